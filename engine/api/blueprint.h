@@ -1,0 +1,91 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/api/operator.h"
+#include "engine/data/schema.h"
+
+namespace storm {
+
+constexpr std::string_view kDefaultStream = "default";
+constexpr std::string_view kSignalsStream = "signals";
+constexpr std::string_view kErrorsStream = "errors";
+
+using SpoutFactory = std::function<std::unique_ptr<Spout>(Context&)>;
+using BoltFactory = std::function<std::unique_ptr<Bolt>(Context&)>;
+
+/// A factory that makes each task as `Operator(config, context)`. The config outlives the tasks.
+template <typename Operator, typename Config>
+auto tasks_of(Config config) {
+  return [shared = std::make_shared<const Config>(std::move(config))](Context& context) {
+    return std::make_unique<Operator>(*shared, context);
+  };
+}
+
+struct StreamSpec {
+  std::string name;
+  Schema schema;
+  /// The sender names the receiver of each tuple.
+  bool direct = false;
+};
+
+/// What a bolt that gathers rows by key needs of its inputs. The default grouping and lint follow from it.
+struct Keying {
+  enum class Result : uint8_t {
+    /// A total of each key, which is wrong if the key's rows are spread over tasks or repeated.
+    Totals,
+    /// Some of the rows themselves, which a later stage can choose from again.
+    Ranking,
+  };
+
+  std::vector<FieldRef> key;
+  Result result = Result::Totals;
+  /// Each task emits only this many.
+  std::optional<size_t> top;
+  /// It adds up a field of its input, so it can merge partial totals.
+  bool merges = false;
+};
+
+/// How a sending task pre-aggregates for this bolt on a stream with `combine: true`.
+struct Combiner {
+  /// What the combiner emits, and so what the bolt gets from such an input. It holds the key's fields.
+  Schema partial;
+  /// Its rows carry the same input number as the bolt's own.
+  BoltFactory make;
+};
+
+/// A component as its operator planned it, from its options and the fields of its inputs.
+struct Blueprint {
+  /// The one that fits the operator's role.
+  SpoutFactory make_spout;
+  BoltFactory make_bolt;
+
+  /// The plan adds `errors` behind these.
+  std::vector<StreamSpec> streams;
+
+  std::optional<Keying> keying;
+  std::optional<Combiner> combiner;
+  /// Why, with these options and inputs, there is no combiner.
+  std::string combine_obstacle;
+  /// Set by a reader of files: its `paths`, which may be none.
+  std::optional<std::vector<InputPath>> paths;
+
+  /// It may call Context::reject, so its input must carry origins.
+  bool rejects = false;
+  /// What it emits stems from single input rows and has their origins.
+  bool passes_origins = false;
+  /// It is a sink that writes to stdout.
+  bool prints = false;
+  /// It is a sink that shows nothing, so the stats take stdout if no other sink does.
+  bool prints_stats = false;
+  /// The rows that it gives may change with the number of its tasks, or with the order of its input.
+  /// `test --vary` leaves such parallelism alone.
+  bool depends_on_tasks = false;
+  bool depends_on_order = false;
+};
+
+}  // namespace storm

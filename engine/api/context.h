@@ -1,0 +1,107 @@
+#pragma once
+
+#include <any>
+#include <atomic>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/api/source.h"
+#include "engine/api/work.h"
+#include "engine/data/units.h"
+
+namespace storm {
+
+enum class Format : uint8_t { Table, Tsv, Json, Csv };
+
+/// By Format.
+inline const std::vector<std::string>& format_names() {
+  static const std::vector<std::string> kNames = {"table", "tsv", "json", "csv"};
+  return kNames;
+}
+
+/// What a reader is to read.
+struct InputPath {
+  static constexpr std::string_view kStdin = "-";
+
+  std::string path;
+  /// Set if `path` is a glob: the folder that a relative one starts from, whose name is no pattern.
+  std::optional<std::string> glob_from;
+};
+
+/// What the command line says about a run.
+struct RunSettings {
+  /// By the id of each reader.
+  std::map<std::string, std::vector<InputPath>> inputs;
+  /// Of stdout.
+  std::optional<Format> format;
+  std::optional<std::string> encoding;
+  bool skip_bad_records = false;
+  uint64_t seed = 0;
+};
+
+/// How far the readers are, in bytes of the files as stored. Pipes are left out.
+struct ReadProgress {
+  std::atomic<uint64_t> done = 0;
+  std::atomic<uint64_t> total = 0;
+};
+
+/// Where results go. Any task may write, and one call's text is never interleaved with another's.
+class Sink {
+ public:
+  virtual ~Sink() = default;
+
+  /// Takes the text without waiting for it to be written.
+  virtual void write(std::string text) = 0;
+  /// Pauses while too much is waiting to be written.
+  virtual Work room() = 0;
+  virtual bool is_terminal() const = 0;
+};
+
+struct BadRecord {
+  Origin origin;
+  std::string record;
+  std::string cause;
+  /// A way out besides skipping it, such as "name the encoding with --encoding".
+  std::string remedy;
+};
+
+/// All that a task knows of the world: it has no clock, random seed or output of its own.
+class Context {
+ public:
+  virtual ~Context() = default;
+
+  virtual const std::string& component_id() const = 0;
+  virtual size_t task_index() const = 0;
+  virtual size_t task_count() const = 0;
+  virtual const RunSettings& settings() const = 0;
+  virtual Instant now() const = 0;
+
+  /// Sends the record to the stream `errors` if that is read, else skips it if the run says so, else
+  /// throws a RunError. The blueprint must say that it `rejects`.
+  virtual void reject(const BadRecord& bad) = 0;
+  /// One line on stderr. Of the same `topic`, only the component's first is shown.
+  virtual void warn(std::string_view topic, const std::string& message) = 0;
+
+  /// For constructors. A file is left as it is until every task has been made; no path means stdout.
+  virtual Sink& open_sink(const std::optional<std::string>& path) = 0;
+  /// For constructors: refuses the run if it would also write this file.
+  virtual void will_read(const std::string& path) = 0;
+  virtual ReadProgress& read_progress() = 0;
+
+  /// For constructors: the one object that all tasks of the component share, made by the first to ask.
+  template <typename T, typename... Args>
+  std::shared_ptr<T> shared(Args&&... args) {
+    std::any& slot = shared_slot();
+    if (!slot.has_value()) slot = std::make_shared<T>(std::forward<Args>(args)...);
+    return std::any_cast<std::shared_ptr<T>>(slot);
+  }
+
+ private:
+  virtual std::any& shared_slot() = 0;
+};
+
+}  // namespace storm

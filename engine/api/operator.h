@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/api/context.h"
+#include "engine/api/output.h"
+#include "engine/api/rows.h"
+#include "engine/api/work.h"
+
+namespace storm {
+
+/// One task of a spout. Its constructor checks that it can start, and throws a RunError if not.
+class Spout {
+ public:
+  virtual ~Spout() = default;
+
+  /// Emits until its input ends, numbering its records by `source`. It pauses at least once a batch,
+  /// with every record that it has numbered emitted; a run that is stopped does not resume it.
+  virtual Work run(Source& source, Output& out) = 0;
+};
+
+/// One task of a bolt. Calls never overlap, and each call's Work is done before the next is made.
+/// Text in the rows is valid only until then, so state copies what it keeps.
+class Bolt {
+ public:
+  virtual ~Bolt() = default;
+
+  virtual Work process(Rows rows, Output& out) = 0;
+
+  /// Every input has ended. This is the last call.
+  virtual Work finish(Output& /*out*/) { return {}; }
+
+  /// When to call `wake`. Asked again after every call.
+  virtual std::optional<Instant> alarm() const { return std::nullopt; }
+  virtual Work wake(Output& /*out*/) { return {}; }
+
+  /// Whether it holds rows that must go downstream before the rounds that they came in do.
+  virtual bool holds_rounds() const { return false; }
+};
+
+}  // namespace storm

@@ -1,0 +1,62 @@
+#include "engine/api/output.h"
+
+#include <cassert>
+
+namespace storm {
+
+void NewRows::number_from(Origin first) const {
+  const std::span<Origin> all = origins();
+  for (size_t i = 0; i < all.size(); ++i) all[i] = first.plus(i);
+}
+
+void NewRows::inherit(const Rows& input, std::span<const uint32_t> parents, std::span<const FieldRef> fields,
+                      size_t first_column) const {
+  if (parents.empty()) return;
+  const std::span<Origin> all = origins();
+  for (size_t i = 0; i < all.size(); ++i) all[i] = input.origin(parents[i]);
+  for (const FieldRef& field : fields) {
+    const std::span<const Value> from = input.column(field);
+    const std::span<Value> to = column(first_column++);
+    for (size_t i = 0; i < size_; ++i) to[i] = from[parents[i]];
+  }
+  if (!fields.empty()) input.share_text_with(*batch_->text);
+}
+
+Emitter::Emitter(const Layout& layout) : layout_(layout) {
+  batch_.columns.resize(layout.width);
+}
+
+void Emitter::emit(std::span<const Value> row, Origin origin) {
+  assert(row.size() == layout_.width);
+  for (size_t i = 0; i < row.size(); ++i) batch_.columns[i].push_back(batch_.text->keep(row[i]));
+  if (layout_.with_origins) batch_.origins.push_back(origin);
+  ++batch_.size;
+}
+
+void Emitter::emit_direct(uint32_t receiver, std::span<const Value> row, Origin origin) {
+  assert(layout_.direct);
+  batch_.receivers.push_back(receiver);
+  emit(row, origin);
+}
+
+NewRows Emitter::extend(size_t count) {
+  const bool first = batch_.size == 0 && count > 0;
+  batch_.size += count;
+  for (Buffer<Value>& column : batch_.columns) {
+    if (first) column.reserve(std::max(count, expected_rows_));
+    column.resize(batch_.size);
+  }
+  if (layout_.with_origins) batch_.origins.resize(batch_.size, Origin());
+  if (layout_.direct) batch_.receivers.resize(batch_.size);
+  return {batch_, count};
+}
+
+std::shared_ptr<const Batch> Emitter::take() {
+  // The next batch is likely of much the same size, and growing one copies it.
+  expected_rows_ = batch_.size + batch_.size / 4;
+  auto batch = std::make_shared<const Batch>(std::exchange(batch_, {}));
+  batch_.columns.resize(layout_.width);
+  return batch;
+}
+
+}  // namespace storm

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <initializer_list>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "engine/api/rows.h"
+#include "engine/api/work.h"
+#include "engine/data/batch.h"
+
+namespace storm {
+
+/// Rows that were just added to a stream, to be filled by column before anything else is emitted.
+class NewRows {
+ public:
+  NewRows(Batch& batch, size_t count) : batch_(&batch), offset_(batch.size - count), size_(count) {}
+
+  /// Long text must be kept alive by Emitter::text.
+  std::span<Value> column(size_t position) const {
+    return {batch_->columns[position].data() + offset_, size_};
+  }
+  /// Empty if nothing downstream asks for origins.
+  std::span<Origin> origins() const {
+    return batch_->origins.empty() ? std::span<Origin>() : std::span(batch_->origins).subspan(offset_, size_);
+  }
+  /// Of a direct stream only. Each is taken modulo the receiver's number of tasks.
+  std::span<uint32_t> receivers() const { return {batch_->receivers.data() + offset_, size_}; }
+
+  /// Numbers the rows as consecutive records of a source.
+  void number_from(Origin first) const;
+
+  /// Makes new row i stem from input row `parents[i]`: it gets that row's origin and, in its columns
+  /// from `first_column` on, that row's `fields`.
+  void inherit(const Rows& input, std::span<const uint32_t> parents, std::span<const FieldRef> fields,
+               size_t first_column) const;
+
+ private:
+  Batch* batch_;
+  size_t offset_;
+  size_t size_;
+};
+
+/// Gathers what a task emits on one stream into a batch.
+class Emitter {
+ public:
+  struct Layout {
+    size_t width = 0;
+    bool direct = false;
+    bool with_origins = false;
+    /// The rows at which the batch counts as full.
+    size_t batch_rows = 1;
+  };
+
+  explicit Emitter(const Layout& layout);
+
+  /// Adds one row, copying its text.
+  void emit(std::span<const Value> row, Origin origin = {});
+  void emit(std::initializer_list<Value> row, Origin origin = {}) { emit(std::span(row), origin); }
+  void emit_direct(uint32_t receiver, std::span<const Value> row, Origin origin = {});
+
+  /// Adds many rows at once, which is much faster.
+  NewRows extend(size_t count);
+  /// What keeps the text of the rows alive. It is another store after every pause.
+  TextStore& text() { return *batch_.text; }
+
+  bool wants_origins() const { return layout_.with_origins; }
+  /// How many rows to emit between two looks at Output::room.
+  size_t batch_rows() const { return layout_.batch_rows; }
+  size_t size() const { return batch_.size; }
+  bool full() const { return batch_.size >= layout_.batch_rows || batch_.bytes() >= kBatchBytes; }
+
+  /// For the engine: the rows so far, leaving none.
+  std::shared_ptr<const Batch> take();
+
+ private:
+  static constexpr size_t kBatchBytes = 512 * kKiB;
+
+  Layout layout_;
+  Batch batch_;
+  size_t expected_rows_ = 0;
+};
+
+/// A task's streams, in the order that its blueprint declares them.
+///
+/// Emitting never waits. An operator that may emit much more than it was given does
+/// `co_await out.room()` now and then, which is how memory stays bounded.
+class Output {
+ public:
+  explicit Output(std::vector<Emitter> streams) : streams_(std::move(streams)) {}
+
+  Emitter& stream(size_t index = 0) { return streams_[index]; }
+  size_t stream_count() const { return streams_.size(); }
+
+  bool full() const {
+    for (const Emitter& stream : streams_) {
+      if (stream.full()) return true;
+    }
+    return false;
+  }
+
+  /// If a batch is full, pauses until it has been sent and its receivers have room again.
+  Pause room() const { return full() ? Pause::yield() : Pause(); }
+
+ private:
+  std::vector<Emitter> streams_;
+};
+
+}  // namespace storm

@@ -1,0 +1,97 @@
+#include "engine/api/planning.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "engine/data/text.h"
+
+namespace storm {
+
+std::optional<size_t> find_field(const Input& input, std::string_view name, const Place& place,
+                                 Diagnostics& diagnostics) {
+  const std::optional<size_t> position = input.schema.find(name);
+  if (!position) {
+    const std::string stream =
+        input.stream == kDefaultStream ? "the stream" : "stream " + quote(input.stream);
+    diagnostics.error(place,
+                      fmt::format("{} from {} has no field {}", stream, quote(input.from), quote(name)),
+                      suggest(name, input.schema.names()));
+  }
+  return position;
+}
+
+Planning::Planning(std::string id, Options options, std::vector<Input> inputs, std::string folder,
+                   Diagnostics& diagnostics)
+    : id_(std::move(id)),
+      options_(std::move(options)),
+      inputs_(std::move(inputs)),
+      folder_(std::move(folder)),
+      diagnostics_(&diagnostics) {}
+
+const Input& Planning::main_input() const {
+  return *std::ranges::find(inputs_, false, &Input::signals);
+}
+
+std::string Planning::path(const std::string& written) const {
+  return std::filesystem::path(folder_) / written;
+}
+
+FieldRef Planning::resolve(std::string_view name, const std::optional<Place>& place, bool in_signals) const {
+  FieldRef field{{std::string(name)}, std::vector<size_t>(inputs_.size())};
+  std::optional<FieldType> type;
+  for (size_t i = 0; i < inputs_.size(); ++i) {
+    const Input& input = inputs_[i];
+    if (input.signals != in_signals) continue;
+    const auto position = find_field(input, name, place.value_or(input.place), *diagnostics_);
+    if (!position) continue;
+    field.positions[i] = *position;
+    const FieldType here = input.schema.fields[*position].type;
+    type = type.value_or(here) == here ? here : FieldType::Any;
+  }
+  field.type = type.value_or(FieldType::Any);
+  return field;
+}
+
+FieldRef Planning::field(const Node& name) const {
+  return resolve(name.text, name.place, false);
+}
+
+FieldRef Planning::signal_field(std::string_view name) const {
+  return resolve(name, std::nullopt, true);
+}
+
+FieldRef Planning::field_or_first(std::string_view option) const {
+  if (options_.has(option)) return field(options_.node(option));
+  FieldRef first{main_input().schema.fields.front(), std::vector<size_t>(inputs_.size())};
+  for (const Input& input : inputs_) {
+    if (!input.signals && input.schema.fields.front().type != first.type) first.type = FieldType::Any;
+  }
+  return first;
+}
+
+std::vector<FieldRef> Planning::fields(std::string_view option) const {
+  std::vector<FieldRef> fields;
+  if (!options_.has(option)) return fields;
+  for (const Node& name : options_.node(option).one_or_many()) fields.push_back(field(name));
+  return fields;
+}
+
+std::vector<FieldRef> Planning::all_fields() const {
+  std::vector<FieldRef> fields;
+  for (const Field& each : main_input().schema.fields)
+    fields.push_back(resolve(each.name, std::nullopt, false));
+  return fields;
+}
+
+StreamSpec Planning::stream(std::vector<Field> fields, std::span<const FieldRef> more) const {
+  fields.insert(fields.end(), more.begin(), more.end());
+  return {options_.optional_text("stream").value_or(std::string(kDefaultStream)), {std::move(fields)}};
+}
+
+void Planning::error(std::string_view option, std::string message, std::string hint) const {
+  diagnostics_->error(options_.place(option), std::move(message), std::move(hint));
+}
+
+}  // namespace storm

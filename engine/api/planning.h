@@ -1,0 +1,76 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/api/blueprint.h"
+#include "engine/api/options.h"
+#include "engine/data/node_reader.h"
+
+namespace storm {
+
+/// One stream into a bolt.
+struct Input {
+  std::string from;
+  std::string stream;
+  Schema schema;
+  /// Of the stream's entry in the topology.
+  Place place;
+  /// Its rows come through the bolt's combiner, and so have the combiner's fields instead.
+  bool combined = false;
+  /// It is a `signals` stream into an operator that takes those as commands rather than as data.
+  bool signals = false;
+};
+
+/// What an operator is given to plan one component. A mistake is reported and planning goes on, so that
+/// one pass finds them all; the blueprint is then never run.
+class Planning {
+ public:
+  Planning(std::string id, Options options, std::vector<Input> inputs, std::string folder,
+           Diagnostics& diagnostics);
+
+  const std::string& id() const { return id_; }
+  const Options& options() const { return options_; }
+  /// In the order of the topology's streams. A bolt has at least one that is not `signals`.
+  const std::vector<Input>& inputs() const { return inputs_; }
+  /// The first input that is not `signals`.
+  const Input& main_input() const;
+  /// The topology's folder, and a path written in the topology as seen from the working directory.
+  const std::string& folder() const { return folder_; }
+  std::string path(const std::string& written) const;
+
+  /// The field of this name, which every input but `signals` must have.
+  FieldRef field(const Node& name) const;
+  /// The field that the option names, or else each input's first.
+  FieldRef field_or_first(std::string_view option) const;
+  /// The fields that the option names; none if it is absent.
+  std::vector<FieldRef> fields(std::string_view option) const;
+  /// The fields of the main input, which the others must have too.
+  std::vector<FieldRef> all_fields() const;
+  /// The field of this name in the `signals` inputs.
+  FieldRef signal_field(std::string_view name) const;
+
+  /// The stream that a spout's `stream` option names, or else `default`, with these fields and then `more`.
+  StreamSpec stream(std::vector<Field> fields, std::span<const FieldRef> more = {}) const;
+
+  Diagnostics& diagnostics() const { return *diagnostics_; }
+  NodeReader read() const { return NodeReader(*diagnostics_); }
+  /// Reports a mistake at an option, or at the component if that is absent.
+  void error(std::string_view option, std::string message, std::string hint = {}) const;
+
+ private:
+  FieldRef resolve(std::string_view name, const std::optional<Place>& place, bool in_signals) const;
+
+  std::string id_;
+  Options options_;
+  std::vector<Input> inputs_;
+  std::string folder_;
+  Diagnostics* diagnostics_;
+};
+
+/// The position of a field in an input. If it has none, that is reported with the nearest name.
+std::optional<size_t> find_field(const Input& input, std::string_view name, const Place& place,
+                                 Diagnostics& diagnostics);
+
+}  // namespace storm

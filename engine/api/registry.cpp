@@ -1,0 +1,28 @@
+#include "engine/api/registry.h"
+
+#include <algorithm>
+
+namespace storm {
+
+void Registry::add(OperatorSpec spec) {
+  if (spec.role == Role::Spout) {
+    spec.options.push_back({.name = "stream", .help = "The stream to emit on.", .fallback = "default"});
+    spec.options.push_back(
+        {.name = "after",
+         .help =
+             "Start after this duration, or once the tuples of the spout with this id are all processed."});
+  }
+  operators_.push_back(std::move(spec));
+}
+
+const OperatorSpec* Registry::find_operator(std::string_view name) const {
+  const auto found = std::ranges::find(operators_, name, &OperatorSpec::name);
+  return found == operators_.end() ? nullptr : &*found;
+}
+
+const GroupingSpec* Registry::find_grouping(std::string_view name) const {
+  const auto found = std::ranges::find(groupings_, name, &GroupingSpec::name);
+  return found == groupings_.end() ? nullptr : &*found;
+}
+
+}  // namespace storm

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/api/blueprint.h"
+#include "engine/api/grouping.h"
+#include "engine/api/options.h"
+#include "engine/api/planning.h"
+
+namespace storm {
+
+/// A sink is a bolt at which results leave the topology.
+enum class Role : uint8_t { Spout, Bolt, Sink };
+
+/// An operator, declared once. Checking, `storm-run operators` and the tests of the examples use this.
+struct OperatorSpec {
+  std::string name;
+  Role role = Role::Bolt;
+  /// One sentence.
+  std::string summary;
+  /// The registry adds `stream` and `after` to a spout's.
+  std::vector<OptionSpec> options;
+  /// A whole topology that uses it.
+  std::string example;
+  /// Inputs on the stream `signals` are commands to it, not data.
+  bool takes_signals = false;
+  Blueprint (*plan)(const Planning&) = nullptr;
+};
+
+/// A custom grouping that a topology can name.
+struct GroupingSpec {
+  std::string name;
+  std::string summary;
+  /// Is given the positions of the grouping's `args`, or of the first field if it has none.
+  GroupingFactory (*plan)(const std::vector<size_t>& fields) = nullptr;
+};
+
+/// Everything that a topology can name. The engine knows operators only through this.
+class Registry {
+ public:
+  void add(OperatorSpec spec);
+  void add(GroupingSpec spec) { groupings_.push_back(std::move(spec)); }
+  /// Names the sink that gets the results of a topology that has none.
+  void set_default_sink(std::string name) { default_sink_ = std::move(name); }
+
+  const std::vector<OperatorSpec>& operators() const { return operators_; }
+  const std::vector<GroupingSpec>& groupings() const { return groupings_; }
+  /// Null if there is none.
+  const OperatorSpec* find_operator(std::string_view name) const;
+  const GroupingSpec* find_grouping(std::string_view name) const;
+  const OperatorSpec& default_sink() const { return *find_operator(default_sink_); }
+
+ private:
+  std::vector<OperatorSpec> operators_;
+  std::vector<GroupingSpec> groupings_;
+  std::string default_sink_;
+};
+
+}  // namespace storm

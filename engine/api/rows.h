@@ -1,0 +1,61 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/data/batch.h"
+#include "engine/data/schema.h"
+
+namespace storm {
+
+/// A field that a bolt reads, resolved before the run. Each input may have it in another place.
+struct FieldRef : Field {
+  /// By input. The entry of an input that lacks the field, such as `signals`, means nothing.
+  std::vector<size_t> positions;
+};
+
+/// The tuples that a bolt is given: consecutive rows from one of its inputs. A view, cheap to copy.
+class Rows {
+ public:
+  Rows(const Slice& slice, size_t input)
+      : batch_(slice.batch.get()), offset_(slice.offset), size_(slice.size), input_(input) {}
+
+  size_t size() const { return size_; }
+  size_t width() const { return batch_->columns.size(); }
+  /// Which of the bolt's inputs they came by, as numbered by Planning::inputs.
+  size_t input() const { return input_; }
+
+  std::span<const Value> column(size_t position) const {
+    return {batch_->columns[position].data() + offset_, size_};
+  }
+  std::span<const Value> column(const FieldRef& field) const { return column(field.positions[input_]); }
+
+  Origin origin(size_t row) const {
+    return batch_->origins.empty() ? Origin() : batch_->origins[offset_ + row];
+  }
+  /// On a direct stream, the receivers that the sender named.
+  std::span<const uint32_t> receivers() const { return {batch_->receivers.data() + offset_, size_}; }
+
+  /// At most `count` rows, from `first` on.
+  Rows part(size_t first, size_t count) const {
+    Rows part = *this;
+    part.offset_ += first;
+    part.size_ = std::min(count, size_ - first);
+    return part;
+  }
+
+  /// Makes `store` keep the text of these rows alive.
+  void share_text_with(TextStore& store) const;
+
+  /// A row as a bad record: its only field, or all of them between tabs.
+  std::string record(size_t row) const;
+
+ private:
+  const Batch* batch_;
+  size_t offset_;
+  size_t size_;
+  size_t input_;
+};
+
+}  // namespace storm

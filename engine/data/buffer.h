@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+#include <vector>
+
+namespace storm {
+
+/// Large blocks come straight from the kernel, on huge pages where it has them, and go straight back.
+void* allocate_block(size_t bytes);
+void free_block(void* block, size_t bytes) noexcept;
+
+template <typename T>
+struct BlockAllocator {
+  static_assert(std::is_trivially_copyable_v<T>);
+  using value_type = T;
+
+  BlockAllocator() = default;
+  template <typename U>
+  explicit BlockAllocator(const BlockAllocator<U>& /*other*/) {}
+
+  T* allocate(size_t count) { return static_cast<T*>(allocate_block(count * sizeof(T))); }
+  void deallocate(T* block, size_t count) noexcept { free_block(block, count * sizeof(T)); }
+  void construct(T* /*element*/) noexcept {}
+  bool operator==(const BlockAllocator&) const = default;
+};
+
+/// A vector of plain data whose `resize(n)` leaves the new elements unset.
+template <typename T>
+using Buffer = std::vector<T, BlockAllocator<T>>;
+
+}  // namespace storm

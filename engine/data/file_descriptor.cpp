@@ -1,0 +1,52 @@
+#include "engine/data/file_descriptor.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <poll.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+#include "engine/data/errors.h"
+
+namespace storm {
+
+FileDescriptor::~FileDescriptor() {
+  if (fd_ >= 0) close(fd_);
+}
+
+bool write_all(int fd, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = write(fd, bytes.data(), bytes.size());
+    if (written >= 0) {
+      bytes.remove_prefix(static_cast<size_t>(written));
+    } else if (errno == EAGAIN) {
+      pollfd writable{fd, POLLOUT, 0};
+      poll(&writable, 1, -1);
+    } else if (errno != EINTR) {
+      return false;
+    }
+  }
+  return true;
+}
+
+void write_file(const std::string& path, std::string_view content) {
+  const FileDescriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  if (!file || !write_all(file.get(), content)) {
+    throw RunError(fmt::format("cannot write {}: {}", path, system_message()));
+  }
+}
+
+Event::Event() : fd_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {
+  if (!fd_) throw RunError("cannot make an event descriptor: " + system_message());
+}
+
+void Event::raise() const {
+  eventfd_write(fd_.get(), 1);
+}
+
+void Event::lower() const {
+  eventfd_t count = 0;
+  eventfd_read(fd_.get(), &count);
+}
+
+}  // namespace storm

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace storm {
+
+/// Owns a descriptor, or none.
+class FileDescriptor {
+ public:
+  FileDescriptor() = default;
+  /// Takes the result of a call such as `open`, which may have failed.
+  explicit FileDescriptor(int fd) : fd_(fd) {}
+  FileDescriptor(FileDescriptor&& other) noexcept : fd_(std::exchange(other.fd_, -1)) {}
+  FileDescriptor& operator=(FileDescriptor&& other) noexcept {
+    std::swap(fd_, other.fd_);
+    return *this;
+  }
+  ~FileDescriptor();
+
+  explicit operator bool() const { return fd_ >= 0; }
+  int get() const { return fd_; }
+
+ private:
+  int fd_ = -1;
+};
+
+/// Writes every byte, waiting if it must. False, with errno set, if that fails.
+bool write_all(int fd, std::string_view bytes);
+
+/// Replaces the content of a file, or throws a RunError that names it.
+void write_file(const std::string& path, std::string_view content);
+
+/// A flag that `poll` can wait for: its descriptor is readable while it is raised.
+class Event {
+ public:
+  Event();
+
+  /// Safe in a signal handler.
+  void raise() const;
+  void lower() const;
+  int fd() const { return fd_.get(); }
+
+ private:
+  FileDescriptor fd_;
+};
+
+}  // namespace storm

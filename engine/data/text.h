@@ -1,0 +1,58 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace storm {
+
+constexpr bool is_digit(char c) {
+  return c >= '0' && c <= '9';
+}
+constexpr bool is_space(char c) {
+  return c == ' ' || (c >= '\t' && c <= '\r');
+}
+constexpr bool is_ascii(char c) {
+  return static_cast<unsigned char>(c) < 0x80;
+}
+constexpr char ascii_lower(char c) {
+  return c >= 'A' && c <= 'Z' ? static_cast<char>(c + 'a' - 'A') : c;
+}
+
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+constexpr char32_t kReplacementCharacter = 0xFFFD;
+
+std::string ascii_lower(std::string_view text);
+
+/// Without ASCII white space at either end.
+std::string_view trim(std::string_view text);
+
+std::string join(std::span<const std::string> parts, std::string_view separator = ", ");
+
+/// "1 task", "2 tasks".
+std::string count_of(size_t count, std::string_view noun);
+
+bool is_utf8(std::string_view bytes);
+
+/// Removes the first code point from text that is not empty. A stray byte gives U+FFFD.
+char32_t take_code_point(std::string_view& text);
+void append_code_point(std::string& out, char32_t code_point);
+
+/// The first unit of the code point in UTF-16, which is what Java's charAt gives.
+constexpr char16_t first_utf16_unit(char32_t code_point) {
+  return static_cast<char16_t>(code_point < 0x10000 ? code_point : 0xD800 + ((code_point - 0x10000) >> 10));
+}
+
+/// The bytes as valid text, with U+FFFD in place of each stray one.
+std::string repair_utf8(std::string_view bytes);
+
+/// Text that is safe to show on a terminal: control characters are written as escapes.
+std::string printable(std::string_view text);
+
+/// Users' text inside a message: printable, in double quotes, and cut if it is long.
+std::string quote(std::string_view text);
+
+/// The terminal columns that printable text takes.
+size_t display_width(std::string_view text);
+
+}  // namespace storm

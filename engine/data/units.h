@@ -1,0 +1,32 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace storm {
+
+using Duration = std::chrono::nanoseconds;
+
+/// A moment on a run's clock, as the time since the run began.
+using Instant = Duration;
+
+constexpr size_t kKiB = size_t{1} << 10;
+constexpr size_t kMiB = size_t{1} << 20;
+
+/// `50us`, `200ms`, `1.5s`, `1m`, `2h`, `1d`; at most 100 years, so that sums of them cannot overflow.
+std::optional<Duration> parse_duration(std::string_view text);
+
+/// `512B`, `64KiB`, `256MiB`, `2GiB`, `1TiB`.
+std::optional<size_t> parse_size(std::string_view text);
+
+/// In the largest unit that leaves a whole number, so that parsing gives the same back.
+std::string format_duration(Duration duration);
+std::string format_size(size_t bytes);
+
+inline double to_seconds(Duration duration) {
+  return std::chrono::duration<double>(duration).count();
+}
+
+}  // namespace storm

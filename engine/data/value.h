@@ -1,0 +1,137 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <compare>
+#include <cstdint>
+#include <cstring>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace storm {
+
+static_assert(std::endian::native == std::endian::little, "Value keeps its tag in its last byte");
+
+enum class Kind : uint8_t { Null, Bool, Int, Float, Text };
+
+/// One field of one tuple, in 16 bytes of which the last is a tag.
+///
+/// Text of up to 15 bytes lives in the value itself, padded with zeros, so most keys are hashed and
+/// compared as two words. Longer text is a view: whoever holds the value keeps its bytes alive (see
+/// TextStore). Text is always valid UTF-8.
+class Value {
+ public:
+  static constexpr size_t kInlineBytes = 15;
+  /// The tag of inline text is this plus its length.
+  static constexpr uint8_t kInlineTag = 16;
+
+  constexpr Value() = default;
+
+  static constexpr Value of_bool(bool flag) { return {flag ? 1U : 0U, kBoolTag}; }
+  static constexpr Value of_int(int64_t number) { return {static_cast<uint64_t>(number), kIntTag}; }
+  static constexpr Value of_float(double number) { return {std::bit_cast<uint64_t>(number), kFloatTag}; }
+
+  /// Copies short text and refers to long text.
+  static Value of_text(std::string_view text) {
+    if (text.size() > kInlineBytes) return {std::bit_cast<uint64_t>(text.data()), kViewTag, text.size()};
+    const auto [low, high] = load_short(text);
+    return {low, static_cast<uint8_t>(kInlineTag + text.size()), high};
+  }
+
+  /// As of_text, but faster, for text that has 16 readable bytes from its start.
+  static Value of_padded_text(const char* text, size_t size);
+
+  Kind kind() const { return tag() >= kViewTag ? Kind::Text : static_cast<Kind>(tag()); }
+  bool is_null() const { return tag() == kNullTag; }
+  bool is_int() const { return tag() == kIntTag; }
+  bool is_float() const { return tag() == kFloatTag; }
+  bool is_number() const { return is_int() || is_float(); }
+  bool is_text() const { return tag() >= kViewTag; }
+  bool is_inline_text() const { return tag() >= kInlineTag; }
+  /// Whether this is text whose bytes live elsewhere.
+  bool is_view() const { return tag() == kViewTag; }
+
+  bool as_bool() const { return low_ != 0; }
+  int64_t as_int() const { return static_cast<int64_t>(low_); }
+  double as_float() const { return std::bit_cast<double>(low_); }
+  /// An int or a float, as a float.
+  double as_number() const { return is_int() ? static_cast<double>(as_int()) : as_float(); }
+
+  /// Valid only while this very value stays where it is, since short text is inside it.
+  std::string_view as_text() const& {
+    if (is_view()) return {std::bit_cast<const char*>(low_), high_ & kBelowTag};
+    return {reinterpret_cast<const char*>(this), static_cast<size_t>(tag() - kInlineTag)};
+  }
+  std::string_view as_text() const&& = delete;
+
+  /// The representation. Two keys (see as_key) that are not views are equal exactly if these are.
+  uint64_t low_bits() const { return low_; }
+  uint64_t high_bits() const { return high_; }
+
+ private:
+  static constexpr uint8_t kNullTag = 0, kBoolTag = 1, kIntTag = 2, kFloatTag = 3, kViewTag = 4;
+  static constexpr int kTagShift = 56;
+  static constexpr uint64_t kBelowTag = (uint64_t{1} << kTagShift) - 1;
+
+  constexpr Value(uint64_t low, uint8_t tag, uint64_t rest = 0)
+      : low_(low), high_(rest | uint64_t{tag} << kTagShift) {}
+
+  uint8_t tag() const { return static_cast<uint8_t>(high_ >> kTagShift); }
+
+  template <typename Word>
+  static uint64_t load(const char* bytes) {
+    Word word = 0;
+    std::memcpy(&word, bytes, sizeof word);
+    return word;
+  }
+
+  /// Up to 15 bytes as two zero-padded words, by overlapping loads that stay inside the text.
+  static std::array<uint64_t, 2> load_short(std::string_view text) {
+    const char* bytes = text.data();
+    const size_t size = text.size();
+    if (size >= 8) return {load<uint64_t>(bytes), load<uint64_t>(bytes + size - 8) >> 8 >> (15 - size) * 8};
+    if (size >= 4) return {load<uint32_t>(bytes) | load<uint32_t>(bytes + size - 4) << (size - 4) * 8, 0};
+    if (size >= 2) return {load<uint16_t>(bytes) | load<uint16_t>(bytes + size - 2) << (size - 2) * 8, 0};
+    return {size == 1 ? load<uint8_t>(bytes) : 0, 0};
+  }
+
+  uint64_t low_ = 0;
+  uint64_t high_ = 0;
+};
+
+static_assert(sizeof(Value) == 16);
+
+inline Value Value::of_padded_text(const char* text, size_t size) {
+  static constexpr auto kMasks = [] {
+    std::array<std::array<uint64_t, 2>, kInlineBytes + 1> masks{};
+    for (size_t length = 0; length < masks.size(); ++length) {
+      for (size_t i = 0; i < length; ++i) masks[length][i / 8] |= uint64_t{0xFF} << i % 8 * 8;
+    }
+    return masks;
+  }();
+  if (size > kInlineBytes) return {std::bit_cast<uint64_t>(text), kViewTag, size};
+  return {load<uint64_t>(text) & kMasks[size][0], static_cast<uint8_t>(kInlineTag + size),
+          load<uint64_t>(text + 8) & kMasks[size][1]};
+}
+
+/// The order of all values: null, bools, numbers by value, NaN, text by code point.
+std::weak_ordering compare(const Value& left, const Value& right);
+
+/// The one spelling of a value as a key: a whole float becomes that int, and all NaNs become one.
+Value as_key(const Value& value);
+
+/// The int or float that decimal text such as `-12`, `007`, `0.5` or `1e3` stands for.
+std::optional<Value> parse_number(std::string_view text);
+
+/// A number as it is, numeric text as its number, and nothing for the rest.
+std::optional<Value> number_in(const Value& value);
+
+/// Appends the value as it is printed: null as nothing, a float in its shortest exact form.
+void append_text(std::string& out, const Value& value);
+std::string to_text(const Value& value);
+
+/// The value for a message: text is quoted, escaped and shortened, and null is named.
+std::string describe(const Value& value);
+
+}  // namespace storm
