@@ -1,0 +1,115 @@
+#include "engine/plan/groupings.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/data/text.h"
+
+namespace storm {
+namespace {
+
+bool hashes_fields(GroupingType type) {
+  return type == GroupingType::Fields || type == GroupingType::PartialKey;
+}
+
+std::string without_style(std::string_view name) {
+  std::string plain = ascii_lower(name);
+  std::erase_if(plain, [](char c) { return c == '-' || c == '_'; });
+  return plain;
+}
+
+std::optional<GroupingType> parse_type(const Node& type, Diagnostics& diagnostics) {
+  const auto& names = grouping_names();
+  const auto found = std::ranges::find(names, without_style(type.text), without_style);
+  if (found != names.end()) return static_cast<GroupingType>(found - names.begin());
+  diagnostics.error(type.place, fmt::format("unknown grouping {}", quote(type.text)),
+                    suggest(type.text, names));
+  return std::nullopt;
+}
+
+void check_custom(const GroupingDef& def, const Registry& registry, Diagnostics& diagnostics) {
+  std::vector<std::string> names;
+  for (const GroupingSpec& spec : registry.groupings()) names.push_back(spec.name);
+  if (!def.name) {
+    diagnostics.error(def.place, "a custom grouping needs \"name\"", "choose from: " + join(names));
+  } else if (registry.find_grouping(def.name->text) == nullptr) {
+    diagnostics.error(def.name->place, fmt::format("unknown custom grouping {}", quote(def.name->text)),
+                      suggest(def.name->text, names));
+  }
+}
+
+GroupingType default_type(const GroupedStream& stream) {
+  if (stream.input.signals) return GroupingType::All;
+  return stream.key ? GroupingType::Fields : GroupingType::Shuffle;
+}
+
+void check_direct(const GroupingDef& def, GroupingType type, const GroupedStream& stream,
+                  Diagnostics& diagnostics) {
+  if (stream.direct == (type == GroupingType::Direct)) return;
+  const Place& place = def.type ? def.type->place : def.place;
+  if (stream.direct) {
+    diagnostics.error(place,
+                      fmt::format("{} names the receiver of each tuple, so this grouping must be direct",
+                                  quote(stream.input.from)));
+  } else {
+    diagnostics.error(
+        place, fmt::format("a direct grouping needs a sender that names its receivers, and {} does not",
+                           quote(stream.input.from)));
+  }
+}
+
+}  // namespace
+
+std::optional<GroupingType> check_grouping(const GroupingDef& def, const Registry& registry,
+                                           Diagnostics& diagnostics) {
+  const std::optional<GroupingType> type = def.type ? parse_type(*def.type, diagnostics) : std::nullopt;
+  if (def.type && !type) return std::nullopt;
+  if (type == GroupingType::Custom) {
+    check_custom(def, registry, diagnostics);
+    return type;
+  }
+  if (const auto& custom_key = def.name ? def.name : def.lua) {
+    diagnostics.error(custom_key->place, "only a grouping of type custom takes \"name\" or \"lua\"");
+  }
+  if (def.args && !def.args->one_or_many().empty() && !(type && hashes_fields(*type))) {
+    diagnostics.error(def.args->place,
+                      "only a grouping of type fields, partial-key or custom takes \"args\"");
+  }
+  return type;
+}
+
+GroupingPlan plan_grouping(const GroupingDef& def, std::optional<GroupingType> type,
+                           const GroupedStream& stream, const Registry& registry, Diagnostics& diagnostics) {
+  GroupingPlan grouping{.type = type.value_or(default_type(stream))};
+  if (type || !def.type) check_direct(def, grouping.type, stream, diagnostics);
+  if (def.args) {
+    for (const Node& name : def.args->one_or_many()) {
+      grouping.fields.push_back(find_field(stream.input, name.text, name.place, diagnostics).value_or(0));
+    }
+  } else if (hashes_fields(grouping.type) && stream.key) {
+    grouping.fields = *stream.key;
+  } else if (hashes_fields(grouping.type)) {
+    diagnostics.error(def.place, "this grouping needs \"args\": the fields to group by",
+                      "choose from: " + join(stream.input.schema.names()));
+  }
+  if (hashes_fields(grouping.type) && grouping.fields.empty()) grouping.type = GroupingType::Global;
+  if (const GroupingSpec* custom = def.name ? registry.find_grouping(def.name->text) : nullptr) {
+    if (grouping.fields.empty()) grouping.fields = {0};
+    grouping.name = custom->name;
+    grouping.make = custom->plan(grouping.fields);
+  }
+  return grouping;
+}
+
+std::string describe_grouping(const GroupingPlan& grouping, const Schema& schema) {
+  if (grouping.type == GroupingType::Custom) return fmt::format("custom({})", grouping.name);
+  const std::string& name = grouping_names().at(static_cast<size_t>(grouping.type));
+  if (!hashes_fields(grouping.type)) return name;
+  std::vector<std::string> fields;
+  fields.reserve(grouping.fields.size());
+  for (const size_t position : grouping.fields) fields.push_back(schema.fields[position].name);
+  return fmt::format("{}({})", name, join(fields));
+}
+
+}  // namespace storm

@@ -1,0 +1,177 @@
+#include "engine/plan/lint.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/data/text.h"
+
+namespace storm {
+namespace {
+
+using Result = Keying::Result;
+
+std::vector<std::string> key_names(const Keying& keying) {
+  std::vector<std::string> names;
+  names.reserve(keying.key.size());
+  for (const FieldRef& field : keying.key) names.push_back(field.name);
+  return names;
+}
+
+std::string right_grouping(const Keying& keying) {
+  if (keying.key.empty()) return "use grouping: global";
+  return fmt::format("use grouping: {{type: fields, args: [{}]}}", join(key_names(keying)));
+}
+
+class Linter {
+ public:
+  Linter(const Plan& plan, Diagnostics& diagnostics) : plan_(plan), diagnostics_(diagnostics) {}
+
+  void check(size_t index) const {
+    const Component& component = plan_.components[index];
+    if (component.is_spout() && component.outputs.empty()) {
+      diagnostics_.warn(component.place, fmt::format("no stream reads the spout {}", quote(component.id)));
+    }
+    for (const size_t input : component.inputs) check_signals(plan_.edges[input]);
+    const std::optional<Keying>& keying = component.blueprint.keying;
+    if (!keying) return;
+    if (keying->result == Result::Totals) check_totals(index, *keying);
+    if (keying->result == Result::Ranking) check_ranking(index, *keying);
+    if (keying->top) check_top(index, *keying->top);
+  }
+
+ private:
+  /// The first keyed bolts behind a component, on each path.
+  std::vector<const Component*> next_keyed(size_t index) const {
+    std::vector<const Component*> found;
+    std::vector<bool> reached(plan_.components.size());
+    for (size_t at = index; at < reached.size(); ++at) {
+      if (at != index && !reached[at]) continue;
+      if (at != index && plan_.components[at].blueprint.keying) {
+        found.push_back(&plan_.components[at]);
+        continue;
+      }
+      for (const size_t output : plan_.components[at].outputs) {
+        if (plan_.edges[output].stream == 0) reached[plan_.edges[output].to] = true;
+      }
+    }
+    return found;
+  }
+
+  template <typename Test>
+  bool feeds(size_t index, Test test) const {
+    return std::ranges::any_of(next_keyed(index), [&](const Component* next) {
+      return next->blueprint.keying && test(*next->blueprint.keying);
+    });
+  }
+
+  /// Which parts of the key decide the task on this edge. Nothing if something else has a say.
+  std::optional<std::vector<size_t>> deciding_parts(const Edge& edge, const Keying& keying) const {
+    const GroupingType type = edge.grouping.type;
+    if (type == GroupingType::Global || type == GroupingType::Direct) return std::vector<size_t>();
+    if (type != GroupingType::Fields && type != GroupingType::Custom) return std::nullopt;
+    const bool combined = plan_.components[edge.from].host.has_value();
+    std::vector<size_t> parts;
+    for (const size_t position : edge.grouping.fields) {
+      const auto part = std::ranges::find_if(keying.key, [&](const FieldRef& field) {
+        return combined ? field.name == plan_.stream_of(edge).schema.fields[position].name
+                        : field.positions[edge.input] == position;
+      });
+      if (part == keying.key.end()) return std::nullopt;
+      parts.push_back(static_cast<size_t>(part - keying.key.begin()));
+    }
+    return parts;
+  }
+
+  /// An input by which rows of one key can reach different tasks, or null.
+  const Edge* splitting_edge(const Component& component, const Keying& keying) const {
+    if (component.tasks == 1) return nullptr;
+    const Edge* first = nullptr;
+    for (const size_t input : component.inputs) {
+      const Edge& edge = plan_.edges[input];
+      if (edge.signals) continue;
+      if (first == nullptr) first = &edge;
+      const auto parts = deciding_parts(edge, keying);
+      const bool as_first =
+          edge.grouping.type == first->grouping.type && parts == deciding_parts(*first, keying);
+      if (!parts || !as_first) return &edge;
+    }
+    return nullptr;
+  }
+
+  /// Whether every task gets every tuple, which has then been warned of.
+  bool check_repeats(const Component& component, const Keying& keying) const {
+    for (const size_t input : component.inputs) {
+      const Edge& edge = plan_.edges[input];
+      if (edge.signals || edge.grouping.type != GroupingType::All || component.tasks == 1) continue;
+      diagnostics_.warn(edge.place,
+                        fmt::format("with the grouping all, each tuple counts {} times in {}",
+                                    component.tasks, quote(component.id)),
+                        right_grouping(keying));
+      return true;
+    }
+    return false;
+  }
+
+  void check_totals(size_t index, const Keying& keying) const {
+    const Component& component = plan_.components[index];
+    const Edge* edge = splitting_edge(component, keying);
+    if (edge == nullptr || check_repeats(component, keying)) return;
+    const std::string split = fmt::format("this grouping splits a key over the {} tasks of {}",
+                                          component.tasks, quote(component.id));
+    if (keying.top) {
+      diagnostics_.warn(edge->place, split + ", so its \"top\" cuts partial counts", right_grouping(keying));
+    } else if (!feeds(index, [](const Keying& next) { return next.merges; })) {
+      diagnostics_.warn(edge->place, split + ", and nothing after it merges their partial results",
+                        right_grouping(keying));
+    }
+  }
+
+  void check_ranking(size_t index, const Keying& keying) const {
+    const Component& component = plan_.components[index];
+    const Edge* edge = splitting_edge(component, keying);
+    if (edge == nullptr || check_repeats(component, keying)) return;
+    if (feeds(index, [](const Keying& next) { return next.result == Result::Ranking; })) return;
+    diagnostics_.warn(edge->place,
+                      fmt::format("{} is the last ranker, yet each of its {} tasks ranks only its own "
+                                  "share",
+                                  quote(component.id), component.tasks),
+                      right_grouping(keying) + ", or add a last ranker with one task");
+  }
+
+  void check_top(size_t index, size_t top) const {
+    const Component& component = plan_.components[index];
+    for (const Component* next : next_keyed(index)) {
+      const std::optional<Keying>& later = next->blueprint.keying;
+      if (!later || later->result != Result::Ranking || !later->top || *later->top <= top) continue;
+      diagnostics_.warn(component.place,
+                        fmt::format("the \"top\" of {} is {}, below the {} of {}, which may miss rows",
+                                    quote(component.id), top, *later->top, quote(next->id)),
+                        fmt::format("raise it to {}", *later->top));
+    }
+  }
+
+  void check_signals(const Edge& edge) const {
+    const Component& receiver = plan_.components[edge.to];
+    const GroupingType type = edge.grouping.type;
+    const bool by_chance = type == GroupingType::Shuffle || type == GroupingType::None ||
+                           type == GroupingType::LocalOrShuffle || type == GroupingType::PartialKey;
+    if (!edge.signals || !by_chance || receiver.tasks == 1) return;
+    diagnostics_.warn(
+        edge.place,
+        fmt::format("each signal reaches only one of the {} tasks of {}", receiver.tasks, quote(receiver.id)),
+        "use the grouping all");
+  }
+
+  const Plan& plan_;
+  Diagnostics& diagnostics_;
+};
+
+}  // namespace
+
+void lint(const Plan& plan, Diagnostics& diagnostics) {
+  const Linter linter(plan, diagnostics);
+  for (size_t i = 0; i < plan.components.size(); ++i) linter.check(i);
+}
+
+}  // namespace storm

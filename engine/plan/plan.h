@@ -1,0 +1,84 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/api/registry.h"
+#include "engine/topology/topology.h"
+
+namespace storm {
+
+/// Runs a contiguous range of a component's tasks, one at a time.
+struct ExecutorPlan {
+  size_t worker = 0;
+  size_t first_task = 0;
+  size_t tasks = 1;
+};
+
+/// One stream of one component into another. Components and edges go by their positions in the Plan.
+struct Edge {
+  size_t from = 0;
+  size_t stream = 0;
+  size_t to = 0;
+  /// The number that the receiver's operator knows this input by.
+  size_t input = 0;
+  GroupingPlan grouping;
+  bool signals = false;
+  std::string label;
+  Place place;
+};
+
+struct Component {
+  std::string id;
+  const OperatorSpec* spec = nullptr;
+  Place place;
+  Blueprint blueprint;
+  size_t tasks = 1;
+  std::vector<ExecutorPlan> executors;
+  std::vector<size_t> inputs;
+  std::vector<size_t> outputs;
+
+  /// Added by the plan, and shown nowhere: a combiner, or the sink of a topology that has none.
+  bool hidden = false;
+  /// Of a combiner: the sender, whose executors run its tasks too.
+  std::optional<size_t> host;
+
+  /// Of a spout: when it starts.
+  Duration start_delay{};
+  std::optional<size_t> start_after;
+  /// Of a spout: task i is the source with this number plus i.
+  size_t first_source = 0;
+  /// The sources upstream of it, its own included, whose rounds somebody waits for. Ascending.
+  std::vector<size_t> watched_sources;
+  /// By stream: whether something downstream asks where its rows came from.
+  std::vector<bool> carries_origins;
+
+  bool is_spout() const { return spec->role == Role::Spout; }
+  const ExecutorPlan& executor_of(size_t task) const;
+};
+
+/// A checked topology with every name resolved. It never changes, and all tasks share it.
+struct Plan {
+  std::string name;
+  Config config;
+  /// Each comes after all that send to it.
+  std::vector<Component> components;
+  std::vector<Edge> edges;
+  /// The number of spout tasks.
+  size_t sources = 0;
+
+  const StreamSpec& stream_of(const Edge& edge) const {
+    return components[edge.from].blueprint.streams[edge.stream];
+  }
+  /// The component that the user sees as an edge's sender: itself, or a combiner's host.
+  const Component& sender_of(const Edge& edge) const {
+    return components[components[edge.from].host.value_or(edge.from)];
+  }
+  /// By component: whether tuples of `component` can reach it. False for that one itself.
+  std::vector<bool> downstream_of(size_t component) const;
+  /// Whether a sink writes to stdout.
+  bool prints() const;
+};
+
+}  // namespace storm

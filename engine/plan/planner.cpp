@@ -1,0 +1,328 @@
+#include "engine/plan/planner.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "engine/data/text.h"
+#include "engine/plan/graph.h"
+#include "engine/plan/groupings.h"
+#include "engine/plan/lint.h"
+#include "engine/plan/placement.h"
+#include "engine/plan/sources.h"
+
+namespace storm {
+namespace {
+
+/// A stream into the component being planned, as written and as resolved.
+struct Inlet {
+  const StreamDef* def;
+  std::optional<GroupingType> grouping;
+  size_t from;
+  size_t stream;
+  Input input;
+};
+
+std::vector<std::string> stream_names(const Blueprint& blueprint) {
+  std::vector<std::string> names;
+  names.reserve(blueprint.streams.size());
+  for (const StreamSpec& stream : blueprint.streams) names.push_back(stream.name);
+  return names;
+}
+
+StreamSpec errors_stream() {
+  return {std::string(kErrorsStream), {{{"record", FieldType::Text}, {"error", FieldType::Text}}}};
+}
+
+/// Plans the components in order, since each needs the fields of those before it. One that cannot be
+/// planned is left out, and so is all behind it, though what can be checked there alone still is.
+class Planner {
+ public:
+  Planner(const Topology& topology, const Registry& registry, Diagnostics& diagnostics)
+      : topology_(topology), registry_(registry), diagnostics_(diagnostics) {
+    plan_.name = topology.name;
+    plan_.config = topology.config;
+  }
+
+  std::optional<Plan> plan() {
+    if (std::ranges::none_of(topology_.components, &ComponentDef::is_spout)) {
+      diagnostics_.error(topology_.place, "a topology needs at least one spout");
+    }
+    if (!check_size(topology_, diagnostics_)) return std::nullopt;
+    for (const Vertex& vertex : order_components(topology_, diagnostics_)) plan_component(vertex);
+    plan_starts(plan_, topology_, diagnostics_);
+    if (diagnostics_.has_errors()) return std::nullopt;
+    place_executors(plan_);
+    lint(plan_, diagnostics_);
+    if (!has_sink()) add_default_sinks();
+    plan_sources(plan_);
+    return std::move(plan_);
+  }
+
+ private:
+  const OperatorSpec* find_operator(const ComponentDef& def) {
+    if (def.type.is_null()) return nullptr;
+    const OperatorSpec* spec = registry_.find_operator(def.type.text);
+    const auto fits = [&](const OperatorSpec& other) { return (other.role == Role::Spout) == def.is_spout; };
+    if (spec != nullptr && fits(*spec)) return spec;
+    if (spec != nullptr) {
+      const std::string_view role = def.is_spout ? "bolt" : "spout";
+      diagnostics_.error(def.type.place,
+                         fmt::format("{0} is a {1}; list it under \"{1}s\"", spec->name, role));
+      return nullptr;
+    }
+    std::vector<std::string> names;
+    for (const OperatorSpec& other : registry_.operators()) {
+      if (fits(other)) names.push_back(other.name);
+    }
+    diagnostics_.error(def.type.place, fmt::format("unknown type {}", quote(def.type.text)),
+                       suggest(def.type.text, names));
+    return nullptr;
+  }
+
+  std::optional<Inlet> resolve(const StreamDef& def, const OperatorSpec* receiver) {
+    const std::optional<GroupingType> grouping = check_grouping(def.grouping, registry_, diagnostics_);
+    const auto sender = planned_.find(def.from.text);
+    if (sender == planned_.end()) return std::nullopt;
+    const Blueprint& blueprint = plan_.components[sender->second].blueprint;
+    const Node name = def.grouping.stream.value_or(Node::scalar(std::string(kDefaultStream), def.from.place));
+    const auto stream = std::ranges::find(blueprint.streams, name.text, &StreamSpec::name);
+    if (stream == blueprint.streams.end()) {
+      diagnostics_.error(name.place,
+                         fmt::format("{} has no stream {}", quote(def.from.text), quote(name.text)),
+                         blueprint.streams.empty()
+                             ? "it is a sink, which emits nothing"
+                             : "set the grouping's streamId; " + suggest(name.text, stream_names(blueprint)));
+      return std::nullopt;
+    }
+    return Inlet{
+        &def, grouping, sender->second, static_cast<size_t>(stream - blueprint.streams.begin()),
+        Input{.from = def.from.text,
+              .stream = name.text,
+              .schema = stream->schema,
+              .place = def.place,
+              .combined = def.combine.has_value(),
+              .signals = receiver != nullptr && receiver->takes_signals && name.text == kSignalsStream}};
+  }
+
+  /// The inputs of a component, if all of them are known.
+  std::optional<std::vector<Inlet>> resolve_inputs(const Vertex& vertex, const OperatorSpec* spec) {
+    std::vector<Inlet> inlets;
+    bool complete = vertex.sound;
+    for (const StreamDef* def : vertex.inputs) {
+      std::optional<Inlet> inlet = resolve(*def, spec);
+      complete = complete && inlet;
+      if (!inlet) continue;
+      for (const Inlet& other : inlets) {
+        if (other.from != inlet->from || other.stream != inlet->stream) continue;
+        diagnostics_.error(def->place,
+                           fmt::format("this stream repeats the one on line {}, so every tuple would "
+                                       "arrive twice",
+                                       other.def->place.line()));
+      }
+      inlets.push_back(std::move(*inlet));
+    }
+    if (!complete) return std::nullopt;
+    if (!inlets.empty() &&
+        std::ranges::all_of(inlets, [](const Inlet& inlet) { return inlet.input.signals; })) {
+      diagnostics_.error(vertex.def->id.place,
+                         fmt::format("the bolt {} has no input but signals", quote(vertex.def->id.text)));
+      return std::nullopt;
+    }
+    return inlets;
+  }
+
+  void plan_component(const Vertex& vertex) {
+    const ComponentDef& def = *vertex.def;
+    const OperatorSpec* spec = find_operator(def);
+    const std::optional<std::vector<Inlet>> inlets = resolve_inputs(vertex, spec);
+    std::optional<Options> options;
+    if (spec != nullptr)
+      options = Options::check(def.options, spec->options, quote(def.id.text), diagnostics_);
+    if (!inlets) return;
+    if (!options) {
+      // The fields that its groupings name can be checked all the same.
+      for (const Inlet& inlet : *inlets) {
+        if (inlet.def->grouping.args) route(inlet, inlet.input, std::nullopt);
+      }
+      return;
+    }
+    std::vector<Input> inputs;
+    for (const Inlet& inlet : *inlets) inputs.push_back(inlet.input);
+    Component component{
+        .id = def.id.text,
+        .spec = spec,
+        .place = def.id.place,
+        .blueprint = spec->plan(Planning(def.id.text, *options, inputs, topology_.folder, diagnostics_)),
+        .tasks = def.tasks,
+        .executors = split_tasks(def.tasks, def.executors)};
+    if (def.tick)
+      diagnostics_.warn(def.written.find("tick")->place, fmt::format("a {} takes no ticks", spec->name));
+    const bool has_fields = check_streams(component);
+
+    std::vector<Edge> edges;
+    for (size_t i = 0; i < inlets->size(); ++i) {
+      edges.push_back(plan_edge((*inlets)[i], i, component));
+      if ((*inlets)[i].input.stream == kErrorsStream) add_errors_of_combiners(edges);
+    }
+    const size_t index = add(std::move(component), std::move(edges));
+    if (has_fields) planned_[def.id.text] = index;
+  }
+
+  /// Completes the streams that a component declares, and says whether others can read them.
+  bool check_streams(Component& component) {
+    std::vector<StreamSpec>& streams = component.blueprint.streams;
+    if (component.blueprint.rejects) streams.push_back(errors_stream());
+    const std::string id = quote(component.id);
+    for (const StreamSpec& stream : streams) {
+      if (const auto name = stream.schema.repeated_name()) {
+        diagnostics_.error(component.place,
+                           fmt::format("{} would emit two fields named {}", id, quote(*name)));
+      }
+      if (stream.name.starts_with("__") ||
+          &*std::ranges::find(streams, stream.name, &StreamSpec::name) != &stream) {
+        diagnostics_.error(component.place,
+                           fmt::format("{} cannot name a stream {}: that is taken", id, quote(stream.name)));
+      }
+      if (stream.schema.size() > 0) continue;
+      if (!diagnostics_.has_errors()) diagnostics_.error(component.place, id + " would emit no fields");
+      return false;
+    }
+    return true;
+  }
+
+  GroupingPlan route(const Inlet& inlet, const Input& input, std::optional<std::vector<size_t>> key) {
+    const bool direct = plan_.components[inlet.from].blueprint.streams[inlet.stream].direct;
+    return plan_grouping(inlet.def->grouping, inlet.grouping, {input, direct, std::move(key)}, registry_,
+                         diagnostics_);
+  }
+
+  Edge plan_edge(const Inlet& inlet, size_t number, const Component& receiver) {
+    const Blueprint& blueprint = receiver.blueprint;
+    Edge edge{.from = inlet.from,
+              .stream = inlet.stream,
+              .input = number,
+              .signals = inlet.input.signals,
+              .label = inlet.def->label,
+              .place = inlet.def->grouping.place};
+    Input input = inlet.input;
+    const bool combined = inlet.def->combine && can_combine(inlet, *inlet.def->combine, receiver);
+    if (combined && blueprint.combiner) {
+      input.schema = blueprint.combiner->partial;
+      input.from += ", once combined,";
+      edge.from = add_combiner(edge, receiver, *blueprint.combiner);
+      edge.stream = 0;
+    }
+    std::optional<std::vector<size_t>> key;
+    if (blueprint.keying && !input.signals) {
+      key.emplace();
+      for (const FieldRef& field : blueprint.keying->key) {
+        key->push_back(combined ? input.schema.find(field.name).value_or(0) : field.positions[number]);
+      }
+    }
+    edge.grouping = route(inlet, input, std::move(key));
+    return edge;
+  }
+
+  bool can_combine(const Inlet& inlet, const Place& place, const Component& receiver) {
+    std::string obstacle = receiver.blueprint.combine_obstacle;
+    if (obstacle.empty() && !receiver.blueprint.combiner)
+      obstacle = "a " + receiver.spec->name + " keeps no totals";
+    if (inlet.grouping == GroupingType::Direct)
+      obstacle = "the tuples of a direct stream name their receivers";
+    if (obstacle.empty()) return true;
+    diagnostics_.error(place, fmt::format("cannot combine into {}: {}", quote(receiver.id), obstacle));
+    return false;
+  }
+
+  size_t add_combiner(Edge feed, const Component& receiver, const Combiner& combiner) {
+    const Component& sender = plan_.components[feed.from];
+    Component component{
+        .id = receiver.id,
+        .spec = receiver.spec,
+        .place = receiver.place,
+        .blueprint = {.make_bolt = combiner.make,
+                      .streams = {{std::string(kDefaultStream), combiner.partial}, errors_stream()},
+                      .rejects = receiver.blueprint.rejects},
+        .tasks = sender.tasks,
+        .executors = sender.executors,
+        .hidden = true,
+        .host = feed.from};
+    feed.grouping = {.type = GroupingType::Forward};
+    return add(std::move(component), {std::move(feed)});
+  }
+
+  /// Whoever reads a bolt's errors, as the last edge does, also gets those that its combiners find for it.
+  void add_errors_of_combiners(std::vector<Edge>& edges) {
+    Edge edge = edges.back();
+    for (const size_t input : plan_.components[edge.from].inputs) {
+      edge.from = plan_.edges[input].from;
+      edge.stream = 1;
+      if (plan_.components[edge.from].host) edges.push_back(edge);
+    }
+  }
+
+  size_t add(Component component, std::vector<Edge> inputs) {
+    const size_t index = plan_.components.size();
+    for (Edge& edge : inputs) {
+      edge.to = index;
+      component.inputs.push_back(plan_.edges.size());
+      plan_.components[edge.from].outputs.push_back(plan_.edges.size());
+      plan_.edges.push_back(std::move(edge));
+    }
+    plan_.components.push_back(std::move(component));
+    return index;
+  }
+
+  /// Whether results, as opposed to bad records, end in a sink.
+  bool has_sink() const {
+    std::vector<bool> gets_results(plan_.components.size());
+    for (const Edge& edge : plan_.edges) {
+      const bool from_results = plan_.components[edge.from].is_spout() || gets_results[edge.from];
+      if (!from_results || plan_.stream_of(edge).name == kErrorsStream) continue;
+      gets_results[edge.to] = true;
+      if (plan_.components[edge.to].spec->role == Role::Sink) return true;
+    }
+    return false;
+  }
+
+  void add_default_sinks() {
+    const OperatorSpec& spec = registry_.default_sink();
+    const Node no_options = Node::empty(Node::Shape::Map, topology_.place);
+    const std::optional<Options> options = Options::check(no_options, spec.options, spec.name, diagnostics_);
+    std::vector<Input> inputs;
+    std::vector<Edge> edges;
+    for (size_t from = 0; from < plan_.components.size(); ++from) {
+      const Component& bolt = plan_.components[from];
+      const std::vector<StreamSpec>& streams = bolt.blueprint.streams;
+      const auto reads_default = [&](size_t edge) { return plan_.edges[edge].stream == 0; };
+      if (bolt.is_spout() || streams.empty() || streams[0].name != kDefaultStream) continue;
+      if (std::ranges::any_of(bolt.outputs, reads_default)) continue;
+      edges.push_back({.from = from, .input = inputs.size(), .grouping = {.type = GroupingType::Global}});
+      inputs.push_back({bolt.id, streams[0].name, streams[0].schema, bolt.place});
+    }
+    if (inputs.empty() || !options) return;
+    add({.id = spec.name,
+         .spec = &spec,
+         .blueprint = spec.plan(Planning(spec.name, *options, inputs, topology_.folder, diagnostics_)),
+         .executors = split_tasks(1, 1),
+         .hidden = true},
+        std::move(edges));
+  }
+
+  const Topology& topology_;
+  const Registry& registry_;
+  Diagnostics& diagnostics_;
+  Plan plan_;
+  /// The components whose streams can be read, by id.
+  std::map<std::string, size_t> planned_;
+};
+
+}  // namespace
+
+std::optional<Plan> make_plan(const Topology& topology, const Registry& registry, Diagnostics& diagnostics) {
+  return Planner(topology, registry, diagnostics).plan();
+}
+
+}  // namespace storm

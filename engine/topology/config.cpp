@@ -1,0 +1,50 @@
+#include "engine/topology/config.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "engine/data/node_reader.h"
+#include "engine/data/text.h"
+
+namespace storm {
+namespace {
+
+struct CountKey {
+  std::string_view name;
+  size_t Config::* member;
+  int64_t most;
+};
+
+constexpr auto kCountKeys = std::to_array<CountKey>({
+    {"topology.workers", &Config::workers, kMostTasks},
+    {"topology.executor.receive.buffer.size", &Config::receive_buffer_size, int64_t{1} << 30},
+    {"storm-run.batch.size", &Config::batch_size, int64_t{1} << 20},
+});
+
+}  // namespace
+
+Config read_config(const Node& section, Diagnostics& diagnostics) {
+  const NodeReader read(diagnostics);
+  Config config;
+  if (section.is_null() || !read.map(section, "\"config\"")) return config;
+  config.written = section;
+  std::vector<std::string> idle_keys;
+  Place first_idle;
+  for (size_t i = 0; i < section.keys.size(); ++i) {
+    const Node& key = section.keys[i];
+    const auto* known = std::ranges::find(kCountKeys, key.text, &CountKey::name);
+    if (known != kCountKeys.end()) {
+      const auto count = read.integer(section.items[i], key.text, 1, known->most);
+      if (count) config.*known->member = static_cast<size_t>(*count);
+    } else if (key.text.starts_with("topology.")) {
+      if (idle_keys.empty()) first_idle = key.place;
+      idle_keys.push_back(key.text);
+    }
+  }
+  if (!idle_keys.empty()) diagnostics.note(first_idle, "these keys have no effect here: " + join(idle_keys));
+  return config;
+}
+
+}  // namespace storm

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/data/node.h"
+#include "engine/data/units.h"
+
+namespace storm {
+
+/// The most tasks that one topology may have.
+constexpr int64_t kMostTasks = 10'000;
+
+/// Names stay Nodes, so that a mistake found in planning is shown at its place.
+struct ComponentDef {
+  bool is_spout = false;
+  Node id;
+  /// Null if it is missing or malformed, which has been reported.
+  Node type;
+  /// Always a map.
+  Node options;
+  size_t executors = 1;
+  size_t tasks = 1;
+  std::optional<Duration> tick;
+  Duration cost{};
+  /// The whole entry as written.
+  Node written;
+};
+
+struct GroupingDef {
+  /// Absent if the plan is to choose it.
+  std::optional<Node> type;
+  /// The stream of the sender that is read; absent for `default`.
+  std::optional<Node> stream;
+  std::optional<Node> args;
+  /// Of a custom grouping.
+  std::optional<Node> name;
+  std::optional<Node> lua;
+  Place place;
+};
+
+struct StreamDef {
+  Node from;
+  Node to;
+  GroupingDef grouping;
+  /// The place of `combine`, if it is true.
+  std::optional<Place> combine;
+  std::string label;
+  Place place;
+};
+
+struct Config {
+  size_t workers = 1;
+  /// The tuples that may wait for an executor.
+  size_t receive_buffer_size = 32'768;
+  /// The most tuples that travel together.
+  size_t batch_size = 16'384;
+  /// Every key as written, for components that are handed the configuration.
+  Node written;
+};
+
+/// A topology file as written: each part has the right shape, but none is checked against another.
+struct Topology {
+  std::string name;
+  /// Of the file; relative paths start here.
+  std::string folder;
+  Config config;
+  std::vector<ComponentDef> components;
+  std::vector<StreamDef> streams;
+  Place place;
+};
+
+}  // namespace storm

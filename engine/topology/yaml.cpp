@@ -1,0 +1,268 @@
+#include "engine/topology/yaml.h"
+
+#include <fmt/core.h>
+#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/parser.h>
+
+#include <array>
+#include <fstream>
+#include <map>
+#include <set>
+#include <sstream>
+
+#include "engine/data/errors.h"
+#include "engine/data/text.h"
+#include "engine/data/units.h"
+
+namespace storm {
+namespace {
+
+constexpr size_t kMostFileBytes = 8 * kMiB;
+constexpr size_t kMostDepth = 64;
+constexpr size_t kMostNodes = 1'000'000;
+constexpr size_t kMostTextBytes = 64 * kMiB;
+
+/// A mistake after which the rest of the document means nothing.
+struct Malformed : std::runtime_error {
+  Malformed(Place where, const std::string& message) : std::runtime_error(message), place(std::move(where)) {}
+  Place place;
+};
+
+/// Whether the quoted scalar at the start of `text` ends. yaml-cpp lets an open one run to the end of the
+/// file.
+bool is_closed(std::string_view text) {
+  const char mark = text.front();
+  for (size_t i = 1; i < text.size(); ++i) {
+    const bool escapes_next = mark == '"' ? text[i] == '\\' : text.substr(i, 2) == "''";
+    if (escapes_next) {
+      ++i;
+    } else if (text[i] == mark) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/// Builds Nodes from the parser's events, within budgets, since yaml-cpp's own tree has none.
+class TreeBuilder final : public YAML::EventHandler {
+ public:
+  TreeBuilder(Place start, Diagnostics& diagnostics) : start_(std::move(start)), diagnostics_(diagnostics) {
+    root_.place = start_;
+  }
+
+  Node take_root() { return std::move(root_); }
+
+  Place place_of(const YAML::Mark& mark) const {
+    return {start_.source, start_.offset + static_cast<size_t>(std::max(mark.pos, 0))};
+  }
+
+  void OnDocumentStart(const YAML::Mark& mark) override {
+    if (documents_++ > 0)
+      throw Malformed(place_of(mark), "expected the end of the file: it holds one YAML document");
+  }
+  void OnDocumentEnd() override {}
+
+  void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    // The parser puts a missing value at whatever follows it, so its key is the better place.
+    const bool has_key = !open_.empty() && open_.back().awaits_value();
+    add(Node::empty(Node::Shape::Null, has_key ? open_.back().node.keys.back().place : place_of(mark)),
+        anchor);
+  }
+
+  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                const std::string& text) override {
+    Node node = Node::scalar(text, place_of(mark));
+    node.quoted = tag == "!" || tag == "tag:yaml.org,2002:str";
+    if (!node.quoted) check_tag(tag, node.place);
+    std::string_view written = start_.source->text;
+    written.remove_prefix(std::min(node.place.offset, written.size()));
+    if (anchor != YAML::NullAnchor)
+      written = trim(written.substr(std::min(written.find(' '), written.size())));
+    if ((written.starts_with('"') || written.starts_with('\'')) && !is_closed(written)) {
+      throw Malformed(node.place, "this quote is never closed");
+    }
+    // yaml-cpp writes the escapes \N and \_ as lone bytes.
+    if (!is_utf8(text)) throw Malformed(node.place, "this text has an escape that is not supported; use \\u");
+    add(std::move(node), anchor);
+  }
+
+  void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    const auto found = anchors_.find(anchor);
+    if (found == anchors_.end())
+      throw Malformed(place_of(mark), "this alias is inside the anchor that it names");
+    charge_tree(found->second, place_of(mark), open_.size());
+    add(found->second, YAML::NullAnchor);
+  }
+
+  void OnSequenceStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                       YAML::EmitterStyle::value /*style*/) override {
+    begin(Node::Shape::List, place_of(mark), tag, anchor);
+  }
+  void OnMapStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                  YAML::EmitterStyle::value /*style*/) override {
+    begin(Node::Shape::Map, place_of(mark), tag, anchor);
+  }
+  void OnSequenceEnd() override { end(); }
+  void OnMapEnd() override { end(); }
+
+ private:
+  struct Open {
+    Node node;
+    YAML::anchor_t anchor;
+    bool awaits_value() const { return node.keys.size() > node.items.size(); }
+  };
+
+  void check_tag(const std::string& tag, const Place& place) {
+    if (tag != "?" && tag != "!")
+      diagnostics_.error(place, fmt::format("the YAML tag {} means nothing here", tag));
+  }
+
+  void charge(const Node& node, const Place& place, size_t depth) {
+    text_bytes_ += node.text.size();
+    if (++nodes_ > kMostNodes || text_bytes_ > kMostTextBytes) {
+      throw Malformed(place, fmt::format("with its aliases expanded, the document passes the limit of {} "
+                                         "values or {} of text",
+                                         kMostNodes, format_size(kMostTextBytes)));
+    }
+    if (depth > kMostDepth)
+      throw Malformed(place, fmt::format("nested deeper than the limit of {}", kMostDepth));
+  }
+
+  void charge_tree(const Node& node, const Place& place, size_t depth) {
+    charge(node, place, depth);
+    for (const Node& key : node.keys) charge(key, place, depth + 1);
+    for (const Node& item : node.items) charge_tree(item, place, depth + 1);
+  }
+
+  void begin(Node::Shape shape, const Place& place, const std::string& tag, YAML::anchor_t anchor) {
+    check_tag(tag, place);
+    open_.push_back({Node::empty(shape, place), anchor});
+    charge(open_.back().node, place, open_.size());
+  }
+
+  void end() {
+    Open done = std::move(open_.back());
+    open_.pop_back();
+    add(done.node.is_map() ? resolve_keys(std::move(done.node)) : std::move(done.node), done.anchor);
+  }
+
+  void add(Node node, YAML::anchor_t anchor) {
+    if (!node.is_list() && !node.is_map()) charge(node, node.place, 0);
+    if (anchor != YAML::NullAnchor) {
+      charge_tree(node, node.place, 0);
+      anchors_[anchor] = node;
+    }
+    if (open_.empty()) {
+      root_ = std::move(node);
+    } else if (Open& parent = open_.back(); parent.node.is_map() && !parent.awaits_value()) {
+      parent.node.keys.push_back(std::move(node));
+    } else {
+      parent.node.items.push_back(std::move(node));
+    }
+  }
+
+  /// The map without its faulty keys, and with `<<` replaced by the entries that it does not have itself.
+  Node resolve_keys(Node written) {
+    Node map = Node::empty(Node::Shape::Map, written.place);
+    std::set<std::string> seen;
+    std::span<const Node> merged;
+    for (size_t i = 0; i < written.keys.size(); ++i) {
+      Node& key = written.keys[i];
+      if (!key.is_scalar()) {
+        diagnostics_.error(key.place, "a key must be text", "put it in quotes, or remove a stray comma");
+      } else if (!seen.insert(key.text).second) {
+        diagnostics_.error(key.place, fmt::format("the key {} is repeated", quote(key.text)));
+      } else if (key.text == "<<" && !key.quoted) {
+        merged = written.items[i].one_or_many();
+      } else {
+        map.keys.push_back(std::move(key));
+        map.items.push_back(std::move(written.items[i]));
+      }
+    }
+    for (const Node& other : merged) {
+      if (!other.is_map()) diagnostics_.error(other.place, "<< takes a map or a list of maps");
+      for (size_t i = 0; i < other.keys.size(); ++i) {
+        if (!seen.insert(other.keys[i].text).second) continue;
+        map.keys.push_back(other.keys[i]);
+        map.items.push_back(other.items[i]);
+      }
+    }
+    return map;
+  }
+
+  Place start_;
+  Diagnostics& diagnostics_;
+  Node root_;
+  std::vector<Open> open_;
+  std::map<YAML::anchor_t, Node> anchors_;
+  size_t documents_ = 0;
+  size_t nodes_ = 0;
+  size_t text_bytes_ = 0;
+};
+
+/// Refuses what yaml-cpp would misread or take long over: other encodings, and runs of open brackets.
+void check_characters(const Place& start) {
+  const std::string_view all = start.source->text;
+  size_t brackets = 0;
+  for (std::string_view rest = all.substr(start.offset); !rest.empty();) {
+    const std::string_view before = rest;
+    const char32_t c = take_code_point(rest);
+    const bool stray = c == kReplacementCharacter && before.size() - rest.size() == 1;
+    brackets = c == '[' || c == '{' ? brackets + 1 : 0;
+    if (!stray && c != 0 && brackets <= kMostDepth * kMostDepth) continue;
+    throw Malformed({start.source, all.size() - before.size()},
+                    brackets > 0 ? fmt::format("nested deeper than the limit of {}", kMostDepth)
+                                 : "this is not UTF-8 text; save the file in the encoding UTF-8");
+  }
+}
+
+std::string hint_at(const Place& place) {
+  const std::string_view text = place.source->text;
+  const std::string_view line = text.substr(text.substr(0, place.offset).rfind('\n') + 1);
+  const bool has_tab = line.substr(0, line.find_first_not_of(" \t")).find('\t') != std::string_view::npos;
+  return has_tab ? "YAML is indented with spaces, never tabs" : "";
+}
+
+}  // namespace
+
+std::optional<Node> parse_yaml(const std::shared_ptr<const SourceText>& source, Diagnostics& diagnostics,
+                               size_t start) {
+  TreeBuilder builder({source, start}, diagnostics);
+  try {
+    check_characters({source, start});
+    std::istringstream stream(source->text.substr(start));
+    YAML::Parser parser(stream);
+    while (parser.HandleNextDocument(builder)) {
+    }
+    return builder.take_root();
+  } catch (const Malformed& error) {
+    diagnostics.error(error.place, error.what(), hint_at(error.place));
+  } catch (const YAML::Exception& error) {
+    const Place place = builder.place_of(error.mark);
+    diagnostics.error(place, "not valid YAML: " + error.msg, hint_at(place));
+  }
+  return std::nullopt;
+}
+
+std::optional<Node> load_yaml(const std::string& path, Diagnostics& diagnostics) {
+  std::ifstream file(path, std::ios::binary);
+  std::string text;
+  std::array<char, 16 * kKiB> block{};
+  while (file && text.size() <= kMostFileBytes) {
+    text.append(block.data(), static_cast<size_t>(file.read(block.data(), block.size()).gcount()));
+  }
+  if (text.size() > kMostFileBytes) {
+    diagnostics.error({},
+                      fmt::format("{} is larger than the limit of {}", path, format_size(kMostFileBytes)));
+    return std::nullopt;
+  }
+  if (!file.eof()) {
+    diagnostics.error({}, fmt::format("cannot read {}: {}", path, system_message()));
+    return std::nullopt;
+  }
+  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  return parse_yaml(std::make_shared<SourceText>(SourceText{path, std::move(text)}), diagnostics);
+}
+
+}  // namespace storm
