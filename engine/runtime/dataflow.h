@@ -1,0 +1,120 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "engine/runtime/task.h"
+
+namespace storm {
+
+/// The tasks of a topology, their queues, and whose turn it is.
+///
+/// It does no waiting and no locking: a host takes turns from it, runs them, possibly side by side, and
+/// hands them back, calling one method at a time.
+///
+/// A queue takes every message. One that is over its bound holds its senders back until the receiver has
+/// emptied it, so it exceeds the bound by at most one batch of each sender. No task waits for one channel
+/// rather than another and the graph has no cycle, so some task can always go on.
+class Dataflow {
+ public:
+  /// Makes every task, which throws if one cannot start.
+  explicit Dataflow(Environment& environment);
+
+  struct Turn {
+    size_t slot;
+    Task* task;
+  };
+
+  /// The next task to run, if any. Its executor gives no other until the turn has ended.
+  std::optional<Turn> begin_turn(Instant now);
+  /// Takes what Task::run gave, and the time that it took, and empties the outbox.
+  void end_turn(const Turn& turn, const std::optional<Pause>& pause, std::vector<Envelope>& outbox,
+                Duration busy, Instant now);
+  bool has_turn() const { return !ready_.empty(); }
+
+  /// When wake_due next has something to do.
+  std::optional<Instant> next_deadline() const;
+  void wake_due(Instant now);
+  /// The descriptor that each waiting task wants to read, by slot.
+  const std::map<size_t, int>& awaited() const { return awaited_; }
+  /// Ends a task's wait, if it is in one.
+  void wake(size_t slot, Instant now);
+
+  /// Ends the spouts, so that the rest drains. False if they had all ended by themselves.
+  bool stop_spouts(Instant now);
+  bool done() const { return unfinished_ == 0; }
+
+  /// Only while no turn is under way.
+  RunStats stats(Instant now) const;
+
+ private:
+  enum class State : uint8_t { Held, Ready, Running, Waiting, Done };
+
+  struct Queue {
+    std::vector<Message> messages;
+    size_t tuples = 0;
+    size_t bytes = 0;
+    /// The slots that are held back until it is emptied.
+    std::vector<size_t> senders;
+  };
+
+  /// A task and its place in the scheduling.
+  struct Slot {
+    std::unique_ptr<Task> task;
+    size_t component = 0;
+    size_t executor = 0;
+    State state = State::Ready;
+    Pause pause;
+    Queue queue;
+    size_t most_tuples = 0;
+    /// The queues that hold it back.
+    size_t full_queues = 0;
+    /// It is among its executor's runnable slots, or counted among the blocked ones.
+    bool listed = false;
+    bool blocked = false;
+  };
+
+  struct Executor {
+    std::deque<size_t> runnable;
+    size_t blocked_slots = 0;
+    /// It is in `ready_` or in a turn.
+    bool active = false;
+    std::optional<Instant> blocked_since;
+    Duration busy{};
+    Duration blocked{};
+  };
+
+  /// A spout that starts once these slots have passed all that stems from another.
+  struct Gate {
+    size_t spout;
+    const Component* after;
+    std::set<size_t> waiting_for;
+  };
+
+  void add_tasks(Environment& environment, size_t component);
+  void add_gate(size_t spout, size_t after);
+  void deliver(size_t sender, Envelope& envelope, Instant now);
+  void hand_over_queue(Slot& slot, Instant now);
+  void begin_wait(size_t index, const Pause& pause);
+  void open_gates(size_t index, Instant now);
+  /// Brings the run queues and the blocked times in line with a slot's state.
+  void update(size_t index, Instant now);
+
+  const Plan& plan_;
+  std::vector<Slot> slots_;
+  std::vector<Executor> executors_;
+  /// By component.
+  std::vector<size_t> first_slot_;
+  std::vector<Gate> gates_;
+  std::deque<size_t> ready_;
+  std::set<std::pair<Instant, size_t>> deadlines_;
+  std::map<size_t, int> awaited_;
+  size_t unfinished_ = 0;
+  bool stopping_ = false;
+};
+
+}  // namespace storm

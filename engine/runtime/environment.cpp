@@ -1,0 +1,30 @@
+#include "engine/runtime/environment.h"
+
+#include <fmt/core.h>
+
+#include "engine/data/text.h"
+
+namespace storm {
+
+Environment::Environment(const Plan& the_plan, const RunSettings& the_settings, const Clock& the_clock,
+                         Sinks& the_sinks, Log log)
+    : plan(the_plan),
+      settings(the_settings),
+      clock(the_clock),
+      sinks(the_sinks),
+      shared(plan.components.size()),
+      log_(std::move(log)) {
+  for (const Component& component : plan.components) {
+    for (size_t task = 0; component.is_spout() && task < component.tasks; ++task) {
+      sources.emplace_back(static_cast<uint16_t>(sources.size()), component.id);
+    }
+  }
+}
+
+void Environment::warn(const std::string& component, std::string_view topic, const std::string& message) {
+  const std::scoped_lock lock(mutex_);
+  if (warned_.emplace(component, topic).second)
+    log_(fmt::format("warning: {}: {}", quote(component), message));
+}
+
+}  // namespace storm

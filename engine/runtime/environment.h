@@ -1,0 +1,45 @@
+#pragma once
+
+#include <any>
+#include <deque>
+#include <functional>
+#include <mutex>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "engine/plan/plan.h"
+#include "engine/runtime/clock.h"
+#include "engine/runtime/sinks.h"
+
+namespace storm {
+
+/// Takes one line for the user, without its line end. Calls never overlap.
+using Log = std::function<void(const std::string&)>;
+
+/// What all tasks of a run share. The host provides its clock, its sinks and its log.
+class Environment {
+ public:
+  Environment(const Plan& the_plan, const RunSettings& the_settings, const Clock& the_clock, Sinks& the_sinks,
+              Log log);
+
+  /// Logs the first warning of each component on each topic. Any thread may call it.
+  void warn(const std::string& component, std::string_view topic, const std::string& message);
+
+  const Plan& plan;
+  const RunSettings& settings;
+  const Clock& clock;
+  Sinks& sinks;
+  ReadProgress read_progress;
+  /// By the number of the source.
+  std::deque<Source> sources;
+  /// By component: see Context::shared.
+  std::vector<std::any> shared;
+
+ private:
+  Log log_;
+  std::mutex mutex_;
+  std::set<std::pair<std::string, std::string>> warned_;
+};
+
+}  // namespace storm

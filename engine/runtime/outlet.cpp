@@ -1,0 +1,54 @@
+#include "engine/runtime/outlet.h"
+
+#include "engine/runtime/frontier.h"
+
+namespace storm {
+
+Outlet::Outlet(const Plan& plan, size_t edge, Context& sender)
+    : edge_(&plan.edges[edge]),
+      receiver_(&plan.components[edge_->to]),
+      sender_task_(sender.task_index()),
+      sender_worker_(plan.components[edge_->from].executor_of(sender_task_).worker),
+      channel_(channel_of(plan, edge, sender_task_)),
+      most_rows_(message_rows(plan.config)) {
+  std::vector<size_t> workers;
+  for (const ExecutorPlan& executor : receiver_->executors)
+    workers.insert(workers.end(), executor.tasks, executor.worker);
+  router_ = make_router(edge_->grouping,
+                        reachable_tasks(edge_->grouping.type, sender_task_, sender_worker_, workers), sender);
+}
+
+Envelope Outlet::address(size_t task, Instant now) const {
+  return {edge_->to,
+          task,
+          {.channel = channel_,
+           .input = static_cast<uint32_t>(edge_->input),
+           .remote = receiver_->executor_of(task).worker != sender_worker_,
+           .sent = now}};
+}
+
+uint64_t Outlet::send(const std::shared_ptr<const Batch>& batch, Instant now, std::vector<Envelope>& outbox) {
+  std::vector<Parcel> parcels;
+  router_->route({batch, 0, batch->size}, parcels);
+  uint64_t copies = 0;
+  for (const auto& [task, rows] : parcels) {
+    for (size_t done = 0; done < rows.size; done += most_rows_) {
+      outbox.push_back(address(task, now));
+      outbox.back().message.rows = {rows.batch, rows.offset + done, std::min(most_rows_, rows.size - done)};
+    }
+    copies += rows.size;
+  }
+  return receiver_->hidden ? 0 : copies;
+}
+
+void Outlet::send(const std::shared_ptr<const Marker>& marker, Instant now,
+                  std::vector<Envelope>& outbox) const {
+  const bool forward = edge_->grouping.type == GroupingType::Forward;
+  const size_t end = forward ? sender_task_ + 1 : receiver_->tasks;
+  for (size_t task = forward ? sender_task_ : 0; task < end; ++task) {
+    outbox.push_back(address(task, now));
+    outbox.back().message.marker = marker;
+  }
+}
+
+}  // namespace storm

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "engine/plan/plan.h"
+#include "engine/routing/router.h"
+#include "engine/runtime/message.h"
+
+namespace storm {
+
+/// One task's end of one edge: it routes rows and addresses the messages.
+class Outlet {
+ public:
+  Outlet(const Plan& plan, size_t edge, Context& sender);
+
+  size_t stream() const { return edge_->stream; }
+
+  /// Gives the number of copies that count as transferred.
+  uint64_t send(const std::shared_ptr<const Batch>& batch, Instant now, std::vector<Envelope>& outbox);
+  void send(const std::shared_ptr<const Marker>& marker, Instant now, std::vector<Envelope>& outbox) const;
+
+ private:
+  Envelope address(size_t task, Instant now) const;
+
+  const Edge* edge_;
+  const Component* receiver_;
+  size_t sender_task_;
+  size_t sender_worker_;
+  uint32_t channel_;
+  size_t most_rows_;
+  std::unique_ptr<Router> router_;
+};
+
+/// The most tuples in one message.
+inline size_t message_rows(const Config& config) {
+  return std::min(config.batch_size, config.receive_buffer_size);
+}
+
+}  // namespace storm

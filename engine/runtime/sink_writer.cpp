@@ -1,0 +1,62 @@
+#include "engine/runtime/sink_writer.h"
+
+#include <unistd.h>
+
+#include <cerrno>
+
+namespace storm {
+namespace {
+
+constexpr size_t kMostWaitingBytes = kMiB;
+
+}  // namespace
+
+SinkWriter::SinkWriter(int fd, const Event& failed)
+    : fd_(fd), failed_(failed), thread_([this] { write_until_closed(); }) {}
+
+void SinkWriter::write(std::string text) {
+  if (text.empty()) return;
+  const std::scoped_lock lock(mutex_);
+  waiting_bytes_ += text.size();
+  waiting_.push_back(std::move(text));
+  if (waiting_bytes_ >= kMostWaitingBytes && !full_.exchange(true)) has_room_.lower();
+  changed_.notify_one();
+}
+
+Work SinkWriter::room() {
+  while (full_) co_await Pause{.reason = Pause::Reason::Blocked, .readable = has_room_.fd()};
+}
+
+bool SinkWriter::is_terminal() const {
+  return isatty(fd_) == 1;
+}
+
+void SinkWriter::close() {
+  {
+    const std::scoped_lock lock(mutex_);
+    closed_ = true;
+  }
+  changed_.notify_one();
+  if (thread_.joinable()) thread_.join();
+}
+
+void SinkWriter::write_until_closed() {
+  while (true) {
+    std::vector<std::string> texts;
+    {
+      std::unique_lock lock(mutex_);
+      changed_.wait(lock, [&] { return closed_ || !waiting_.empty(); });
+      if (waiting_.empty()) return;
+      texts.swap(waiting_);
+      waiting_bytes_ = 0;
+      if (full_.exchange(false)) has_room_.raise();
+    }
+    for (const std::string& text : texts) {
+      if (error_ != 0 || write_all(fd_, text)) continue;
+      error_ = errno;
+      failed_.raise();
+    }
+  }
+}
+
+}  // namespace storm

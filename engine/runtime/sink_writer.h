@@ -1,0 +1,48 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <mutex>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "engine/api/context.h"
+#include "engine/data/file_descriptor.h"
+
+namespace storm {
+
+/// Writes to a descriptor on a thread of its own, so that a slow reader holds no pool thread.
+class SinkWriter final : public Sink {
+ public:
+  /// After a failed write it raises `failed` and drops all further text.
+  SinkWriter(int fd, const Event& failed);
+  ~SinkWriter() override { close(); }
+
+  void write(std::string text) override;
+  Work room() override;
+  bool is_terminal() const override;
+
+  /// Waits until all is written.
+  void close();
+  /// The errno of the write that failed, or 0.
+  int error() const { return error_; }
+
+ private:
+  void write_until_closed();
+
+  int fd_;
+  const Event& failed_;
+  std::atomic<int> error_ = 0;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::vector<std::string> waiting_;
+  size_t waiting_bytes_ = 0;
+  bool closed_ = false;
+  /// The event is lowered while the flag is set.
+  std::atomic<bool> full_ = false;
+  Event has_room_;
+  std::thread thread_;
+};
+
+}  // namespace storm

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "engine/runtime/sink_writer.h"
+
+namespace storm {
+
+/// The outputs of a run. Files are opened first and emptied only by `begin`, so a run that cannot start
+/// leaves them as they were. All but the Sinks themselves is for the host's own thread.
+class Sinks {
+ public:
+  explicit Sinks(int stdout_fd) : stdout_fd_(stdout_fd) {}
+  ~Sinks();
+
+  /// No path means stdout.
+  Sink& open(const std::optional<std::string>& path);
+  void will_read(const std::string& path);
+  /// Empties the files, unless one of them is also an input.
+  void begin();
+
+  /// Readable once a write has failed.
+  int failure_fd() const { return failed_.fd(); }
+  /// Stdout, if it is in use and a pipe: `poll` then tells when its reader has gone.
+  std::optional<int> stdout_pipe() const;
+  bool has_files() const;
+
+  /// Throws if a write has failed, unless that was stdout being closed; then gives true.
+  bool check();
+  /// Waits until all is written, then checks.
+  bool close();
+
+ private:
+  using FileId = std::pair<dev_t, ino_t>;
+
+  struct Destination {
+    std::optional<std::string> path;
+    FileDescriptor file;
+    /// Of a regular file.
+    std::optional<FileId> id;
+    bool created = false;
+    std::unique_ptr<SinkWriter> writer;
+
+    std::string name() const { return path.value_or("stdout"); }
+  };
+
+  int stdout_fd_;
+  Event failed_;
+  std::vector<Destination> destinations_;
+  std::set<FileId> inputs_;
+  bool begun_ = false;
+};
+
+}  // namespace storm

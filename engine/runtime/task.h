@@ -1,0 +1,61 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "engine/runtime/message.h"
+#include "engine/runtime/outlet.h"
+#include "engine/runtime/task_context.h"
+
+namespace storm {
+
+/// One instance of an operator, with its routing and its markers.
+///
+/// A task knows nothing of threads or queues. Its host calls `run` whenever what it waits for has come,
+/// from one thread at a time, and delivers what it puts in the outbox.
+class Task {
+ public:
+  Task(const Task&) = delete;
+  Task& operator=(const Task&) = delete;
+  virtual ~Task() = default;
+
+  /// Works until its next pause, which it gives, or to its end. All that it emitted is then in the outbox.
+  std::optional<Pause> run(std::vector<Envelope>& outbox);
+
+  /// For a bolt that paused for input: its messages, in order.
+  virtual void receive(std::vector<Message>&& /*messages*/) {}
+  /// For a spout: end at the next call of `run`.
+  virtual void stop() {}
+
+  /// Whether all that stems from this spout has gone through the task. The spout must be upstream and
+  /// watched.
+  bool has_passed(const Component& spout) const;
+  const TaskStats& stats() const { return stats_; }
+
+ protected:
+  Task(Environment& environment, size_t component, size_t index);
+
+  /// All that the task does, from its first call to its last.
+  virtual Work live() = 0;
+  /// What to tell the receivers, once all that has been emitted is sent.
+  virtual Marker progress() const = 0;
+
+  const Component& component_;
+  TaskStats stats_;
+  Output out_;
+  TaskContext context_;
+  /// Absent until the first call. It refers to the operator, so a subclass drops it before that.
+  std::optional<Work> life_;
+
+ private:
+  void send_rows(std::vector<Envelope>& outbox);
+
+  std::vector<Outlet> outlets_;
+  Marker announced_;
+};
+
+std::unique_ptr<Task> make_spout_task(Environment& environment, size_t component, size_t index);
+std::unique_ptr<Task> make_bolt_task(Environment& environment, size_t component, size_t index);
+
+}  // namespace storm

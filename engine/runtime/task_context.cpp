@@ -1,0 +1,43 @@
+#include "engine/runtime/task_context.h"
+
+#include <fmt/core.h>
+
+#include "engine/data/errors.h"
+#include "engine/data/text.h"
+
+namespace storm {
+
+TaskContext::TaskContext(Environment& environment, size_t component, size_t index, Output& out,
+                         TaskStats& stats)
+    : environment_(environment),
+      component_(environment.plan.components[component]),
+      index_(index),
+      out_(out),
+      stats_(stats),
+      shared_(environment.shared[component]) {
+  for (const size_t output : component_.outputs) {
+    const Edge& edge = environment.plan.edges[output];
+    if (component_.blueprint.rejects && environment.plan.stream_of(edge).name == kErrorsStream)
+      errors_ = edge.stream;
+  }
+}
+
+std::string TaskContext::place_of(Origin origin) const {
+  return origin.known() ? environment_.sources[origin.source()].place(origin.position()) + ": " : "";
+}
+
+void TaskContext::reject(const BadRecord& bad) {
+  if (errors_) {
+    const std::string record = repair_utf8(bad.record);
+    const std::string error = repair_utf8(place_of(bad.origin) + bad.cause);
+    out_.stream(*errors_).emit({Value::of_text(record), Value::of_text(error)}, bad.origin);
+  } else if (!settings().skip_bad_records) {
+    throw RunError(fmt::format("{}{} (in {}); {}pass over such records with --on-error skip",
+                               place_of(bad.origin), bad.cause, quote(component_.id),
+                               bad.remedy.empty() ? "" : bad.remedy + ", or "));
+  } else if (stats_.skipped++ == 0) {
+    warn("skipped", fmt::format("skipping {}{}", place_of(bad.origin), bad.cause));
+  }
+}
+
+}  // namespace storm

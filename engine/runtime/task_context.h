@@ -1,0 +1,43 @@
+#pragma once
+
+#include "engine/runtime/environment.h"
+#include "engine/stats/stats.h"
+
+namespace storm {
+
+/// The world as one task's operator sees it.
+class TaskContext final : public Context {
+ public:
+  TaskContext(Environment& environment, size_t component, size_t index, Output& out, TaskStats& stats);
+
+  const std::string& component_id() const override { return component_.id; }
+  size_t task_index() const override { return index_; }
+  size_t task_count() const override { return component_.tasks; }
+  const RunSettings& settings() const override { return environment_.settings; }
+  Instant now() const override { return environment_.clock.now(); }
+
+  void reject(const BadRecord& bad) override;
+  void warn(std::string_view topic, const std::string& message) override {
+    environment_.warn(component_.id, topic, message);
+  }
+
+  Sink& open_sink(const std::optional<std::string>& path) override { return environment_.sinks.open(path); }
+  void will_read(const std::string& path) override { environment_.sinks.will_read(path); }
+  ReadProgress& read_progress() override { return environment_.read_progress; }
+
+ private:
+  std::any& shared_slot() override { return shared_; }
+  /// `file:line: `, or nothing if the row stems from no one record.
+  std::string place_of(Origin origin) const;
+
+  Environment& environment_;
+  const Component& component_;
+  size_t index_;
+  Output& out_;
+  TaskStats& stats_;
+  std::any& shared_;
+  /// The stream `errors`, if somebody reads it.
+  std::optional<size_t> errors_;
+};
+
+}  // namespace storm

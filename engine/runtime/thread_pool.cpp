@@ -1,0 +1,143 @@
+#include "engine/runtime/thread_pool.h"
+
+#include <poll.h>
+
+#include <algorithm>
+#include <ctime>
+
+namespace storm {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Waking a sleeping thread takes about as long as a turn, so one idle thread first watches for this long.
+constexpr Duration kWatchTime = 100us;
+
+/// Unlike the wall clock, this stands still while the thread waits for a core.
+Duration thread_time() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return std::chrono::seconds(time.tv_sec) + Duration(time.tv_nsec);
+}
+
+void poll_for(std::span<pollfd> fds, std::optional<Duration> timeout) {
+  const Duration left = std::max(timeout.value_or(Duration()), Duration());
+  const timespec time{left / 1s, (left % 1s).count()};
+  ppoll(fds.data(), fds.size(), timeout ? &time : nullptr, nullptr);
+}
+
+}  // namespace
+
+ThreadPool::ThreadPool(Dataflow& dataflow, const Clock& clock, size_t threads)
+    : dataflow_(dataflow), clock_(clock) {
+  try {
+    for (size_t i = 0; i < threads; ++i) threads_.emplace_back([this] { take_turns(); });
+  } catch (...) {
+    shut_down();
+    throw;
+  }
+}
+
+ThreadPool::~ThreadPool() {
+  shut_down();
+}
+
+void ThreadPool::shut_down() {
+  {
+    const std::scoped_lock lock(mutex_);
+    closing_ = true;
+  }
+  wakeup_.notify_all();
+  for (std::thread& thread : threads_) thread.join();
+}
+
+void ThreadPool::take_turns() {
+  std::unique_lock lock(mutex_);
+  try {
+    work(lock);
+  } catch (...) {
+    if (!lock) lock.lock();
+    if (!error_) error_ = std::current_exception();
+    closing_ = true;
+  }
+  owner_needed_.raise();
+}
+
+void ThreadPool::work(std::unique_lock<std::mutex>& lock) {
+  std::vector<Envelope> outbox;
+  while (!closing_ && !dataflow_.done()) {
+    Instant now = clock_.now();
+    dataflow_.wake_due(now);
+    const std::optional<Dataflow::Turn> turn = dataflow_.begin_turn(now);
+    offer_turn();
+    if (!turn) {
+      idle(lock);
+      continue;
+    }
+    lock.unlock();
+    const Duration start = thread_time();
+    const std::optional<Pause> pause = turn->task->run(outbox);
+    const Duration busy = thread_time() - start;
+    lock.lock();
+    now = clock_.now();
+    dataflow_.end_turn(*turn, pause, outbox, busy, now);
+    if (pause && (pause->readable || pause->until.value_or(Instant::max()) < owner_until_))
+      owner_needed_.raise();
+  }
+}
+
+void ThreadPool::idle(std::unique_lock<std::mutex>& lock) {
+  if (!watching_) {
+    watching_ = true;
+    lock.unlock();
+    const Instant until = clock_.now() + kWatchTime;
+    while (!has_turn_.load(std::memory_order_relaxed) && clock_.now() < until) std::this_thread::yield();
+    lock.lock();
+    watching_ = false;
+  }
+  if (!closing_ && !dataflow_.has_turn()) wakeup_.wait(lock);
+}
+
+void ThreadPool::offer_turn() {
+  has_turn_.store(dataflow_.has_turn(), std::memory_order_relaxed);
+  if (dataflow_.has_turn() && !watching_) wakeup_.notify_one();
+}
+
+bool ThreadPool::wait(std::span<pollfd> own, std::optional<Instant> until) {
+  std::vector<pollfd> fds(own.begin(), own.end());
+  std::vector<size_t> slots;
+  std::unique_lock lock(mutex_);
+  if (error_) std::rethrow_exception(error_);
+  if (dataflow_.done()) return false;
+  for (const auto& [slot, fd] : dataflow_.awaited()) {
+    slots.push_back(slot);
+    fds.push_back({fd, POLLIN, 0});
+  }
+  fds.push_back({owner_needed_.fd(), POLLIN, 0});
+  const Instant end =
+      std::min(until.value_or(Instant::max()), dataflow_.next_deadline().value_or(Instant::max()));
+  owner_until_ = end;
+  lock.unlock();
+
+  poll_for(fds, end == Instant::max() ? std::nullopt : std::optional(end - clock_.now()));
+  owner_needed_.lower();
+  std::copy_n(fds.begin(), own.size(), own.begin());
+
+  lock.lock();
+  const Instant now = clock_.now();
+  for (size_t i = 0; i < slots.size(); ++i) {
+    if (fds[own.size() + i].revents != 0) dataflow_.wake(slots[i], now);
+  }
+  dataflow_.wake_due(now);
+  offer_turn();
+  return true;
+}
+
+bool ThreadPool::stop_spouts() {
+  const std::scoped_lock lock(mutex_);
+  const bool any = dataflow_.stop_spouts(clock_.now());
+  offer_turn();
+  return any;
+}
+
+}  // namespace storm
