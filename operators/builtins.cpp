@@ -1,0 +1,28 @@
+#include "operators/builtins.h"
+
+namespace storm {
+
+// Each line names a function that its operator's file defines.
+#define STORM_REGISTER(Spec, function) \
+  extern Spec function();              \
+  registry.add(function())
+
+Registry builtin_registry() {
+  Registry registry;
+  STORM_REGISTER(OperatorSpec, line_reader_operator);
+  STORM_REGISTER(OperatorSpec, values_operator);
+  STORM_REGISTER(OperatorSpec, generator_operator);
+
+  STORM_REGISTER(OperatorSpec, normalizer_operator);
+  STORM_REGISTER(OperatorSpec, counter_operator);
+  STORM_REGISTER(OperatorSpec, ranker_operator);
+
+  STORM_REGISTER(OperatorSpec, printer_operator);
+  STORM_REGISTER(OperatorSpec, discard_operator);
+  registry.set_default_sink("printer");
+
+  STORM_REGISTER(GroupingSpec, first_letter_grouping);
+  return registry;
+}
+
+}  // namespace storm

@@ -1,0 +1,66 @@
+#include "operators/io/byte_stream.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "engine/data/errors.h"
+#include "engine/data/file_descriptor.h"
+
+namespace storm {
+namespace {
+
+class FileStream final : public ByteStream {
+ public:
+  FileStream(const FilePart& part, ReadProgress* progress)
+      : name_(part.name()),
+        // Opening a named pipe would otherwise wait for its writer.
+        file_(part.is_stdin() ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                              : open(part.path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC)),
+        left_(part.end.value_or(UINT64_MAX) - part.begin),
+        progress_(part.sized ? progress : nullptr) {
+    struct stat status{};
+    if (!file_ || fstat(fd(), &status) != 0) cannot_read(name_, system_message());
+    if (part.begin > 0 && lseek(fd(), static_cast<off_t>(part.begin), SEEK_SET) < 0)
+      cannot_read(name_, system_message());
+    may_wait_ = !S_ISREG(status.st_mode);
+    // A larger pipe lets its writer run ahead. If the system refuses, it is only slower.
+    if (S_ISFIFO(status.st_mode)) fcntl(fd(), F_SETPIPE_SZ, static_cast<int>(kMiB));
+  }
+
+  std::optional<size_t> read(std::span<char> room) override {
+    // Stdin is shared with other processes, so it is asked rather than made non-blocking.
+    pollfd readable{fd(), POLLIN, 0};
+    if (may_wait_ && poll(&readable, 1, 0) <= 0) return std::nullopt;
+    const ssize_t result = ::read(fd(), room.data(), std::min<uint64_t>(room.size(), left_));
+    if (result < 0 && (errno == EAGAIN || errno == EINTR)) return std::nullopt;
+    if (result < 0) cannot_read(name_, system_message());
+    const auto count = static_cast<size_t>(result);
+    left_ -= count;
+    if (progress_ != nullptr) progress_->done += count;
+    return count;
+  }
+
+  int fd() const override { return file_.get(); }
+
+ private:
+  std::string name_;
+  FileDescriptor file_;
+  uint64_t left_;
+  ReadProgress* progress_;
+  bool may_wait_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<ByteStream> open_file(const FilePart& part, ReadProgress* progress) {
+  return std::make_unique<FileStream>(part, progress);
+}
+
+void cannot_read(const std::string& name, const std::string& reason) {
+  throw RunError(fmt::format("cannot read {}: {}", name, reason));
+}
+
+}  // namespace storm

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "engine/api/context.h"
+
+namespace storm {
+
+/// Bytes as they come, without ever waiting for them. Failures are RunErrors that name the input.
+class ByteStream {
+ public:
+  virtual ~ByteStream() = default;
+
+  /// The number of bytes put into `room`, which is 0 only at the end. Nothing if there are none yet.
+  virtual std::optional<size_t> read(std::span<char> room) = 0;
+  /// Readable when it is worth trying again.
+  virtual int fd() const = 0;
+};
+
+/// A file, a stretch of one, or stdin.
+struct FilePart {
+  std::string path;
+  uint64_t begin = 0;
+  /// Absent if it goes on to the end of the file.
+  std::optional<uint64_t> end;
+  /// Its size counts in the ReadProgress.
+  bool sized = false;
+
+  bool is_stdin() const { return path == InputPath::kStdin; }
+  std::string name() const { return is_stdin() ? "stdin" : path; }
+};
+
+/// The part's bytes as they are stored.
+std::unique_ptr<ByteStream> open_file(const FilePart& part, ReadProgress* progress);
+
+[[noreturn]] void cannot_read(const std::string& name, const std::string& reason);
+
+}  // namespace storm

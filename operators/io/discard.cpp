@@ -1,0 +1,32 @@
+#include "engine/api/registry.h"
+
+namespace storm {
+namespace {
+
+class Discard final : public Bolt {
+ public:
+  Work process(Rows /*rows*/, Output& /*out*/) override { return {}; }
+};
+
+Blueprint plan(const Planning& /*planning*/) {
+  return {.make_bolt = [](Context& /*context*/) { return std::make_unique<Discard>(); },
+          .prints_stats = true};
+}
+
+}  // namespace
+
+OperatorSpec discard_operator() {
+  return {.name = "discard",
+          .role = Role::Sink,
+          .summary = "Drops its input. If nothing else prints to stdout, the stats table does.",
+          .example = R"(spouts:
+  - {id: load, type: generator, options: {count: 1000}}
+bolts:
+  - {id: end, type: discard}
+streams:
+  - {from: load, to: end}
+)",
+          .plan = plan};
+}
+
+}  // namespace storm

@@ -1,0 +1,45 @@
+#include "operators/io/listing.h"
+
+namespace storm {
+
+bool Listing::add(size_t layout, std::string lines) {
+  constexpr size_t kMostHeldBytes = kMiB;
+  const std::scoped_lock lock(mutex_);
+  if (current_ != layout) {
+    write_held();
+    if (current_ && format_ == Format::Table) sink_.write("\n");
+    held_header_ = layouts_[layout].header();
+    current_ = layout;
+  }
+  if (held_lines_.empty()) {
+    held_lines_ = std::move(lines);
+  } else {
+    held_lines_ += lines;
+  }
+  if (format_ == Format::Table && held_lines_.size() < kMostHeldBytes) return true;
+  write_held();
+  return false;
+}
+
+void Listing::flush() {
+  const std::scoped_lock lock(mutex_);
+  write_held();
+}
+
+void Listing::finish() {
+  const std::scoped_lock lock(mutex_);
+  if (!current_) held_header_ = layouts_[current_.emplace(0)].header();
+  write_held();
+}
+
+void Listing::write_held() {
+  std::string header = std::exchange(held_header_, {});
+  std::string lines = std::exchange(held_lines_, {});
+  if (format_ == Format::Table) {
+    sink_.write(table_.align(header, lines));
+  } else {
+    sink_.write(header.empty() ? std::move(lines) : header + lines);
+  }
+}
+
+}  // namespace storm

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/api/operator.h"
+#include "engine/data/encoding.h"
+#include "operators/io/row_format.h"
+
+namespace storm {
+
+struct PrinterConfig {
+  struct Input {
+    size_t layout;
+    /// Where the layout's fields are in this input. `task` is in none.
+    std::vector<size_t> positions;
+  };
+  struct SortField {
+    /// Absent for `task`.
+    std::optional<FieldRef> field;
+    Direction direction;
+  };
+
+  std::optional<std::string> path;
+  /// Of a file, always set. Of stdout, `--format` wins.
+  std::optional<Format> format;
+  std::vector<std::vector<PrintedField>> layouts;
+  std::vector<Input> inputs;
+  std::vector<SortField> sort;
+  std::optional<size_t> limit;
+  bool with_task = false;
+  bool raw = false;
+};
+
+/// The tasks of a printer share their output, so its order, limit and header are those of the component.
+std::unique_ptr<Bolt> make_printer(const PrinterConfig& config, Context& context);
+
+}  // namespace storm

@@ -1,0 +1,206 @@
+#include <fmt/core.h>
+
+#include "engine/data/text.h"
+#include "operators/io/listing.h"
+#include "operators/io/printer.h"
+#include "operators/sorting/record_sorter.h"
+
+namespace storm {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// How long a table waits for more rows before it settles on the widths of its columns.
+constexpr Duration kTableDelay = 100ms;
+
+Listing open_listing(const PrinterConfig& config, Context& context) {
+  Sink& sink = context.open_sink(config.path);
+  Format format = config.format.value_or(sink.is_terminal() ? Format::Table : Format::Tsv);
+  if (!config.path) format = context.settings().format.value_or(format);
+  std::vector<RowFormat> layouts;
+  layouts.reserve(config.layouts.size());
+  for (const std::vector<PrintedField>& fields : config.layouts)
+    layouts.emplace_back(format, fields, config.raw);
+  return {sink, format, std::move(layouts)};
+}
+
+/// The columns of some rows in the order in which they are printed.
+class PrintedColumns {
+ public:
+  PrintedColumns(const PrinterConfig& config, const Rows& rows, size_t task) {
+    if (config.with_task) {
+      tasks_.assign(rows.size(), Value::of_int(static_cast<int64_t>(task)));
+      columns_.push_back(tasks_.data());
+    }
+    for (const size_t position : config.inputs[rows.input()].positions)
+      columns_.push_back(rows.column(position).data());
+  }
+
+  std::span<const Value* const> all() const { return columns_; }
+
+ private:
+  std::vector<Value> tasks_;
+  std::vector<const Value*> columns_;
+};
+
+class StreamingPrinter final : public Bolt {
+ public:
+  struct Shared {
+    Shared(const PrinterConfig& config, Context& context)
+        : listing(open_listing(config, context)), unfinished(context.task_count()) {}
+
+    Listing listing;
+    std::atomic<size_t> rows = 0;
+    std::atomic<size_t> unfinished;
+  };
+
+  StreamingPrinter(const PrinterConfig& config, Context& context)
+      : config_(config), context_(context), shared_(context.shared<Shared>(config, context)) {}
+
+  Work process(Rows rows, Output& /*out*/) override {
+    const size_t limit = config_.limit.value_or(SIZE_MAX);
+    const size_t count = std::min(rows.size(), limit - std::min(limit, shared_->rows.fetch_add(rows.size())));
+    if (count == 0) return {};
+    const size_t layout = config_.inputs[rows.input()].layout;
+    const RowFormat& format = shared_->listing.layout(layout);
+    const PrintedColumns columns(config_, rows, context_.task_index());
+    std::string lines;
+    lines.reserve(count * rows.width() * sizeof(Value));
+    for (size_t row = 0; row < count; ++row) format.append(lines, columns.all(), row);
+    if (shared_->listing.add(layout, std::move(lines)) && !flush_at_)
+      flush_at_ = context_.now() + kTableDelay;
+    return shared_->listing.room();
+  }
+
+  std::optional<Instant> alarm() const override { return flush_at_; }
+
+  Work wake(Output& /*out*/) override {
+    flush_at_.reset();
+    shared_->listing.flush();
+    return {};
+  }
+
+  Work finish(Output& /*out*/) override {
+    if (--shared_->unfinished == 0) shared_->listing.finish();
+    return {};
+  }
+
+ private:
+  const PrinterConfig& config_;
+  Context& context_;
+  std::shared_ptr<Shared> shared_;
+  std::optional<Instant> flush_at_;
+};
+
+/// Sorts finished lines. Rows that tie on the sort fields are ordered by all their fields, so the output
+/// does not depend on the order of arrival.
+class SortingPrinter final : public Bolt {
+ public:
+  struct Shared {
+    Shared(const PrinterConfig& config, Context& context)
+        : listing(open_listing(config, context)),
+          unfinished(context.task_count()),
+          sorter(config.limit),
+          texts(config.sort.size()) {}
+
+    /// What the text in a sort field has been so far.
+    enum class Texts : uint8_t { None, AllNumeric, Words };
+
+    Listing listing;
+    std::atomic<size_t> unfinished;
+    std::mutex mutex;
+    RecordSorter sorter;
+    std::vector<Texts> texts;
+  };
+
+  SortingPrinter(const PrinterConfig& config, Context& context)
+      : config_(config), context_(context), shared_(context.shared<Shared>(config, context)) {}
+
+  Work process(Rows rows, Output& /*out*/) override {
+    const size_t layout = config_.inputs[rows.input()].layout;
+    const PrintedColumns columns(config_, rows, context_.task_index());
+    const std::scoped_lock lock(shared_->mutex);
+    note_texts(rows);
+    std::string key;
+    std::string record;
+    for (size_t row = 0; row < rows.size(); ++row) {
+      key.clear();
+      for (const auto& [field, direction] : config_.sort) {
+        append_sort_key(key, field ? rows.column(*field)[row] : columns.all().front()[row], direction);
+      }
+      for (const Value* column : columns.all()) append_sort_key(key, column[row]);
+      if (!shared_->sorter.admits(key)) continue;
+      record.clear();
+      pack(record, Value::of_int(static_cast<int64_t>(layout)));
+      shared_->listing.layout(layout).append(record, columns.all(), row);
+      shared_->sorter.add(key, record);
+    }
+    return {};
+  }
+
+  Work finish(Output& /*out*/) override {
+    if (--shared_->unfinished > 0) co_return;
+    warn_of_numeric_text();
+    shared_->sorter.sort();
+    while (print_some()) {
+      co_await shared_->listing.room();
+      co_await Pause::yield();
+    }
+    shared_->listing.finish();
+  }
+
+ private:
+  void note_texts(const Rows& rows) {
+    for (size_t i = 0; i < config_.sort.size(); ++i) {
+      Shared::Texts& texts = shared_->texts[i];
+      const std::optional<FieldRef>& field = config_.sort[i].field;
+      if (!field) continue;
+      for (const Value& value : rows.column(*field)) {
+        if (texts == Shared::Texts::Words) break;
+        if (!value.is_text() || value.as_text().empty()) continue;
+        texts = number_in(value) ? Shared::Texts::AllNumeric : Shared::Texts::Words;
+      }
+    }
+  }
+
+  void warn_of_numeric_text() {
+    for (size_t i = 0; i < config_.sort.size(); ++i) {
+      const std::optional<FieldRef>& field = config_.sort[i].field;
+      if (!field || shared_->texts[i] != Shared::Texts::AllNumeric) continue;
+      const std::string& name = field->name;
+      context_.warn(
+          name, fmt::format("{} holds numbers as text, which sorts 10 before 9; to sort by value, give it "
+                            "a type with the option \"types\" where it is parsed",
+                            quote(name)));
+    }
+  }
+
+  /// False once there are no more.
+  bool print_some() {
+    constexpr size_t kBlockBytes = 128 * kKiB;
+    std::string lines;
+    size_t layout = 0;
+    std::optional<RecordSorter::Record> record;
+    while (lines.size() < kBlockBytes && (record = shared_->sorter.next())) {
+      const auto next_layout = static_cast<size_t>(unpack(record->payload).as_int());
+      if (next_layout != layout && !lines.empty()) shared_->listing.add(layout, std::exchange(lines, {}));
+      layout = next_layout;
+      lines += record->payload;
+    }
+    if (!lines.empty()) shared_->listing.add(layout, std::move(lines));
+    return record.has_value();
+  }
+
+  const PrinterConfig& config_;
+  Context& context_;
+  std::shared_ptr<Shared> shared_;
+};
+
+}  // namespace
+
+std::unique_ptr<Bolt> make_printer(const PrinterConfig& config, Context& context) {
+  if (config.sort.empty()) return std::make_unique<StreamingPrinter>(config, context);
+  return std::make_unique<SortingPrinter>(config, context);
+}
+
+}  // namespace storm

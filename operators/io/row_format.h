@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/api/context.h"
+#include "engine/data/schema.h"
+#include "engine/data/value.h"
+
+namespace storm {
+
+struct PrintedField : Field {
+  /// Numbers are rounded to this many places.
+  std::optional<int> decimals;
+};
+
+/// Turns rows into lines of one format. Users' text stays text in each of them.
+///
+/// The lines of a table are not yet aligned: their cells stand between tabs, each behind `<` or `>` for
+/// the side that it keeps to. TableLayout does the rest.
+class RowFormat {
+ public:
+  RowFormat(Format format, std::vector<PrintedField> fields, bool raw);
+
+  /// The line that goes before the rows; empty if the format has none.
+  std::string header() const;
+  /// Appends one line, with its line end. There is a column for each field.
+  void append(std::string& out, std::span<const Value* const> columns, size_t row) const;
+
+ private:
+  void append_cell(std::string& out, const Value& value, const PrintedField& field) const;
+  void append_string(std::string& out, std::string_view text) const;
+
+  Format format_;
+  std::vector<PrintedField> fields_;
+  bool raw_;
+  /// What goes before each field's value, and behind the last.
+  std::vector<std::string> leads_;
+  std::string tail_;
+};
+
+/// Milliseconds since 1970 as ISO 8601 in UTC, with a fraction only if there is one.
+std::string format_time(int64_t milliseconds);
+
+}  // namespace storm

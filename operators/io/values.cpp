@@ -1,0 +1,97 @@
+#include <fmt/core.h>
+
+#include "engine/api/registry.h"
+#include "engine/data/text.h"
+
+namespace storm {
+namespace {
+
+struct Config {
+  std::vector<std::vector<Value>> rows;
+  TextStore text;
+};
+
+class Values final : public Spout {
+ public:
+  Values(const Config& config, Context& context) : config_(config), context_(context) {}
+
+  Work run(Source& source, Output& out) override {
+    for (size_t row = 0; row < config_.rows.size(); ++row) {
+      // Every task counts every row, so that a message names a row by its place in the list.
+      const Origin origin = source.take();
+      if (row % context_.task_count() != context_.task_index()) continue;
+      out.stream().emit(config_.rows[row], origin);
+      co_await out.room();
+    }
+  }
+
+ private:
+  const Config& config_;
+  Context& context_;
+};
+
+/// The type that all values of a column have, nulls aside.
+FieldType common_type(const Config& config, size_t column) {
+  constexpr std::array kByKind = {FieldType::Any, FieldType::Bool, FieldType::Int, FieldType::Float,
+                                  FieldType::Text};
+  std::optional<Kind> kind;
+  for (const std::vector<Value>& row : config.rows) {
+    if (row[column].is_null()) continue;
+    if (kind && kind != row[column].kind()) return FieldType::Any;
+    kind = row[column].kind();
+  }
+  return kByKind[static_cast<size_t>(kind.value_or(Kind::Null))];
+}
+
+Blueprint plan(const Planning& planning) {
+  const std::vector<std::string> names = planning.options().texts("fields");
+  Config config;
+  for (const Node& row : planning.options().node("rows").items) {
+    const std::span<const Node> cells = row.one_or_many();
+    if (cells.size() != names.size()) {
+      planning.diagnostics().error(row.place,
+                                   fmt::format("this row has {} for {}", count_of(cells.size(), "value"),
+                                               count_of(names.size(), "field")));
+      continue;
+    }
+    std::vector<Value>& values = config.rows.emplace_back();
+    for (const Node& cell : cells) {
+      if (cell.is_list() || cell.is_map())
+        planning.read().expected(cell, "a value", "null, a bool, a number or text");
+      values.push_back(config.text.keep(cell.value()));
+    }
+  }
+  std::vector<Field> fields;
+  for (const std::string& name : names) fields.push_back({name, common_type(config, fields.size())});
+  return {.make_spout = tasks_of<Values>(std::move(config)), .streams = {planning.stream(std::move(fields))}};
+}
+
+}  // namespace
+
+OperatorSpec values_operator() {
+  return {.name = "values",
+          .role = Role::Spout,
+          .summary = "Emits the rows that are written in the topology, once.",
+          .options = {{.name = "fields",
+                       .type = OptionType::Fields,
+                       .help = "The names of the fields.",
+                       .required = true},
+                      {.name = "rows",
+                       .type = OptionType::List,
+                       .help = "A list of values for each row.",
+                       .required = true}},
+          .example = R"(spouts:
+  - id: stock
+    type: values
+    options:
+      fields: [item, count]
+      rows: [[bolt, 12], [spout, 3]]
+bolts:
+  - {id: print, type: printer}
+streams:
+  - {from: stock, to: print}
+)",
+          .plan = plan};
+}
+
+}  // namespace storm

@@ -1,0 +1,29 @@
+#include "operators/keyed/key_columns.h"
+
+#include "engine/data/encoding.h"
+
+namespace storm {
+
+std::span<const Value> KeyColumns::of(const Rows& rows) {
+  if (width() == 1) return rows.column(fields_.front());
+  keys_.resize(rows.size());
+  text_ = {};
+  std::string packed;
+  for (size_t row = 0; row < rows.size(); ++row) {
+    packed.clear();
+    for (const FieldRef& field : fields_) pack(packed, as_key(rows.column(field)[row]));
+    keys_[row] = text_.keep(packed);
+  }
+  return keys_;
+}
+
+void KeyColumns::split(const Value& key, std::span<Value> row) const {
+  if (width() == 1) {
+    row.front() = key;
+    return;
+  }
+  std::string_view packed = key.as_text();
+  for (Value& field : row.first(width())) field = unpack(packed);
+}
+
+}  // namespace storm

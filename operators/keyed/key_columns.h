@@ -1,0 +1,30 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/api/rows.h"
+
+namespace storm {
+
+/// Makes one value of a key of any number of fields, as a KeyTable wants, and takes it apart again.
+/// A single field is its own key; others are packed into bytes that pass for text.
+class KeyColumns {
+ public:
+  explicit KeyColumns(std::vector<FieldRef> fields) : fields_(std::move(fields)) {}
+
+  size_t width() const { return fields_.size(); }
+
+  /// The key of each row, valid until the next call.
+  std::span<const Value> of(const Rows& rows);
+  /// Writes the fields of a key to the start of `row`. Their text may refer to that very key.
+  void split(const Value& key, std::span<Value> row) const;
+
+ private:
+  std::vector<FieldRef> fields_;
+  Buffer<Value> keys_;
+  TextStore text_;
+};
+
+}  // namespace storm

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "engine/data/buffer.h"
+#include "engine/data/text_store.h"
+
+namespace storm {
+
+/// Numbers distinct keys 0, 1, … in the order in which they are first seen, so that their state can live
+/// in plain arrays. Frequent keys are seen early, and so lie close together in memory.
+class KeyTable {
+ public:
+  KeyTable();
+
+  /// Writes each key's number to `ids`, adding the keys that are new. Keys are equal as by as_key.
+  void intern(std::span<const Value> keys, uint32_t* ids);
+  uint32_t intern(const Value& key);
+
+  size_t size() const { return keys_.size() - 1; }
+  /// By number. They move when a key is added.
+  std::span<const Value> keys() const { return std::span(keys_).subspan(1); }
+  size_t bytes() const {
+    return slots_.size() * sizeof(uint32_t) + keys_.size() * sizeof(Value) + text_.bytes();
+  }
+
+ private:
+  void prefetch(std::span<const Value> keys) const;
+  void intern_each(std::span<const Value> keys, uint32_t* ids);
+  void grow();
+
+  /// Open addressing. A slot holds a position in `keys_`, whose first entry stands for an empty slot.
+  Buffer<uint32_t> slots_;
+  Buffer<Value> keys_;
+  /// A hash shifted right by this is a slot.
+  int shift_;
+  TextStore text_;
+};
+
+}  // namespace storm

@@ -1,0 +1,126 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "engine/api/registry.h"
+#include "engine/data/encoding.h"
+#include "engine/data/text.h"
+#include "operators/sorting/top_records.h"
+
+namespace storm {
+namespace {
+
+struct Config {
+  std::vector<FieldRef> fields;
+  FieldRef order_by;
+  std::vector<FieldRef> by;
+  size_t top;
+  bool with_rank;
+};
+
+/// Numeric text ranks as its number, and empty text last, as null does.
+Value rank_value(const Value& value) {
+  if (!value.is_text()) return value;
+  return value.as_text().empty() ? Value() : number_in(value).value_or(value);
+}
+
+class Ranker final : public Bolt {
+ public:
+  Ranker(const Config& config, Context& /*context*/) : config_(config) {}
+
+  Work process(Rows rows, Output& /*out*/) override {
+    const std::span<const Value> values = rows.column(config_.order_by);
+    std::string group;
+    std::string order;
+    std::string packed;
+    for (size_t row = 0; row < rows.size(); ++row) {
+      group.clear();
+      for (const FieldRef& field : config_.by) append_sort_key(group, rows.column(field)[row]);
+      TopRecords& top = groups_.try_emplace(group, config_.top).first->second;
+      order.clear();
+      append_sort_key(order, rank_value(values[row]), Direction::Descending);
+      if (!top.admits(order)) continue;
+      packed.clear();
+      for (const FieldRef& field : config_.fields) {
+        if (field.name != config_.order_by.name) append_sort_key(order, rows.column(field)[row]);
+        pack(packed, rows.column(field)[row]);
+      }
+      append_sort_key(order, values[row]);
+      top.add(order, packed);
+    }
+    return {};
+  }
+
+  Work finish(Output& out) override {
+    std::vector<Value> row;
+    for (auto& [group, top] : groups_) {
+      const std::vector<TopRecords::Record> records = top.take_sorted();
+      for (size_t i = 0; i < records.size(); ++i) {
+        row.clear();
+        for (std::string_view packed = records[i].second; !packed.empty();) row.push_back(unpack(packed));
+        if (config_.with_rank) row.push_back(Value::of_int(static_cast<int64_t>(i) + 1));
+        out.stream().emit(row);
+        co_await out.room();
+      }
+    }
+  }
+
+ private:
+  const Config& config_;
+  /// By the sort key of the group.
+  std::map<std::string, TopRecords> groups_;
+};
+
+Blueprint plan(const Planning& planning) {
+  const Options& options = planning.options();
+  const Config config{.fields = planning.all_fields(),
+                      .order_by = planning.field(options.node("order-by")),
+                      .by = planning.fields("by"),
+                      .top = static_cast<size_t>(options.integer("top")),
+                      .with_rank = options.has("rank-field")};
+  for (const Input& input : planning.inputs()) {
+    if (!input.schema.running) continue;
+    planning.diagnostics().error(
+        input.place,
+        fmt::format("{} emits running counts, so a key would be ranked once for each", quote(input.from)),
+        "give the counter a window in place of running");
+  }
+  StreamSpec stream = planning.stream({}, config.fields);
+  if (config.with_rank) stream.schema.fields.push_back({options.text("rank-field"), FieldType::Int});
+  return {.make_bolt = tasks_of<Ranker>(config),
+          .streams = {stream},
+          .keying = Keying{.key = config.by, .result = Keying::Result::Ranking, .top = config.top},
+          .depends_on_tasks = config.with_rank};
+}
+
+}  // namespace
+
+OperatorSpec ranker_operator() {
+  return {
+      .name = "ranker",
+      .summary = "Emits its top input rows, largest first and ties by the other fields, when its input ends.",
+      .options = {{.name = "order-by",
+                   .type = OptionType::Field,
+                   .help = "The field to rank by. Numeric text ranks by its value.",
+                   .fallback = "count"},
+                  {.name = "top",
+                   .type = OptionType::Integer,
+                   .help = "How many rows to keep.",
+                   .fallback = "10",
+                   .least = 1},
+                  {.name = "by",
+                   .type = OptionType::Fields,
+                   .help = "Rank each group with these fields by itself."},
+                  {.name = "rank-field", .help = "Add a last field of this name with 1, 2, …"}},
+      .example = R"(spouts:
+  - {id: scores, type: values, options: {fields: [team, goals], rows: [[red, 2], [blue, 5], [green, 3]]}}
+bolts:
+  - {id: best, type: ranker, options: {order-by: goals, top: 2, rank-field: place}}
+streams:
+  - {from: scores, to: best}
+)",
+      .plan = plan};
+}
+
+}  // namespace storm
