@@ -1,0 +1,173 @@
+#include "cli/command_line.h"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <charconv>
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "engine/data/errors.h"
+#include "engine/data/text.h"
+
+namespace storm {
+namespace {
+
+constexpr uint64_t kMostThreads = 1024;
+
+/// An option with one value, of which the last counts if it is given twice.
+CLI::Option* add_option(CLI::App& command, const std::string& name, const std::string& value_name,
+                        const std::string& help, const std::function<void(const std::string&)>& take) {
+  return command.add_option_function<std::string>(name, take, help)
+      ->type_name(value_name)
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+}
+
+void add_choice(CLI::App& command, const std::string& name, const std::vector<std::string>& choices,
+                const std::string& help, const std::function<void(size_t)>& take) {
+  add_option(command, name, join(choices, "|"), help, [=](const std::string& text) {
+    const auto found = std::ranges::find(choices, text);
+    if (found == choices.end())
+      throw UsageError(name + " cannot be " + quote(text) + "; " + suggest(text, choices));
+    take(static_cast<size_t>(found - choices.begin()));
+  });
+}
+
+void add_number(CLI::App& command, const std::string& name, uint64_t least, uint64_t most,
+                const std::string& help, const std::function<void(uint64_t)>& take) {
+  add_option(command, name, "N", help, [=](const std::string& text) {
+    uint64_t number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error != std::errc() || end != text.data() + text.size() || number < least || number > most) {
+      throw UsageError(name + " takes a whole number from " + std::to_string(least) + " to " +
+                       std::to_string(most) + ", not " + quote(text));
+    }
+    take(number);
+  });
+}
+
+void add_duration(CLI::App& command, const std::string& name, const std::string& help,
+                  std::optional<Duration>& target) {
+  add_option(command, name, "D", help, [name, &target](const std::string& text) {
+    target = parse_duration(text);
+    if (!target)
+      throw UsageError(name + " takes a number and a unit, such as 200ms, 5s or 1m, not " + quote(text));
+  });
+}
+
+void add_text(CLI::App& command, const std::string& name, const std::string& value_name,
+              const std::string& help, std::optional<std::string>& target) {
+  add_option(command, name, value_name, help, [&target](const std::string& text) { target = text; });
+}
+
+/// Each value is taken whole; CLI11's own lists would split one that is in brackets.
+CLI::Option* add_repeated(CLI::App& command, const std::string& name, const std::string& value_name,
+                          const std::string& help, std::vector<std::string>& target) {
+  return command
+      .add_option(
+          name,
+          [&target](const CLI::results_t& values) {
+            target = values;
+            return true;
+          },
+          help)
+      ->type_name(value_name)
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+}
+
+void add_topology(CLI::App& command, TopologyArguments& topology) {
+  command.add_option("TOPOLOGY", topology.path, "The topology's YAML file")->required()->type_name("");
+  add_repeated(command, "--set", "ID.KEY=YAML",
+               "Change the topology, as in count.parallelism=4; also ID.options.NAME "
+               "and config.KEY",
+               topology.overrides);
+}
+
+void add_run_options(CLI::App& command, RunArguments& run) {
+  RunSettings& settings = run.settings;
+  add_topology(command, run.topology);
+  command.add_option("FILE", run.files, "What the reader reads; - is stdin")->type_name("");
+  add_repeated(command, "--input", "ID=PATH", "What the reader with this id reads", run.inputs);
+  add_choice(command, "--format", format_names(), "The format of stdout",
+             [&](size_t choice) { settings.format = static_cast<Format>(choice); });
+  add_text(command, "--encoding", "NAME", "The encoding of the input, if not UTF-8", settings.encoding);
+  add_choice(command, "--on-error", {"fail", "skip"}, "What to do at a bad record (fail)",
+             [&](size_t choice) { settings.skip_bad_records = choice == 1; });
+  add_number(command, "--threads", 1, kMostThreads, "Threads that run the executors (one a core)",
+             [&](uint64_t number) { run.threads = number; });
+  add_number(command, "--seed", 0, UINT64_MAX, "The seed of generated keys (0)",
+             [&](uint64_t number) { settings.seed = number; });
+  add_duration(command, "--duration", "Stop the spouts after this long and let the rest drain", run.duration);
+  command.add_flag("--stats", run.stats, "Print each component's counts and capacity on stderr");
+  add_text(command, "--stats-json", "FILE", "Write them as JSON, by task and executor", run.stats_json);
+}
+
+/// Puts `run` before arguments that name no command.
+void imply_run(std::vector<std::string>& arguments, const CLI::App& app) {
+  std::vector<std::string> commands;
+  for (const CLI::App* command : app.get_subcommands({})) commands.push_back(command->get_name());
+  const std::string& first = arguments.front();
+  if (first == "-h" || first == "--help" || std::ranges::find(commands, first) != commands.end()) return;
+  if (first.find_first_of("./-") == std::string::npos && !CLI::ExistingPath(first).empty()) {
+    throw UsageError("there is no command or file " + quote(first) + "; " + suggest(first, commands));
+  }
+  arguments.insert(arguments.begin(), "run");
+}
+
+}  // namespace
+
+int dispatch(std::vector<std::string> arguments, const Registry& registry) {
+  CLI::App app(
+      "Runs a YAML topology with Apache Storm's semantics. The command run may be left out:\n"
+      "  storm-run topologies/word-count.yaml < book.txt\n",
+      "storm-run");
+  app.require_subcommand(1);
+
+  RunArguments run;
+  CLI::App& run_parser = *app.add_subcommand("run", "Run a topology until its input ends");
+  add_run_options(run_parser, run);
+
+  TopologyArguments topology;
+  bool strict = false;
+  CLI::App& check_parser = *app.add_subcommand("check", "Report all mistakes in a topology");
+  add_topology(check_parser, topology);
+  check_parser.add_flag("--strict", strict, "Fail on warnings too");
+
+  GraphFormat graph_format = GraphFormat::Dot;
+  CLI::App& graph_parser = *app.add_subcommand("graph", "Draw a topology");
+  add_topology(graph_parser, topology);
+  add_choice(graph_parser, "--format", {"dot", "mermaid"}, "For Graphviz (the default) or for Markdown",
+             [&](size_t choice) { graph_format = static_cast<GraphFormat>(choice); });
+
+  std::optional<std::string> type;
+  CLI::App& operators_parser = *app.add_subcommand("operators", "List the operators, or show one's options");
+  add_text(operators_parser, "TYPE", "", "The operator to show", type);
+
+  TestArguments test;
+  CLI::App& test_parser = *app.add_subcommand("test", "Run *.test.yaml files");
+  test_parser.add_option("PATH", test.paths, "Test files, or folders to search")->required()->type_name("");
+  add_text(test_parser, "--junit", "FILE", "Also write the results as JUnit XML", test.junit);
+  test_parser.add_flag("--vary", test.vary, "Repeat each case at other batch sizes and parallelisms");
+
+  if (arguments.empty()) {
+    print_error(app.help());
+    return kExitBadUsage;
+  }
+  imply_run(arguments, app);
+  const std::string command = arguments.front();
+  try {
+    std::ranges::reverse(arguments);  // CLI11 takes them from the back.
+    app.parse(arguments);
+  } catch (const CLI::CallForHelp&) {
+    print(app.help());
+    return kExitDone;
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(std::string(error.what()) + "; see storm-run " + command + " --help");
+  }
+  if (run_parser.parsed()) return run_command(run, registry);
+  if (check_parser.parsed()) return check_command(topology, strict, registry);
+  if (graph_parser.parsed()) return graph_command(topology, graph_format, registry);
+  if (operators_parser.parsed()) return operators_command(type, registry);
+  return test_command(test, registry);
+}
+
+}  // namespace storm

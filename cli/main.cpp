@@ -1,0 +1,43 @@
+#include <fcntl.h>
+#include <malloc.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include "cli/command_line.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "engine/data/errors.h"
+#include "operators/builtins.h"
+
+namespace {
+
+void prepare_process() {
+  // A closed pipe or a file at its size limit is then an error that can be named, not a silent death.
+  for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
+  // A standard descriptor that came closed must not go to the next file opened. Using this one fails.
+  for (const int fd : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(fd, F_GETFD) < 0) open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
+  // Batches come and go thousands of times a second; malloc is to keep their pages instead of remapping them.
+  mallopt(M_MMAP_THRESHOLD, 4 * storm::kMiB);
+  mallopt(M_TRIM_THRESHOLD, 32 * storm::kMiB);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  using namespace storm;
+  prepare_process();
+  try {
+    return dispatch({argv + 1, argv + argc}, builtin_registry());
+  } catch (const UsageError& error) {
+    log_line(error.what());
+    return kExitBadUsage;
+  } catch (const std::bad_alloc&) {
+    print_error("storm-run: out of memory\n");
+  } catch (const std::exception& error) {
+    log_line(error.what());
+  }
+  return kExitFailed;
+}

@@ -1,0 +1,55 @@
+#include <fmt/core.h>
+
+#include <array>
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "engine/data/errors.h"
+#include "engine/data/text.h"
+
+namespace storm {
+namespace {
+
+std::string role_name(Role role) {
+  return std::array{"spout", "bolt", "sink"}[static_cast<size_t>(role)];
+}
+
+std::string overview(const Registry& registry) {
+  std::vector<std::vector<std::string>> rows;
+  for (const OperatorSpec& spec : registry.operators())
+    rows.push_back({spec.name, role_name(spec.role), spec.summary});
+  for (const GroupingSpec& spec : registry.groupings()) rows.push_back({spec.name, "grouping", spec.summary});
+  return format_table(rows, 3) +
+         "\nSee one operator's options and an example with: storm-run operators TYPE\n";
+}
+
+std::string details(const OperatorSpec& spec) {
+  std::string out = fmt::format("{} ({})\n{}\n", spec.name, role_name(spec.role), spec.summary);
+  if (!spec.options.empty()) out += "\nOptions:\n";
+  for (const OptionSpec& option : spec.options) {
+    out += fmt::format("  {}: {}{}{}\n      {}\n", option.name, describe_type(option),
+                       option.required ? " (required)" : "",
+                       option.fallback ? fmt::format(" (default {})", *option.fallback) : "", option.help);
+  }
+  return out + "\nExample:\n" + spec.example;
+}
+
+}  // namespace
+
+int operators_command(const std::optional<std::string>& type, const Registry& registry) {
+  if (!type) {
+    print(overview(registry));
+  } else if (const OperatorSpec* spec = registry.find_operator(*type)) {
+    print(details(*spec));
+  } else if (const GroupingSpec* grouping = registry.find_grouping(*type)) {
+    print(fmt::format("{0} (grouping)\n{1}\n\nExample:\ngrouping: {{type: custom, name: {0}}}\n", *type,
+                      grouping->summary));
+  } else {
+    std::vector<std::string> names;
+    for (const OperatorSpec& known : registry.operators()) names.push_back(known.name);
+    throw UsageError(fmt::format("unknown type {}; {}", quote(*type), suggest(*type, names)));
+  }
+  return kExitDone;
+}
+
+}  // namespace storm

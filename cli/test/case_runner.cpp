@@ -1,0 +1,124 @@
+#include "cli/test/case_runner.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <nlohmann/json.hpp>
+
+#include "cli/test/child.h"
+#include "cli/test/diff.h"
+#include "cli/test/variations.h"
+#include "engine/data/text.h"
+
+namespace storm {
+namespace {
+
+constexpr Duration kCaseTimeout = std::chrono::minutes(5);
+
+std::string replace_all(std::string text, const std::string& from, const std::string& to) {
+  for (size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
+    text.replace(at, from.size(), to);
+  return text;
+}
+
+std::string check_bound(const StatBound& bound, const nlohmann::json& stats) {
+  const size_t dot = bound.path.rfind('.');
+  const auto where =
+      nlohmann::json::json_pointer("/components") / bound.path.substr(0, dot) / bound.path.substr(dot + 1);
+  if (!stats.contains(where) || !stats[where].is_number()) {
+    return fmt::format("the stats have no figure {}; name one as ID.FIGURE, such as count.executed\n",
+                       quote(bound.path));
+  }
+  const double figure = stats[where];
+  if (bound.min && figure < *bound.min)
+    return fmt::format("{} is {}, below {}\n", bound.path, figure, *bound.min);
+  if (bound.max && figure > *bound.max)
+    return fmt::format("{} is {}, above {}\n", bound.path, figure, *bound.max);
+  return "";
+}
+
+std::string check_status(const TestCase& test, const ChildResult& result) {
+  if (!result.status)
+    return fmt::format("it did not end within {}, or printed without end\n", format_duration(kCaseTimeout));
+  if (result.status == test.status) return "";
+  return fmt::format("the exit status is {}, not {}\n{}", *result.status, test.status, result.err);
+}
+
+std::string check_output(std::string_view expected, std::string_view actual, bool ordered) {
+  const std::string diff = diff_lines(expected, actual, ordered);
+  return diff.empty() ? "" : "stdout differs (- expected, + actual)\n" + diff;
+}
+
+std::vector<std::string> overrides_in(const std::vector<std::string>& args) {
+  constexpr std::string_view kJoined = "--set=";
+  std::vector<std::string> overrides;
+  for (size_t i = 0; i < args.size(); ++i) {
+    if (args[i].starts_with(kJoined)) overrides.push_back(args[i].substr(kJoined.size()));
+    if (args[i] == "--set" && i + 1 < args.size()) overrides.push_back(args[++i]);
+  }
+  return overrides;
+}
+
+class CaseRun {
+ public:
+  CaseRun(const TestFile& file, const TestCase& test) : file_(file), test_(test), topology_(test.topology) {
+    if (test.inline_topology) topology_ = written_.emplace(*test.inline_topology).path();
+  }
+
+  std::string as_written() const {
+    const MemoryFile stats;
+    const ChildResult result =
+        run(test_.stats.empty() ? std::vector<std::string>() : std::vector{"--stats-json=" + stats.path()});
+    std::string failure = check_status(test_, result);
+    if (!failure.empty()) return failure;
+    if (test_.expect) failure += check_output(*test_.expect, result.out, test_.ordered);
+    for (const std::string& part : test_.stderr_parts) {
+      if (result.err.find(part) != std::string::npos) continue;
+      failure += fmt::format("stderr lacks {}\n{}", quote(part), result.err);
+    }
+    const auto figures = nlohmann::json::parse(stats.content(), nullptr, false);
+    for (const StatBound& bound : test_.stats) failure += check_bound(bound, figures);
+    return failure;
+  }
+
+  /// Parallel tasks may give their rows in any order, so only the rows themselves must stay the same.
+  std::string varied(const Registry& registry) const {
+    const std::string path = std::filesystem::path(file_.folder) / topology_;
+    for (const std::vector<std::string>& sets : variations_of(path, overrides_in(test_.args), registry)) {
+      std::vector<std::string> args;
+      args.reserve(sets.size());
+      for (const std::string& set : sets) args.push_back("--set=" + set);
+      const ChildResult result = run(args);
+      std::string failure = check_status(test_, result);
+      if (failure.empty() && test_.status == 0 && test_.expect)
+        failure = check_output(*test_.expect, result.out, false);
+      if (!failure.empty()) return fmt::format("it fails when varied with {}\n{}", join(args, " "), failure);
+    }
+    return "";
+  }
+
+ private:
+  ChildResult run(const std::vector<std::string>& more) const {
+    std::vector<std::string> argv = {"/proc/self/exe", "run", topology_};
+    argv.insert(argv.end(), test_.args.begin(), test_.args.end());
+    argv.insert(argv.end(), more.begin(), more.end());
+    ChildResult result = run_child(argv, file_.folder, test_.stdin_text, kCaseTimeout);
+    if (written_) result.err = replace_all(std::move(result.err), topology_, test_.topology);
+    return result;
+  }
+
+  const TestFile& file_;
+  const TestCase& test_;
+  std::optional<MemoryFile> written_;
+  std::string topology_;
+};
+
+}  // namespace
+
+std::string run_case(const TestFile& file, const TestCase& test, bool vary, const Registry& registry) {
+  const CaseRun run(file, test);
+  const std::string failure = run.as_written();
+  return failure.empty() && vary ? run.varied(registry) : failure;
+}
+
+}  // namespace storm

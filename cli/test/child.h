@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/data/file_descriptor.h"
+#include "engine/data/units.h"
+
+namespace storm {
+
+/// A file in memory. A child inherits it, and can open it by its path.
+class MemoryFile {
+ public:
+  explicit MemoryFile(std::string_view content = {});
+
+  int fd() const { return file_.get(); }
+  std::string path() const;
+  std::string content() const;
+
+ private:
+  FileDescriptor file_;
+};
+
+struct ChildResult {
+  /// 128 plus the signal if one ended it. Absent if it was killed for taking too long.
+  std::optional<int> status;
+  std::string out;
+  std::string err;
+};
+
+/// Runs a program in a folder, with this text as its stdin, and waits for it.
+ChildResult run_child(const std::vector<std::string>& argv, const std::string& folder, std::string_view input,
+                      Duration timeout);
+
+}  // namespace storm

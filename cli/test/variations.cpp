@@ -1,0 +1,94 @@
+#include "cli/test/variations.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "engine/plan/planner.h"
+#include "engine/topology/loader.h"
+
+namespace storm {
+namespace {
+
+struct Setting {
+  size_t batch_size;
+  size_t queue_bound;
+  size_t executors;
+  size_t tasks;
+};
+
+constexpr std::array<Setting, 3> kSettings = {{{1, 1, 1, 1}, {3, 4, 3, 3}, {64, 256, 2, 7}}};
+
+struct Checked {
+  std::optional<Plan> plan;
+  size_t warnings;
+};
+
+Checked check(const std::string& path, const std::vector<std::string>& overrides, const Registry& registry) {
+  Diagnostics diagnostics;
+  const std::optional<Topology> topology = load_topology(path, overrides, diagnostics);
+  std::optional<Plan> plan = topology ? make_plan(*topology, registry, diagnostics) : std::nullopt;
+  return {std::move(plan), diagnostics.count(Severity::Warning)};
+}
+
+/// Whether what it gives each task by itself, such as its `top`, is merged by the next component.
+bool is_merged(const Plan& plan, const Component& component, const Keying& keying) {
+  return std::ranges::all_of(component.outputs, [&](size_t output) {
+    const std::optional<Keying>& next = plan.components[plan.edges[output].to].blueprint.keying;
+    return next && (keying.top ? next->result == Keying::Result::Ranking : next->merges);
+  });
+}
+
+bool may_vary(const Plan& plan, size_t index) {
+  const Component& component = plan.components[index];
+  const Blueprint& blueprint = component.blueprint;
+  if (component.hidden || blueprint.depends_on_tasks || blueprint.depends_on_order) return false;
+  bool spread = false;
+  for (const size_t input : component.inputs) {
+    const Edge& edge = plan.edges[input];
+    const GroupingType type = edge.grouping.type;
+    if (!edge.signals &&
+        (type == GroupingType::All || (type == GroupingType::Custom && edge.grouping.name.empty()))) {
+      return false;
+    }
+    spread = spread || (!edge.signals && type != GroupingType::Global);
+  }
+  if (const auto& keying = blueprint.keying;
+      keying && keying->top && spread && !is_merged(plan, component, *keying)) {
+    return false;
+  }
+  const std::vector<bool> downstream = plan.downstream_of(index);
+  for (size_t i = 0; i < downstream.size(); ++i) {
+    if (downstream[i] && plan.components[i].blueprint.depends_on_order) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+std::vector<std::vector<std::string>> variations_of(const std::string& topology_path,
+                                                    const std::vector<std::string>& overrides,
+                                                    const Registry& registry) {
+  std::vector<std::vector<std::string>> variations;
+  const Checked original = check(topology_path, overrides, registry);
+  if (!original.plan) return variations;
+  for (const Setting& setting : kSettings) {
+    std::vector<std::string> sets = overrides;
+    sets.push_back(fmt::format("config.storm-run.batch.size={}", setting.batch_size));
+    sets.push_back(fmt::format("config.topology.executor.receive.buffer.size={}", setting.queue_bound));
+    // A topology that is warned of already gives answers that depend on its parallelism.
+    for (size_t i = 0; original.warnings == 0 && i < original.plan->components.size(); ++i) {
+      if (!may_vary(*original.plan, i)) continue;
+      const std::string& id = original.plan->components[i].id;
+      sets.push_back(fmt::format("{}.parallelism={}", id, setting.executors));
+      sets.push_back(fmt::format("{}.numTasks={}", id, setting.tasks));
+      const Checked varied = check(topology_path, sets, registry);
+      if (!varied.plan || varied.warnings > 0) sets.resize(sets.size() - 2);
+    }
+    variations.emplace_back(sets.begin() + std::ssize(overrides), sets.end());
+  }
+  return variations;
+}
+
+}  // namespace storm
