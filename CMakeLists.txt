@@ -29,10 +29,11 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-foreach(module libhwy libutf8proc libxxhash libzstd yaml-cpp zlib)
+foreach(module libhwy libutf8proc libxxhash libzstd lua5.4 re2 yaml-cpp zlib)
   pkg_check_modules(${module} REQUIRED IMPORTED_TARGET ${module})
 endforeach()
 find_package(simdjson REQUIRED)
+find_library(CCTZ_LIBRARY cctz REQUIRED)
 
 # Makes the target storm_<last part of the folder>. It may include and link only the folders that it USES.
 function(storm_folder folder)
@@ -66,7 +67,8 @@ storm_folder(engine/plan USES topology api data)
 storm_folder(engine/stats USES plan data LIBRARIES nlohmann_json::nlohmann_json)
 storm_folder(engine/runtime USES plan routing stats api data LIBRARIES Threads::Threads)
 storm_folder(operators USES api data
-  LIBRARIES PkgConfig::libhwy PkgConfig::libutf8proc PkgConfig::libxxhash PkgConfig::libzstd PkgConfig::zlib)
+  LIBRARIES PkgConfig::libhwy PkgConfig::libutf8proc PkgConfig::libxxhash PkgConfig::libzstd PkgConfig::lua5.4
+    PkgConfig::re2 PkgConfig::zlib simdjson::simdjson ${CCTZ_LIBRARY})
 storm_folder(cli USES operators runtime stats plan topology api data
   LIBRARIES CLI11::CLI11 nlohmann_json::nlohmann_json)
 

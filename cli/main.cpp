@@ -7,6 +7,7 @@
 #include "cli/command_line.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/interrupts.h"
 #include "engine/data/errors.h"
 #include "operators/builtins.h"
 
@@ -39,5 +40,5 @@ int main(int argc, char** argv) {
   } catch (const std::exception& error) {
     log_line(error.what());
   }
-  return kExitFailed;
+  return interrupt_status().value_or(kExitFailed);
 }

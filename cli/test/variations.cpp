@@ -48,8 +48,7 @@ bool may_vary(const Plan& plan, size_t index) {
   for (const size_t input : component.inputs) {
     const Edge& edge = plan.edges[input];
     const GroupingType type = edge.grouping.type;
-    if (!edge.signals &&
-        (type == GroupingType::All || (type == GroupingType::Custom && edge.grouping.name.empty()))) {
+    if (!edge.signals && (type == GroupingType::All || edge.grouping.is_script())) {
       return false;
     }
     spread = spread || (!edge.signals && type != GroupingType::Global);

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/api/grouping.h"
 #include "engine/api/operator.h"
 #include "engine/data/schema.h"
 
@@ -40,6 +41,8 @@ struct Keying {
     Totals,
     /// Some of the rows themselves, which a later stage can choose from again.
     Ranking,
+    /// Rows of several inputs side by side, so equal keys of all of them must meet in one task.
+    Join,
   };
 
   std::vector<FieldRef> key;
@@ -48,6 +51,10 @@ struct Keying {
   std::optional<size_t> top;
   /// It adds up a field of its input, so it can merge partial totals.
   bool merges = false;
+  /// For each field of the key, or for none: see GroupingPlan::key_forms.
+  std::vector<KeyFormFactory> forms;
+  /// Of a join, by input: whether its rows are emitted also when they find no match.
+  std::vector<bool> keeps_unmatched;
 };
 
 /// How a sending task pre-aggregates for this bolt on a stream with `combine: true`.
@@ -74,6 +81,7 @@ struct Blueprint {
   /// Set by a reader of files: its `paths`, which may be none.
   std::optional<std::vector<InputPath>> paths;
 
+  bool takes_ticks = false;
   /// It may call Context::reject, so its input must carry origins.
   bool rejects = false;
   /// What it emits stems from single input rows and has their origins.

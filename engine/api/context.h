@@ -77,14 +77,32 @@ class Context {
   virtual const std::string& component_id() const = 0;
   virtual size_t task_index() const = 0;
   virtual size_t task_count() const = 0;
+  /// The component's `cost`: the time that a tuple is said to take.
+  virtual Duration cost() const = 0;
+  /// The tasks that read one of its direct streams: of the smallest receiver, or none if it has no receiver.
+  virtual std::optional<size_t> direct_receivers(size_t stream) const = 0;
   virtual const RunSettings& settings() const = 0;
   virtual Instant now() const = 0;
+  /// The time of day at which the run began, since 1970.
+  virtual Duration epoch() const = 0;
+  /// The tasks of the component with this id, if there is one.
+  virtual std::optional<size_t> task_count_of(std::string_view id) const = 0;
+  /// Whether the run has been told to end. Only work that might never pause, such as a script, need ask.
+  virtual bool stopping() const = 0;
 
   /// Sends the record to the stream `errors` if that is read, else skips it if the run says so, else
   /// throws a RunError. The blueprint must say that it `rejects`.
   virtual void reject(const BadRecord& bad) = 0;
   /// One line on stderr. Of the same `topic`, only the component's first is shown.
   virtual void warn(std::string_view topic, const std::string& message) = 0;
+
+  /// The same for what is worth knowing but no fault.
+  virtual void note(std::string_view topic, const std::string& message) = 0;
+  /// `file:line: `, or nothing if the row stems from no one record.
+  virtual std::string place_of(Origin origin) const = 0;
+  /// For the stats.
+  virtual void count_late(uint64_t tuples) = 0;
+  virtual void count_spilled(uint64_t rows) = 0;
 
   /// For constructors. A file is left as it is until every task has been made; no path means stdout.
   virtual Sink& open_sink(const std::optional<std::string>& path) = 0;

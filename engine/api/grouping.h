@@ -30,6 +30,18 @@ class Grouping {
 /// Is given the sending task's context and the number of receiving tasks.
 using GroupingFactory = std::function<std::unique_ptr<Grouping>(Context&, size_t)>;
 
+/// What stands for a value where keys are compared, such as its lower case. Every task has its own.
+class KeyForm {
+ public:
+  virtual ~KeyForm() = default;
+
+  /// The form of each value, valid until the next call. Null for one that has none: a sender routes it
+  /// anywhere, and leaves it to the receiver to reject.
+  virtual std::span<const Value> of(std::span<const Value> values) = 0;
+};
+
+using KeyFormFactory = std::function<std::unique_ptr<KeyForm>(Context&)>;
+
 enum class GroupingType : uint8_t {
   Shuffle,
   None,
@@ -56,9 +68,13 @@ struct GroupingPlan {
   GroupingType type = GroupingType::Shuffle;
   /// Positions in the stream of the fields that decide.
   std::vector<size_t> fields;
-  /// Of a custom grouping.
+  /// For each of them, or for none: the form in which it is hashed, or null for the value as it is.
+  std::vector<KeyFormFactory> key_forms;
+  /// Of a custom grouping. One that is a script has no name, and may reject rows.
   std::string name;
   GroupingFactory make;
+
+  bool is_script() const { return type == GroupingType::Custom && name.empty(); }
 };
 
 }  // namespace storm

@@ -27,6 +27,9 @@ class Bolt {
 
   virtual Work process(Rows rows, Output& out) = 0;
 
+  /// A tick tuple, if the blueprint `takes_ticks` and the topology gives it a period.
+  virtual Work tick(Output& /*out*/) { return {}; }
+
   /// Every input has ended. This is the last call.
   virtual Work finish(Output& /*out*/) { return {}; }
 

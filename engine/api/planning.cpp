@@ -64,9 +64,12 @@ FieldRef Planning::signal_field(std::string_view name) const {
 
 FieldRef Planning::field_or_first(std::string_view option) const {
   if (options_.has(option)) return field(options_.node(option));
-  FieldRef first{main_input().schema.fields.front(), std::vector<size_t>(inputs_.size())};
+  const auto first_of = [](const Schema& schema) { return std::min(schema.first(), schema.size() - 1); };
+  FieldRef first{main_input().schema.fields[first_of(main_input().schema)]};
   for (const Input& input : inputs_) {
-    if (!input.signals && input.schema.fields.front().type != first.type) first.type = FieldType::Any;
+    first.positions.push_back(first_of(input.schema));
+    if (!input.signals && input.schema.fields[first.positions.back()].type != first.type)
+      first.type = FieldType::Any;
   }
   return first;
 }

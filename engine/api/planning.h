@@ -42,7 +42,7 @@ class Planning {
 
   /// The field of this name, which every input but `signals` must have.
   FieldRef field(const Node& name) const;
-  /// The field that the option names, or else each input's first.
+  /// The field that the option names, or else each input's first, window bounds aside.
   FieldRef field_or_first(std::string_view option) const;
   /// The fields that the option names; none if it is absent.
   std::vector<FieldRef> fields(std::string_view option) const;

@@ -36,11 +36,16 @@ struct GroupingSpec {
   GroupingFactory (*plan)(const std::vector<size_t>& fields) = nullptr;
 };
 
+/// Compiles the `lua` of a custom grouping over the fields of its stream, reporting its mistakes.
+using ScriptGroupingPlanner = GroupingFactory (*)(const Node& script, const Input& input,
+                                                  Diagnostics& diagnostics);
+
 /// Everything that a topology can name. The engine knows operators only through this.
 class Registry {
  public:
   void add(OperatorSpec spec);
   void add(GroupingSpec spec) { groupings_.push_back(std::move(spec)); }
+  void add(ScriptGroupingPlanner planner) { script_grouping_ = planner; }
   /// Names the sink that gets the results of a topology that has none.
   void set_default_sink(std::string name) { default_sink_ = std::move(name); }
 
@@ -49,11 +54,13 @@ class Registry {
   /// Null if there is none.
   const OperatorSpec* find_operator(std::string_view name) const;
   const GroupingSpec* find_grouping(std::string_view name) const;
+  ScriptGroupingPlanner script_grouping() const { return script_grouping_; }
   const OperatorSpec& default_sink() const { return *find_operator(default_sink_); }
 
  private:
   std::vector<OperatorSpec> operators_;
   std::vector<GroupingSpec> groupings_;
+  ScriptGroupingPlanner script_grouping_ = nullptr;
   std::string default_sink_;
 };
 

@@ -16,13 +16,20 @@ struct Field {
   FieldType type = FieldType::Any;
 };
 
+/// `window_start` and `window_end`.
+constexpr size_t kWindowFields = 2;
+
 /// The fields of a stream, which are known before the run.
 struct Schema {
   std::vector<Field> fields;
   /// Its rows are ever newer totals of the same keys, each replacing the last.
   bool running = false;
+  /// Each row belongs to a window, whose bounds are its first two fields.
+  bool windowed = false;
 
   size_t size() const { return fields.size(); }
+  /// The position of the first field that is no window bound.
+  size_t first() const { return windowed ? kWindowFields : 0; }
   std::optional<size_t> find(std::string_view name) const;
   std::vector<std::string> names() const;
   /// A name that two fields have, if there is one.

@@ -31,9 +31,10 @@ std::optional<GroupingType> parse_type(const Node& type, Diagnostics& diagnostic
 void check_custom(const GroupingDef& def, const Registry& registry, Diagnostics& diagnostics) {
   std::vector<std::string> names;
   for (const GroupingSpec& spec : registry.groupings()) names.push_back(spec.name);
-  if (!def.name) {
-    diagnostics.error(def.place, "a custom grouping needs \"name\"", "choose from: " + join(names));
-  } else if (registry.find_grouping(def.name->text) == nullptr) {
+  if (def.name.has_value() == (def.lua && registry.script_grouping() != nullptr)) {
+    diagnostics.error(def.place, R"(a custom grouping needs either "name" or "lua")",
+                      "the names are: " + join(names));
+  } else if (def.name && registry.find_grouping(def.name->text) == nullptr) {
     diagnostics.error(def.name->place, fmt::format("unknown custom grouping {}", quote(def.name->text)),
                       suggest(def.name->text, names));
   }
@@ -95,15 +96,19 @@ GroupingPlan plan_grouping(const GroupingDef& def, std::optional<GroupingType> t
   }
   if (hashes_fields(grouping.type) && grouping.fields.empty()) grouping.type = GroupingType::Global;
   if (const GroupingSpec* custom = def.name ? registry.find_grouping(def.name->text) : nullptr) {
-    if (grouping.fields.empty()) grouping.fields = {0};
+    if (grouping.fields.empty())
+      grouping.fields = {std::min(stream.input.schema.first(), stream.input.schema.size() - 1)};
     grouping.name = custom->name;
     grouping.make = custom->plan(grouping.fields);
+  } else if (def.lua && registry.script_grouping() != nullptr) {
+    grouping.make = registry.script_grouping()(*def.lua, stream.input, diagnostics);
   }
   return grouping;
 }
 
 std::string describe_grouping(const GroupingPlan& grouping, const Schema& schema) {
-  if (grouping.type == GroupingType::Custom) return fmt::format("custom({})", grouping.name);
+  if (grouping.type == GroupingType::Custom)
+    return fmt::format("custom({})", grouping.name.empty() ? "lua" : grouping.name);
   const std::string& name = grouping_names().at(static_cast<size_t>(grouping.type));
   if (!hashes_fields(grouping.type)) return name;
   std::vector<std::string> fields;

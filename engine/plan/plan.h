@@ -36,6 +36,9 @@ struct Component {
   Blueprint blueprint;
   size_t tasks = 1;
   std::vector<ExecutorPlan> executors;
+  /// The period of its tick tuples.
+  std::optional<Duration> tick;
+  Duration cost{};
   std::vector<size_t> inputs;
   std::vector<size_t> outputs;
 

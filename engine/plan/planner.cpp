@@ -31,6 +31,14 @@ std::vector<std::string> stream_names(const Blueprint& blueprint) {
   return names;
 }
 
+/// Makes a grouping hash the parts of a key as their receiver compares them.
+void route_as_compared(GroupingPlan& grouping, const std::vector<size_t>& key, const Keying& keying) {
+  for (const size_t field : grouping.fields) {
+    const auto part = static_cast<size_t>(std::ranges::find(key, field) - key.begin());
+    grouping.key_forms.push_back(part < keying.forms.size() ? keying.forms[part] : nullptr);
+  }
+}
+
 StreamSpec errors_stream() {
   return {std::string(kErrorsStream), {{{"record", FieldType::Text}, {"error", FieldType::Text}}}};
 }
@@ -156,9 +164,9 @@ class Planner {
         .place = def.id.place,
         .blueprint = spec->plan(Planning(def.id.text, *options, inputs, topology_.folder, diagnostics_)),
         .tasks = def.tasks,
-        .executors = split_tasks(def.tasks, def.executors)};
-    if (def.tick)
-      diagnostics_.warn(def.written.find("tick")->place, fmt::format("a {} takes no ticks", spec->name));
+        .executors = split_tasks(def.tasks, def.executors),
+        .cost = def.cost};
+    component.tick = tick_of(def, component);
     const bool has_fields = check_streams(component);
 
     std::vector<Edge> edges;
@@ -168,6 +176,17 @@ class Planner {
     }
     const size_t index = add(std::move(component), std::move(edges));
     if (has_fields) planned_[def.id.text] = index;
+  }
+
+  std::optional<Duration> tick_of(const ComponentDef& def, const Component& component) {
+    const Duration period = def.tick.value_or(std::chrono::seconds(topology_.config.tick_seconds));
+    if (def.tick && !component.blueprint.takes_ticks) {
+      diagnostics_.warn(def.written.find("tick")->place,
+                        fmt::format("this {} takes no ticks", component.spec->name));
+    } else if (def.tick && period < std::chrono::milliseconds(1)) {
+      diagnostics_.error(def.written.find("tick")->place, "\"tick\" must be at least 1ms");
+    }
+    return component.blueprint.takes_ticks && period > Duration() ? std::optional(period) : std::nullopt;
   }
 
   /// Completes the streams that a component declares, and says whether others can read them.
@@ -221,7 +240,8 @@ class Planner {
         key->push_back(combined ? input.schema.find(field.name).value_or(0) : field.positions[number]);
       }
     }
-    edge.grouping = route(inlet, input, std::move(key));
+    edge.grouping = route(inlet, input, key);
+    if (key) route_as_compared(edge.grouping, *key, *blueprint.keying);
     return edge;
   }
 

@@ -45,7 +45,7 @@ void plan_origins(Plan& plan) {
     asks[i] = component.blueprint.rejects;
     for (const size_t output : component.outputs) {
       const Edge& edge = plan.edges[output];
-      if (!asks[edge.to]) continue;
+      if (!asks[edge.to] && !edge.grouping.is_script()) continue;
       component.carries_origins[edge.stream] = true;
       asks[i] = asks[i] || component.blueprint.passes_origins;
     }

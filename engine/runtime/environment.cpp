@@ -21,10 +21,11 @@ Environment::Environment(const Plan& the_plan, const RunSettings& the_settings, 
   }
 }
 
-void Environment::warn(const std::string& component, std::string_view topic, const std::string& message) {
+void Environment::say(Severity severity, const std::string& component, std::string_view topic,
+                      const std::string& message) {
   const std::scoped_lock lock(mutex_);
-  if (warned_.emplace(component, topic).second)
-    log_(fmt::format("warning: {}: {}", quote(component), message));
+  if (!said_.emplace(component, topic).second) return;
+  log_(fmt::format("{}: {}: {}", severity == Severity::Note ? "note" : "warning", quote(component), message));
 }
 
 }  // namespace storm

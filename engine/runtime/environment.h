@@ -23,14 +23,17 @@ class Environment {
   Environment(const Plan& the_plan, const RunSettings& the_settings, const Clock& the_clock, Sinks& the_sinks,
               Log log);
 
-  /// Logs the first warning of each component on each topic. Any thread may call it.
-  void warn(const std::string& component, std::string_view topic, const std::string& message);
+  /// Logs the first message of each component on each topic. Any thread may call it.
+  void say(Severity severity, const std::string& component, std::string_view topic,
+           const std::string& message);
 
   const Plan& plan;
   const RunSettings& settings;
   const Clock& clock;
   Sinks& sinks;
   ReadProgress read_progress;
+  /// Set by the host: see Context::stopping.
+  std::atomic<bool> stopping = false;
   /// By the number of the source.
   std::deque<Source> sources;
   /// By component: see Context::shared.
@@ -39,7 +42,7 @@ class Environment {
  private:
   Log log_;
   std::mutex mutex_;
-  std::set<std::pair<std::string, std::string>> warned_;
+  std::set<std::pair<std::string, std::string>> said_;
 };
 
 }  // namespace storm

@@ -24,6 +24,7 @@ void supervise(ThreadPool& pool, Environment& environment, const LocalOptions& o
   while (pool.wait(fds, std::min(stop_at, progress_at))) {
     const Instant now = environment.clock.now();
     if (stop.revents != 0 || now >= stop_at) {
+      environment.stopping = true;
       pool.stop_spouts();
       stop.fd = kIgnored;
       stop_at = Instant::max();
@@ -31,8 +32,8 @@ void supervise(ThreadPool& pool, Environment& environment, const LocalOptions& o
     if ((write_failed.revents != 0 && sinks.check()) || stdout_gone.revents != 0) {
       if (!sinks.has_files()) return;
       if (pool.stop_spouts()) {
-        environment.warn("stdout", "closed",
-                         "closed before the input ended, so the output files lack the rest");
+        environment.say(Severity::Warning, "stdout", "closed",
+                        "closed before the input ended, so the output files lack the rest");
       }
       stdout_gone.fd = kIgnored;
     }
@@ -53,6 +54,9 @@ RunStats run_locally(const Plan& plan, const RunSettings& settings, const LocalO
   sinks.begin();
   {
     ThreadPool pool(dataflow, clock, options.threads);
+    // However this ends, the pool waits for the turns under way, so an endless script must give up.
+    const auto stop = [](Environment* ending) { ending->stopping = true; };
+    const std::unique_ptr<Environment, decltype(stop)> stop_on_exit(&environment, stop);
     supervise(pool, environment, options);
   }
   sinks.close();

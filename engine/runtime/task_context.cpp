@@ -22,6 +22,23 @@ TaskContext::TaskContext(Environment& environment, size_t component, size_t inde
   }
 }
 
+std::optional<size_t> TaskContext::task_count_of(std::string_view id) const {
+  for (const Component& component : environment_.plan.components) {
+    if (!component.hidden && component.id == id) return component.tasks;
+  }
+  return std::nullopt;
+}
+
+std::optional<size_t> TaskContext::direct_receivers(size_t stream) const {
+  std::optional<size_t> least;
+  for (const size_t output : component_.outputs) {
+    const Edge& edge = environment_.plan.edges[output];
+    if (edge.stream != stream || edge.grouping.type != GroupingType::Direct) continue;
+    least = std::min(least.value_or(SIZE_MAX), environment_.plan.components[edge.to].tasks);
+  }
+  return least;
+}
+
 std::string TaskContext::place_of(Origin origin) const {
   return origin.known() ? environment_.sources[origin.source()].place(origin.position()) + ": " : "";
 }

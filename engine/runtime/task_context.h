@@ -13,13 +13,24 @@ class TaskContext final : public Context {
   const std::string& component_id() const override { return component_.id; }
   size_t task_index() const override { return index_; }
   size_t task_count() const override { return component_.tasks; }
+  Duration cost() const override { return component_.cost; }
+  std::optional<size_t> direct_receivers(size_t stream) const override;
   const RunSettings& settings() const override { return environment_.settings; }
   Instant now() const override { return environment_.clock.now(); }
+  Duration epoch() const override { return environment_.clock.epoch(); }
+  std::optional<size_t> task_count_of(std::string_view id) const override;
+  bool stopping() const override { return environment_.stopping; }
 
   void reject(const BadRecord& bad) override;
   void warn(std::string_view topic, const std::string& message) override {
-    environment_.warn(component_.id, topic, message);
+    environment_.say(Severity::Warning, component_.id, topic, message);
   }
+  void note(std::string_view topic, const std::string& message) override {
+    environment_.say(Severity::Note, component_.id, topic, message);
+  }
+  std::string place_of(Origin origin) const override;
+  void count_late(uint64_t tuples) override { stats_.late += tuples; }
+  void count_spilled(uint64_t rows) override { stats_.spilled_rows += rows; }
 
   Sink& open_sink(const std::optional<std::string>& path) override { return environment_.sinks.open(path); }
   void will_read(const std::string& path) override { environment_.sinks.will_read(path); }
@@ -27,8 +38,6 @@ class TaskContext final : public Context {
 
  private:
   std::any& shared_slot() override { return shared_; }
-  /// `file:line: `, or nothing if the row stems from no one record.
-  std::string place_of(Origin origin) const;
 
   Environment& environment_;
   const Component& component_;

@@ -17,6 +17,7 @@ TaskStats& TaskStats::operator+=(const TaskStats& other) {
   transferred += other.transferred;
   skipped += other.skipped;
   late += other.late;
+  spilled_rows += other.spilled_rows;
   remote += other.remote;
   queue_wait_s += other.queue_wait_s;
   return *this;

@@ -17,6 +17,7 @@ struct TaskStats {
   uint64_t transferred = 0;
   uint64_t skipped = 0;
   uint64_t late = 0;
+  uint64_t spilled_rows = 0;
   /// Executed tuples that came from another worker.
   uint64_t remote = 0;
   /// The time that executed tuples spent in the queue, summed over them.

@@ -31,6 +31,7 @@ Json component_json(const ComponentStats& component, const RunStats& run) {
   if (!component.is_spout) {
     json["queue_wait_ms"] = component.queue_wait_ms();
     json["remote"] = total.remote;
+    json["spilled_rows"] = total.spilled_rows;
   }
   for (const ExecutorStats& executor : component.executors)
     json["executors"].push_back(executor_json(executor, run));

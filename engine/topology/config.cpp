@@ -20,6 +20,7 @@ struct CountKey {
 constexpr auto kCountKeys = std::to_array<CountKey>({
     {"topology.workers", &Config::workers, kMostTasks},
     {"topology.executor.receive.buffer.size", &Config::receive_buffer_size, int64_t{1} << 30},
+    {"topology.tick.tuple.freq.secs", &Config::tick_seconds, int64_t{1} << 30},
     {"storm-run.batch.size", &Config::batch_size, int64_t{1} << 20},
 });
 

@@ -56,6 +56,8 @@ struct Config {
   size_t receive_buffer_size = 32'768;
   /// The most tuples that travel together.
   size_t batch_size = 16'384;
+  /// The period of tick tuples for components that give none of their own; 0 for no ticks.
+  size_t tick_seconds = 0;
   /// Every key as written, for components that are handed the configuration.
   Node written;
 };
