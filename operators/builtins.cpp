@@ -15,7 +15,9 @@ Registry builtin_registry() {
 
   STORM_REGISTER(OperatorSpec, normalizer_operator);
   STORM_REGISTER(OperatorSpec, counter_operator);
+  STORM_REGISTER(OperatorSpec, aggregate_operator);
   STORM_REGISTER(OperatorSpec, ranker_operator);
+  STORM_REGISTER(OperatorSpec, work_operator);
 
   STORM_REGISTER(OperatorSpec, printer_operator);
   STORM_REGISTER(OperatorSpec, discard_operator);

@@ -15,6 +15,7 @@ namespace storm {
 constexpr std::string_view kDefaultStream = "default";
 constexpr std::string_view kSignalsStream = "signals";
 constexpr std::string_view kErrorsStream = "errors";
+constexpr std::string_view kLateStream = "late";
 
 using SpoutFactory = std::function<std::unique_ptr<Spout>(Context&)>;
 using BoltFactory = std::function<std::unique_ptr<Bolt>(Context&)>;
@@ -75,6 +76,8 @@ struct Blueprint {
   std::vector<StreamSpec> streams;
 
   std::optional<Keying> keying;
+  /// Windows of its own, which the engine closes: see Bolt::advance.
+  std::optional<WindowSpec> window;
   std::optional<Combiner> combiner;
   /// Why, with these options and inputs, there is no combiner.
   std::string combine_obstacle;

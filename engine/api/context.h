@@ -87,6 +87,8 @@ class Context {
   virtual Duration epoch() const = 0;
   /// The tasks of the component with this id, if there is one.
   virtual std::optional<size_t> task_count_of(std::string_view id) const = 0;
+  /// Keeps a core busy for this long.
+  virtual void burn(Duration time) const = 0;
   /// Whether the run has been told to end. Only work that might never pause, such as a script, need ask.
   virtual bool stopping() const = 0;
 

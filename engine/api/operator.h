@@ -5,6 +5,7 @@
 #include "engine/api/context.h"
 #include "engine/api/output.h"
 #include "engine/api/rows.h"
+#include "engine/api/window.h"
 #include "engine/api/work.h"
 
 namespace storm {
@@ -27,10 +28,16 @@ class Bolt {
 
   virtual Work process(Rows rows, Output& out) = 0;
 
+  /// Windows have closed: its own if its blueprint has a `window`, else those of its inputs.
+  virtual Work advance(Watermark /*watermark*/, Output& /*out*/) { return {}; }
+
+  /// All rows of this input have been processed. Called once for each input.
+  virtual Work input_ended(size_t /*input*/, Output& /*out*/) { return {}; }
+
   /// A tick tuple, if the blueprint `takes_ticks` and the topology gives it a period.
   virtual Work tick(Output& /*out*/) { return {}; }
 
-  /// Every input has ended. This is the last call.
+  /// Every input has ended. This is the last call, and closes every window.
   virtual Work finish(Output& /*out*/) { return {}; }
 
   /// When to call `wake`. Asked again after every call.

@@ -48,8 +48,9 @@ class Emitter {
     size_t width = 0;
     bool direct = false;
     bool with_origins = false;
-    /// The rows at which the batch counts as full.
+    /// The batch counts as full at either of these.
     size_t batch_rows = 1;
+    size_t batch_bytes = SIZE_MAX;
   };
 
   explicit Emitter(const Layout& layout);
@@ -68,14 +69,12 @@ class Emitter {
   /// How many rows to emit between two looks at Output::room.
   size_t batch_rows() const { return layout_.batch_rows; }
   size_t size() const { return batch_.size; }
-  bool full() const { return batch_.size >= layout_.batch_rows || batch_.bytes() >= kBatchBytes; }
+  bool full() const { return batch_.size >= layout_.batch_rows || batch_.bytes() >= layout_.batch_bytes; }
 
   /// For the engine: the rows so far, leaving none.
   std::shared_ptr<const Batch> take();
 
  private:
-  static constexpr size_t kBatchBytes = 512 * kKiB;
-
   Layout layout_;
   Batch batch_;
   size_t expected_rows_ = 0;

@@ -88,6 +88,18 @@ std::vector<FieldRef> Planning::all_fields() const {
   return fields;
 }
 
+bool Planning::input_is_windowed() const {
+  const Input& main = main_input();
+  for (const Input& input : inputs_) {
+    if (input.signals || input.schema.windowed == main.schema.windowed) continue;
+    const auto [with, without] = main.schema.windowed ? std::pair(&main, &input) : std::pair(&input, &main);
+    diagnostics_->error(input.place, fmt::format("{} gets windows from {} but none from {}", quote(id_),
+                                                 quote(with->from), quote(without->from)));
+    return false;
+  }
+  return main.schema.windowed;
+}
+
 StreamSpec Planning::stream(std::vector<Field> fields, std::span<const FieldRef> more) const {
   fields.insert(fields.end(), more.begin(), more.end());
   return {options_.optional_text("stream").value_or(std::string(kDefaultStream)), {std::move(fields)}};

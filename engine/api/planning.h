@@ -48,6 +48,8 @@ class Planning {
   std::vector<FieldRef> fields(std::string_view option) const;
   /// The fields of the main input, which the others must have too.
   std::vector<FieldRef> all_fields() const;
+  /// Whether its inputs have windows. It is a mistake if only some do.
+  bool input_is_windowed() const;
   /// The field of this name in the `signals` inputs.
   FieldRef signal_field(std::string_view name) const;
 

@@ -6,6 +6,7 @@
 
 #include "engine/data/batch.h"
 #include "engine/data/schema.h"
+#include "engine/data/units.h"
 
 namespace storm {
 
@@ -18,13 +19,19 @@ struct FieldRef : Field {
 /// The tuples that a bolt is given: consecutive rows from one of its inputs. A view, cheap to copy.
 class Rows {
  public:
-  Rows(const Slice& slice, size_t input)
-      : batch_(slice.batch.get()), offset_(slice.offset), size_(slice.size), input_(input) {}
+  Rows(const Slice& slice, size_t input, Instant arrived = {})
+      : batch_(slice.batch.get()),
+        offset_(slice.offset),
+        size_(slice.size),
+        input_(input),
+        arrived_(arrived) {}
 
   size_t size() const { return size_; }
   size_t width() const { return batch_->columns.size(); }
   /// Which of the bolt's inputs they came by, as numbered by Planning::inputs.
   size_t input() const { return input_; }
+  /// When they were put in the task's queue.
+  Instant arrived() const { return arrived_; }
 
   std::span<const Value> column(size_t position) const {
     return {batch_->columns[position].data() + offset_, size_};
@@ -56,6 +63,7 @@ class Rows {
   size_t offset_;
   size_t size_;
   size_t input_;
+  Instant arrived_;
 };
 
 }  // namespace storm

@@ -5,6 +5,7 @@
 namespace storm {
 
 void Source::begin(Part part) {
+  more_follow_ = part.more_follow;
   const std::scoped_lock lock(mutex_);
   parts_.emplace_back(taken_, std::move(part));
 }

@@ -17,6 +17,8 @@ class Source {
     std::string name;
     /// The lines of the file before this part, if any. Only a message needs them, so they are counted then.
     std::function<uint64_t()> lines_before;
+    /// The task has further parts to read after this one.
+    bool more_follow = false;
   };
 
   /// Until a part begins, records are rows of the spout `id`.
@@ -28,7 +30,7 @@ class Source {
   /// The origin of the first of the next `count` records.
   Origin take(uint64_t count = 1) {
     taken_ += count;
-    return {index_, taken_ - count + 1};
+    return {index_, taken_ - count + 1, !more_follow_};
   }
   uint64_t taken() const { return taken_; }
 
@@ -39,6 +41,7 @@ class Source {
   uint16_t index_;
   std::string id_;
   uint64_t taken_ = 0;
+  bool more_follow_ = false;
   mutable std::mutex mutex_;
   /// Each with the number of records before it.
   std::vector<std::pair<uint64_t, Part>> parts_;

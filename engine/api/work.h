@@ -21,6 +21,8 @@ struct Pause {
     Idle,
     /// As Idle, but for want of room outside the topology, so the time counts as blocked.
     Blocked,
+    /// It stands in for work that lasts until the time: its executor is busy, though it needs no core.
+    Busy,
     /// The engine's own: a bolt's task waits for messages, or else until the time comes.
     Input,
   };

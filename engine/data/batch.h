@@ -16,17 +16,21 @@ class Origin {
  public:
   /// Of a row that stems from no single record, such as a total.
   Origin() = default;
-  Origin(uint16_t source, uint64_t position) : bits_(uint64_t{source} << kPositionBits | position) {}
+  Origin(uint16_t source, uint64_t position, bool tells_time = true)
+      : bits_(uint64_t{source} << kPositionBits | position | (tells_time ? 0 : kUntimed)) {}
 
   bool known() const { return bits_ != 0; }
-  uint16_t source() const { return static_cast<uint16_t>(bits_ >> kPositionBits); }
+  uint16_t source() const { return static_cast<uint16_t>((bits_ & ~kUntimed) >> kPositionBits); }
   /// From 1.
   uint64_t position() const { return bits_ & ((uint64_t{1} << kPositionBits) - 1); }
+  /// False if its source has further files to read, whose records may well be older than this one.
+  bool tells_time() const { return (bits_ & kUntimed) == 0; }
   /// The origin of the record `count` later.
-  Origin plus(uint64_t count) const { return {source(), position() + count}; }
+  Origin plus(uint64_t count) const { return {source(), position() + count, tells_time()}; }
 
  private:
   static constexpr int kPositionBits = 48;
+  static constexpr uint64_t kUntimed = uint64_t{1} << 63;
 
   uint64_t bits_ = 0;
 };

@@ -25,6 +25,11 @@ std::optional<size_t> parse_size(std::string_view text);
 std::string format_duration(Duration duration);
 std::string format_size(size_t bytes);
 
+/// Of two moments that may be absent, the one that comes first.
+inline std::optional<Instant> earlier(std::optional<Instant> one, std::optional<Instant> other) {
+  return !one || (other && *other < *one) ? other : one;
+}
+
 inline double to_seconds(Duration duration) {
   return std::chrono::duration<double>(duration).count();
 }

@@ -66,8 +66,8 @@ class Value {
   std::string_view as_text() const&& = delete;
 
   /// The representation. Two keys (see as_key) that are not views are equal exactly if these are.
-  uint64_t low_bits() const { return low_; }
-  uint64_t high_bits() const { return high_; }
+  constexpr uint64_t low_bits() const { return low_; }
+  constexpr uint64_t high_bits() const { return high_; }
 
  private:
   static constexpr uint8_t kNullTag = 0, kBoolTag = 1, kIntTag = 2, kFloatTag = 3, kViewTag = 4;

@@ -25,6 +25,8 @@ struct Edge {
   size_t input = 0;
   GroupingPlan grouping;
   bool signals = false;
+  /// The field whose values the sender watches, because the receiver's windows go by it.
+  std::optional<size_t> time_field;
   std::string label;
   Place place;
 };
@@ -54,6 +56,10 @@ struct Component {
   size_t first_source = 0;
   /// The sources upstream of it, its own included, whose rounds somebody waits for. Ascending.
   std::vector<size_t> watched_sources;
+  /// Of a spout: how long it may be silent before some window stops waiting for it. Ascending.
+  std::vector<Duration> idle_periods;
+  /// Of a bolt whose window has a lag: the sources whose times close it. Ascending.
+  std::vector<size_t> timing_sources;
   /// By stream: whether something downstream asks where its rows came from.
   std::vector<bool> carries_origins;
 

@@ -60,6 +60,7 @@ class Planner {
     if (!check_size(topology_, diagnostics_)) return std::nullopt;
     for (const Vertex& vertex : order_components(topology_, diagnostics_)) plan_component(vertex);
     plan_starts(plan_, topology_, diagnostics_);
+    check_lags(plan_, diagnostics_);
     if (diagnostics_.has_errors()) return std::nullopt;
     place_executors(plan_);
     lint(plan_, diagnostics_);
@@ -173,6 +174,7 @@ class Planner {
     for (size_t i = 0; i < inlets->size(); ++i) {
       edges.push_back(plan_edge((*inlets)[i], i, component));
       if ((*inlets)[i].input.stream == kErrorsStream) add_errors_of_combiners(edges);
+      if ((*inlets)[i].input.stream == kLateStream) check_not_combined((*inlets)[i]);
     }
     const size_t index = add(std::move(component), std::move(edges));
     if (has_fields) planned_[def.id.text] = index;
@@ -264,6 +266,7 @@ class Planner {
         .place = receiver.place,
         .blueprint = {.make_bolt = combiner.make,
                       .streams = {{std::string(kDefaultStream), combiner.partial}, errors_stream()},
+                      .window = receiver.blueprint.window,
                       .rejects = receiver.blueprint.rejects},
         .tasks = sender.tasks,
         .executors = sender.executors,
@@ -271,6 +274,18 @@ class Planner {
         .host = feed.from};
     feed.grouping = {.type = GroupingType::Forward};
     return add(std::move(component), {std::move(feed)});
+  }
+
+  void check_not_combined(const Inlet& late) {
+    const Component& windowed = plan_.components[late.from];
+    const auto is_combined = [&](size_t input) {
+      return plan_.components[plan_.edges[input].from].host.has_value();
+    };
+    if (std::ranges::none_of(windowed.inputs, is_combined)) return;
+    diagnostics_.error(late.def->place,
+                       fmt::format("the late tuples of {} cannot be read, since its input has \"combine\"",
+                                   quote(windowed.id)),
+                       "combined tuples are no longer single ones");
   }
 
   /// Whoever reads a bolt's errors, as the last edge does, also gets those that its combiners find for it.
@@ -295,12 +310,13 @@ class Planner {
     return index;
   }
 
-  /// Whether results, as opposed to bad records, end in a sink.
+  /// Whether results, as opposed to bad and late records, end in a sink.
   bool has_sink() const {
     std::vector<bool> gets_results(plan_.components.size());
     for (const Edge& edge : plan_.edges) {
       const bool from_results = plan_.components[edge.from].is_spout() || gets_results[edge.from];
-      if (!from_results || plan_.stream_of(edge).name == kErrorsStream) continue;
+      const std::string& stream = plan_.stream_of(edge).name;
+      if (!from_results || stream == kErrorsStream || stream == kLateStream) continue;
       gets_results[edge.to] = true;
       if (plan_.components[edge.to].spec->role == Role::Sink) return true;
     }

@@ -37,12 +37,63 @@ void watch_rounds(Plan& plan, size_t spout) {
   }
 }
 
+/// The spouts whose records reach a bolt as data, and the first bolt on the way that loses their origins.
+struct Upstream {
+  std::vector<size_t> spouts;
+  const Component* holder = nullptr;
+};
+
+Upstream upstream_of(const Plan& plan, size_t bolt) {
+  Upstream upstream;
+  std::vector<bool> reached(bolt + 1);
+  reached[bolt] = true;
+  for (size_t at = bolt + 1; at-- > 0;) {
+    if (!reached[at]) continue;
+    const Component& component = plan.components[at];
+    const bool passes = at == bolt || component.host || component.blueprint.passes_origins;
+    if (component.is_spout()) {
+      upstream.spouts.insert(upstream.spouts.begin(), at);
+    } else if (!passes && upstream.holder == nullptr) {
+      upstream.holder = &component;
+    }
+    for (const size_t input : component.inputs) {
+      if (!plan.edges[input].signals) reached[plan.edges[input].from] = true;
+    }
+  }
+  return upstream;
+}
+
+bool has_lag(const Component& component) {
+  return component.blueprint.window && component.blueprint.window->lag;
+}
+
+/// Has the senders into a bolt watch the times that its windows depend on, and marks whose rounds it needs.
+void plan_event_time(Plan& plan, size_t bolt, std::vector<bool>& watched) {
+  Component& component = plan.components[bolt];
+  const std::optional<WindowSpec>& window = component.blueprint.window;
+  if (!window || !window->time || (!window->lag && window->length)) return;
+  for (const size_t input : component.inputs) {
+    Edge& edge = plan.edges[input];
+    if (!edge.signals && !plan.components[edge.from].host)
+      edge.time_field = window->time->positions[edge.input];
+  }
+  if (!window->lag) return;
+  for (const size_t index : upstream_of(plan, bolt).spouts) {
+    Component& spout = plan.components[index];
+    watched[index] = true;
+    for (size_t task = 0; task < spout.tasks; ++task)
+      component.timing_sources.push_back(spout.first_source + task);
+    if (window->idle)
+      spout.idle_periods.insert(std::ranges::lower_bound(spout.idle_periods, *window->idle), *window->idle);
+  }
+}
+
 void plan_origins(Plan& plan) {
   std::vector<bool> asks(plan.components.size());
   for (size_t i = plan.components.size(); i-- > 0;) {
     Component& component = plan.components[i];
     component.carries_origins.resize(component.blueprint.streams.size());
-    asks[i] = component.blueprint.rejects;
+    asks[i] = component.blueprint.rejects || has_lag(component);
     for (const size_t output : component.outputs) {
       const Edge& edge = plan.edges[output];
       if (!asks[edge.to] && !edge.grouping.is_script()) continue;
@@ -76,6 +127,19 @@ void plan_starts(Plan& plan, const Topology& topology, Diagnostics& diagnostics)
   }
 }
 
+void check_lags(const Plan& plan, Diagnostics& diagnostics) {
+  for (size_t bolt = 0; bolt < plan.components.size(); ++bolt) {
+    const Component& component = plan.components[bolt];
+    const Component* holder =
+        has_lag(component) && !component.hidden ? upstream_of(plan, bolt).holder : nullptr;
+    if (holder == nullptr) continue;
+    diagnostics.error(component.blueprint.window->place,
+                      fmt::format("\"lag\" cannot come after the {} {}, whose rows stem from no one record",
+                                  holder->spec->name, quote(holder->id)),
+                      "without it, windows close when the input ends");
+  }
+}
+
 void plan_sources(Plan& plan) {
   std::vector<bool> watched(plan.components.size());
   for (Component& component : plan.components) {
@@ -84,6 +148,7 @@ void plan_sources(Plan& plan) {
     plan.sources += component.tasks;
     if (component.start_after) watched[*component.start_after] = true;
   }
+  for (size_t bolt = 0; bolt < watched.size(); ++bolt) plan_event_time(plan, bolt, watched);
   for (size_t spout = 0; spout < watched.size(); ++spout) {
     if (watched[spout]) watch_rounds(plan, spout);
   }

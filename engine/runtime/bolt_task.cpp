@@ -1,42 +1,48 @@
-#include "engine/runtime/frontier.h"
+#include <algorithm>
+
 #include "engine/runtime/task.h"
+#include "engine/runtime/window_clock.h"
 
 namespace storm {
 namespace {
-
-std::optional<Instant> earlier(std::optional<Instant> one, std::optional<Instant> other) {
-  return !one || (other && *other < *one) ? other : one;
-}
 
 class BoltTask final : public Task {
  public:
   BoltTask(Environment& environment, size_t component, size_t index)
       : Task(environment, component, index),
         frontier_(environment.plan, component_),
+        windows_(environment.plan, component_, environment.clock.epoch()),
+        emits_windows_(std::ranges::any_of(component_.blueprint.streams,
+                                           [](const StreamSpec& stream) { return stream.schema.windowed; })),
         progress_{.rounds = frontier_.rounds()},
         next_tick_(component_.tick),
         bolt_(component_.blueprint.make_bolt(context_)) {}
   ~BoltTask() override { life_.reset(); }
 
-  void receive(std::vector<Message>&& messages) override { received_ = std::move(messages); }
+  void receive(std::vector<Message>&& messages) override {
+    received_ = std::move(messages);
+    received_at_ = context_.now();
+  }
 
  private:
   Work live() override {
     while (true) {
-      co_await Pause{.reason = Pause::Reason::Input, .until = earlier(bolt_->alarm(), next_tick_)};
+      co_await Pause{.reason = Pause::Reason::Input,
+                     .until = earlier(bolt_->alarm(), earlier(next_tick_, windows_.alarm()))};
       for (Message& message : received_) co_await take(std::move(message));
       if (frontier_.ended()) break;
-      const std::optional<Instant> alarm = bolt_->alarm();
-      if (alarm && *alarm <= context_.now()) co_await bolt_->wake(out_);
-      if (tick_is_due()) co_await bolt_->tick(out_);
-      if (!bolt_->holds_rounds()) progress_.rounds = frontier_.rounds();
+      co_await catch_up();
     }
+    if (windows_.update_at_end(frontier_, last_marker_at_))
+      co_await bolt_->advance(windows_.watermark(), out_);
     co_await bolt_->finish(out_);
+    if (component_.host) progress_.times = frontier_.times();
   }
 
   Work take(Message message) {
     if (message.marker) {
-      frontier_.note(message.channel, std::move(message.marker));
+      last_marker_at_ = std::max(last_marker_at_, message.sent);
+      if (frontier_.note(message)) co_await bolt_->input_ended(message.input, out_);
       co_return;
     }
     co_await out_.room();
@@ -44,7 +50,20 @@ class BoltTask final : public Task {
     stats_.executed += count;
     stats_.remote += message.remote ? count : 0;
     stats_.queue_wait_s += to_seconds(context_.now() - message.sent) * static_cast<double>(count);
-    co_await bolt_->process(Rows(message.rows, message.input), out_);
+    co_await bolt_->process(Rows(message.rows, message.input, message.sent), out_);
+  }
+
+  /// Does what time and the markers call for, and only then moves on what the receivers are told.
+  Work catch_up() {
+    const std::optional<Instant> alarm = bolt_->alarm();
+    if (alarm && *alarm <= context_.now()) co_await bolt_->wake(out_);
+    if (tick_is_due()) co_await bolt_->tick(out_);
+    std::vector<Round> rounds = frontier_.rounds();
+    if (windows_.update(frontier_, rounds, received_at_)) co_await bolt_->advance(windows_.watermark(), out_);
+    if (bolt_->holds_rounds()) co_return;
+    progress_.rounds = std::move(rounds);
+    if (emits_windows_) progress_.closed = windows_.watermark().closed;
+    if (component_.host) progress_.times = frontier_.times();
   }
 
   /// Ticks that a busy task missed are not made up for.
@@ -54,12 +73,16 @@ class BoltTask final : public Task {
     return true;
   }
 
-  Marker progress() const override { return progress_; }
+  Marker progress(bool /*idle*/) override { return progress_; }
 
   Frontier frontier_;
+  WindowClock windows_;
+  bool emits_windows_;
   Marker progress_;
   std::optional<Instant> next_tick_;
   std::vector<Message> received_;
+  Instant received_at_{};
+  Instant last_marker_at_{};
   std::unique_ptr<Bolt> bolt_;
 };
 

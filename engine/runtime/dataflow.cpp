@@ -79,8 +79,10 @@ void Dataflow::end_turn(const Turn& turn, const std::optional<Pause>& pause, std
     slot.state = State::Done;
     --unfinished_;
   }
-  executors_[slot.executor].busy += busy;
-  executors_[slot.executor].active = false;
+  Executor& executor = executors_[slot.executor];
+  executor.busy += busy;
+  executor.active = slot.state == State::Waiting && slot.pause.reason == Pause::Reason::Busy;
+  if (executor.active) executor.occupied_since = now;
   update(turn.slot, now);
   open_gates(turn.slot, now);
 }
@@ -118,6 +120,11 @@ void Dataflow::wake(size_t slot, Instant now) {
   if (slots_[slot].state != State::Waiting) return;
   if (const auto until = slots_[slot].pause.until) deadlines_.erase({*until, slot});
   awaited_.erase(slot);
+  if (slots_[slot].pause.reason == Pause::Reason::Busy) {
+    Executor& executor = executors_[slots_[slot].executor];
+    executor.busy += now - std::exchange(executor.occupied_since, std::nullopt).value_or(now);
+    executor.active = false;
+  }
   slots_[slot].state = State::Ready;
   update(slot, now);
 }

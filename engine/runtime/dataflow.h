@@ -81,8 +81,10 @@ class Dataflow {
   struct Executor {
     std::deque<size_t> runnable;
     size_t blocked_slots = 0;
-    /// It is in `ready_` or in a turn.
+    /// It is in `ready_`, in a turn or occupied.
     bool active = false;
+    /// Since when one of its tasks has been in a Busy pause, during which it runs no other.
+    std::optional<Instant> occupied_since;
     std::optional<Instant> blocked_since;
     Duration busy{};
     Duration blocked{};

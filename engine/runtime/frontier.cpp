@@ -20,33 +20,59 @@ uint32_t channel_of(const Plan& plan, size_t edge, size_t sender_task) {
   return static_cast<uint32_t>(channel);
 }
 
-Frontier::Frontier(const Plan& plan, const Component& receiver) : sources_(receiver.watched_sources.size()) {
+Frontier::Frontier(const Plan& plan, const Component& receiver)
+    : source_times_(receiver.watched_sources.size()) {
   const std::vector<size_t>& watched = receiver.watched_sources;
   for (const size_t input : receiver.inputs) {
     const Edge& edge = plan.edges[input];
-    Inlet& inlet = inlets_.emplace_back(Inlet{channels_of(plan, edge)});
-    for (const size_t source : plan.components[edge.from].watched_sources) {
+    const Component& sender = plan.components[edge.from];
+    Inlet inlet{.input = edge.input,
+                .first_channel = open_channels_,
+                .channels = channels_of(plan, edge),
+                .windowed = plan.stream_of(edge).schema.windowed && !edge.signals,
+                .combined = sender.host.has_value()};
+    for (const size_t source : sender.watched_sources) {
       inlet.sources.push_back(
           static_cast<size_t>(std::ranges::lower_bound(watched, source) - watched.begin()));
     }
     open_channels_ += inlet.channels;
+    open_by_input_.resize(std::max(open_by_input_.size(), edge.input + 1));
+    open_by_input_[edge.input] += inlet.channels;
+    inlets_.push_back(std::move(inlet));
   }
   latest_.resize(open_channels_);
 }
 
-void Frontier::note(uint32_t channel, std::shared_ptr<const Marker> marker) {
-  if (latest_[channel] && latest_[channel]->end) return;
-  if (marker->end) --open_channels_;
-  latest_[channel] = std::move(marker);
+bool Frontier::note(const Message& message) {
+  std::shared_ptr<const Marker>& latest = latest_[message.channel];
+  if (latest && latest->end) return false;
+  const Inlet& inlet =
+      *std::prev(std::ranges::upper_bound(inlets_, message.channel, {}, &Inlet::first_channel));
+  note_times(inlet, message.marker->times, latest.get());
+  latest = message.marker;
+  if (!latest->end) return false;
+  --open_channels_;
+  return --open_by_input_[inlet.input] == 0;
+}
+
+void Frontier::note_times(const Inlet& inlet, const EventTimes& times, const Marker* before) {
+  for (size_t i = 0; i < times.sightings.size(); ++i) {
+    SourceTime& source = source_times_[inlet.sources[i]];
+    const Sighting& sighting = times.sightings[i];
+    const bool repeated =
+        before != nullptr && i < before->times.sightings.size() && before->times.sightings[i] == sighting;
+    if (!repeated && sighting.time > source.settled) source.ahead.push_back(sighting);
+  }
+  times_.sightings = times.sightings;
+  times_.earliest = std::min(times_.earliest, times.earliest);
+  times_.latest = std::max(times_.latest, times.latest);
 }
 
 std::vector<Round> Frontier::rounds() const {
-  std::vector<Round> least(sources_, kLastRound);
-  if (least.empty()) return least;
-  auto latest = latest_.begin();
+  std::vector<Round> least(source_times_.size(), kLastRound);
   for (const Inlet& inlet : inlets_) {
-    for (size_t channel = 0; channel < inlet.channels; ++channel) {
-      const Marker* marker = (latest++)->get();
+    for (size_t channel = 0; !inlet.sources.empty() && channel < inlet.channels; ++channel) {
+      const Marker* marker = latest_[inlet.first_channel + channel].get();
       if (marker != nullptr && marker->end) continue;
       for (size_t i = 0; i < inlet.sources.size(); ++i) {
         Round& round = least[inlet.sources[i]];
@@ -55,6 +81,27 @@ std::vector<Round> Frontier::rounds() const {
     }
   }
   return least;
+}
+
+int64_t Frontier::closed(bool combined_only) const {
+  int64_t least = kAfterAllTime;
+  for (const Inlet& inlet : inlets_) {
+    if (!inlet.windowed || (combined_only && !inlet.combined)) continue;
+    for (const auto& marker : std::span(latest_).subspan(inlet.first_channel, inlet.channels)) {
+      if (!marker) return kBeforeAllTime;
+      if (!marker->end) least = std::min(least, marker->closed);
+    }
+  }
+  return least;
+}
+
+int64_t Frontier::time_of(size_t source, Round round) {
+  SourceTime& time = source_times_[source];
+  for (const Sighting& sighting : time.ahead) {
+    if (sighting.position <= round.records) time.settled = std::max(time.settled, sighting.time);
+  }
+  std::erase_if(time.ahead, [&](const Sighting& sighting) { return sighting.time <= time.settled; });
+  return time.settled;
 }
 
 }  // namespace storm

@@ -10,29 +10,54 @@ namespace storm {
 /// The channel on which the edge's receiver hears from one of the sender's tasks.
 uint32_t channel_of(const Plan& plan, size_t edge, size_t sender_task);
 
-/// What all the channels into one task have delivered.
+/// What all the channels into one task have delivered. Sources go by their place among the receiver's
+/// watched ones.
 class Frontier {
  public:
   Frontier(const Plan& plan, const Component& receiver);
 
-  void note(uint32_t channel, std::shared_ptr<const Marker> marker);
+  /// Takes a marker. Gives true if it was the last to come by its input.
+  bool note(const Message& message);
 
   bool ended() const { return open_channels_ == 0; }
-  /// For each of the receiver's watched sources, the least round of the channels that carry it.
+  /// For each source, the least round of the channels that carry it.
   std::vector<Round> rounds() const;
+  /// The time by which the windows of all inputs that have any are complete. `combined_only` leaves out
+  /// those that do not come from a combiner. After all time if that leaves none.
+  int64_t closed(bool combined_only) const;
+
+  /// The greatest time of a source's rows up to its round, whichever tasks they went to.
+  int64_t time_of(size_t source, Round round);
+  /// Of all that has been sent to any task of the receiver. Its sightings are those of the last marker,
+  /// which suits a combiner: it has one channel, and passes them on.
+  const EventTimes& times() const { return times_; }
 
  private:
   struct Inlet {
+    size_t input;
+    size_t first_channel;
     size_t channels;
+    bool windowed;
+    bool combined;
     /// Where each of the sender's watched sources is among the receiver's.
     std::vector<size_t> sources;
   };
 
-  size_t sources_;
+  struct SourceTime {
+    int64_t settled = kBeforeAllTime;
+    /// Greater times, whose rounds have not come by every channel yet.
+    std::vector<Sighting> ahead;
+  };
+
+  void note_times(const Inlet& inlet, const EventTimes& times, const Marker* before);
+
   std::vector<Inlet> inlets_;
   /// By channel; null until the first.
   std::vector<std::shared_ptr<const Marker>> latest_;
   size_t open_channels_ = 0;
+  std::vector<size_t> open_by_input_;
+  std::vector<SourceTime> source_times_;
+  EventTimes times_;
 };
 
 }  // namespace storm

@@ -4,20 +4,50 @@
 #include <memory>
 #include <vector>
 
+#include "engine/api/window.h"
 #include "engine/data/batch.h"
 #include "engine/data/units.h"
 
 namespace storm {
 
-/// A point in a source's output: the number of records that it has given.
-using Round = uint64_t;
-constexpr Round kLastRound = UINT64_MAX;
+/// A point in a source's output. Later ones compare greater.
+struct Round {
+  /// The number of records that it has given.
+  uint64_t records = 0;
+  /// How long it has been silent since, in steps of the `idle` periods downstream.
+  Duration silence{};
+
+  auto operator<=>(const Round&) const = default;
+};
+
+constexpr Round kLastRound{UINT64_MAX};
+
+/// The greatest time among a source's rows so far, and the record that had it.
+struct Sighting {
+  int64_t time = kBeforeAllTime;
+  uint64_t position = 0;
+
+  bool operator==(const Sighting&) const = default;
+};
+
+/// What a sender has seen of the field that its receiver's windows go by.
+struct EventTimes {
+  /// For each of the sender's watched sources, or for none.
+  std::vector<Sighting> sightings;
+  int64_t earliest = kAfterAllTime;
+  int64_t latest = kBeforeAllTime;
+
+  bool operator==(const EventTimes&) const = default;
+};
 
 /// How far a sender is. It travels behind the rows that it speaks of, to every task of every receiver.
 /// Markers are cumulative: a later one says all that an earlier one did, so one may be dropped or repeated.
 struct Marker {
   /// For each of the sender's watched sources: all that stems from records up to this round has been sent.
   std::vector<Round> rounds;
+  /// All rows of windows that end by this time have been sent.
+  int64_t closed = kBeforeAllTime;
+  EventTimes times;
   /// Nothing follows.
   bool end = false;
 

@@ -18,9 +18,10 @@ class Outlet {
 
   /// Gives the number of copies that count as transferred.
   uint64_t send(const std::shared_ptr<const Batch>& batch, Instant now, std::vector<Envelope>& outbox);
-  void send(const std::shared_ptr<const Marker>& marker, Instant now, std::vector<Envelope>& outbox) const;
+  void send(Marker marker, Instant now, std::vector<Envelope>& outbox) const;
 
  private:
+  void watch_times(const Batch& batch, size_t field);
   Envelope address(size_t task, Instant now) const;
 
   const Edge* edge_;
@@ -30,6 +31,8 @@ class Outlet {
   uint32_t channel_;
   size_t most_rows_;
   std::unique_ptr<Router> router_;
+  const std::vector<size_t>* watched_sources_;
+  EventTimes times_;
 };
 
 /// The most tuples in one message.

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "engine/runtime/task.h"
 
 namespace storm {
@@ -19,14 +21,28 @@ class SpoutTask final : public Task {
     co_await spout_->run(source_, out_);
   }
 
-  Marker progress() const override {
+  Marker progress(bool idle) override {
     if (component_.watched_sources.empty()) return {};
+    const Instant now = context_.now();
+    const bool gave_records = source_.taken() != round_.records;
+    if (gave_records) round_ = {source_.taken()};
+    if (gave_records || !idle) heard_at_ = now;
+    for (const Duration period : component_.idle_periods) {
+      if (now - heard_at_ >= period) round_.silence = std::max(round_.silence, period);
+    }
     // Nothing of the spout's other tasks comes this way.
     Marker marker{.rounds = std::vector<Round>(component_.tasks, kLastRound)};
-    marker.rounds[context_.task_index()] = source_.taken();
+    marker.rounds[context_.task_index()] = round_;
     return marker;
   }
 
+  std::optional<Instant> next_progress() const override {
+    const auto period = std::ranges::upper_bound(component_.idle_periods, round_.silence);
+    return period == component_.idle_periods.end() ? std::nullopt : std::optional(heard_at_ + *period);
+  }
+
+  Round round_;
+  Instant heard_at_{};
   Source& source_;
   std::unique_ptr<Spout> spout_;
 };

@@ -1,15 +1,32 @@
 #include "engine/runtime/task.h"
 
+#include <algorithm>
+
 namespace storm {
 namespace {
 
+constexpr size_t kBatchBytes = 256 * kKiB;
+
+/// A batch that is shared out among many tasks is made larger, so that each share is still worth a message.
+size_t batch_scale(const Plan& plan, const Component& component) {
+  size_t widest = 1;
+  for (const size_t output : component.outputs) {
+    const Edge& edge = plan.edges[output];
+    if (edge.grouping.type != GroupingType::Forward)
+      widest = std::max(widest, plan.components[edge.to].tasks);
+  }
+  return std::clamp<size_t>(widest / 4, 1, 8);
+}
+
 Output make_output(const Plan& plan, const Component& component) {
+  const size_t scale = batch_scale(plan, component);
   std::vector<Emitter> emitters;
   for (const StreamSpec& stream : component.blueprint.streams) {
     emitters.emplace_back(Emitter::Layout{.width = stream.schema.size(),
                                           .direct = stream.direct,
                                           .with_origins = component.carries_origins[emitters.size()],
-                                          .batch_rows = message_rows(plan.config)});
+                                          .batch_rows = scale * message_rows(plan.config),
+                                          .batch_bytes = scale * kBatchBytes});
   }
   return Output(std::move(emitters));
 }
@@ -32,13 +49,17 @@ std::optional<Pause> Task::run(std::vector<Envelope>& outbox) {
   }
   const bool done = life_->done();
   send_rows(outbox);
-  Marker marker = done ? Marker{.end = true} : progress();
+  Marker marker = progress(!done && life_->pause().reason == Pause::Reason::Idle);
+  marker.end = done;
+  if (done) marker.rounds.clear();
   if (marker != announced_) {
-    const auto shared = std::make_shared<const Marker>(marker);
-    for (const Outlet& outlet : outlets_) outlet.send(shared, context_.now(), outbox);
+    for (const Outlet& outlet : outlets_) outlet.send(marker, context_.now(), outbox);
     announced_ = std::move(marker);
   }
-  return done ? std::nullopt : std::optional(life_->pause());
+  if (done) return std::nullopt;
+  Pause pause = life_->pause();
+  if (pause.reason == Pause::Reason::Idle) pause.until = earlier(pause.until, next_progress());
+  return pause;
 }
 
 void Task::send_rows(std::vector<Envelope>& outbox) {

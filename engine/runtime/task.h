@@ -38,8 +38,10 @@ class Task {
 
   /// All that the task does, from its first call to its last.
   virtual Work live() = 0;
-  /// What to tell the receivers, once all that has been emitted is sent.
-  virtual Marker progress() const = 0;
+  /// What to tell the receivers, once all that has been emitted is sent. `idle`: it has nothing to do.
+  virtual Marker progress(bool idle) = 0;
+  /// When being idle any longer would change that.
+  virtual std::optional<Instant> next_progress() const { return std::nullopt; }
 
   const Component& component_;
   TaskStats stats_;

@@ -19,6 +19,7 @@ class TaskContext final : public Context {
   Instant now() const override { return environment_.clock.now(); }
   Duration epoch() const override { return environment_.clock.epoch(); }
   std::optional<size_t> task_count_of(std::string_view id) const override;
+  void burn(Duration time) const override { environment_.clock.burn(time); }
   bool stopping() const override { return environment_.stopping; }
 
   void reject(const BadRecord& bad) override;

@@ -3,7 +3,6 @@
 #include <poll.h>
 
 #include <algorithm>
-#include <ctime>
 
 namespace storm {
 namespace {
@@ -12,13 +11,6 @@ using namespace std::chrono_literals;
 
 /// Waking a sleeping thread takes about as long as a turn, so one idle thread first watches for this long.
 constexpr Duration kWatchTime = 100us;
-
-/// Unlike the wall clock, this stands still while the thread waits for a core.
-Duration thread_time() {
-  timespec time{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  return std::chrono::seconds(time.tv_sec) + Duration(time.tv_nsec);
-}
 
 void poll_for(std::span<pollfd> fds, std::optional<Duration> timeout) {
   const Duration left = std::max(timeout.value_or(Duration()), Duration());

@@ -28,6 +28,8 @@ struct FilePart {
   std::optional<uint64_t> end;
   /// Its size counts in the ReadProgress.
   bool sized = false;
+  /// Its task has further parts to read.
+  bool more_follow = false;
 
   bool is_stdin() const { return path == InputPath::kStdin; }
   std::string name() const { return is_stdin() ? "stdin" : path; }

@@ -35,8 +35,9 @@ class LineReader final : public Spout {
       searched_ = 0;
       while (!chunks.ended()) {
         co_await chunks.fill();
+        const size_t before = out.stream().size();
         emit_whole_lines(chunks, source, out.stream());
-        co_await Pause::yield();
+        co_await (out.stream().size() == before ? Pause::yield() : out.room());
       }
     }
   }

@@ -134,12 +134,14 @@ void ReaderInput::add(const std::string& path, Cut cut) {
     part.begin = part.end.value_or(0);
     part.end.reset();
     if (piece < pieces) part.end = std::max(part.begin, next_line_start(path, size / pieces * piece));
-    parts_[next_task_++ % parts_.size()].push_back(part);
+    std::vector<FilePart>& parts = parts_[next_task_++ % parts_.size()];
+    if (!parts.empty()) parts.back().more_follow = true;
+    parts.push_back(part);
   }
 }
 
 std::unique_ptr<ByteStream> ReaderInput::open(const FilePart& part, Source& source) const {
-  source.begin({part.name(), part.begin > 0 ? line_counter(part) : nullptr});
+  source.begin({part.name(), part.begin > 0 ? line_counter(part) : nullptr, part.more_follow});
   std::unique_ptr<ByteStream> stream = open_file(part, progress_);
   if (is_compressed(part.path)) stream = decompress(std::move(stream), part.path);
   if (!is_utf8_name(encoding_)) stream = decode(std::move(stream), encoding_);

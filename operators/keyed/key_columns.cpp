@@ -26,4 +26,13 @@ void KeyColumns::split(const Value& key, std::span<Value> row) const {
   for (Value& field : row.first(width())) field = unpack(packed);
 }
 
+std::weak_ordering KeyColumns::order(const Value& left, const Value& right) const {
+  if (width() == 1) return compare(left, right);
+  std::string_view left_rest = left.as_text();
+  std::string_view right_rest = right.as_text();
+  std::weak_ordering order = std::weak_ordering::equivalent;
+  while (std::is_eq(order) && !left_rest.empty()) order = compare(unpack(left_rest), unpack(right_rest));
+  return order;
+}
+
 }  // namespace storm

@@ -15,8 +15,10 @@ constexpr int kFirstSlotBits = 4;
 constexpr size_t kSparseSlots = size_t{1} << 18;
 constexpr size_t kMostKeys = size_t{1} << 31;
 
-/// No key has these bits, since as_key makes a whole float an int.
-constexpr Value kNoKey = Value::of_float(0);
+constexpr size_t kGroup = 256;
+
+/// No value has these bits: a bool is 0 or 1.
+constexpr auto kNoKey = std::bit_cast<Value>(std::array<uint64_t, 2>{2, Value::of_bool(false).high_bits()});
 
 uint64_t hash_bits(const Value& key) {
   const __uint128_t product =
@@ -42,45 +44,75 @@ bool same_key(const Value& left, const Value& right) {
 KeyTable::KeyTable() : slots_(size_t{1} << kFirstSlotBits, 0), keys_{kNoKey}, shift_(64 - kFirstSlotBits) {}
 
 void KeyTable::intern(std::span<const Value> keys, uint32_t* ids) {
-  constexpr size_t kGroup = 128;
   for (size_t done = 0; done < keys.size(); done += kGroup) {
-    const std::span<const Value> group = keys.subspan(done, std::min(kGroup, keys.size() - done));
-    if (slots_.size() > kSparseSlots) prefetch(group);
-    intern_each(group, ids + done);
+    intern_group(keys.subspan(done, std::min(kGroup, keys.size() - done)), ids + done);
   }
 }
 
-/// Starts all the cache misses of a group at once: first those of the slots, then those of their keys.
-void KeyTable::prefetch(std::span<const Value> keys) const {
-  for (const Value& key : keys) __builtin_prefetch(&slots_[hash_bits(key) >> shift_]);
-  for (const Value& key : keys) __builtin_prefetch(&keys_[slots_[hash_bits(key) >> shift_]]);
-}
-
-void KeyTable::intern_each(std::span<const Value> keys, uint32_t* ids) {
-  for (size_t i = 0; i < keys.size(); ++i) {
-    // Most keys are short, known and in the first slot tried. This loop calls nothing, and so stays in
-    // registers.
-    const uint32_t* slots = slots_.data();
-    const Value* known = keys_.data();
-    for (const int shift = shift_; i < keys.size(); ++i) {
-      const uint32_t entry = slots[hash_bits(keys[i]) >> shift];
-      if (!same_bits(known[entry], keys[i]) || entry == 0) break;
-      ids[i] = entry - 1;
+/// Most keys are short, known and in the first slot tried. Loops without branches settle those, so that
+/// their cache misses overlap; the others are then fetched together, and only then looked at one by one.
+void KeyTable::intern_group(std::span<const Value> keys, uint32_t* ids) {
+  const uint32_t* slots = slots_.data();
+  const Value* known = keys_.data();
+  const uint32_t mask = entry_mask();
+  const int shift = shift_;
+  const bool large = slots_.size() > kSparseSlots;
+  if (large) {
+    for (size_t i = 0; i < keys.size(); ++i) {
+      ids[i] = static_cast<uint32_t>(hash_bits(keys[i]) >> shift);
+      __builtin_prefetch(&slots[ids[i]]);
     }
-    if (i < keys.size()) ids[i] = intern(keys[i]);
+    for (size_t i = 0; i < keys.size(); ++i) {
+      ids[i] = slots[ids[i]] & mask;
+      __builtin_prefetch(&known[ids[i]]);
+    }
+  } else {
+    for (size_t i = 0; i < keys.size(); ++i) ids[i] = slots[hash_bits(keys[i]) >> shift] & mask;
+  }
+
+  std::array<uint16_t, kGroup> others;
+  size_t count = 0;
+  for (size_t i = 0; i < keys.size(); ++i) {
+    others[count] = static_cast<uint16_t>(i);
+    count += same_bits(known[ids[i]], keys[i]) ? 0 : 1;
+    --ids[i];
+  }
+
+  std::array<uint64_t, kGroup> hashes;
+  for (size_t i = 0; i < count; ++i) {
+    hashes[i] = hash_of(keys[others[i]]);
+    __builtin_prefetch(&slots[hashes[i] >> shift]);
+  }
+  for (size_t i = 0; large && i < count; ++i) {
+    __builtin_prefetch(&known[slots[next_candidate(hashes[i] >> shift, hashes[i])] & mask]);
+  }
+  for (size_t i = 0; i < count; ++i) {
+    const Value& key = keys[others[i]];
+    ids[others[i]] = key.is_float() ? intern(key) : find_or_add(key, hashes[i]);
   }
 }
 
 uint32_t KeyTable::intern(const Value& key) {
-  const Value wanted = key.is_float() ? as_key(key) : key;
-  size_t slot = hash_of(wanted) >> shift_;
-  for (; slots_[slot] != 0; slot = (slot + 1) & (slots_.size() - 1)) {
-    if (same_key(keys_[slots_[slot]], wanted)) return slots_[slot] - 1;
+  const Value wanted = as_key(key);
+  return find_or_add(wanted, hash_of(wanted));
+}
+
+size_t KeyTable::next_candidate(size_t slot, uint64_t hash) const {
+  while (slots_[slot] != 0 && (slots_[slot] & ~entry_mask()) != tag_of(hash))
+    slot = (slot + 1) & entry_mask();
+  return slot;
+}
+
+uint32_t KeyTable::find_or_add(const Value& key, uint64_t hash) {
+  size_t slot = next_candidate(hash >> shift_, hash);
+  for (; slots_[slot] != 0; slot = next_candidate((slot + 1) & entry_mask(), hash)) {
+    const uint32_t entry = slots_[slot] & entry_mask();
+    if (same_key(keys_[entry], key)) return entry - 1;
   }
   if (size() == kMostKeys) throw RunError("one task holds 2^31 keys, which is the limit; give it more tasks");
-  slots_[slot] = static_cast<uint32_t>(keys_.size());
-  keys_.push_back(text_.keep(wanted));
-  if (size() * (slots_.size() < kSparseSlots ? 8 : 2) > slots_.size()) grow();
+  slots_[slot] = tag_of(hash) | static_cast<uint32_t>(keys_.size());
+  keys_.push_back(text_.keep(key));
+  if (size() * (slots_.size() < kSparseSlots ? 4 : 2) > slots_.size()) grow();
   return static_cast<uint32_t>(size() - 1);
 }
 
@@ -93,9 +125,10 @@ void KeyTable::grow() {
   for (size_t entry = 1; entry < keys_.size(); ++entry) {
     if (entry + kAhead < keys_.size())
       __builtin_prefetch(&slots_[hash_bits(keys_[entry + kAhead]) >> shift_]);
-    size_t slot = hash_of(keys_[entry]) >> shift_;
-    while (slots_[slot] != 0) slot = (slot + 1) & (count - 1);
-    slots_[slot] = static_cast<uint32_t>(entry);
+    const uint64_t hash = hash_of(keys_[entry]);
+    size_t slot = hash >> shift_;
+    while (slots_[slot] != 0) slot = (slot + 1) & entry_mask();
+    slots_[slot] = tag_of(hash) | static_cast<uint32_t>(entry);
   }
 }
 

@@ -26,11 +26,16 @@ class KeyTable {
   }
 
  private:
-  void prefetch(std::span<const Value> keys) const;
-  void intern_each(std::span<const Value> keys, uint32_t* ids);
+  void intern_group(std::span<const Value> keys, uint32_t* ids);
+  /// The first slot from `slot` on that is empty or has this hash's tag.
+  size_t next_candidate(size_t slot, uint64_t hash) const;
+  uint32_t find_or_add(const Value& key, uint64_t hash);
+  uint32_t entry_mask() const { return static_cast<uint32_t>(slots_.size() - 1); }
+  uint32_t tag_of(uint64_t hash) const { return static_cast<uint32_t>(hash) & ~entry_mask(); }
   void grow();
 
-  /// Open addressing. A slot holds a position in `keys_`, whose first entry stands for an empty slot.
+  /// Open addressing. A slot holds a position in `keys_`, whose first entry stands for an empty slot,
+  /// and in its spare high bits a tag from the hash, which saves a look at most other keys.
   Buffer<uint32_t> slots_;
   Buffer<Value> keys_;
   /// A hash shifted right by this is a slot.

@@ -17,6 +17,7 @@ struct Config {
   std::vector<FieldRef> by;
   size_t top;
   bool with_rank;
+  bool windowed;
 };
 
 /// Numeric text ranks as its number, and empty text last, as null does.
@@ -36,8 +37,10 @@ class Ranker final : public Bolt {
     std::string packed;
     for (size_t row = 0; row < rows.size(); ++row) {
       group.clear();
+      const int64_t end = config_.windowed ? rows.column(1)[row].as_int() : kAfterAllTime;
+      if (config_.windowed) append_sort_key(group, rows.column(0)[row]);
       for (const FieldRef& field : config_.by) append_sort_key(group, rows.column(field)[row]);
-      TopRecords& top = groups_.try_emplace(group, config_.top).first->second;
+      TopRecords& top = windows_[end].try_emplace(group, config_.top).first->second;
       order.clear();
       append_sort_key(order, rank_value(values[row]), Direction::Descending);
       if (!top.admits(order)) continue;
@@ -52,24 +55,30 @@ class Ranker final : public Bolt {
     return {};
   }
 
-  Work finish(Output& out) override {
-    std::vector<Value> row;
-    for (auto& [group, top] : groups_) {
-      const std::vector<TopRecords::Record> records = top.take_sorted();
-      for (size_t i = 0; i < records.size(); ++i) {
-        row.clear();
-        for (std::string_view packed = records[i].second; !packed.empty();) row.push_back(unpack(packed));
-        if (config_.with_rank) row.push_back(Value::of_int(static_cast<int64_t>(i) + 1));
-        out.stream().emit(row);
-        co_await out.room();
-      }
+  Work advance(Watermark watermark, Output& out) override {
+    while (!windows_.empty() && windows_.begin()->first <= watermark.closed) {
+      for (auto& [group, top] : windows_.begin()->second) co_await emit_ranking(top.take_sorted(), out);
+      windows_.erase(windows_.begin());
     }
   }
 
+  Work finish(Output& out) override { return advance({kAfterAllTime}, out); }
+
  private:
+  Work emit_ranking(std::vector<TopRecords::Record> records, Output& out) const {
+    std::vector<Value> row;
+    for (size_t i = 0; i < records.size(); ++i) {
+      row.clear();
+      for (std::string_view packed = records[i].second; !packed.empty();) row.push_back(unpack(packed));
+      if (config_.with_rank) row.push_back(Value::of_int(static_cast<int64_t>(i) + 1));
+      out.stream().emit(row);
+      co_await out.room();
+    }
+  }
+
   const Config& config_;
-  /// By the sort key of the group.
-  std::map<std::string, TopRecords> groups_;
+  /// By the end of the window, then by the sort key of its start and the group.
+  std::map<int64_t, std::map<std::string, TopRecords>> windows_;
 };
 
 Blueprint plan(const Planning& planning) {
@@ -78,7 +87,8 @@ Blueprint plan(const Planning& planning) {
                       .order_by = planning.field(options.node("order-by")),
                       .by = planning.fields("by"),
                       .top = static_cast<size_t>(options.integer("top")),
-                      .with_rank = options.has("rank-field")};
+                      .with_rank = options.has("rank-field"),
+                      .windowed = planning.input_is_windowed()};
   for (const Input& input : planning.inputs()) {
     if (!input.schema.running) continue;
     planning.diagnostics().error(
@@ -87,6 +97,7 @@ Blueprint plan(const Planning& planning) {
         "give the counter a window in place of running");
   }
   StreamSpec stream = planning.stream({}, config.fields);
+  stream.schema.windowed = config.windowed;
   if (config.with_rank) stream.schema.fields.push_back({options.text("rank-field"), FieldType::Int});
   return {.make_bolt = tasks_of<Ranker>(config),
           .streams = {stream},
@@ -97,30 +108,31 @@ Blueprint plan(const Planning& planning) {
 }  // namespace
 
 OperatorSpec ranker_operator() {
-  return {
-      .name = "ranker",
-      .summary = "Emits its top input rows, largest first and ties by the other fields, when its input ends.",
-      .options = {{.name = "order-by",
-                   .type = OptionType::Field,
-                   .help = "The field to rank by. Numeric text ranks by its value.",
-                   .fallback = "count"},
-                  {.name = "top",
-                   .type = OptionType::Integer,
-                   .help = "How many rows to keep.",
-                   .fallback = "10",
-                   .least = 1},
-                  {.name = "by",
-                   .type = OptionType::Fields,
-                   .help = "Rank each group with these fields by itself."},
-                  {.name = "rank-field", .help = "Add a last field of this name with 1, 2, …"}},
-      .example = R"(spouts:
+  return {.name = "ranker",
+          .summary =
+              "Emits its top input rows, largest first and ties by the other fields, when its input or each "
+              "of its windows ends.",
+          .options = {{.name = "order-by",
+                       .type = OptionType::Field,
+                       .help = "The field to rank by. Numeric text ranks by its value.",
+                       .fallback = "count"},
+                      {.name = "top",
+                       .type = OptionType::Integer,
+                       .help = "How many rows to keep.",
+                       .fallback = "10",
+                       .least = 1},
+                      {.name = "by",
+                       .type = OptionType::Fields,
+                       .help = "Rank each group with these fields by itself."},
+                      {.name = "rank-field", .help = "Add a last field of this name with 1, 2, …"}},
+          .example = R"(spouts:
   - {id: scores, type: values, options: {fields: [team, goals], rows: [[red, 2], [blue, 5], [green, 3]]}}
 bolts:
   - {id: best, type: ranker, options: {order-by: goals, top: 2, rank-field: place}}
 streams:
   - {from: scores, to: best}
 )",
-      .plan = plan};
+          .plan = plan};
 }
 
 }  // namespace storm

@@ -1,0 +1,62 @@
+#include "engine/runtime/window_clock.h"
+
+#include <algorithm>
+
+namespace storm {
+
+WindowClock::WindowClock(const Plan& plan, const Component& component, Duration epoch)
+    : window_(component.blueprint.window), epoch_(epoch) {
+  for (const size_t input : component.inputs) {
+    const Edge& edge = plan.edges[input];
+    has_windowed_input_ = has_windowed_input_ || (plan.stream_of(edge).schema.windowed && !edge.signals);
+  }
+  const std::vector<size_t>& watched = component.watched_sources;
+  for (const size_t source : component.timing_sources) {
+    sources_.push_back(static_cast<size_t>(std::ranges::lower_bound(watched, source) - watched.begin()));
+  }
+}
+
+std::optional<Instant> WindowClock::alarm() const {
+  if (!window_ || window_->time) return std::nullopt;
+  return std::chrono::milliseconds(window_->pane_end(to_milliseconds(epoch_ + now_))) - epoch_;
+}
+
+bool WindowClock::update(Frontier& frontier, const std::vector<Round>& rounds, Instant now) {
+  now_ = now;
+  if (!window_) return has_windowed_input_ && move_to(frontier.closed(false), frontier);
+  if (!window_->time) {
+    // A combiner may still hold rows of a pane that the clock has left.
+    return move_to(std::min(window_->pane_start(to_milliseconds(epoch_ + now)), frontier.closed(true)),
+                   frontier);
+  }
+  const int64_t time = event_time(frontier, rounds);
+  return time != kBeforeAllTime && move_to(window_->pane_start(time - window_->lag.value_or(0)), frontier);
+}
+
+/// The time of the slowest source that counts. If all are idle or finished, nobody is waited for.
+int64_t WindowClock::event_time(Frontier& frontier, const std::vector<Round>& rounds) const {
+  int64_t slowest = kAfterAllTime;
+  int64_t fastest = kBeforeAllTime;
+  for (const size_t source : sources_) {
+    const Round round = rounds[source];
+    const int64_t time = frontier.time_of(source, round);
+    fastest = std::max(fastest, time);
+    if (round != kLastRound && round.silence < window_->idle.value_or(Duration::max()))
+      slowest = std::min(slowest, time);
+  }
+  return std::min(slowest, fastest);
+}
+
+bool WindowClock::update_at_end(const Frontier& frontier, Instant last_sent) {
+  if (!window_ || window_->length) return false;
+  const int64_t last = window_->time ? frontier.times().latest : to_milliseconds(epoch_ + last_sent);
+  return last != kBeforeAllTime && move_to(window_->pane_end(last), frontier);
+}
+
+bool WindowClock::move_to(int64_t closed, const Frontier& frontier) {
+  if (closed <= watermark_.closed) return false;
+  watermark_ = {closed, window_ && !window_->time ? to_milliseconds(epoch_) : frontier.times().earliest};
+  return true;
+}
+
+}  // namespace storm

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "engine/runtime/frontier.h"
+
+namespace storm {
+
+/// Decides when a task's windows close: by the clock, by the times in its rows, or when its inputs' do.
+class WindowClock {
+ public:
+  WindowClock(const Plan& plan, const Component& component, Duration epoch);
+
+  const Watermark& watermark() const { return watermark_; }
+  /// When the clock next closes a window.
+  std::optional<Instant> alarm() const;
+
+  /// Gives whether the watermark moved. `now` is when the task's queue was last emptied, so that every row
+  /// that arrived before has been processed.
+  bool update(Frontier& frontier, const std::vector<Round>& rounds, Instant now);
+  /// Once the input has ended, running totals go on to the last pane that any task has. `last_sent` is when
+  /// the last sender ended, which is the same for all tasks.
+  bool update_at_end(const Frontier& frontier, Instant last_sent);
+
+ private:
+  int64_t event_time(Frontier& frontier, const std::vector<Round>& rounds) const;
+  bool move_to(int64_t closed, const Frontier& frontier);
+
+  const std::optional<WindowSpec>& window_;
+  bool has_windowed_input_ = false;
+  /// The timing sources, by their place among the watched ones.
+  std::vector<size_t> sources_;
+  Duration epoch_;
+  Instant now_{};
+  Watermark watermark_;
+};
+
+}  // namespace storm

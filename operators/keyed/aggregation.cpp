@@ -1,0 +1,91 @@
+#include "operators/keyed/aggregation.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace storm {
+namespace {
+
+Schema partial_schema(const Aggregation& aggregation) {
+  Schema schema{{aggregation.by.begin(), aggregation.by.end()}};
+  for (const Computation& computation : aggregation.computations) {
+    schema.fields.push_back({fmt::format("({} so far)", computation.result.name)});
+  }
+  if (aggregation.may_be_late()) schema.fields.push_back({"(tuples)", FieldType::Int});
+  if (aggregation.windowed()) add_window_fields(schema);
+  return schema;
+}
+
+Aggregation::Feed feed_of(const Input& input) {
+  if (input.signals) return Aggregation::Feed::Signals;
+  return input.combined ? Aggregation::Feed::Partials : Aggregation::Feed::Tuples;
+}
+
+/// The aggregation as its combiners do it: from tuples, also counting them if they may turn out late.
+Aggregation for_combiner(Aggregation aggregation) {
+  std::ranges::fill(aggregation.feeds, Aggregation::Feed::Tuples);
+  if (aggregation.may_be_late()) aggregation.computations.emplace_back();
+  return aggregation;
+}
+
+template <auto Make>
+BoltFactory factory_of(Aggregation aggregation) {
+  return [shared = std::make_shared<const Aggregation>(std::move(aggregation))](Context& context) {
+    return Make(*shared, context);
+  };
+}
+
+}  // namespace
+
+void Aggregation::read_inputs(const Planning& planning) {
+  for (const Input& input : planning.inputs()) feeds.push_back(feed_of(input));
+  action = planning.signal_field("action");
+}
+
+Blueprint plan_aggregation(const Planning& planning, Aggregation aggregation) {
+  aggregation.window = plan_window(planning);
+  aggregation.inherits_windows = !aggregation.window && planning.input_is_windowed();
+  aggregation.read_inputs(planning);
+  if (aggregation.inherits_windows) {
+    const auto is_bound = [&](const FieldRef& field) {
+      return planning.main_input().schema.find(field.name) < kWindowFields;
+    };
+    std::erase_if(aggregation.by, is_bound);
+  }
+
+  Blueprint blueprint{.streams = {planning.stream({}, aggregation.by)},
+                      .keying = Keying{.key = aggregation.by, .top = aggregation.top}};
+  for (const Computation& computation : aggregation.computations) {
+    blueprint.streams[0].schema.fields.push_back(computation.result);
+    blueprint.rejects = blueprint.rejects || computation.is_picky();
+    const Function function = computation.function;
+    if (function == Function::Weigh || function == Function::Sum || function == Function::Min ||
+        function == Function::Max) {
+      blueprint.keying->merges = true;
+    }
+  }
+  if (aggregation.window) apply_window(*aggregation.window, blueprint);
+  if (aggregation.inherits_windows) add_window_fields(blueprint.streams[0].schema);
+
+  for (const Input& input : planning.inputs()) {
+    if (input.signals) blueprint.combine_obstacle = "a signal could not clear what its senders still hold";
+  }
+  const Schema partial = partial_schema(aggregation);
+  blueprint.combiner = {partial, factory_of<make_combiner>(for_combiner(aggregation))};
+  for (size_t input = 0; input < aggregation.feeds.size(); ++input) {
+    if (aggregation.feeds[input] != Aggregation::Feed::Partials) continue;
+    for (size_t i = 0; i < aggregation.by.size(); ++i)
+      aggregation.by[i].positions[input] = partial.first() + i;
+  }
+  blueprint.make_bolt = factory_of<make_aggregating_bolt>(std::move(aggregation));
+  return blueprint;
+}
+
+bool clears_totals(const Rows& signals, const FieldRef& action) {
+  return std::ranges::any_of(signals.column(action), [](const Value& value) {
+    return value.is_text() && value.as_text() == "refreshCache";
+  });
+}
+
+}  // namespace storm

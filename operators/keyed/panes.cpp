@@ -1,0 +1,113 @@
+#include "operators/keyed/panes.h"
+
+namespace storm {
+
+bool reject_objectionable(std::span<const Computation> computations, const Rows& rows, size_t row,
+                          Context& context) {
+  for (const Computation& computation : computations) {
+    const auto cause =
+        computation.field ? computation.objection(rows.column(*computation.field)[row]) : std::nullopt;
+    if (!cause) continue;
+    context.reject({rows.origin(row), rows.record(row), *cause});
+    return true;
+  }
+  return false;
+}
+
+Panes::Panes(const Aggregation& aggregation, Context& context)
+    : aggregation_(aggregation), context_(context), key_(aggregation.by) {
+  if (aggregation.window) finder_.emplace(*aggregation.window, context);
+}
+
+void Panes::add(const Rows& rows, Output& out) {
+  for (size_t done = 0; done < rows.size(); done += kStepRows) add_step(rows.part(done, kStepRows), out);
+}
+
+void Panes::add_step(const Rows& rows, Output& out) {
+  const std::span<const Value> keys = key_.of(rows);
+  for (size_t row = 0; row < rows.size(); ++row) {
+    const Rows sound = rows.part(0, next_bad(rows, row));
+    while (row < sound.size()) row += add_run(sound, keys, row, out);
+    if (row < rows.size()) reject_objectionable(aggregation_.computations, rows, row, context_);
+  }
+}
+
+size_t Panes::next_bad(const Rows& rows, size_t row) const {
+  size_t end = rows.size();
+  for (const Computation& computation : aggregation_.computations) {
+    if (are_partials(rows) || !computation.field || !computation.is_picky()) continue;
+    const std::span<const Value> values = rows.column(*computation.field);
+    size_t at = row;
+    while (at < end && !computation.objection(values[at])) ++at;
+    end = at;
+  }
+  return end;
+}
+
+size_t Panes::add_run(const Rows& rows, std::span<const Value> keys, size_t row, Output& out) {
+  PaneBounds bounds;
+  size_t count = rows.size() - row;
+  if (aggregation_.windowed() && (!finder_ || are_partials(rows))) {
+    const auto bounds_of = [&](size_t at) {
+      return PaneBounds{rows.column(1)[at].as_int(), rows.column(0)[at].as_int()};
+    };
+    bounds = bounds_of(row);
+    if (finder_ && aggregation_.may_be_late() && finder_->is_closed(bounds.end)) {
+      finder_->count_late(bounds.end, rows.column(rows.width() - 1)[row].low_bits(), {});
+      return 1;
+    }
+    for (count = 1; row + count < rows.size() && bounds_of(row + count) == bounds;) ++count;
+  } else if (finder_) {
+    const std::optional<int64_t> pane = finder_->pane_of(rows, row, out);
+    if (!pane) return 1;
+    bounds = {*pane, *pane - aggregation_.window->spec.slide};
+    count = finder_->run_in(*pane, rows, row);
+  }
+  add_to(bounds, rows.part(row, count), keys.subspan(row, count));
+  return count;
+}
+
+void Panes::add_to(const PaneBounds& bounds, const Rows& rows, std::span<const Value> keys) {
+  const auto [entry, added] = panes_.try_emplace(bounds, aggregation_.computations);
+  Totals& totals = entry->second;
+  if (!added) bytes_ -= totals.bytes();
+  totals.intern(keys, ids_.data());
+  const std::span<const uint32_t> ids(ids_.data(), keys.size());
+  const size_t first_state = (aggregation_.windowed() ? kWindowFields : 0) + key_.width();
+  for (size_t i = 0; i < totals.width(); ++i) {
+    const std::optional<FieldRef>& field = aggregation_.computations[i].field;
+    if (are_partials(rows)) {
+      totals.aggregator(i).restore(rows.column(first_state + i), ids);
+    } else {
+      totals.aggregator(i).add(field ? rows.column(*field) : std::span<const Value>(), ids);
+    }
+  }
+  bytes_ += totals.bytes();
+}
+
+void Panes::close(int64_t time) {
+  if (finder_) finder_->close(time);
+}
+
+Totals Panes::take_first() {
+  Totals totals = std::move(panes_.extract(panes_.begin()).mapped());
+  bytes_ -= totals.bytes();
+  return totals;
+}
+
+void Panes::clear() {
+  panes_.clear();
+  bytes_ = 0;
+}
+
+std::span<Value> Panes::begin_row(const PaneBounds& bounds, const Value& key, std::span<Value> row) const {
+  if (aggregation_.windowed()) {
+    row[0] = Value::of_int(bounds.start);
+    row[1] = Value::of_int(bounds.end);
+    row = row.subspan(kWindowFields);
+  }
+  key_.split(key, row);
+  return row.subspan(key_.width());
+}
+
+}  // namespace storm

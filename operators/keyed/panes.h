@@ -1,0 +1,68 @@
+#pragma once
+
+#include <array>
+#include <map>
+
+#include "operators/keyed/aggregation.h"
+#include "operators/keyed/key_columns.h"
+#include "operators/keyed/totals.h"
+#include "operators/window/pane_finder.h"
+
+namespace storm {
+
+/// Ordered by the end. Without windows there is one pane, which never ends.
+struct PaneBounds {
+  int64_t end = kAfterAllTime;
+  int64_t start = kBeforeAllTime;
+
+  auto operator<=>(const PaneBounds&) const = default;
+};
+
+/// The open panes of an aggregation. Each row goes into exactly one, however many windows it falls in.
+class Panes {
+ public:
+  Panes(const Aggregation& aggregation, Context& context);
+
+  /// Takes tuples or partials. A bad record is rejected whole, and a late one set aside.
+  void add(const Rows& rows, Output& out);
+  /// See PaneFinder::close.
+  void close(int64_t time);
+
+  bool empty() const { return panes_.empty(); }
+  const PaneBounds& first() const { return panes_.begin()->first; }
+  Totals take_first();
+  void clear();
+  size_t bytes() const { return bytes_; }
+
+  /// Writes the bounds, if there are windows, and the key's fields to the start of a row; gives the rest of
+  /// it.
+  std::span<Value> begin_row(const PaneBounds& bounds, const Value& key, std::span<Value> row) const;
+
+ private:
+  /// Rows are taken in steps whose key numbers stay in the nearest cache.
+  static constexpr size_t kStepRows = 1024;
+
+  void add_step(const Rows& rows, Output& out);
+  /// The first row from `row` on that a computation objects to, or the end.
+  size_t next_bad(const Rows& rows, size_t row) const;
+  /// Adds the rows from `row` on that share its pane, and gives their number.
+  size_t add_run(const Rows& rows, std::span<const Value> keys, size_t row, Output& out);
+  void add_to(const PaneBounds& bounds, const Rows& rows, std::span<const Value> keys);
+  bool are_partials(const Rows& rows) const {
+    return aggregation_.feeds[rows.input()] == Aggregation::Feed::Partials;
+  }
+
+  const Aggregation& aggregation_;
+  Context& context_;
+  KeyColumns key_;
+  std::optional<PaneFinder> finder_;
+  std::map<PaneBounds, Totals> panes_;
+  size_t bytes_ = 0;
+  std::array<uint32_t, kStepRows> ids_{};
+};
+
+/// Rejects the row if a computation objects to it, and says whether.
+bool reject_objectionable(std::span<const Computation> computations, const Rows& rows, size_t row,
+                          Context& context);
+
+}  // namespace storm

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/api/operator.h"
+#include "operators/window/window_option.h"
+
+namespace storm {
+
+/// Says which pane each row of a bolt with its own windows belongs to, and deals with those that have none.
+class PaneFinder {
+ public:
+  PaneFinder(const WindowPlan& plan, Context& context) : plan_(plan), context_(context) {}
+
+  /// The end of the row's pane. Nothing if it has no time, and so was rejected, or came too late, and so
+  /// went to the stream `late`.
+  std::optional<int64_t> pane_of(const Rows& rows, size_t row, Output& out);
+
+  /// How many rows from `row` on lie in the open pane that ends at `pane`.
+  size_t run_in(int64_t pane, const Rows& rows, size_t row) const;
+
+  /// From now on, rows of the panes that end by this time are late.
+  void close(int64_t closed) { closed_ = std::max(closed_, closed); }
+  bool is_closed(int64_t pane) const { return pane <= closed_; }
+  /// Tallies late tuples, and warns of the first.
+  void count_late(int64_t pane, uint64_t tuples, Origin origin);
+
+ private:
+  const WindowPlan& plan_;
+  Context& context_;
+  int64_t closed_ = kBeforeAllTime;
+  bool warned_ = false;
+};
+
+}  // namespace storm
