@@ -1,0 +1,147 @@
+#include "operators/io/csv_layout.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/data/diagnostics.h"
+#include "engine/data/errors.h"
+#include "engine/data/text.h"
+#include "operators/parse/conversion.h"
+#include "operators/text/words.h"
+
+namespace storm {
+namespace {
+
+using Found = CsvSplitter::Found;
+
+std::vector<size_t> positions_of(const std::string& name, const std::vector<std::string>& names) {
+  std::vector<size_t> positions;
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (names[i] == name) positions.push_back(i);
+  }
+  return positions;
+}
+
+/// With its line end. Empty if it takes more text to tell.
+std::string_view first_line(std::string_view text, bool complete) {
+  const size_t at = std::min(text.find_first_of("\r\n"), text.size());
+  if (!complete && (at == text.size() || text.substr(at) == "\r")) return {};
+  return text.substr(0, at + (text.substr(at).starts_with("\r\n") ? 2 : 1));
+}
+
+}  // namespace
+
+CsvLayoutSearch::CsvLayoutSearch(const CsvWishes& wishes, std::string file)
+    : wishes_(wishes), file_(std::move(file)) {
+  for (const std::string& header : wishes.headers) {
+    wanted_.push_back(normalize(unpadded(header)));
+    nearest_.missing.push_back(header);
+  }
+}
+
+std::optional<CsvLayout> CsvLayoutSearch::advance(std::string_view& text, bool complete) {
+  const bool has_header = !wanted_.empty();
+  while (!text.empty()) {
+    std::vector<CsvLayout> fitting;
+    bool blank = false;
+    bool undecided = false;
+    for (const char delimiter : wishes_.delimiters) {
+      CsvSplitter row(text, delimiter, complete);
+      const Found found = row.next();
+      undecided = undecided || found == Found::Nothing;
+      if (found != Found::Row) continue;
+      blank = blank || are_blank(row.cells());
+      if (auto layout = has_header ? as_header(row, delimiter) : as_first_row(row, delimiter))
+        fitting.push_back(std::move(*layout));
+    }
+    if (has_header && !fitting.empty()) {
+      const CsvLayout layout = *std::ranges::max_element(fitting, {}, &CsvLayout::most_cells);
+      CsvSplitter header(text, layout.delimiter, complete);
+      header.next();
+      text.remove_prefix(header.used());
+      lines_ += header.lines();
+      return layout;
+    }
+    const std::string_view line = first_line(text, complete);
+    if (line.empty() || (undecided && fitting.empty())) return std::nullopt;
+    if (!has_header && !blank) return choose(std::move(fitting));
+    undecodable_ = undecodable_ || !is_utf8(line) || line.find('\0') != std::string_view::npos;
+    text.remove_prefix(line.size());
+    if (++lines_ == kMostLines && has_header) fail();
+  }
+  if (complete && has_header) fail();
+  return std::nullopt;
+}
+
+std::optional<CsvLayout> CsvLayoutSearch::as_header(const CsvSplitter& row, char delimiter) {
+  std::vector<std::string> names;
+  std::vector<std::string> folded;
+  for (const CsvCell& cell : row.cells()) {
+    names.emplace_back(unpadded(repair_utf8(cell.unescaped())));
+    folded.push_back(normalize(names.back()));
+  }
+  std::vector<std::string> missing;
+  for (size_t i = 0; i < wanted_.size(); ++i) {
+    if (std::ranges::count(folded, wanted_[i]) == 0) missing.push_back(wishes_.headers[i]);
+  }
+  if (!missing.empty()) {
+    const bool nearer = missing.size() < nearest_.missing.size() ||
+                        (missing.size() == nearest_.missing.size() && names.size() > nearest_.names.size() &&
+                         (nearest_.names.size() < 2 || nearest_.line == lines_ + 1));
+    if (nearer && !are_blank(row.cells())) nearest_ = {lines_ + 1, std::move(names), std::move(missing)};
+    return std::nullopt;
+  }
+
+  CsvLayout layout{delimiter, {}, names.size(), names.size(), std::string(row.row())};
+  for (size_t i = 0; i < wanted_.size(); ++i) {
+    std::vector<size_t> columns = positions_of(wishes_.headers[i], names);
+    if (columns.empty()) columns = positions_of(wanted_[i], folded);
+    if (columns.size() > 1) {
+      throw RunError(fmt::format("{}:{}: columns {} and {} are both named {}; rename one", file_, lines_ + 1,
+                                 columns[0] + 1, columns[1] + 1, quote(wishes_.headers[i])));
+    }
+    layout.columns.push_back(columns.front());
+  }
+  const size_t needed = std::ranges::max(layout.columns) + 1;
+  while (layout.least_cells > needed && names[layout.least_cells - 1].empty()) --layout.least_cells;
+  return layout;
+}
+
+std::optional<CsvLayout> CsvLayoutSearch::as_first_row(const CsvSplitter& row, char delimiter) const {
+  const size_t needed = std::ranges::max(wishes_.positions) + 1;
+  if (row.cells().size() < std::max<size_t>(needed, 2)) return std::nullopt;
+  return CsvLayout{delimiter, wishes_.positions, needed, row.cells().size()};
+}
+
+/// Among the ways to split the first row of a file without a header.
+CsvLayout CsvLayoutSearch::choose(std::vector<CsvLayout> fitting) const {
+  const size_t needed = std::ranges::max(wishes_.positions) + 1;
+  if (fitting.empty()) return {wishes_.delimiters.front(), wishes_.positions, needed, needed};
+  if (std::ranges::count(fitting, needed, &CsvLayout::most_cells) > 0)
+    std::erase_if(fitting, [&](const CsvLayout& layout) { return layout.most_cells != needed; });
+  if (fitting.size() > 1) {
+    throw RunError(fmt::format("{}:{}: the row can be split at {} or at {}; say which with `delimiter`",
+                               file_, lines_ + 1, quote({&fitting[0].delimiter, 1}),
+                               quote({&fitting[1].delimiter, 1})));
+  }
+  return fitting.front();
+}
+
+void CsvLayoutSearch::fail() const {
+  std::vector<std::string> missing;
+  for (const std::string& name : nearest_.missing) missing.push_back(quote(name));
+  const std::string lack = fmt::format("{} {}", missing.size() == 1 ? "column" : "columns", join(missing));
+  if (nearest_.line == 0) throw RunError(fmt::format("{}: it has no header row with the {}", file_, lack));
+  std::string hint = suggest(nearest_.missing.front(), nearest_.names);
+  if (undecodable_) {
+    hint = "the text is not UTF-8, so name the file's encoding with --encoding";
+  } else if (missing.size() == wanted_.size()) {
+    hint += "; if the file has no header set `header: false`, and for an unusual one `delimiter`";
+  }
+  throw RunError(fmt::format(
+      "{}:{}: no row{} is a header with all of `fields`; this one lacks the {}; {}", file_, nearest_.line,
+      lines_ == kMostLines ? fmt::format(" in the first {} lines", lines_) : "", lack, printable(hint)));
+}
+
+}  // namespace storm

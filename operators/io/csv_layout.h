@@ -1,0 +1,65 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "operators/io/csv_splitter.h"
+
+namespace storm {
+
+/// Where one file has the columns that are wanted.
+struct CsvLayout {
+  char delimiter = ',';
+  /// By field.
+  std::vector<size_t> columns;
+  /// A row has at least so many cells, and any past the most are blank.
+  size_t least_cells = 0;
+  size_t most_cells = 0;
+  /// As it is written; empty if the file has none.
+  std::string header;
+};
+
+/// What a topology says of its files.
+struct CsvWishes {
+  /// Those that a file may have, the likeliest first.
+  std::string delimiters;
+  /// By field: the name in the header or, for files without one, the position.
+  std::vector<std::string> headers;
+  std::vector<size_t> positions;
+};
+
+/// Looks through the first lines of one file for its layout. Failures are RunErrors.
+class CsvLayoutSearch {
+ public:
+  static constexpr size_t kMostLines = 1000;
+
+  CsvLayoutSearch(const CsvWishes& wishes, std::string file);
+
+  /// Removes from the front of `text` what comes before the data. Nothing if it takes more text to tell
+  /// or, when that is `complete`, if a file without a header has no rows.
+  std::optional<CsvLayout> advance(std::string_view& text, bool complete);
+  /// How many have been removed.
+  size_t lines() const { return lines_; }
+
+ private:
+  std::optional<CsvLayout> as_header(const CsvSplitter& row, char delimiter);
+  std::optional<CsvLayout> as_first_row(const CsvSplitter& row, char delimiter) const;
+  CsvLayout choose(std::vector<CsvLayout> fitting) const;
+  [[noreturn]] void fail() const;
+
+  const CsvWishes& wishes_;
+  std::string file_;
+  std::vector<std::string> wanted_;
+  size_t lines_ = 0;
+  bool undecodable_ = false;
+
+  /// The row that came nearest to being the header.
+  struct Nearest {
+    size_t line = 0;
+    std::vector<std::string> names;
+    std::vector<std::string> missing;
+  } nearest_;
+};
+
+}  // namespace storm

@@ -1,0 +1,131 @@
+#include "operators/io/csv_splitter.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "engine/data/text.h"
+#include "operators/parse/find_bytes_simd.h"
+
+namespace storm {
+namespace {
+
+/// A CR alone counts only in a row that ends with one, since editors show it as a line end only there.
+size_t count_line_ends(std::string_view row, bool ends_with_cr) {
+  size_t count = 0;
+  for (size_t i = 0; i < row.size(); ++i) {
+    if (row[i] == '\n' || (ends_with_cr && row[i] == '\r' && !row.substr(i).starts_with("\r\n"))) ++count;
+  }
+  return count;
+}
+
+}  // namespace
+
+std::string CsvCell::unescaped() const {
+  std::string plain;
+  for (size_t i = 0; i < text.size(); i += escaped && text[i] == '"' ? 2 : 1) plain += text[i];
+  return plain;
+}
+
+bool are_blank(std::span<const CsvCell> cells) {
+  return std::ranges::all_of(cells, [](const CsvCell& cell) { return trim(cell.text).empty(); });
+}
+
+CsvSplitter::CsvSplitter(std::string_view text, char delimiter, bool complete)
+    : text_(text), delimiter_(delimiter), complete_(complete) {
+  load_marks(0);
+}
+
+/// Goes on from this position. False if that is behind the text.
+bool CsvSplitter::load_marks(size_t from) {
+  word_ = 0;
+  if (from >= text_.size()) return false;
+  if (from / kWindowBytes != window_) {
+    window_ = from / kWindowBytes;
+    mark_bytes(text_.substr(window_ * kWindowBytes, kWindowBytes), {delimiter_, '"', '\r', '\n'},
+               marks_.data());
+  }
+  word_start_ = from - from % kWordBits;
+  word_ = marks_[from % kWindowBytes / kWordBits] & ~uint64_t{0} << from % kWordBits;
+  return true;
+}
+
+inline size_t CsvSplitter::next_mark() {
+  while (word_ == 0) {
+    if (!load_marks(word_start_ + kWordBits)) return text_.size();
+  }
+  const size_t at = word_start_ + static_cast<size_t>(std::countr_zero(word_));
+  word_ &= word_ - 1;
+  return at;
+}
+
+inline void CsvSplitter::add_cell(size_t begin, size_t end, bool escaped) {
+  if (cell_count_ == cells_.size()) [[unlikely]]
+    cells_.emplace_back();
+  CsvCell& cell = cells_[cell_count_++];
+  cell.text = {text_.data() + begin, end - begin};
+  cell.escaped = escaped;
+}
+
+/// `at` is a line end or the end of the text.
+inline CsvSplitter::Found CsvSplitter::end_row(size_t at, Found found) {
+  size_t end = at + 1;
+  if (at == text_.size() || text_[at] == '\r') {
+    if (end >= text_.size() && !complete_) return Found::Nothing;
+    end = end < text_.size() && text_[end] == '\n' ? next_mark() + 1 : std::min(end, text_.size());
+  }
+  row_ = {text_.data() + used_, at - used_};
+  lines_ = 1 + (has_inner_line_end_ ? count_line_ends(row_, text_[end - 1] == '\r') : 0);
+  used_ = end;
+  return found;
+}
+
+CsvSplitter::Found CsvSplitter::give_up(size_t quote, Found fault) {
+  const size_t at = std::min(text_.find_first_of("\r\n", quote), text_.size());
+  cell_count_ = 0;
+  if (!load_marks(at + 1)) word_start_ = text_.size();
+  return end_row(at, fault);
+}
+
+/// Adds the cell whose quote opens `at`, and moves that to what ends the cell.
+inline CsvSplitter::Found CsvSplitter::take_quoted(size_t& at) {
+  const size_t opening = at;
+  bool escaped = false;
+  while (true) {
+    at = next_mark();
+    if (at == text_.size()) return complete_ ? give_up(opening, Found::UnclosedQuote) : Found::Nothing;
+    if (text_[at] != '"') {
+      has_inner_line_end_ = has_inner_line_end_ || text_[at] != delimiter_;
+    } else if (at + 1 < text_.size() && text_[at + 1] == '"') {
+      escaped = true;
+      next_mark();
+    } else {
+      break;
+    }
+  }
+  add_cell(opening + 1, at, escaped);
+  const size_t behind = at + 1;
+  at = next_mark();
+  const bool ends_cell = (at == behind || trim(text_.substr(behind, at - behind)).empty()) &&
+                         (at == text_.size() || text_[at] != '"');
+  return ends_cell ? Found::Row : give_up(opening, Found::TextAfterQuote);
+}
+
+CsvSplitter::Found CsvSplitter::next() {
+  if (used_ == text_.size()) return Found::Nothing;
+  cell_count_ = 0;
+  has_inner_line_end_ = false;
+  for (size_t begin = used_;;) {
+    size_t at = next_mark();
+    if (at < text_.size() && text_[at] == '"' &&
+        (at == begin || trim(text_.substr(begin, at - begin)).empty())) {
+      if (const Found found = take_quoted(at); found != Found::Row) return found;
+    } else {
+      while (at < text_.size() && text_[at] == '"') at = next_mark();
+      add_cell(begin, at, false);
+    }
+    if (at == text_.size() || text_[at] != delimiter_) return end_row(at, Found::Row);
+    begin = at + 1;
+  }
+}
+
+}  // namespace storm

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace storm {
+
+struct CsvCell {
+  /// Without the quotes around it.
+  std::string_view text;
+  /// Quotes inside the text are doubled.
+  bool escaped = false;
+
+  std::string unescaped() const;
+};
+
+/// Splits text into rows and cells, jumping from one delimiter, quote or line end to the next.
+///
+/// A row ends at LF, CRLF or CR. A quote that is the first thing in its cell, spaces aside, opens quoted
+/// text; elsewhere it is an ordinary character.
+class CsvSplitter {
+ public:
+  enum class Found : uint8_t {
+    Row,
+    /// The text is used up, or only more of it can tell where the next row ends.
+    Nothing,
+    /// These two rows have no cells. They end with the line on which the quote opened, so that a stray
+    /// quote takes no sound rows with it.
+    UnclosedQuote,
+    TextAfterQuote,
+  };
+
+  /// `complete` says that no more text will follow.
+  CsvSplitter(std::string_view text, char delimiter, bool complete);
+
+  Found next();
+
+  /// Of the row just found: its cells, its text without the line end, and how many lines it takes.
+  std::span<const CsvCell> cells() const { return {cells_.data(), cell_count_}; }
+  std::string_view row() const { return row_; }
+  size_t lines() const { return lines_; }
+  /// The bytes of all rows found so far.
+  size_t used() const { return used_; }
+
+ private:
+  static constexpr size_t kWordBits = 64;
+  static constexpr size_t kWindowBytes = 4096;
+
+  /// The position of the next delimiter, quote, CR or LF, or else the size of the text.
+  size_t next_mark();
+  bool load_marks(size_t from);
+  void add_cell(size_t begin, size_t end, bool escaped);
+  Found take_quoted(size_t& at);
+  Found give_up(size_t quote, Found fault);
+  Found end_row(size_t at, Found found);
+
+  std::string_view text_;
+  char delimiter_;
+  bool complete_;
+
+  /// A bit for each byte of a window of the text, and those not yet visited of the word at `word_start_`.
+  std::array<uint64_t, kWindowBytes / kWordBits> marks_{};
+  size_t window_ = SIZE_MAX;
+  size_t word_start_ = 0;
+  uint64_t word_ = 0;
+
+  std::vector<CsvCell> cells_;
+  size_t cell_count_ = 0;
+  std::string_view row_;
+  bool has_inner_line_end_ = false;
+  size_t lines_ = 0;
+  size_t used_ = 0;
+};
+
+/// Whether they all hold nothing but white space.
+bool are_blank(std::span<const CsvCell> cells);
+
+}  // namespace storm

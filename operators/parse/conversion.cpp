@@ -1,0 +1,147 @@
+#include "operators/parse/conversion.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/data/text.h"
+#include "operators/parse/numbers.h"
+#include "operators/parse/times.h"
+
+namespace storm {
+namespace {
+
+bool is_doubtful(std::string_view text, const Notation& notation) {
+  const std::optional<char> mark = ambiguous_mark(text);
+  return mark && notation.doubtful_marks.find(*mark) != std::string::npos;
+}
+
+std::optional<Value> read_number(std::string_view text, char decimal) {
+  if (decimal == '.') {
+    if (const std::optional<Value> number = parse_number(text)) return number;
+  }
+  const std::optional<std::string> plain = plain_number(text, decimal);
+  return plain ? parse_number(*plain) : std::nullopt;
+}
+
+std::optional<Value> read_float(std::string_view text, const Notation& notation) {
+  const std::optional<Value> number = read_number(text, notation.decimal);
+  if (!number || is_doubtful(text, notation)) return std::nullopt;
+  return Value::of_float(number->as_number());
+}
+
+/// `3.0` is an int. An exponent is not, since a spreadsheet that writes one has dropped digits.
+std::optional<Value> read_int(std::string_view text, const Notation& notation) {
+  if (const std::optional<Value> number = parse_number(text); number && number->is_int()) return number;
+  const std::optional<std::string> plain = plain_number(text, notation.decimal);
+  if (!plain || is_doubtful(text, notation)) return std::nullopt;
+  const size_t point = plain->find('.');
+  if (point != std::string::npos) {
+    // Nobody gives a whole number three decimals, so `1.000` is likelier a thousand.
+    if (plain->find_first_not_of('0', point + 1) != std::string::npos || ambiguous_mark(text))
+      return std::nullopt;
+  }
+  const std::optional<Value> number = parse_number(std::string_view(*plain).substr(0, point));
+  return number && number->is_int() ? number : std::nullopt;
+}
+
+std::optional<Value> read_bool(std::string_view text) {
+  const std::string word = ascii_lower(text);
+  for (const std::string_view yes : {"true", "t", "yes", "y", "1"}) {
+    if (word == yes) return Value::of_bool(true);
+  }
+  for (const std::string_view no : {"false", "f", "no", "n", "0"}) {
+    if (word == no) return Value::of_bool(false);
+  }
+  return std::nullopt;
+}
+
+/// Not if it has the size of today's time in seconds, or in a unit finer than milliseconds.
+bool may_be_milliseconds(int64_t number) {
+  constexpr int64_t kBillion = 1'000'000'000;
+  return (number < kBillion || number >= 10 * kBillion) && number < 10'000 * kBillion &&
+         number > -10'000 * kBillion;
+}
+
+std::optional<Value> read_time(std::string_view text, const Notation& notation) {
+  constexpr size_t kDigitsOfMilliseconds = 13;
+  if (!notation.time_format && text.size() == kDigitsOfMilliseconds && std::ranges::all_of(text, is_digit))
+    return parse_number(text);
+  const auto ms = notation.time_format ? parse_time(text, *notation.time_format) : parse_time(text);
+  return ms ? std::optional(Value::of_int(*ms)) : std::nullopt;
+}
+
+std::optional<Value> from_text(std::string_view text, FieldType type, const Notation& notation) {
+  text = unpadded(text);
+  if (text.empty()) return Value();
+  if (type == FieldType::Int) return read_int(text, notation);
+  if (type == FieldType::Float) return read_float(text, notation);
+  return type == FieldType::Bool ? read_bool(text) : read_time(text, notation);
+}
+
+std::optional<Value> from_number(const Value& number, FieldType type, const Notation& notation) {
+  if (type == FieldType::Float) return Value::of_float(number.as_number());
+  const Value whole = as_key(number);
+  if (type == FieldType::Bool) return read_bool(to_text(whole));
+  if (type == FieldType::Time && notation.time_format) return read_time(to_text(whole), notation);
+  const bool fits = whole.is_int() && (type == FieldType::Int || may_be_milliseconds(whole.as_int()));
+  return fits ? std::optional(whole) : std::nullopt;
+}
+
+Misfit number_misfit(std::string_view text, FieldType type, const Notation& notation) {
+  const char other = notation.decimal == '.' ? ',' : '.';
+  const std::string cause = type == FieldType::Int ? "is no int" : "is no float";
+  if (is_doubtful(text, notation)) {
+    return {"is ambiguous: its mark may set off decimals or thousands",
+            notation.offers_decimal ? R"(name the decimal mark with `decimal: "."` or `decimal: ","`)" : ""};
+  }
+  if (read_number(text, other) &&
+      (ambiguous_mark(text) == notation.decimal || !read_number(text, notation.decimal))) {
+    return {fmt::format("{} with \"{}\" as the decimal mark", cause, notation.decimal),
+            notation.offers_decimal ? fmt::format("set `decimal: \"{}\"`", other) : ""};
+  }
+  if (read_number(text, notation.decimal))
+    return {"is no int of 64 bits", "make it a float or text in `types`"};
+  return {cause, ""};
+}
+
+Misfit time_misfit(std::string_view text, const Notation& notation) {
+  if (notation.time_format) return {"does not fit the `time-format` " + quote(*notation.time_format), ""};
+  if (has_day_and_month_first(text)) {
+    return {"is a date in a form that may be day-first or month-first",
+            R"(say which with `time-format`, such as "%d/%m/%Y" or "%m/%d/%Y %H:%M")"};
+  }
+  if (parse_number(text)) {
+    return {"is a number, and does not look like milliseconds since 1970",
+            R"(set `time-format: "%s"` for whole seconds, or make it an int in `types`)"};
+  }
+  return {"is no time in ISO 8601 or the nginx form", "describe it with `time-format`"};
+}
+
+}  // namespace
+
+std::string_view unpadded(std::string_view text) {
+  constexpr std::string_view kNoBreakSpace = "\u00A0";
+  for (text = trim(text); text.starts_with(kNoBreakSpace);) text = trim(text.substr(kNoBreakSpace.size()));
+  while (text.ends_with(kNoBreakSpace)) text = trim(text.substr(0, text.size() - kNoBreakSpace.size()));
+  return text;
+}
+
+std::optional<Value> convert(const Value& value, FieldType type, const Notation& notation, TextStore& store) {
+  if (type == FieldType::Any || value.is_null()) return value;
+  if (type == FieldType::Text) {
+    if (!value.is_text()) return store.keep(to_text(value));
+    return value.as_text().empty() ? Value() : value;
+  }
+  if (value.is_text()) return from_text(value.as_text(), type, notation);
+  if (value.is_number()) return from_number(value, type, notation);
+  return type == FieldType::Bool ? std::optional(value) : std::nullopt;
+}
+
+Misfit explain_misfit(const Value& value, FieldType type, const Notation& notation) {
+  const std::string text(unpadded(to_text(value)));
+  if (type == FieldType::Bool) return {"is no bool: true, false, yes, no, 1 or 0", ""};
+  return type == FieldType::Time ? time_misfit(text, notation) : number_misfit(text, type, notation);
+}
+
+}  // namespace storm

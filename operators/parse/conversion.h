@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "engine/data/schema.h"
+#include "engine/data/text_store.h"
+
+namespace storm {
+
+/// How an input writes its numbers and times.
+struct Notation {
+  char decimal = '.';
+  /// The marks that may mean either decimals or thousands in this input, so that `1,234` is refused.
+  std::string doubtful_marks = ",";
+  /// Whether the operator has the option `decimal`, so that a message may point to it.
+  bool offers_decimal = false;
+  std::optional<std::string> time_format;
+};
+
+/// Without white space at either end, counting the no-break spaces that spreadsheets pad with.
+std::string_view unpadded(std::string_view text);
+
+/// The value as one of that type, or nothing if it is none. Null and empty text give null. Any type
+/// leaves a value as it is. `store` keeps the text that a number becomes.
+std::optional<Value> convert(const Value& value, FieldType type, const Notation& notation, TextStore& store);
+
+struct Misfit {
+  /// Follows the value in a sentence: "is no int".
+  std::string cause;
+  std::string remedy;
+};
+
+/// Why `convert` gave nothing.
+Misfit explain_misfit(const Value& value, FieldType type, const Notation& notation);
+
+}  // namespace storm

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+// Times are milliseconds since 1970. Finer digits are dropped, and a time with no offset is in UTC.
+
+namespace storm {
+
+/// ISO 8601 with or without its separators, also as people vary it (`2026/1/5 9:30 UTC`), or the form
+/// that nginx logs (`05/Jan/2026:09:30:00 +0100`).
+std::optional<int64_t> parse_time(std::string_view text);
+
+/// By a strptime format.
+std::optional<int64_t> parse_time(std::string_view text, const std::string& format);
+
+/// Whether it begins like `1/2/2026` or `01.02.26`, which countries read differently.
+bool has_day_and_month_first(std::string_view text);
+
+}  // namespace storm

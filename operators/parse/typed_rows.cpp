@@ -1,0 +1,58 @@
+#include "operators/parse/typed_rows.h"
+
+#include <fmt/core.h>
+
+#include "engine/data/text.h"
+
+namespace storm {
+
+TypedRows::TypedRows(Typing typing)
+    : typing_(std::move(typing)),
+      width_(typing_.fields.size()),
+      values_(kMostRows * width_),
+      labels_(kMostRows) {
+  for (size_t position = 0; position < width_; ++position) {
+    const FieldType type = typing_.fields[position].type;
+    if (type != FieldType::Any) typed_.emplace_back(position, type);
+  }
+}
+
+bool TypedRows::convert_field(size_t position, TextStore& store) {
+  last_converted_ = position;
+  Value& value = next()[position];
+  const std::optional<Value> converted =
+      convert(value, typing_.fields[position].type, typing_.notation, store);
+  if (converted) value = *converted;
+  return converted.has_value();
+}
+
+BadRecord TypedRows::misfit(Origin origin, std::string_view record) {
+  const Field& field = typing_.fields[last_converted_];
+  const Value& value = next()[last_converted_];
+  const Misfit why = explain_misfit(value, field.type, typing_.notation);
+  return {origin, std::string(record),
+          fmt::format("{} in field {} {}", describe(value), quote(field.name), why.cause), why.remedy};
+}
+
+NewRows TypedRows::move_to(Emitter& stream) {
+  const NewRows rows = stream.extend(std::exchange(size_, 0));
+  for (size_t position = 0; position < width_; ++position) {
+    const std::span<Value> column = rows.column(position);
+    const size_t width = width_;
+    const Value* first = values_.data() + position;
+    for (size_t row = 0; row < column.size(); ++row) column[row] = first[row * width];
+  }
+  return rows;
+}
+
+void TypedRows::emit(Emitter& stream, Origin first) {
+  const std::span<Origin> origins = move_to(stream).origins();
+  for (size_t row = 0; row < origins.size(); ++row) origins[row] = first.plus(labels_[row]);
+}
+
+void TypedRows::emit(Emitter& stream, const Rows& input, std::span<const FieldRef> kept) {
+  const std::span<const uint32_t> parents(labels_.data(), size_);
+  move_to(stream).inherit(input, parents, kept, width_);
+}
+
+}  // namespace storm

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/api/context.h"
+#include "engine/api/output.h"
+#include "operators/parse/numbers.h"
+#include "operators/parse/typing.h"
+
+namespace storm {
+
+/// Gathers a block of the rows that a parser reads, gives their fields their types, and emits them at once.
+class TypedRows {
+ public:
+  /// Few enough to stay in the processor's nearest caches.
+  static constexpr size_t kMostRows = 256;
+
+  explicit TypedRows(Typing typing);
+
+  Notation& notation() { return typing_.notation; }
+  bool full() const { return size_ == kMostRows; }
+
+  /// Where to put the next row's values as they were read. Long text must be kept by the stream's store.
+  std::span<Value> next() { return {values_.data() + size_ * width_, width_}; }
+
+  /// Types that row and keeps it under a label of the caller's. False if a value does not fit its type.
+  bool keep(uint32_t label, TextStore& store) {
+    const std::span<Value> row = next();
+    for (const auto& [position, type] : typed_) {
+      if (type == FieldType::Int && convert_short_digits(row[position])) continue;
+      if (!convert_field(position, store)) return false;
+    }
+    labels_[size_++] = label;
+    return true;
+  }
+
+  /// Why `keep` just gave false.
+  BadRecord misfit(Origin origin, std::string_view record);
+
+  /// Emit the rows, leaving none: as records whose labels count from `first`, or as made from the input
+  /// rows that their labels name, with the fields `kept` of those behind their own.
+  void emit(Emitter& stream, Origin first);
+  void emit(Emitter& stream, const Rows& input, std::span<const FieldRef> kept);
+
+ private:
+  bool convert_field(size_t position, TextStore& store);
+  NewRows move_to(Emitter& stream);
+
+  Typing typing_;
+  size_t width_;
+  std::vector<std::pair<size_t, FieldType>> typed_;
+  /// Row after row.
+  std::vector<Value> values_;
+  std::vector<uint32_t> labels_;
+  size_t size_ = 0;
+  size_t last_converted_ = 0;
+};
+
+}  // namespace storm
