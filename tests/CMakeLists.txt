@@ -6,7 +6,7 @@ target_link_libraries(storm-tests PRIVATE storm_cli Catch2::Catch2 PkgConfig::li
 target_compile_definitions(storm-tests PRIVATE
   STORM_RUN_PATH="$<PATH:RELATIVE_PATH,$<TARGET_FILE:storm-run>,${PROJECT_SOURCE_DIR}>")
 # Optimising the tests themselves would take longer than running them.
-target_compile_options(storm-tests PRIVATE -O0)
+target_compile_options(storm-tests PRIVATE -O0 $<$<BOOL:${STORM_WERROR}>:-Werror>)
 add_dependencies(storm-tests storm-run)
 
 add_test(NAME unit COMMAND storm-tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
