@@ -14,3 +14,10 @@ cases:
     stats:
       split.executed: 2
       count.executed: 10
+  - name: reads a file
+    args: [data/storm.txt, --set, print.options.limit=4]
+    expect: |
+      the	7
+      rain	3
+      morning	2
+      on	2

@@ -1,5 +1,5 @@
 # Counts the words of a text, largest count first:
-#   storm-run topologies/word-count.yaml < book.txt
+#   storm-run topologies/word-count.yaml topologies/data/storm.txt
 name: word-count
 
 spouts:
