@@ -1,0 +1,139 @@
+"""The benchmark's inputs. Each is made from a seed when it is first needed, and then kept."""
+
+import subprocess
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from random import Random
+
+TEXT_BYTES = 200_000_000
+JOIN_ROWS = 5_000_000
+JOIN_MATCHES = 4_000_000
+WIDE_ROWS = 10_000_000
+HOT_ROWS = 1_000_000
+BLOCK_ROWS = 100_000
+START_MS = 1_700_000_000_000
+
+LATIN = "abcdefghijklmnopqrstuvwxyz"
+ACCENTED = "abcdeilmnoprstuáàâäçéèêíñóöúüčřšž"
+CYRILLIC = "абвгдежзийклмнопрстуфхцчшщыьэюя"
+
+Maker = Callable[[Random], Iterable[str]]
+
+
+def vocabulary(random: Random, alphabet: str, size: int) -> list[str]:
+    """Random words, of which the early ones are short, as frequent words are."""
+    letters = "".join(random.choices(alphabet, k=size + 16))
+    return [letters[rank : rank + 3 + rank.bit_length() // 4 + rank % 4] for rank in range(size)]
+
+
+def zipf(random: Random, words: Sequence[str], count: int) -> list[str]:
+    """Draws the word of rank r with a chance in proportion to 1 / r."""
+    size, uniform = float(len(words)), random.random
+    return [words[int(size ** uniform()) - 1] for _ in range(count)]
+
+
+def lines_of(words: Sequence[str], width: int = 12) -> str:
+    return "".join(" ".join(words[at : at + width]) + "\n" for at in range(0, len(words), width))
+
+
+def until_full(next_block: Callable[[], str]) -> Iterator[str]:
+    size = 0
+    while size < TEXT_BYTES:
+        block = next_block()
+        size += len(block.encode())
+        yield block
+
+
+def english(_: Random, copies: int) -> Iterable[str]:
+    verses = subprocess.check_output(["bible", "-f", "gen1:1-rev22:21"], stdin=subprocess.DEVNULL, text=True)
+    return ["".join(verse.partition(" ")[2] for verse in verses.splitlines(keepends=True))] * copies
+
+
+def many_keys(random: Random) -> Iterable[str]:
+    words = vocabulary(random, LATIN, 3_000_000)
+    return until_full(lambda: lines_of(zipf(random, words, 120_000)))
+
+
+def not_ascii(random: Random) -> Iterable[str]:
+    block = ""
+    for alphabet in (CYRILLIC, ACCENTED):
+        words = zipf(random, vocabulary(random, alphabet, 30_000), 240_000)
+        block += lines_of([word.capitalize() if random.random() < 0.1 else word for word in words])
+    return until_full(lambda: block)
+
+
+def posts(random: Random) -> Iterable[str]:
+    """No post has a tag twice, which spares the peer from looking for repeats."""
+    tags = [f"#{word}{rank}" for rank, word in enumerate(vocabulary(random, LATIN, 100_000))]
+    words = vocabulary(random, LATIN, 20_000)
+    phrases = lines_of(zipf(random, words, 600_000), 6).splitlines()
+    times = iter(range(START_MS, 2 * START_MS))
+
+    def post() -> str:
+        before, after = random.choices(phrases, k=2)
+        own_tags = dict.fromkeys(zipf(random, tags, random.randrange(4)))
+        text = " ".join([before.capitalize(), *own_tags, after])
+        return f'{{"ts":{next(times)},"user":"user{random.getrandbits(20)}","text":"{text}"}}\n'
+
+    return until_full(lambda: "".join(post() for _ in range(10_000)))
+
+
+def csv(header: str, numbers: Sequence[int], row: Callable[[int], str]) -> Iterator[str]:
+    yield header + "\n"
+    for at in range(0, len(numbers), BLOCK_ROWS):
+        yield "\n".join(map(row, numbers[at : at + BLOCK_ROWS])) + "\n"
+
+
+def join_side(random: Random, first_key: int) -> Iterable[str]:
+    keys = list(range(first_key, first_key + JOIN_ROWS))
+    random.shuffle(keys)
+    return csv("id,value", keys, lambda key: f"{key},v{random.getrandbits(32)}")
+
+
+def wide_side(random: Random, stride: int) -> Iterable[str]:
+    """1 GB with each key once. The stride shares no factor with their number, and scatters them."""
+    return csv("id,value", range(WIDE_ROWS), lambda n: f"{n * stride % WIDE_ROWS},{wide_value(random)}")
+
+
+def hot_key(random: Random) -> Iterable[str]:
+    return csv("id,value", range(HOT_ROWS), lambda _: f"7,{wide_value(random)}")
+
+
+def wide_value(random: Random) -> str:
+    return "v" + random.randbytes(45).hex()
+
+
+def events(random: Random, count: int) -> Iterable[str]:
+    """2,000 events a second over 1,000 keys, up to a second out of order."""
+    bits = random.getrandbits
+    return csv("ts,key", range(count), lambda n: f"{START_MS + n // 2 - bits(10)},k{bits(20) % 1000}")
+
+
+MAKERS: dict[str, Maker] = {
+    "english": partial(english, copies=48),
+    "english_short": partial(english, copies=5),
+    "english_long": partial(english, copies=50),
+    "many_keys": many_keys,
+    "not_ascii": not_ascii,
+    "posts": posts,
+    "left": partial(join_side, first_key=0),
+    "right": partial(join_side, first_key=JOIN_ROWS - JOIN_MATCHES),
+    "wide_left": partial(wide_side, stride=6_180_341),
+    "wide_right": partial(wide_side, stride=4_142_137),
+    "hot_key": hot_key,
+    "events_short": partial(events, count=1_500_000),
+    "events": partial(events, count=15_000_000),
+}
+
+
+def input_path(name: str, folder: Path, seed: int) -> Path:
+    path = folder / f"{name}-{seed}.txt"
+    if not path.exists():
+        print(f"making {path}", file=sys.stderr)
+        unfinished = path.with_suffix(".part")
+        with unfinished.open("w", encoding="utf-8") as file:
+            file.writelines(MAKERS[name](Random(f"{name} {seed}")))
+        unfinished.rename(path)
+    return path
