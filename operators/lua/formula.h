@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/data/node.h"
+#include "engine/data/schema.h"
+
+namespace storm::lua {
+
+/// Checked Lua code as a function of the fields that it uses. Function runs it.
+struct Formula {
+  /// What messages call it, such as `"where"`.
+  std::string label;
+  /// Gives the function.
+  std::string chunk;
+  /// The fields that it takes, as positions among those that it was checked against.
+  std::vector<size_t> parameters;
+  /// What it is known to give.
+  FieldType type = FieldType::Any;
+  /// It draws random numbers or keeps state, so a tuple's result depends on the task and on those before.
+  bool varies = false;
+};
+
+/// Reports the mistakes in an expression over these fields. Each is a variable, and also `t["its name"]`.
+/// Of two fields with one name, the variable is the last and `t` has the first.
+Formula check_expression(const Node& code, std::string label, std::span<const Field> fields,
+                         Diagnostics& diagnostics);
+
+/// The same for code that may also be statements that `return` the result.
+Formula check_function_body(const Node& code, std::string label, std::span<const Field> fields,
+                            Diagnostics& diagnostics);
+
+}  // namespace storm::lua

@@ -1,0 +1,26 @@
+#include "operators/lua/function.h"
+
+#include <fmt/core.h>
+
+#include "engine/data/errors.h"
+
+namespace storm::lua {
+
+Function::Function(Sandbox& sandbox, const Formula& formula) : sandbox_(&sandbox), formula_(&formula) {
+  lua_State* lua = sandbox.state();
+  sandbox.clear();
+  const int status = luaL_loadbufferx(lua, formula.chunk.data(), formula.chunk.size(), kChunkName, "t");
+  if (status != LUA_OK || !sandbox.call(0)) throw RunError(sandbox.explain(lua, formula.label));
+  index_ = sandbox.pin();
+}
+
+bool Function::fail() {
+  failure_ = sandbox_->explain(sandbox_->state(), formula_->label);
+  return false;
+}
+
+void Function::refuse_result() {
+  failure_ = fmt::format("{} gave {}", formula_->label, describe_misfit(sandbox_->state(), -1));
+}
+
+}  // namespace storm::lua
