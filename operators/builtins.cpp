@@ -10,6 +10,7 @@ namespace storm {
 Registry builtin_registry() {
   Registry registry;
   STORM_REGISTER(OperatorSpec, line_reader_operator);
+  STORM_REGISTER(OperatorSpec, csv_reader_operator);
   STORM_REGISTER(OperatorSpec, values_operator);
   STORM_REGISTER(OperatorSpec, generator_operator);
 
