@@ -85,6 +85,8 @@ struct Blueprint {
   std::optional<std::vector<InputPath>> paths;
 
   bool takes_ticks = false;
+  /// It depends on something that lives in real time, such as a child process, and cannot be simulated.
+  bool external = false;
   /// It may call Context::reject, so its input must carry origins.
   bool rejects = false;
   /// What it emits stems from single input rows and has their origins.

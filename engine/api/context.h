@@ -77,8 +77,10 @@ class Context {
   virtual const std::string& component_id() const = 0;
   virtual size_t task_index() const = 0;
   virtual size_t task_count() const = 0;
-  /// The component's `cost`: the time that a tuple is said to take.
+  /// The component's `cost`: the time that a tuple is said to take. 0 in a simulation, which spends it
+  /// itself.
   virtual Duration cost() const = 0;
+  virtual bool is_simulated() const = 0;
   /// The tasks that read one of its direct streams: of the smallest receiver, or none if it has no receiver.
   virtual std::optional<size_t> direct_receivers(size_t stream) const = 0;
   virtual const RunSettings& settings() const = 0;

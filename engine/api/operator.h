@@ -18,6 +18,10 @@ class Spout {
   /// Emits until its input ends, numbering its records by `source`. It pauses at least once a batch,
   /// with every record that it has numbered emitted; a run that is stopped does not resume it.
   virtual Work run(Source& source, Output& out) = 0;
+
+  /// The records that are due and not yet emitted. Unlike all else, this is called from any thread at any
+  /// time.
+  virtual uint64_t backlog(Instant /*now*/) const { return 0; }
 };
 
 /// One task of a bolt. Calls never overlap, and each call's Work is done before the next is made.

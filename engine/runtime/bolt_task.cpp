@@ -6,6 +6,9 @@
 namespace storm {
 namespace {
 
+/// On a virtual clock, what a task emits leaves at the end of its turn, so turns are kept about this short.
+constexpr Duration kLongestCharge = std::chrono::milliseconds(2);
+
 class BoltTask final : public Task {
  public:
   BoltTask(Environment& environment, size_t component, size_t index)
@@ -45,12 +48,23 @@ class BoltTask final : public Task {
       if (frontier_.note(message)) co_await bolt_->input_ended(message.input, out_);
       co_return;
     }
-    co_await out_.room();
-    const size_t count = message.rows.size;
-    stats_.executed += count;
-    stats_.remote += message.remote ? count : 0;
-    stats_.queue_wait_s += to_seconds(context_.now() - message.sent) * static_cast<double>(count);
-    co_await bolt_->process(Rows(message.rows, message.input, message.sent), out_);
+    const Rows rows(message.rows, message.input, message.sent);
+    const size_t step =
+        cost_ == Duration() ? rows.size() : std::max<size_t>(1, static_cast<size_t>(kLongestCharge / cost_));
+    for (size_t done = 0; done < rows.size(); done += step) {
+      co_await (charged_ >= kLongestCharge ? Pause::yield() : out_.room());
+      const Rows part = rows.part(done, step);
+      count(part, message.remote);
+      co_await bolt_->process(part, out_);
+    }
+  }
+
+  void count(const Rows& rows, bool remote) {
+    stats_.executed += rows.size();
+    stats_.remote += remote ? rows.size() : 0;
+    stats_.queue_wait_s +=
+        to_seconds(context_.now() + charged_ - rows.arrived()) * static_cast<double>(rows.size());
+    charged_ += cost_ * static_cast<int64_t>(rows.size());
   }
 
   /// Does what time and the markers call for, and only then moves on what the receivers are told.

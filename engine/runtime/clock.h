@@ -3,6 +3,7 @@
 #include <chrono>
 #include <ctime>
 
+#include "engine/data/errors.h"
 #include "engine/data/units.h"
 
 namespace storm {
@@ -16,6 +17,8 @@ class Clock {
   virtual Duration epoch() const = 0;
   /// Spends this much of the calling thread's time. A clock that is not the real one need do nothing.
   virtual void burn(Duration /*time*/) const {}
+  /// If so, tasks are charged their `cost` instead of taking the time that they take.
+  virtual bool is_virtual() const { return false; }
 };
 
 /// Unlike the wall clock, this stands still while the thread waits for a core.
@@ -37,6 +40,25 @@ class RealClock final : public Clock {
  private:
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   Duration epoch_ = std::chrono::system_clock::now().time_since_epoch();
+};
+
+/// Starts at 0, in 1970, and moves only when it is told to. For one thread.
+class VirtualClock final : public Clock {
+ public:
+  Instant now() const override { return now_; }
+  Duration epoch() const override { return {}; }
+  bool is_virtual() const override { return true; }
+
+  void move_to(Instant time) { now_ = time; }
+  /// The time after a delay, if a clock can count that far.
+  Instant after(Duration delay) const {
+    constexpr Instant kEnd = std::chrono::years(150);
+    if (delay > kEnd - now_) throw RunError("the simulation would pass its limit of 150 years");
+    return now_ + delay;
+  }
+
+ private:
+  Instant now_{};
 };
 
 }  // namespace storm

@@ -6,35 +6,69 @@ namespace storm {
 namespace {
 
 constexpr size_t kQueueBytes = 512 * kKiB;
+/// Besides at every snapshot, a spout's backlog is looked at in its turns, at most this often.
+constexpr Duration kBacklogInterval = std::chrono::milliseconds(10);
+
+size_t bytes_of(const Message& message) {
+  return sizeof(Message) + message.rows.bytes();
+}
 
 }  // namespace
 
-Dataflow::Dataflow(Environment& environment) : plan_(environment.plan) {
-  for (size_t component = 0; component < plan_.components.size(); ++component)
-    add_tasks(environment, component);
+bool Dataflow::Slot::is_full() const {
+  return queue.tuples >= most_tuples || queue.bytes >= kQueueBytes;
+}
+
+Dataflow::Dataflow(Environment& environment, Options options)
+    : plan_(environment.plan), options_(std::move(options)), backlogs_(plan_.components.size()) {
+  for (size_t index = 0; index < plan_.components.size(); ++index) {
+    const Component& component = plan_.components[index];
+    first_slot_.push_back(slots_.size());
+    for (size_t task = 0; task < component.tasks; ++task) {
+      slots_.push_back(
+          {.task = (component.is_spout() ? make_spout_task : make_bolt_task)(environment, index, task),
+           .component = index,
+           .is_spout = component.is_spout(),
+           .state = component.start_after ? State::Held : State::Ready});
+    }
+  }
   for (size_t spout = 0; spout < plan_.components.size(); ++spout) {
     if (const auto after = plan_.components[spout].start_after) add_gate(spout, *after);
   }
   unfinished_ = slots_.size();
-  for (size_t slot = 0; slot < slots_.size(); ++slot) update(slot, Instant());
+  form_executors(plan_, Instant());
 }
 
-void Dataflow::add_tasks(Environment& environment, size_t component) {
-  const Component& plan = plan_.components[component];
-  const auto make_task = plan.is_spout() ? make_spout_task : make_bolt_task;
-  first_slot_.push_back(slots_.size());
-  for (const ExecutorPlan& range : plan.executors) {
-    if (!plan.host) executors_.emplace_back();
-    const size_t executor =
-        plan.host ? slots_[first_slot_[*plan.host] + range.first_task].executor : executors_.size() - 1;
-    for (size_t task = range.first_task; task < range.first_task + range.tasks; ++task) {
-      slots_.push_back({.task = make_task(environment, component, task),
-                        .component = component,
-                        .executor = executor,
-                        .state = plan.start_after ? State::Held : State::Ready,
-                        .most_tuples = std::max<size_t>(1, plan_.config.receive_buffer_size / range.tasks)});
+void Dataflow::form_executors(const Plan& placed, Instant now) {
+  executors_.clear();
+  ready_.clear();
+  ranges_.clear();
+  for (const Component& component : placed.components) {
+    const size_t first = first_slot_[ranges_.size()];
+    ranges_.push_back(component.executors);
+    for (const ExecutorPlan& range : component.executors) {
+      if (!component.host) executors_.push_back({.first_slot = first + range.first_task});
+      const size_t executor = component.host
+                                  ? slots_[first_slot_[*component.host] + range.first_task].executor
+                                  : executors_.size() - 1;
+      for (Slot& slot : std::span(slots_).subspan(first + range.first_task, range.tasks)) {
+        slot.executor = executor;
+        slot.most_tuples = std::max<size_t>(1, plan_.config.receive_buffer_size / range.tasks);
+        slot.listed = slot.blocked = false;
+      }
     }
   }
+  for (size_t slot = 0; slot < slots_.size(); ++slot) update(slot, now);
+}
+
+void Dataflow::rebalance(const Plan& placed, Instant now) {
+  for (size_t slot = 0; slot < slots_.size(); ++slot) {
+    // It goes back into its pause once its new executor is free.
+    if (slots_[slot].pause.reason == Pause::Reason::Busy) wake(slot, now);
+    update(slot, now);
+    slots_[slot].task->relocate(placed);
+  }
+  form_executors(placed, now);
 }
 
 void Dataflow::add_gate(size_t spout, size_t after) {
@@ -52,26 +86,35 @@ std::optional<Dataflow::Turn> Dataflow::begin_turn(Instant now) {
   const size_t index = executor.runnable.front();
   executor.runnable.pop_front();
   Slot& slot = slots_[index];
-  slot.listed = false;
+  slot.listed = slot.nudged = false;
   slot.state = State::Running;
-  if (slot.pause.reason == Pause::Reason::Input) hand_over_queue(slot, now);
-  if (stopping_) slot.task->stop();
+  slot.busy_since = now;
+  if (slot.is_spout) {
+    if (now >= backlogs_[slot.component].next_look) look_at_backlog(slot.component, now);
+    if (stopping_) slot.task->stop();
+  } else if (slot.pause.reason == Pause::Reason::Input) {
+    hand_over_queue(slot, now);
+  }
   return Turn{index, slot.task.get()};
 }
 
 void Dataflow::hand_over_queue(Slot& slot, Instant now) {
-  Queue queue = std::exchange(slot.queue, {});
-  slot.task->receive(std::move(queue.messages));
+  Queue& queue = slot.queue;
+  queue.tuples -= std::exchange(queue.arrived_tuples, 0);
+  queue.bytes -= std::exchange(queue.arrived_bytes, 0);
+  slot.task->receive(std::exchange(queue.messages, {}));
+  if (slot.is_full()) return;
   for (const size_t sender : queue.senders) {
     --slots_[sender].full_queues;
     update(sender, now);
   }
+  queue.senders.clear();
 }
 
 void Dataflow::end_turn(const Turn& turn, const std::optional<Pause>& pause, std::vector<Envelope>& outbox,
                         Duration busy, Instant now) {
   Slot& slot = slots_[turn.slot];
-  for (Envelope& envelope : outbox) deliver(turn.slot, envelope, now);
+  for (Envelope& envelope : outbox) send(turn.slot, envelope, now);
   outbox.clear();
   if (pause) {
     begin_wait(turn.slot, *pause);
@@ -79,35 +122,54 @@ void Dataflow::end_turn(const Turn& turn, const std::optional<Pause>& pause, std
     slot.state = State::Done;
     --unfinished_;
   }
-  Executor& executor = executors_[slot.executor];
-  executor.busy += busy;
-  executor.active = slot.state == State::Waiting && slot.pause.reason == Pause::Reason::Busy;
-  if (executor.active) executor.occupied_since = now;
+  slot.counts = slot.task->stats();
+  slot.busy += busy;
+  const bool occupies = slot.state == State::Waiting && slot.pause.reason == Pause::Reason::Busy;
+  slot.busy_since = occupies ? std::optional(now) : std::nullopt;
+  executors_[slot.executor].active = occupies;
   update(turn.slot, now);
   open_gates(turn.slot, now);
 }
 
-void Dataflow::deliver(size_t sender, Envelope& envelope, Instant now) {
+void Dataflow::send(size_t sender, Envelope& envelope, Instant now) {
   const size_t receiver = first_slot_[envelope.component] + envelope.task;
   Slot& slot = slots_[receiver];
+  if (slot.is_spout) {
+    slot.nudged = true;
+    wake(receiver, now);
+    return;
+  }
+  Message& message = envelope.message;
+  if (options_.on_rows && message.rows.size > 0) options_.on_rows(envelope);
   Queue& queue = slot.queue;
-  queue.tuples += envelope.message.rows.size;
-  queue.bytes += sizeof(Message) + envelope.message.rows.bytes();
-  queue.messages.push_back(std::move(envelope.message));
-  const bool full = queue.tuples >= slot.most_tuples || queue.bytes >= kQueueBytes;
-  if (full && (queue.senders.empty() || queue.senders.back() != sender)) {
+  queue.tuples += message.rows.size;
+  queue.bytes += bytes_of(message);
+  slot.tuples_sent += message.rows.size;
+  if (slot.is_full() && (queue.senders.empty() || queue.senders.back() != sender)) {
     queue.senders.push_back(sender);
     ++slots_[sender].full_queues;
   }
-  if (slot.pause.reason == Pause::Reason::Input) wake(receiver, now);
+  if (message.remote && options_.hop > Duration()) {
+    message.sent = now + options_.hop;
+    in_flight_.emplace_back(receiver, std::move(message));
+  } else {
+    arrive(receiver, std::move(message), now);
+  }
+}
+
+void Dataflow::arrive(size_t receiver, Message message, Instant now) {
+  Queue& queue = slots_[receiver].queue;
+  queue.arrived_tuples += message.rows.size;
+  queue.arrived_bytes += bytes_of(message);
+  queue.messages.push_back(std::move(message));
+  if (slots_[receiver].pause.reason == Pause::Reason::Input) wake(receiver, now);
 }
 
 void Dataflow::begin_wait(size_t index, const Pause& pause) {
   Slot& slot = slots_[index];
-  slot.pause = pause;
   const bool has_input = pause.reason == Pause::Reason::Input && !slot.queue.messages.empty();
-  const bool is_stopped = stopping_ && plan_.components[slot.component].is_spout();
-  if (pause.reason == Pause::Reason::Yield || has_input || is_stopped) {
+  slot.pause = pause;
+  if (pause.reason == Pause::Reason::Yield || has_input || slot.nudged) {
     slot.state = State::Ready;
     return;
   }
@@ -116,24 +178,28 @@ void Dataflow::begin_wait(size_t index, const Pause& pause) {
   if (pause.readable) awaited_[index] = *pause.readable;
 }
 
-void Dataflow::wake(size_t slot, Instant now) {
-  if (slots_[slot].state != State::Waiting) return;
-  if (const auto until = slots_[slot].pause.until) deadlines_.erase({*until, slot});
-  awaited_.erase(slot);
-  if (slots_[slot].pause.reason == Pause::Reason::Busy) {
-    Executor& executor = executors_[slots_[slot].executor];
-    executor.busy += now - std::exchange(executor.occupied_since, std::nullopt).value_or(now);
-    executor.active = false;
+void Dataflow::wake(size_t index, Instant now) {
+  Slot& slot = slots_[index];
+  if (slot.state != State::Waiting) return;
+  if (slot.pause.until) deadlines_.erase({*slot.pause.until, index});
+  if (slot.pause.readable) awaited_.erase(index);
+  if (slot.busy_since) {
+    slot.busy += now - *std::exchange(slot.busy_since, std::nullopt);
+    executors_[slot.executor].active = false;
   }
-  slots_[slot].state = State::Ready;
-  update(slot, now);
+  slot.state = State::Ready;
+  update(index, now);
 }
 
 std::optional<Instant> Dataflow::next_deadline() const {
-  return deadlines_.empty() ? std::nullopt : std::optional(deadlines_.begin()->first);
+  return earlier(deadlines_.empty() ? std::nullopt : std::optional(deadlines_.begin()->first),
+                 in_flight_.empty() ? std::nullopt : std::optional(in_flight_.front().second.sent));
 }
 
 void Dataflow::wake_due(Instant now) {
+  for (; !in_flight_.empty() && in_flight_.front().second.sent <= now; in_flight_.pop_front()) {
+    arrive(in_flight_.front().first, std::move(in_flight_.front().second), now);
+  }
   while (!deadlines_.empty() && deadlines_.begin()->first <= now) wake(deadlines_.begin()->second, now);
 }
 
@@ -150,13 +216,16 @@ void Dataflow::open_gates(size_t index, Instant now) {
 }
 
 bool Dataflow::stop_spouts(Instant now) {
-  stopping_ = true;
   bool any = false;
-  for (size_t slot = 0; slot < slots_.size(); ++slot) {
-    if (!plan_.components[slots_[slot].component].is_spout() || slots_[slot].state == State::Done) continue;
-    wake(slot, now);
-    any = true;
+  for (size_t index = 0; index < slots_.size(); ++index) {
+    Slot& slot = slots_[index];
+    if (!slot.is_spout || slot.state == State::Done) continue;
+    if (!std::exchange(any, true) || slot.component != slots_[index - 1].component)
+      look_at_backlog(slot.component, now);
+    slot.nudged = true;
+    wake(index, now);
   }
+  stopping_ = true;
   return any;
 }
 
@@ -172,23 +241,45 @@ void Dataflow::update(size_t index, Instant now) {
   slot.blocked = (slot.state == State::Ready && slot.full_queues > 0) ||
                  (slot.state == State::Waiting && slot.pause.reason == Pause::Reason::Blocked);
   executor.blocked_slots += slot.blocked ? 1 : 0;
-  if (executor.blocked_since) executor.blocked += now - *executor.blocked_since;
+  if (executor.blocked_since) slots_[executor.first_slot].blocked_time += now - *executor.blocked_since;
   executor.blocked_since = executor.blocked_slots > 0 && !executor.active ? std::optional(now) : std::nullopt;
 }
 
-RunStats Dataflow::stats(Instant now) const {
+uint64_t Dataflow::backlog_of(const Slot& slot, Instant now) const {
+  return stopping_ || slot.state == State::Done ? 0 : slot.task->backlog(now);
+}
+
+void Dataflow::look_at_backlog(size_t spout, Instant now) {
+  uint64_t backlog = 0;
+  for (const Slot& slot : std::span(slots_).subspan(first_slot_[spout], plan_.components[spout].tasks)) {
+    backlog += backlog_of(slot, now);
+  }
+  backlogs_[spout] = {std::max(backlogs_[spout].peak, backlog), now + kBacklogInterval};
+}
+
+TaskStats Dataflow::stats_of(size_t index, Instant now) const {
+  const Slot& slot = slots_[index];
+  const Executor& executor = executors_[slot.executor];
+  TaskStats stats = slot.counts;
+  stats.busy = slot.busy + stats.busy_elsewhere + (now - slot.busy_since.value_or(now));
+  stats.blocked =
+      slot.blocked_time + (now - (executor.first_slot == index ? executor.blocked_since.value_or(now) : now));
+  stats.queued = slot.tuples_sent - stats.executed;
+  stats.backlog = backlog_of(slot, now);
+  return stats;
+}
+
+RunStats Dataflow::stats(Instant now) {
   std::vector<ComponentStats> all;
-  for (const Component& component : plan_.components) {
-    const size_t first = first_slot_[all.size()];
+  for (size_t index = 0; index < plan_.components.size(); ++index) {
+    const Component& component = plan_.components[index];
     ComponentStats& stats =
         all.emplace_back(ComponentStats{component.id, component.spec->name, component.is_spout()});
     for (size_t task = 0; task < component.tasks; ++task)
-      stats.tasks.push_back(slots_[first + task].task->stats());
-    for (const ExecutorPlan& range : component.executors) {
-      const Executor& executor = executors_[slots_[first + range.first_task].executor];
-      stats.executors.push_back(
-          {range.worker, range.first_task, range.tasks, executor.busy, executor.blocked});
-    }
+      stats.tasks.push_back(stats_of(first_slot_[index] + task, now));
+    for (const ExecutorPlan& range : ranges_[index])
+      stats.executors.push_back({range.worker, range.first_task, range.tasks});
+    stats.peak_backlog = backlogs_[index].peak = std::max(backlogs_[index].peak, stats.total().backlog);
   }
   return summarize(plan_, std::move(all), now);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -21,8 +22,15 @@ namespace storm {
 /// rather than another and the graph has no cycle, so some task can always go on.
 class Dataflow {
  public:
+  struct Options {
+    /// How much later a message arrives if it crosses from one worker to another.
+    Duration hop;
+    /// If set, is shown all rows as they are sent. That is in no task's turn, so it counts in no capacity.
+    std::function<void(const Envelope&)> on_rows;
+  };
+
   /// Makes every task, which throws if one cannot start.
-  explicit Dataflow(Environment& environment);
+  explicit Dataflow(Environment& environment, Options options = {});
 
   struct Turn {
     size_t slot;
@@ -31,7 +39,8 @@ class Dataflow {
 
   /// The next task to run, if any. Its executor gives no other until the turn has ended.
   std::optional<Turn> begin_turn(Instant now);
-  /// Takes what Task::run gave, and the time that it took, and empties the outbox.
+  /// Takes what Task::run gave, and the time that it took, and empties the outbox. An envelope for a
+  /// spout only ends its pause.
   void end_turn(const Turn& turn, const std::optional<Pause>& pause, std::vector<Envelope>& outbox,
                 Duration busy, Instant now);
   bool has_turn() const { return !ready_.empty(); }
@@ -42,20 +51,26 @@ class Dataflow {
   /// The descriptor that each waiting task wants to read, by slot.
   const std::map<size_t, int>& awaited() const { return awaited_; }
   /// Ends a task's wait, if it is in one.
-  void wake(size_t slot, Instant now);
+  void wake(size_t index, Instant now);
 
   /// Ends the spouts, so that the rest drains. False if they had all ended by themselves.
   bool stop_spouts(Instant now);
   bool done() const { return unfinished_ == 0; }
 
-  /// Only while no turn is under way.
-  RunStats stats(Instant now) const;
+  /// Regroups the tasks as a copy of the plan with other executors has them. Only while no turn is under way.
+  void rebalance(const Plan& placed, Instant now);
+
+  /// Counts are as of each task's last turn. A turn under way counts as busy so far.
+  RunStats stats(Instant now);
 
  private:
   enum class State : uint8_t { Held, Ready, Running, Waiting, Done };
 
   struct Queue {
     std::vector<Message> messages;
+    size_t arrived_tuples = 0;
+    size_t arrived_bytes = 0;
+    /// Of those and of the ones in flight.
     size_t tuples = 0;
     size_t bytes = 0;
     /// The slots that are held back until it is emptied.
@@ -66,6 +81,7 @@ class Dataflow {
   struct Slot {
     std::unique_ptr<Task> task;
     size_t component = 0;
+    bool is_spout = false;
     size_t executor = 0;
     State state = State::Ready;
     Pause pause;
@@ -76,18 +92,32 @@ class Dataflow {
     /// It is among its executor's runnable slots, or counted among the blocked ones.
     bool listed = false;
     bool blocked = false;
+    /// Something has woken it since its last turn began.
+    bool nudged = false;
+
+    TaskStats counts;
+    uint64_t tuples_sent = 0;
+    Duration busy{};
+    /// Set during a turn and during a Busy pause, when its executor runs no other task.
+    std::optional<Instant> busy_since;
+    /// An executor's is kept by its first slot.
+    Duration blocked_time{};
+
+    bool is_full() const;
   };
 
   struct Executor {
+    size_t first_slot = 0;
     std::deque<size_t> runnable;
     size_t blocked_slots = 0;
-    /// It is in `ready_`, in a turn or occupied.
+    /// It is in `ready_`, or one of its slots is busy.
     bool active = false;
-    /// Since when one of its tasks has been in a Busy pause, during which it runs no other.
-    std::optional<Instant> occupied_since;
     std::optional<Instant> blocked_since;
-    Duration busy{};
-    Duration blocked{};
+  };
+
+  struct Backlog {
+    uint64_t peak = 0;
+    Instant next_look{};
   };
 
   /// A spout that starts once these slots have passed all that stems from another.
@@ -97,21 +127,31 @@ class Dataflow {
     std::set<size_t> waiting_for;
   };
 
-  void add_tasks(Environment& environment, size_t component);
+  void form_executors(const Plan& placed, Instant now);
   void add_gate(size_t spout, size_t after);
-  void deliver(size_t sender, Envelope& envelope, Instant now);
+  void send(size_t sender, Envelope& envelope, Instant now);
+  void arrive(size_t receiver, Message message, Instant now);
   void hand_over_queue(Slot& slot, Instant now);
   void begin_wait(size_t index, const Pause& pause);
   void open_gates(size_t index, Instant now);
   /// Brings the run queues and the blocked times in line with a slot's state.
   void update(size_t index, Instant now);
+  uint64_t backlog_of(const Slot& slot, Instant now) const;
+  void look_at_backlog(size_t spout, Instant now);
+  TaskStats stats_of(size_t index, Instant now) const;
 
   const Plan& plan_;
+  Options options_;
   std::vector<Slot> slots_;
   std::vector<Executor> executors_;
   /// By component.
   std::vector<size_t> first_slot_;
+  std::vector<std::vector<ExecutorPlan>> ranges_;
+  std::vector<Backlog> backlogs_;
+
   std::vector<Gate> gates_;
+  /// Messages on their hop, each with its receiver, in the order in which they arrive.
+  std::deque<std::pair<size_t, Message>> in_flight_;
   std::deque<size_t> ready_;
   std::set<std::pair<Instant, size_t>> deadlines_;
   std::map<size_t, int> awaited_;

@@ -1,66 +1,121 @@
 #include "engine/runtime/local_run.h"
 
+#include <fmt/core.h>
 #include <poll.h>
 
 #include <array>
 
+#include "engine/data/text.h"
+#include "engine/runtime/simulator.h"
 #include "engine/runtime/thread_pool.h"
+#include "engine/stats/timeline.h"
 
 namespace storm {
 namespace {
 
 constexpr Duration kProgressInterval = std::chrono::milliseconds(200);
+constexpr int kIgnored = -1;
 
-/// Watches for what ends a run early, until the pool is done or there is no point in going on.
-void supervise(ThreadPool& pool, Environment& environment, const LocalOptions& options) {
-  constexpr int kIgnored = -1;
-  Sinks& sinks = environment.sinks;
-  std::array<pollfd, 3> fds = {{{options.stop_fd.value_or(kIgnored), POLLIN, 0},
-                                {sinks.failure_fd(), POLLIN, 0},
-                                {sinks.stdout_pipe().value_or(kIgnored), 0, 0}}};
-  auto& [stop, write_failed, stdout_gone] = fds;
-  Instant stop_at = options.duration.value_or(Instant::max());
-  Instant progress_at = options.on_progress ? kProgressInterval : Instant::max();
-  while (pool.wait(fds, std::min(stop_at, progress_at))) {
-    const Instant now = environment.clock.now();
-    if (stop.revents != 0 || now >= stop_at) {
-      environment.stopping = true;
-      pool.stop_spouts();
-      stop.fd = kIgnored;
-      stop_at = Instant::max();
-    }
-    if ((write_failed.revents != 0 && sinks.check()) || stdout_gone.revents != 0) {
-      if (!sinks.has_files()) return;
-      if (pool.stop_spouts()) {
-        environment.say(Severity::Warning, "stdout", "closed",
-                        "closed before the input ended, so the output files lack the rest");
+/// Watches over a run from the caller's thread: it keeps the timeline, and acts on all that comes from
+/// outside.
+class Supervisor {
+ public:
+  Supervisor(Host& host, Environment& environment, const LocalOptions& options, Timeline& timeline)
+      : host_(host), environment_(environment), options_(options), timeline_(timeline) {}
+  Supervisor(const Supervisor&) = delete;
+  Supervisor& operator=(const Supervisor&) = delete;
+  /// However the run ends, the host waits for the turns under way, so an endless script must give up.
+  ~Supervisor() { environment_.stopping = true; }
+
+  /// Returns when the host is done, or there is no point in going on.
+  void watch() {
+    Sinks& sinks = environment_.sinks;
+    std::array<pollfd, 4> fds = {
+        {{options_.stop_fd.value_or(kIgnored), POLLIN, 0},
+         {options_.rebalance != nullptr ? options_.rebalance->fd() : kIgnored, POLLIN, 0},
+         {sinks.failure_fd(), POLLIN, 0},
+         {sinks.stdout_pipe().value_or(kIgnored), 0, 0}}};
+    auto& [stop, rebalance, write_failed, stdout_gone] = fds;
+    while (host_.wait(fds, std::min({stop_at_, progress_at_, interval_end_}))) {
+      const Instant now = environment_.clock.now();
+      if (now >= interval_end_) end_interval(now);
+      if (stop.revents != 0 || now >= stop_at_) {
+        environment_.stopping = true;
+        host_.stop_spouts();
+        stop.fd = kIgnored;
+        stop_at_ = Instant::max();
       }
-      stdout_gone.fd = kIgnored;
+      if (rebalance.revents != 0) {
+        options_.rebalance->lower();
+        if (const std::optional<Plan> placed = options_.new_placement()) host_.rebalance(*placed);
+      }
+      if ((write_failed.revents != 0 && sinks.check()) || stdout_gone.revents != 0) {
+        if (!sinks.has_files()) return;
+        stop_for_closed_stdout();
+        stdout_gone.fd = kIgnored;
+      }
+      if (now >= progress_at_) {
+        options_.on_progress(environment_.read_progress, now);
+        progress_at_ = now + kProgressInterval;
+      }
     }
-    if (now >= progress_at) {
-      options.on_progress(environment.read_progress, now);
-      progress_at = now + kProgressInterval;
-    }
+  }
+
+ private:
+  void end_interval(Instant now) {
+    const Instant time = now / options_.stats_interval * options_.stats_interval;
+    timeline_.add(host_.stats(), time);
+    interval_end_ = time + options_.stats_interval;
+    if (options_.on_interval) options_.on_interval(timeline_.so_far());
+  }
+
+  void stop_for_closed_stdout() {
+    if (!host_.stop_spouts()) return;
+    environment_.say(Severity::Warning, "stdout", "closed",
+                     "closed before the input ended, so the output files lack the rest");
+  }
+
+  Host& host_;
+  Environment& environment_;
+  const LocalOptions& options_;
+  Timeline& timeline_;
+  Instant stop_at_ = options_.duration.value_or(Instant::max());
+  Instant progress_at_ = options_.on_progress && !options_.simulate ? kProgressInterval : Instant::max();
+  Instant interval_end_ = options_.stats_interval;
+};
+
+void check_can_simulate(const Plan& plan) {
+  for (const Component& component : plan.components) {
+    if (!component.blueprint.external) continue;
+    throw UsageError(fmt::format("cannot simulate the {} {}, which runs in real time; put {} in its place",
+                                 component.spec->name, quote(component.id),
+                                 component.is_spout()
+                                     ? "a generator with its rate, followed by work with its cost,"
+                                     : "work with its cost"));
   }
 }
 
 }  // namespace
 
 RunStats run_locally(const Plan& plan, const RunSettings& settings, const LocalOptions& options) {
-  const RealClock clock;
+  if (options.simulate) check_can_simulate(plan);
+  const RealClock real_clock;
+  VirtualClock virtual_clock;
+  const Clock& clock = options.simulate ? static_cast<const Clock&>(virtual_clock) : real_clock;
   Sinks sinks(options.stdout_fd);
   Environment environment(plan, settings, clock, sinks, options.log);
-  Dataflow dataflow(environment);
+  Dataflow dataflow(environment, {options.hop, options.on_rows});
+  Timeline timeline;
   sinks.begin();
-  {
+  if (options.simulate) {
+    Simulator simulator(dataflow, virtual_clock);
+    Supervisor(simulator, environment, options, timeline).watch();
+  } else {
     ThreadPool pool(dataflow, clock, options.threads);
-    // However this ends, the pool waits for the turns under way, so an endless script must give up.
-    const auto stop = [](Environment* ending) { ending->stopping = true; };
-    const std::unique_ptr<Environment, decltype(stop)> stop_on_exit(&environment, stop);
-    supervise(pool, environment, options);
+    Supervisor(pool, environment, options, timeline).watch();
   }
   sinks.close();
-  return dataflow.stats(clock.now());
+  return timeline.finish(dataflow.stats(clock.now()));
 }
 
 }  // namespace storm

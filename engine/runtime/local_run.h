@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "engine/runtime/environment.h"
+#include "engine/runtime/message.h"
 #include "engine/stats/stats.h"
 
 namespace storm {
@@ -17,6 +18,21 @@ struct LocalOptions {
   Log log;
   /// If set, called a few times a second on the caller's thread.
   std::function<void(const ReadProgress&, Instant)> on_progress;
+
+  /// On a virtual clock, where a tuple that crosses workers arrives `hop` later.
+  bool simulate = false;
+  Duration hop{};
+
+  /// The length of the timeline's intervals. If set, `on_interval` is called at the end of each, on the
+  /// caller's thread, with the stats so far.
+  Duration stats_interval = std::chrono::seconds(1);
+  std::function<void(const RunStats&)> on_interval;
+  /// See Dataflow::Options::on_rows. Calls never overlap.
+  std::function<void(const Envelope&)> on_rows;
+
+  /// Whenever this event is raised, `new_placement` is asked for a copy of the plan with other executors.
+  const Event* rebalance = nullptr;
+  std::function<std::optional<Plan>()> new_placement;
 };
 
 /// Runs a plan on this machine until its input ends, it is stopped or its stdout is closed. All results

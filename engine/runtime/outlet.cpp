@@ -10,16 +10,24 @@ Outlet::Outlet(const Plan& plan, size_t edge, Context& sender)
     : edge_(&plan.edges[edge]),
       receiver_(&plan.components[edge_->to]),
       sender_task_(sender.task_index()),
-      sender_worker_(plan.components[edge_->from].executor_of(sender_task_).worker),
       channel_(channel_of(plan, edge, sender_task_)),
       most_rows_(message_rows(plan.config)),
       watched_sources_(&plan.components[edge_->from].watched_sources) {
   if (edge_->time_field) times_.sightings.resize(watched_sources_->size());
+  place(plan, sender);
+}
+
+void Outlet::place(const Plan& placed, Context& sender) {
+  const size_t own = placed.components[edge_->from].executor_of(sender_task_).worker;
   std::vector<size_t> workers;
-  for (const ExecutorPlan& executor : receiver_->executors)
+  remote_.clear();
+  for (const ExecutorPlan& executor : placed.components[edge_->to].executors) {
     workers.insert(workers.end(), executor.tasks, executor.worker);
-  router_ = make_router(edge_->grouping,
-                        reachable_tasks(edge_->grouping.type, sender_task_, sender_worker_, workers), sender);
+    remote_.insert(remote_.end(), executor.tasks, executor.worker != own && !receiver_->hidden);
+  }
+  const GroupingType type = edge_->grouping.type;
+  if (router_ && type != GroupingType::LocalOrShuffle) return;
+  router_ = make_router(edge_->grouping, reachable_tasks(type, sender_task_, own, workers), sender);
 }
 
 void Outlet::watch_times(const Batch& batch, size_t field) {
@@ -45,7 +53,7 @@ Envelope Outlet::address(size_t task, Instant now) const {
           task,
           {.channel = channel_,
            .input = static_cast<uint32_t>(edge_->input),
-           .remote = receiver_->executor_of(task).worker != sender_worker_,
+           .remote = remote_[task],
            .sent = now}};
 }
 

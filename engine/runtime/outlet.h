@@ -16,6 +16,9 @@ class Outlet {
 
   size_t stream() const { return edge_->stream; }
 
+  /// Takes the workers of both ends from the plan, or from a copy of it with other executors.
+  void place(const Plan& placed, Context& sender);
+
   /// Gives the number of copies that count as transferred.
   uint64_t send(const std::shared_ptr<const Batch>& batch, Instant now, std::vector<Envelope>& outbox);
   void send(Marker marker, Instant now, std::vector<Envelope>& outbox) const;
@@ -27,7 +30,8 @@ class Outlet {
   const Edge* edge_;
   const Component* receiver_;
   size_t sender_task_;
-  size_t sender_worker_;
+  /// By receiving task: whether it is in another worker.
+  std::vector<bool> remote_;
   uint32_t channel_;
   size_t most_rows_;
   std::unique_ptr<Router> router_;

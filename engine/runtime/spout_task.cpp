@@ -14,6 +14,7 @@ class SpoutTask final : public Task {
   ~SpoutTask() override { life_.reset(); }
 
   void stop() override { life_ = Work(); }
+  uint64_t backlog(Instant now) const override { return spout_->backlog(now); }
 
  private:
   Work live() override {

@@ -35,6 +35,7 @@ Output make_output(const Plan& plan, const Component& component) {
 
 Task::Task(Environment& environment, size_t component, size_t index)
     : component_(environment.plan.components[component]),
+      cost_(environment.clock.is_virtual() ? component_.cost : Duration()),
       out_(make_output(environment.plan, component_)),
       context_(environment, component, index, out_, stats_),
       announced_{.rounds = std::vector<Round>(component_.watched_sources.size())} {
@@ -68,10 +69,15 @@ void Task::send_rows(std::vector<Envelope>& outbox) {
     if (out_.stream(stream).size() == 0) continue;
     const std::shared_ptr<const Batch> batch = out_.stream(stream).take();
     stats_.emitted += batch->size;
+    if (component_.is_spout()) charged_ += cost_ * static_cast<int64_t>(batch->size);
     for (Outlet& outlet : outlets_) {
       if (outlet.stream() == stream) stats_.transferred += outlet.send(batch, context_.now(), outbox);
     }
   }
+}
+
+void Task::relocate(const Plan& placed) {
+  for (Outlet& outlet : outlets_) outlet.place(placed, context_);
 }
 
 bool Task::has_passed(const Component& spout) const {

@@ -28,6 +28,13 @@ class Task {
   /// For a spout: end at the next call of `run`.
   virtual void stop() {}
 
+  /// For a spout: see Spout::backlog. Any thread may ask.
+  virtual uint64_t backlog(Instant /*now*/) const { return 0; }
+  /// Follows a copy of the plan in which the tasks have other workers.
+  void relocate(const Plan& placed);
+  /// On a virtual clock: the time that it has been charged since this was last called.
+  Duration take_cost() { return std::exchange(charged_, {}); }
+
   /// Whether all that stems from this spout has gone through the task. The spout must be upstream and
   /// watched.
   bool has_passed(const Component& spout) const;
@@ -44,6 +51,9 @@ class Task {
   virtual std::optional<Instant> next_progress() const { return std::nullopt; }
 
   const Component& component_;
+  /// What it is charged for a tuple, which is nothing on the real clock.
+  Duration cost_;
+  Duration charged_{};
   TaskStats stats_;
   Output out_;
   TaskContext context_;

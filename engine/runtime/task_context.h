@@ -13,7 +13,8 @@ class TaskContext final : public Context {
   const std::string& component_id() const override { return component_.id; }
   size_t task_index() const override { return index_; }
   size_t task_count() const override { return component_.tasks; }
-  Duration cost() const override { return component_.cost; }
+  Duration cost() const override { return is_simulated() ? Duration() : component_.cost; }
+  bool is_simulated() const override { return environment_.clock.is_virtual(); }
   std::optional<size_t> direct_receivers(size_t stream) const override;
   const RunSettings& settings() const override { return environment_.settings; }
   Instant now() const override { return environment_.clock.now(); }

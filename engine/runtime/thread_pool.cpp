@@ -51,6 +51,7 @@ void ThreadPool::take_turns() {
     if (!lock) lock.lock();
     if (!error_) error_ = std::current_exception();
     closing_ = true;
+    settled_.notify_one();
   }
   owner_needed_.raise();
 }
@@ -58,6 +59,10 @@ void ThreadPool::take_turns() {
 void ThreadPool::work(std::unique_lock<std::mutex>& lock) {
   std::vector<Envelope> outbox;
   while (!closing_ && !dataflow_.done()) {
+    if (settling_) {
+      wakeup_.wait(lock);
+      continue;
+    }
     Instant now = clock_.now();
     dataflow_.wake_due(now);
     const std::optional<Dataflow::Turn> turn = dataflow_.begin_turn(now);
@@ -66,6 +71,7 @@ void ThreadPool::work(std::unique_lock<std::mutex>& lock) {
       idle(lock);
       continue;
     }
+    ++turns_;
     lock.unlock();
     const Duration start = thread_time();
     const std::optional<Pause> pause = turn->task->run(outbox);
@@ -73,6 +79,7 @@ void ThreadPool::work(std::unique_lock<std::mutex>& lock) {
     lock.lock();
     now = clock_.now();
     dataflow_.end_turn(*turn, pause, outbox, busy, now);
+    if (--turns_ == 0 && settling_) settled_.notify_one();
     if (pause && (pause->readable || pause->until.value_or(Instant::max()) < owner_until_))
       owner_needed_.raise();
   }
@@ -95,7 +102,7 @@ void ThreadPool::offer_turn() {
   if (dataflow_.has_turn() && !watching_) wakeup_.notify_one();
 }
 
-bool ThreadPool::wait(std::span<pollfd> own, std::optional<Instant> until) {
+bool ThreadPool::wait(std::span<pollfd> own, Instant until) {
   std::vector<pollfd> fds(own.begin(), own.end());
   std::vector<size_t> slots;
   std::unique_lock lock(mutex_);
@@ -106,8 +113,7 @@ bool ThreadPool::wait(std::span<pollfd> own, std::optional<Instant> until) {
     fds.push_back({fd, POLLIN, 0});
   }
   fds.push_back({owner_needed_.fd(), POLLIN, 0});
-  const Instant end =
-      std::min(until.value_or(Instant::max()), dataflow_.next_deadline().value_or(Instant::max()));
+  const Instant end = std::min(until, dataflow_.next_deadline().value_or(until));
   owner_until_ = end;
   lock.unlock();
 
@@ -130,6 +136,20 @@ bool ThreadPool::stop_spouts() {
   const bool any = dataflow_.stop_spouts(clock_.now());
   offer_turn();
   return any;
+}
+
+RunStats ThreadPool::stats() {
+  const std::scoped_lock lock(mutex_);
+  return dataflow_.stats(clock_.now());
+}
+
+void ThreadPool::rebalance(const Plan& placed) {
+  std::unique_lock lock(mutex_);
+  settling_ = true;
+  settled_.wait(lock, [&] { return turns_ == 0 || closing_; });
+  settling_ = false;
+  if (!closing_) dataflow_.rebalance(placed, clock_.now());
+  wakeup_.notify_all();
 }
 
 }  // namespace storm

@@ -8,26 +8,23 @@
 #include <thread>
 #include <vector>
 
-#include "engine/runtime/dataflow.h"
-
-struct pollfd;
+#include "engine/runtime/host.h"
 
 namespace storm {
 
 /// Runs the turns of a dataflow on threads. They wait for nothing but work and the disk; the thread that
 /// owns the pool does all waiting for timers and descriptors, in `wait`.
-class ThreadPool {
+class ThreadPool final : public Host {
  public:
   ThreadPool(Dataflow& dataflow, const Clock& clock, size_t threads);
   /// Lets the turns under way end, and begins no more.
-  ~ThreadPool();
+  ~ThreadPool() override;
 
-  /// Serves the tasks' timers and descriptors until one of the caller's own is ready, `until` has come or
-  /// the dataflow is done, but may return sooner. False once it is done. Throws what a task threw.
-  bool wait(std::span<pollfd> own, std::optional<Instant> until);
-
-  /// See Dataflow::stop_spouts.
-  bool stop_spouts();
+  bool wait(std::span<pollfd> own, Instant until) override;
+  bool stop_spouts() override;
+  RunStats stats() override;
+  /// Waits for the turns under way to end.
+  void rebalance(const Plan& placed) override;
 
  private:
   void take_turns();
@@ -45,6 +42,10 @@ class ThreadPool {
   std::atomic<bool> has_turn_ = false;
   bool watching_ = false;
   bool closing_ = false;
+  /// While set, no turn begins, and the last one to end says so.
+  bool settling_ = false;
+  size_t turns_ = 0;
+  std::condition_variable settled_;
   std::exception_ptr error_;
   /// Ends the owner's `wait`, which would otherwise last until `owner_until_`.
   Event owner_needed_;

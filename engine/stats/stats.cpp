@@ -20,6 +20,15 @@ TaskStats& TaskStats::operator+=(const TaskStats& other) {
   spilled_rows += other.spilled_rows;
   remote += other.remote;
   queue_wait_s += other.queue_wait_s;
+  acked += other.acked;
+  failed += other.failed;
+  max_pending = std::max(max_pending, other.max_pending);
+  complete_latency_s += other.complete_latency_s;
+  busy_elsewhere += other.busy_elsewhere;
+  busy += other.busy;
+  blocked += other.blocked;
+  queued += other.queued;
+  backlog += other.backlog;
   return *this;
 }
 
@@ -27,6 +36,17 @@ TaskStats ComponentStats::total() const {
   TaskStats sum;
   for (const TaskStats& task : tasks) sum += task;
   return sum;
+}
+
+Duration ComponentStats::sum(const ExecutorStats& executor, Duration TaskStats::* time) const {
+  Duration sum{};
+  for (size_t task = 0; task < executor.tasks; ++task) sum += tasks[executor.first_task + task].*time;
+  return sum;
+}
+
+double ComponentStats::complete_latency_ms() const {
+  const TaskStats sum = total();
+  return ratio(1000 * sum.complete_latency_s, static_cast<double>(sum.acked));
 }
 
 Duration ComponentStats::most_busy() const {
@@ -38,9 +58,8 @@ Duration ComponentStats::most_blocked() const {
 }
 
 double ComponentStats::execute_latency_ms() const {
-  Duration busy{};
-  for (const ExecutorStats& executor : executors) busy += executor.busy;
-  return ratio(1000 * to_seconds(busy), static_cast<double>(total().executed));
+  const TaskStats sum = total();
+  return ratio(1000 * to_seconds(sum.busy), static_cast<double>(sum.executed));
 }
 
 double ComponentStats::queue_wait_ms() const {
@@ -63,13 +82,20 @@ RunStats summarize(const Plan& plan, std::vector<ComponentStats> all, Duration e
     const Component& combiner = plan.components[i];
     if (!combiner.host) continue;
     for (size_t task = 0; task < combiner.tasks; ++task) {
-      all[*combiner.host].tasks[task].transferred += all[i].tasks[task].transferred;
+      TaskStats& host = all[*combiner.host].tasks[task];
+      host.transferred += all[i].tasks[task].transferred;
+      host.busy += all[i].tasks[task].busy;
     }
     all[plan.edges[combiner.outputs.front()].to].tasks.front().skipped += all[i].total().skipped;
   }
   RunStats stats{plan.name, elapsed};
   for (size_t i = 0; i < all.size(); ++i) {
-    if (!plan.components[i].hidden) stats.components.push_back(std::move(all[i]));
+    if (plan.components[i].hidden) continue;
+    for (ExecutorStats& executor : all[i].executors) {
+      executor.busy = all[i].sum(executor, &TaskStats::busy);
+      executor.blocked = all[i].sum(executor, &TaskStats::blocked);
+    }
+    stats.components.push_back(std::move(all[i]));
   }
   return stats;
 }

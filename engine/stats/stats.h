@@ -23,6 +23,24 @@ struct TaskStats {
   /// The time that executed tuples spent in the queue, summed over them.
   double queue_wait_s = 0;
 
+  /// Of tracked tuples: a spout's trees, or a bolt's input.
+  uint64_t acked = 0;
+  uint64_t failed = 0;
+  uint64_t max_pending = 0;
+  /// From emit to ack, summed over a spout's acked tuples.
+  double complete_latency_s = 0;
+  /// The time that a child process worked for it.
+  Duration busy_elsewhere{};
+
+  // The scheduler fills in the rest.
+  Duration busy{};
+  Duration blocked{};
+  /// Sent to it and not yet executed.
+  uint64_t queued = 0;
+  /// Of a spout: due and not yet emitted.
+  uint64_t backlog = 0;
+
+  /// Sums all but `max_pending`, of which it keeps the greater.
   TaskStats& operator+=(const TaskStats& other);
 };
 
@@ -41,8 +59,15 @@ struct ComponentStats {
   bool is_spout = false;
   std::vector<ExecutorStats> executors;
   std::vector<TaskStats> tasks;
+  /// The greatest capacity of any interval, and the length of those in which it was saturated.
+  double peak_capacity = 0;
+  Duration saturated{};
+  uint64_t peak_backlog = 0;
 
   TaskStats total() const;
+  /// A time of the executor's tasks together.
+  Duration sum(const ExecutorStats& executor, Duration TaskStats::* time) const;
+  double complete_latency_ms() const;
   /// The greatest of any executor.
   Duration most_busy() const;
   Duration most_blocked() const;
@@ -52,16 +77,37 @@ struct ComponentStats {
   double skew() const;
 };
 
+/// What a component did in one stretch of time, and what was waiting for it at the end of that.
+struct Activity {
+  uint64_t executed = 0;
+  uint64_t emitted = 0;
+  double capacity = 0;
+  double blocked = 0;
+  uint64_t queued = 0;
+  uint64_t backlog = 0;
+};
+
+struct TimelinePoint {
+  /// Its end.
+  Instant time{};
+  Duration length{};
+  /// In the order of RunStats::components.
+  std::vector<Activity> components;
+};
+
 struct RunStats {
   std::string topology;
   Duration elapsed{};
   std::vector<ComponentStats> components;
+  std::vector<TimelinePoint> timeline;
+  /// The last interval alone, which in a long run is less than the last point.
+  TimelinePoint latest;
 
   /// A time as a share of the whole run.
   double share(Duration time) const;
 };
 
-/// The stats of the components that the user wrote, from those of all in the plan. What a combiner sent
+/// The stats of the components that the user wrote, from those of all in the plan. What a combiner did
 /// counts as its host's, and what it left out as its receiver's.
 RunStats summarize(const Plan& plan, std::vector<ComponentStats> all, Duration elapsed);
 

@@ -53,7 +53,35 @@ class FileStream final : public ByteStream {
   bool may_wait_ = false;
 };
 
+class FullBlocks final : public ByteStream {
+ public:
+  explicit FullBlocks(std::unique_ptr<ByteStream> source) : source_(std::move(source)) {}
+
+  std::optional<size_t> read(std::span<char> room) override {
+    size_t filled = 0;
+    while (filled < room.size() && !ended_) {
+      const std::optional<size_t> count = source_->read(room.subspan(filled));
+      filled += count.value_or(0);
+      ended_ = count == 0;
+      pollfd readable{fd(), POLLIN, 0};
+      // Only a signal ends the wait early.
+      if (!count && poll(&readable, 1, -1) < 0) return filled > 0 ? std::optional(filled) : std::nullopt;
+    }
+    return filled;
+  }
+
+  int fd() const override { return source_->fd(); }
+
+ private:
+  std::unique_ptr<ByteStream> source_;
+  bool ended_ = false;
+};
+
 }  // namespace
+
+std::unique_ptr<ByteStream> in_full_blocks(std::unique_ptr<ByteStream> stream) {
+  return std::make_unique<FullBlocks>(std::move(stream));
+}
 
 std::unique_ptr<ByteStream> open_file(const FilePart& part, ReadProgress* progress) {
   return std::make_unique<FileStream>(part, progress);

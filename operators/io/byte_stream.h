@@ -38,6 +38,9 @@ struct FilePart {
 /// The part's bytes as they are stored.
 std::unique_ptr<ByteStream> open_file(const FilePart& part, ReadProgress* progress);
 
+/// A stream that waits until it can fill all the room, so that its pieces do not depend on a writer's timing.
+std::unique_ptr<ByteStream> in_full_blocks(std::unique_ptr<ByteStream> stream);
+
 [[noreturn]] void cannot_read(const std::string& name, const std::string& reason);
 
 }  // namespace storm

@@ -54,6 +54,7 @@ class Generator final : public Spout {
 
   Work run(Source& source, Output& out) override {
     const Instant start = context_.now();
+    start_ = start;
     for (const Phase& phase : config_.phases) {
       const Instant phase_start = start + phase_offset_;
       while (next_ < phase_first_ + phase.tuples) {
@@ -69,6 +70,19 @@ class Generator final : public Spout {
       phase_offset_ += phase.length;
     }
     while (context_.now() < start + phase_offset_) co_await Pause::until_time(start + phase_offset_);
+  }
+
+  uint64_t backlog(Instant now) const override {
+    if (now <= start_.load()) return 0;
+    // Tuples that only wait to leave together are on time, and those of a `count` have no time to keep.
+    Duration passed = now - start_.load() - 2 * kLeastSleep;
+    uint64_t due = 0;
+    for (const Phase& phase : config_.phases) {
+      if (phase.length > Duration()) due += phase.due_by(passed);
+      passed -= phase.length;
+    }
+    const uint64_t next = sent_until_;
+    return due > next ? (due - next - 1) / context_.task_count() + 1 : 0;
   }
 
  private:
@@ -87,12 +101,16 @@ class Generator final : public Spout {
       times[i] = Value::of_int((phase_offset_ + phase.due(next_ - phase_first_)) / 1ms);
     }
     rows.number_from(source.take(count));
+    sent_until_ = next_;
   }
 
   const Config& config_;
   Context& context_;
   std::shared_ptr<const KeyDistribution> keys_;
   uint64_t next_;
+  /// For `backlog`: when it started, and `next_` as of its last batch.
+  std::atomic<Instant> start_ = Instant::max();
+  std::atomic<uint64_t> sent_until_ = next_;
   /// The tuples and the time of the phases before the present one.
   uint64_t phase_first_ = 0;
   Duration phase_offset_{};

@@ -102,6 +102,7 @@ std::vector<InputPath> plan_paths(const Planning& planning) {
 ReaderInput::ReaderInput(Context& context, const std::string& encoding, Cut cut)
     : encoding_(context.settings().encoding.value_or(encoding)),
       progress_(&context.read_progress()),
+      simulated_(context.is_simulated()),
       parts_(context.task_count()) {
   if (!is_known_encoding(encoding_)) {
     throw UsageError(fmt::format("unknown encoding {}; {}", quote(encoding_), kEncodingHint));
@@ -143,6 +144,7 @@ void ReaderInput::add(const std::string& path, Cut cut) {
 std::unique_ptr<ByteStream> ReaderInput::open(const FilePart& part, Source& source) const {
   source.begin({part.name(), part.begin > 0 ? line_counter(part) : nullptr, part.more_follow});
   std::unique_ptr<ByteStream> stream = open_file(part, progress_);
+  if (simulated_) stream = in_full_blocks(std::move(stream));
   if (is_compressed(part.path)) stream = decompress(std::move(stream), part.path);
   if (!is_utf8_name(encoding_)) stream = decode(std::move(stream), encoding_);
   return stream;

@@ -38,6 +38,7 @@ class ReaderInput {
 
   std::string encoding_;
   ReadProgress* progress_;
+  bool simulated_;
   std::vector<std::vector<FilePart>> parts_;
   size_t next_task_ = 0;
 };

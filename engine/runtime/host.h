@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "engine/runtime/dataflow.h"
+
+struct pollfd;
+
+namespace storm {
+
+/// Drives a dataflow: on threads in real time, or on a virtual clock. One thread owns it and calls these.
+class Host {
+ public:
+  virtual ~Host() = default;
+
+  /// Lets the run go on until one of the caller's descriptors is ready, `until` has come or the dataflow
+  /// is done, but may return sooner. False once it is done. Throws what a task threw.
+  virtual bool wait(std::span<pollfd> own, Instant until) = 0;
+
+  /// See Dataflow for these.
+  virtual bool stop_spouts() = 0;
+  virtual RunStats stats() = 0;
+  virtual void rebalance(const Plan& placed) = 0;
+};
+
+}  // namespace storm
