@@ -220,8 +220,21 @@ void check_characters(const Place& start) {
 std::string hint_at(const Place& place) {
   const std::string_view text = place.source->text;
   const std::string_view line = text.substr(text.substr(0, place.offset).rfind('\n') + 1);
-  const bool has_tab = line.substr(0, line.find_first_not_of(" \t")).find('\t') != std::string_view::npos;
-  return has_tab ? "YAML is indented with spaces, never tabs" : "";
+  if (line.substr(0, line.find_first_not_of(" \t")).find('\t') != std::string_view::npos)
+    return "YAML is indented with spaces, never tabs";
+  if (line.starts_with("```")) return "remove the Markdown fence around the YAML";
+  // The parser takes it for a letter, and may stumble only some lines later.
+  const size_t space = text.rfind("\u00A0", text.find('\n', place.offset));
+  if (space == std::string_view::npos) return "";
+  return fmt::format("line {} has a no-break space (U+00A0), which is no space to YAML",
+                     Place{place.source, space}.line());
+}
+
+/// To YAML a CR alone ends a line, but not to yaml-cpp.
+void replace_lone_returns(std::string& text) {
+  for (size_t at = 0; (at = text.find('\r', at)) != std::string::npos; ++at) {
+    if (text[at + 1] != '\n') text[at] = '\n';
+  }
 }
 
 }  // namespace
@@ -262,6 +275,7 @@ std::optional<Node> load_yaml(const std::string& path, Diagnostics& diagnostics)
     return std::nullopt;
   }
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  replace_lone_returns(text);
   return parse_yaml(std::make_shared<SourceText>(SourceText{path, std::move(text)}), diagnostics);
 }
 

@@ -100,6 +100,19 @@ cases:
       streams: [{from: read, to: print}]\r\n"
     stdin: hi
     expect: "hi\n"
+  - name: lines that end in CR alone
+    topology: "# old\rspouts: [{id: read, type: line-reader}]\rbolts: [{id: print, type: printer}]\r\
+      streams: [{from: read, to: print}]\n"
+    stdin: hi
+    expect: "hi\n"
+  - name: pasted with its Markdown fence
+    topology: "```yaml\nname: pasted\n```\n"
+    status: 2
+    stderr: remove the Markdown fence
+  - name: pasted with a no-break space
+    topology: "name:\u00A0pasted\n\nspouts: []\n"
+    status: 2
+    stderr: line 1 has a no-break space
   - name: an id that Storm keeps for itself
     topology: |
       spouts: [{id: __acker, type: line-reader}]
