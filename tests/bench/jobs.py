@@ -3,7 +3,8 @@
 from inputs import HOT_ROWS, JOIN_MATCHES, WIDE_ROWS
 from model import Agreement, Delay, DelayJob, DuckDb, Figure, Job, Storm, Target
 
-JOIN_MEMORY = "512MiB"
+# Enough for DuckDB to join without its disk, where it is fastest.
+JOIN_MEMORY = "1GiB"
 # How full the queues get is up to the scheduler, so the peak of one command varies by this much.
 SAME_MEMORY = Target(Figure.MEMORY_RATIO, 1.25)
 
