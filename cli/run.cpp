@@ -29,9 +29,28 @@ size_t default_threads(const Plan& plan) {
 
 /// For a file that is written only at the end, when a mistake in its name would have cost the whole run.
 void check_writable(const std::string& path) {
+  if (std::error_code absent; std::filesystem::is_directory(path, absent))
+    throw RunError(fmt::format("cannot write {}: {}", path, system_message(EISDIR)));
   const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
   if (access(path.c_str(), W_OK) == 0 || (errno == ENOENT && access(folder.c_str(), W_OK) == 0)) return;
   throw RunError(fmt::format("cannot write {}: {}", path, system_message()));
+}
+
+/// A slip on the command line must not cost the user an input file.
+void check_not_read(const std::string& path, const std::string& topology, const RunSettings& settings) {
+  std::vector<std::filesystem::path> read = {topology};
+  for (const auto& [reader, inputs] : settings.inputs) {
+    for (const InputPath& input : inputs) {
+      read.push_back(input.path == InputPath::kStdin
+                         ? "/dev/stdin"
+                         : std::filesystem::path(input.glob_from.value_or("")) / input.path);
+    }
+  }
+  std::error_code absent;
+  for (const std::filesystem::path& file : read) {
+    if (std::filesystem::is_regular_file(file, absent) && std::filesystem::equivalent(file, path, absent))
+      throw UsageError(fmt::format("--stats-json would overwrite {}, which the run reads", path));
+  }
 }
 
 RunStats run_with_progress(const Plan& plan, const RunSettings& settings, const RunArguments& arguments) {
@@ -68,7 +87,10 @@ int run_command(const RunArguments& arguments, const Registry& registry) {
   if (!plan) return kExitBadUsage;
   RunSettings settings = arguments.settings;
   settings.inputs = assign_inputs(*plan, arguments.inputs, arguments.files);
-  if (arguments.stats_json) check_writable(*arguments.stats_json);
+  if (arguments.stats_json) {
+    check_not_read(*arguments.stats_json, arguments.topology.path, settings);
+    check_writable(*arguments.stats_json);
+  }
   report(*plan, run_with_progress(*plan, settings, arguments), arguments);
   return interrupt_status().value_or(kExitDone);
 }

@@ -24,6 +24,16 @@ constexpr auto kCountKeys = std::to_array<CountKey>({
     {"storm-run.batch.size", &Config::batch_size, int64_t{1} << 20},
 });
 
+constexpr std::string_view kOwnPrefix = "storm-run.";
+
+std::vector<std::string> own_keys() {
+  std::vector<std::string> names;
+  for (const CountKey& key : kCountKeys) {
+    if (key.name.starts_with(kOwnPrefix)) names.emplace_back(key.name);
+  }
+  return names;
+}
+
 }  // namespace
 
 Config read_config(const Node& section, Diagnostics& diagnostics) {
@@ -39,6 +49,8 @@ Config read_config(const Node& section, Diagnostics& diagnostics) {
     if (known != kCountKeys.end()) {
       const auto count = read.integer(section.items[i], key.text, 1, known->most);
       if (count) config.*known->member = static_cast<size_t>(*count);
+    } else if (key.text.starts_with(kOwnPrefix)) {
+      diagnostics.error(key.place, "unknown key " + quote(key.text), suggest(key.text, own_keys()));
     } else if (key.text.starts_with("topology.")) {
       if (idle_keys.empty()) first_idle = key.place;
       idle_keys.push_back(key.text);

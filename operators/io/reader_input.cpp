@@ -19,6 +19,8 @@ namespace storm {
 namespace {
 
 constexpr uint64_t kLeastPartBytes = 64 * kKiB;
+constexpr std::string_view kGzipMagic = "\x1F\x8B";
+constexpr std::string_view kZstdMagic = "\x28\xB5\x2F\xFD";
 constexpr std::string_view kEncodingHint =
     "`iconv --list` names them all, such as latin1, windows-1252 and utf-16";
 
@@ -149,6 +151,10 @@ std::unique_ptr<ByteStream> ReaderInput::open(const FilePart& part, Source& sour
 }
 
 BadRecord ReaderInput::undecodable(Origin origin, std::string_view record) const {
+  if (record.starts_with(kGzipMagic) || record.starts_with(kZstdMagic)) {
+    return {origin, std::string(record), "this is compressed data",
+            "decompress it, or give it as a file whose name ends in .gz or .zst"};
+  }
   return {origin, std::string(record), fmt::format("not valid {}: {}", encoding_, quote(record)),
           "name the file's encoding with --encoding"};
 }

@@ -121,6 +121,10 @@ cases:
   - name: one note lists the keys of Storm that do nothing here
     args: [--set, config.topology.debug=true, --set, config.topology.acker.executors=0]
     stderr: "these keys have no effect here: topology.debug, topology.acker.executors"
+  - name: a misspelt key of our own
+    args: [--set, config.storm-run.bach.size=3]
+    status: 2
+    stderr: did you mean "storm-run.batch.size"?
 
   - {name: no executors, args: [--set, count.parallelism=0], status: 2, stderr: '"parallelism"'}
   - {name: too many tasks, args: [--set, count.numTasks=100000], status: 2, stderr: '"numTasks"'}

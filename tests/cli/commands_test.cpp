@@ -92,6 +92,16 @@ TEST_CASE_METHOD(Commands, "stats go to stderr, or to a file as JSON") {
   check_holds(folder.read("s.json"), "\"execute_latency_ms\"");
 }
 
+TEST_CASE_METHOD(Commands, "a wrong place for the stats is refused before the run") {
+  folder.write("text", "a\n");
+  for (const std::string arguments : {"text text", "text <text", "./count.yaml text"}) {
+    check_holds(expect_status(2, "storm-run count.yaml --stats-json " + arguments).err, "would overwrite");
+  }
+  CHECK(folder.read("text") == "a\n");
+  CHECK(expect_status(1, "storm-run count.yaml text --stats-json .").out.empty());
+  CHECK(expect_status(1, "storm-run count.yaml text --stats-json missing/stats.json").out.empty());
+}
+
 TEST_CASE_METHOD(Commands, "check fails on a warning only if it is strict") {
   CHECK(expect_status(0, "storm-run check --strict count.yaml").out.empty());
   const std::string warned = "storm-run check count.yaml --set count.numTasks=1";
@@ -135,7 +145,11 @@ TEST_CASE_METHOD(Commands, "every operator is listed, and its example runs witho
     check_holds(listing, spec.summary);
     check_holds(expect_status(0, "storm-run operators " + spec.name).out, spec.example);
     folder.write("example.yaml", spec.example);
-    expect_status(0, "storm-run check --strict example.yaml && storm-run example.yaml");
+    expect_status(0, "storm-run check --strict example.yaml");
+    const ChildResult result = shell(folder, "storm-run example.yaml");
+    CAPTURE(result.err);
+    // Stdin is empty here, which a reader that needs a header row rightly refuses.
+    CHECK((result.status == 0 || result.err.starts_with("storm-run: stdin: it has no header row")));
   }
 }
 

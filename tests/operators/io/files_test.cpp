@@ -54,6 +54,7 @@ TEST_CASE("compressed files are read whole, or the run fails") {
   }
   check_holds(failure_of(copy_lines(), as_file(packed + "stray bytes")), name);
   check_holds(failure_of(copy_lines(), as_file("plain text\n")), name);
+  check_holds(failure_of(copy_lines(), reading(folder.path("packed"))), "packed:1: this is compressed data");
 }
 
 TEST_CASE("a text reads the same however it was saved") {
