@@ -100,6 +100,19 @@ cases:
       streams: [{from: read, to: print}]\r\n"
     stdin: hi
     expect: "hi\n"
+  - name: lines that end in CR alone
+    topology: "# old\rspouts: [{id: read, type: line-reader}]\rbolts: [{id: print, type: printer}]\r\
+      streams: [{from: read, to: print}]\n"
+    stdin: hi
+    expect: "hi\n"
+  - name: pasted with its Markdown fence
+    topology: "```yaml\nname: pasted\n```\n"
+    status: 2
+    stderr: remove the Markdown fence
+  - name: pasted with a no-break space
+    topology: "name:\u00A0pasted\n\nspouts: []\n"
+    status: 2
+    stderr: line 1 has a no-break space
   - name: an id that Storm keeps for itself
     topology: |
       spouts: [{id: __acker, type: line-reader}]
@@ -108,6 +121,10 @@ cases:
   - name: one note lists the keys of Storm that do nothing here
     args: [--set, config.topology.debug=true, --set, config.topology.acker.executors=0]
     stderr: "these keys have no effect here: topology.debug, topology.acker.executors"
+  - name: a misspelt key of our own
+    args: [--set, config.storm-run.bach.size=3]
+    status: 2
+    stderr: did you mean "storm-run.batch.size"?
 
   - {name: no executors, args: [--set, count.parallelism=0], status: 2, stderr: '"parallelism"'}
   - {name: too many tasks, args: [--set, count.numTasks=100000], status: 2, stderr: '"numTasks"'}
