@@ -2,6 +2,7 @@
 
 #include "engine/api/registry.h"
 #include "engine/data/text.h"
+#include "operators/text/hashtags.h"
 #include "operators/text/tokenizer.h"
 
 namespace storm {
@@ -70,6 +71,54 @@ class Normalizer final : public Bolt {
   std::string printed_;
 };
 
+class HashtagNormalizer final : public Bolt {
+ public:
+  HashtagNormalizer(const Config& config, Context& /*context*/) : config_(config) {
+    for (const std::string& word : config.stop_words) {
+      stop_words_.insert(std::string_view(word).substr(word.starts_with('#') ? 1 : 0));
+    }
+  }
+
+  Work process(Rows rows, Output& out) override {
+    constexpr size_t kBlockRows = 256;
+    for (size_t first = 0; first < rows.size(); first += kBlockRows) {
+      emit_block(rows.part(first, kBlockRows), out.stream());
+      co_await out.room();
+    }
+  }
+
+ private:
+  void emit_block(const Rows& rows, Emitter& stream) {
+    tags_.clear();
+    parents_.clear();
+    const std::span<const Value> texts = rows.column(config_.field);
+    for (uint32_t row = 0; row < texts.size(); ++row) {
+      if (!texts[row].is_text()) continue;
+      append_hashtags(texts[row].as_text(), tags_, stream.text());
+      if (!stop_words_.empty()) drop_stop_words(parents_.size());
+      while (parents_.size() < tags_.size()) parents_.push_back(row);
+    }
+    const NewRows added = stream.extend(tags_.size());
+    std::ranges::copy(tags_, added.column(0).data());
+    added.inherit(rows, parents_, config_.keep, 1);
+    for (size_t i = 0; config_.direct && i < tags_.size(); ++i) {
+      added.receivers()[i] = upper_case_initial(tags_[i].as_text());
+    }
+  }
+
+  void drop_stop_words(size_t first) {
+    const auto stopped = [&](const Value& tag) { return stop_words_.contains(tag.as_text().substr(1)); };
+    tags_.erase(std::remove_if(tags_.begin() + static_cast<std::ptrdiff_t>(first), tags_.end(), stopped),
+                tags_.end());
+  }
+
+  const Config& config_;
+  /// Without the `#`.
+  std::unordered_set<std::string_view> stop_words_;
+  Buffer<Value> tags_;
+  std::vector<uint32_t> parents_;
+};
+
 Blueprint plan(const Planning& planning) {
   const Options& options = planning.options();
   Config config{.field = planning.field_or_first("field"),
@@ -77,44 +126,50 @@ Blueprint plan(const Planning& planning) {
                 .keep = planning.fields("keep"),
                 .direct = options.flag("direct")};
   for (const std::string& word : options.texts("stop-words")) config.stop_words.push_back(normalize(word));
-  StreamSpec stream = planning.stream({{options.text("as"), FieldType::Text}}, config.keep);
+  const bool hashtags = options.text("mode") == "hashtags";
+  const std::string name = options.optional_text("as").value_or(hashtags ? "tag" : "word");
+  StreamSpec stream = planning.stream({{name, FieldType::Text}}, config.keep);
   stream.direct = config.direct;
-  return {.make_bolt = tasks_of<Normalizer>(std::move(config)), .streams = {stream}, .passes_origins = true};
+  return {
+      .make_bolt = hashtags ? BoltFactory(tasks_of<HashtagNormalizer>(config)) : tasks_of<Normalizer>(config),
+      .streams = {stream},
+      .passes_origins = true};
 }
 
 }  // namespace
 
 OperatorSpec normalizer_operator() {
-  return {.name = "normalizer",
-          .summary = "Splits text into tokens, in NFC and lower case, and emits a tuple for each.",
-          .options =
-              {{.name = "field",
-                .type = OptionType::Field,
-                .help = "The text to split; by default the first field."},
-               {.name = "mode",
-                .type = OptionType::Choice,
-                .help = "words: runs of letters, marks and digits, with ' or ’ kept between two of them. "
-                        "whitespace: runs between ASCII white space.",
-                .fallback = "words",
-                .choices = {"words", "whitespace"}},
-               {.name = "as", .help = "The name of the token's field.", .fallback = "word"},
-               {.name = "keep", .type = OptionType::Fields, .help = "Input fields to copy behind the token."},
-               {.name = "stop-words",
-                .type = OptionType::Texts,
-                .help = "Tokens to leave out, in any letter case."},
-               {.name = "direct",
-                .type = OptionType::Flag,
-                .help = "Name each token's receiver: its first UTF-16 unit in upper case, modulo the number "
-                        "of tasks.",
-                .fallback = "false"}},
-          .example = R"(spouts:
+  return {
+      .name = "normalizer",
+      .summary = "Splits text into tokens, in NFC and lower case, and emits a tuple for each.",
+      .options =
+          {{.name = "field",
+            .type = OptionType::Field,
+            .help = "The text to split; by default the first field."},
+           {.name = "mode",
+            .type = OptionType::Choice,
+            .help = "words: runs of letters, marks and digits, with ' or ’ kept between two of them. "
+                    "whitespace: runs between ASCII white space. hashtags: each distinct #tag outside URLs.",
+            .fallback = "words",
+            .choices = {"words", "whitespace", "hashtags"}},
+           {.name = "as", .help = "The name of the token's field: by default word, or tag for hashtags."},
+           {.name = "keep", .type = OptionType::Fields, .help = "Input fields to copy behind the token."},
+           {.name = "stop-words",
+            .type = OptionType::Texts,
+            .help = "Tokens to leave out, in any letter case."},
+           {.name = "direct",
+            .type = OptionType::Flag,
+            .help = "Name each token's receiver: its first UTF-16 unit in upper case, modulo the number "
+                    "of tasks.",
+            .fallback = "false"}},
+      .example = R"(spouts:
   - {id: text, type: values, options: {fields: [line], rows: [["Don't stop the café!"]]}}
 bolts:
   - {id: split, type: normalizer, options: {stop-words: [the]}}
 streams:
   - {from: text, to: split}
 )",
-          .plan = plan};
+      .plan = plan};
 }
 
 }  // namespace storm

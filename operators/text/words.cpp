@@ -57,6 +57,11 @@ bool is_word_character(char32_t c) {
   return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_ND;
 }
 
+bool is_white_space(char32_t c) {
+  if (c < 0x80) return is_space(static_cast<char>(c));
+  return category_of(c) >= UTF8PROC_CATEGORY_ZS && category_of(c) <= UTF8PROC_CATEGORY_ZP;
+}
+
 char32_t to_upper(char32_t c) {
   return static_cast<char32_t>(utf8proc_toupper(static_cast<CodePoint>(c)));
 }

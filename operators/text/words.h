@@ -23,6 +23,7 @@ bool is_letter(char32_t c);
 bool is_mark(char32_t c);
 /// A letter, a mark or a decimal digit.
 bool is_word_character(char32_t c);
+bool is_white_space(char32_t c);
 char32_t to_upper(char32_t c);
 
 /// In lower case and NFC. A capital sigma that ends a word becomes ς, as Unicode prescribes.

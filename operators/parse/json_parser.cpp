@@ -1,0 +1,180 @@
+#include <fmt/core.h>
+#include <simdjson.h>
+
+#include <algorithm>
+
+#include "engine/api/registry.h"
+#include "operators/parse/json_path.h"
+#include "operators/parse/parser_bolt.h"
+
+namespace storm {
+namespace {
+
+using simdjson::dom::element;
+using simdjson::dom::element_type;
+
+constexpr size_t kMostDepth = 1000;
+
+struct Config : ParserConfig {
+  std::vector<JsonPath> paths;
+};
+
+/// It holds nothing between calls, so the tasks on a thread share one, which stays in that core's cache.
+struct Workspace {
+  Workspace() {
+    // simdjson counts the document itself as a level.
+    if (parser.allocate(kKiB, kMostDepth + 1) != simdjson::SUCCESS) throw std::bad_alloc();
+  }
+
+  /// Lays the lines end to end, with the room behind them that simdjson reads into.
+  void load(std::span<const Value> values) {
+    text.clear();
+    ends.clear();
+    for (const Value& value : values) {
+      append_text(text, value);
+      ends.push_back(text.size());
+    }
+    text.append(simdjson::SIMDJSON_PADDING, ' ');
+  }
+  std::string_view line(size_t index) const {
+    return {text.data() + (index == 0 ? 0 : ends[index - 1]), text.data() + ends[index]};
+  }
+
+  simdjson::dom::parser parser;
+  std::string text;
+  std::vector<size_t> ends;
+};
+
+std::string explain(simdjson::error_code error) {
+  switch (error) {
+    case simdjson::DEPTH_ERROR:
+      return fmt::format("the JSON is nested deeper than the limit of {} levels", kMostDepth);
+    case simdjson::NUMBER_ERROR:
+      return "not valid JSON, as a number is malformed or does not fit in 64 bits";
+    case simdjson::STRING_ERROR:
+      return "not valid JSON, as a string has a bad escape";
+    case simdjson::UNCLOSED_STRING:
+      return "not valid JSON, as a string is never closed";
+    case simdjson::UNESCAPED_CHARS:
+      return "not valid JSON, as a string holds a tab or another control character";
+    case simdjson::MEMALLOC:
+      throw std::bad_alloc();
+    default:
+      return "not valid JSON";
+  }
+}
+
+/// For what is likely part of an ordinary JSON file.
+std::string remedy_for(std::string_view line) {
+  line = trim(line);
+  if (line.starts_with('[')) return "put one object on each line, as `jq -c '.[]'` does";
+  const bool spans_lines = line == "{" || line.ends_with(',') || line.find("}\r") != std::string_view::npos;
+  return spans_lines ? "put one whole object on each line, as `jq -c .` does" : "";
+}
+
+Value value_of(element json, TextStore& store) {
+  switch (json.type()) {
+    case element_type::STRING: {
+      // simdjson pads its strings too.
+      const std::string_view text = json.get_string().value_unsafe();
+      return store.keep(Value::of_padded_text(text.data(), text.size()));
+    }
+    case element_type::INT64:
+      return Value::of_int(json.get_int64().value_unsafe());
+    case element_type::DOUBLE:
+      return Value::of_float(json.get_double().value_unsafe());
+    case element_type::BOOL:
+      return Value::of_bool(json.get_bool().value_unsafe());
+    case element_type::NULL_VALUE:
+      return {};
+    default:
+      // Also a whole number too large for an int, which is likely an id and would lose digits as a float.
+      return store.keep(simdjson::minify(json));
+  }
+}
+
+class JsonParser final : public ParserBolt {
+ public:
+  JsonParser(const Config& config, Context& context)
+      : ParserBolt(config, context),
+        config_(config),
+        takes_arrays_(std::ranges::any_of(config.paths, &JsonPath::starts_with_index)) {}
+
+ private:
+  void parse(const Rows& rows, TextStore& store) override {
+    thread_local Workspace shared;
+    Workspace& workspace = shared;
+    const std::span<const Value> inputs = rows.column(config_.field);
+    workspace.load(inputs);
+    for (size_t row = 0; row < rows.size(); ++row) {
+      const std::string_view line = without_mark(workspace.line(row));
+      element root;
+      const simdjson::error_code error = workspace.parser.parse(line.data(), line.size(), false).get(root);
+      if (error == simdjson::SUCCESS && (root.is_object() || (takes_arrays_ && root.is_array()))) {
+        pick_values(root, store);
+        accept(rows, row, store);
+      } else if (inputs[row].is_null()) {
+        accept_nulls(rows, row, store);
+      } else if (!trim(line).empty()) {
+        reject(rows, row, error == simdjson::SUCCESS ? "not a JSON object" : explain(error),
+               remedy_for(line));
+      }
+    }
+  }
+
+  void pick_values(element root, TextStore& store) {
+    Value* value = values().data();
+    for (const JsonPath& path : config_.paths) {
+      const std::optional<element> found = path.find(root);
+      *value++ = found ? value_of(*found, store) : Value();
+    }
+  }
+
+  const Config& config_;
+  bool takes_arrays_;
+};
+
+Blueprint plan(const Planning& planning) {
+  const FieldSources named = plan_field_sources(planning);
+  Config config{plan_parser(planning, named.fields)};
+  for (const Node& source : named.sources) {
+    if (source.text.starts_with("$.") || source.text.starts_with('.') || source.text.ends_with("[0]")) {
+      planning.diagnostics().warn(source.place, quote(source.text) + " is taken as it stands, as a key",
+                                  "a path is written like user.name or tags.0");
+    }
+    config.paths.emplace_back(source.text);
+  }
+  return parser_blueprint(planning, config, FieldType::Any, tasks_of<JsonParser>(config));
+}
+
+}  // namespace
+
+OperatorSpec json_parser_operator() {
+  return {.name = "json-parser",
+          .summary = "Reads a field as a JSON object and emits the named values, with null for missing ones.",
+          .options = {parsed_field_option(),
+                      {.name = "fields",
+                       .type = OptionType::FieldsOrMap,
+                       .help = "The values to emit: their keys, or each field's name to a path such as "
+                               "user.name or tags.0. Objects and arrays are emitted as JSON text.",
+                       .required = true},
+                      types_option(),
+                      time_format_option(),
+                      keep_option()},
+          .example = R"(spouts:
+  - id: lines
+    type: values
+    options: {fields: [line], rows: [['{"at": "2026-03-01T12:00:00Z", "user": {"name": "ada"}}']]}
+bolts:
+  - id: parse
+    type: json-parser
+    options:
+      fields: {at: at, name: user.name}
+      types: {at: time}
+streams:
+  - {from: lines, to: parse}
+)",
+          .plan = plan};
+}
+
+}  // namespace storm

@@ -1,0 +1,52 @@
+#include "operators/parse/parser_bolt.h"
+
+#include <fmt/core.h>
+
+#include "engine/data/text.h"
+
+namespace storm {
+
+OptionSpec parsed_field_option() {
+  return {
+      .name = "field", .type = OptionType::Field, .help = "The text to parse; by default the first field."};
+}
+
+OptionSpec keep_option() {
+  return {.name = "keep", .type = OptionType::Fields, .help = "Input fields to copy behind the new ones."};
+}
+
+ParserConfig plan_parser(const Planning& planning, std::vector<Field> fields) {
+  return {planning.field_or_first("field"), planning.fields("keep"),
+          plan_typing(planning, std::move(fields))};
+}
+
+Blueprint parser_blueprint(const Planning& planning, const ParserConfig& config, FieldType as_read,
+                           BoltFactory make) {
+  return {.make_bolt = std::move(make),
+          .streams = {planning.stream(config.typing.declared(as_read), config.keep)},
+          .rejects = true,
+          .passes_origins = true};
+}
+
+Work ParserBolt::process(Rows rows, Output& out) {
+  for (size_t first = 0; first < rows.size(); first += TypedRows::kMostRows) {
+    const Rows block = rows.part(first, TypedRows::kMostRows);
+    parse(block, out.stream().text());
+    parsed_.emit(out.stream(), block, config_.keep);
+    co_await out.room();
+  }
+}
+
+void ParserBolt::accept_nulls(const Rows& rows, size_t row, TextStore& store) {
+  std::ranges::fill(values(), Value());
+  accept(rows, row, store);
+}
+
+void ParserBolt::reject(const Rows& rows, size_t row, std::string_view cause, std::string remedy) {
+  const std::string record = to_text(rows.column(config_.field)[row]);
+  // Text in UTF-16 with no byte order mark passes for UTF-8.
+  if (record.find('\0') != std::string::npos) remedy = "if the file is in UTF-16, say so with --encoding";
+  context_.reject({rows.origin(row), record, fmt::format("{}: {}", cause, quote(record)), std::move(remedy)});
+}
+
+}  // namespace storm
