@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "engine/api/registry.h"
 #include "engine/data/errors.h"
 #include "engine/data/text.h"
@@ -14,6 +16,7 @@ namespace {
 using Found = CsvSplitter::Found;
 
 constexpr size_t kMostRowBytes = 16 * kMiB;
+constexpr size_t kMostBlockCells = 4096;
 
 struct Config {
   std::string encoding;
@@ -21,6 +24,11 @@ struct Config {
   Typing typing;
   bool states_decimal;
 };
+
+Value value_of(std::string_view cell, std::string_view whole_text) {
+  const bool padded = whole_text.end() - cell.begin() >= std::ptrdiff_t{sizeof(Value)};
+  return padded ? Value::of_padded_text(cell.data(), cell.size()) : Value::of_text(cell);
+}
 
 class CsvReader final : public Spout {
  public:
@@ -55,51 +63,102 @@ class CsvReader final : public Spout {
     source.take(search.lines() - lines_before);
     TextStore unused;
     chunks.consume(chunks.text().size() - rest.size(), unused);
+    if (!layout_) return;
+    ends_.resize(std::clamp<size_t>(kMostBlockCells / layout_->most_cells, 1, TypedRows::kMostRows) *
+                 (layout_->most_cells + 1));
     // Spreadsheets write semicolons where the comma is the decimal mark, and the point sets off thousands.
-    if (layout_ && !config_.states_decimal)
-      rows_.notation().doubtful_marks = layout_->delimiter == ';' ? ".," : ",";
+    if (!config_.states_decimal) rows_.notation().doubtful_marks = layout_->delimiter == ';' ? ".," : ",";
   }
 
   void emit_whole_rows(ChunkReader& chunks, Source& source, Emitter& stream) {
-    const std::string_view text = chunks.text();
-    text_end_ = text.data() + text.size();
-    const bool all_utf8 = is_utf8(chunks.ended() ? text : text.substr(0, text.find_last_of("\r\n") + 1));
-    CsvSplitter splitter(text, layout_->delimiter, chunks.ended());
-    const Origin first = source.take(0);
-    uint32_t line = 0;
-    for (Found found{}; (found = splitter.next()) != Found::Nothing;
-         line += static_cast<uint32_t>(splitter.lines())) {
-      const std::string_view row = splitter.row();
-      if (row.size() > kMostRowBytes) too_long(source, first.plus(line));
-      if (!all_utf8 && !is_utf8(row)) {
-        context_.reject(input_->undecodable(first.plus(line), row));
-      } else if (found != Found::Row) {
-        reject_quotes(found, row, first.plus(line));
-      } else if (is_plainly_data(splitter) || proves_data(splitter, first.plus(line))) {
-        read_cells(splitter.cells(), stream.text());
-        if (!rows_.keep(line, stream.text())) context_.reject(rows_.misfit(first.plus(line), row));
-        if (rows_.full()) rows_.emit(stream, first);
+    text_ = chunks.text();
+    const bool all_utf8 = is_utf8(chunks.ended() ? text_ : text_.substr(0, text_.find_last_of("\r\n") + 1));
+    CsvSplitter splitter(text_, layout_->delimiter, chunks.ended());
+    // After a run of simple rows has failed, the next rows are likely no simpler.
+    size_t rows_to_take_singly = all_utf8 && text_.size() <= kMostRowBytes ? 0 : SIZE_MAX;
+    first_ = source.take(0);
+    line_ = 0;
+    while (true) {
+      if (rows_to_take_singly == 0) {
+        rows_.emit(stream, first_);
+        const size_t count = emit_simple_rows(splitter, stream);
+        if (count == 0) rows_to_take_singly = TypedRows::kMostRows;
+        continue;
       }
+      --rows_to_take_singly;
+      const Found found = splitter.next();
+      if (found == Found::Nothing) break;
+      if (splitter.row().size() > kMostRowBytes) too_long(source, first_.plus(line_));
+      take_row(splitter, found, all_utf8, stream);
+      line_ += static_cast<uint32_t>(splitter.lines());
     }
-    rows_.emit(stream, first);
-    source.take(line);
+    rows_.emit(stream, first_);
+    source.take(line_);
     chunks.consume(splitter.used(), stream.text());
   }
 
-  /// A quick test that most rows pass.
-  bool is_plainly_data(const CsvSplitter& splitter) const {
-    const std::span<const CsvCell> cells = splitter.cells();
+  /// A block of rows a column at a time, or none if one of them needs a closer look. Gives their number.
+  size_t emit_simple_rows(CsvSplitter& splitter, Emitter& stream) {
+    const size_t start = splitter.used();
+    const size_t stride = layout_->most_cells + 1;
+    const size_t count = splitter.next_simple_rows(layout_->most_cells, ends_);
+    const std::string_view text = text_;
+    const std::string_view header = layout_->header;
+    const uint32_t* const ends = ends_.data();
+    const auto between = [&](uint32_t before, uint32_t end) {
+      return std::string_view(text.data() + uint32_t{before + 1}, text.data() + end);
+    };
+    bool plainly_data = true;
+    for (size_t row = 0; row < count; ++row) {
+      const std::string_view line = between(ends[row * stride], ends[row * stride + stride - 1]);
+      const bool may_be_blank =
+          line.empty() || ((line[0] == layout_->delimiter || is_space(line[0])) && is_blank(line));
+      if (may_be_blank || (line[0] == kByteOrderMark[0]) || (line[0] == header.data()[0] && line == header))
+        plainly_data = false;
+    }
+    const std::span<Value> values = rows_.next_rows(count);
+    const size_t width = layout_->columns.size();
+    for (size_t field = 0; field < width; ++field) {
+      const uint32_t* cell = ends + layout_->columns[field];
+      for (size_t row = 0; row < count; ++row, cell += stride) {
+        values[row * width + field] = value_of(between(cell[0], cell[1]), text);
+      }
+    }
+    if (!plainly_data || !rows_.keep_all(count, line_, stream.text())) {
+      splitter.go_back_to(start);
+      return 0;
+    }
+    line_ += static_cast<uint32_t>(count);
+    return count;
+  }
+
+  bool is_blank(std::string_view unquoted_row) const {
+    return std::ranges::all_of(unquoted_row, [&](char c) { return c == layout_->delimiter || is_space(c); });
+  }
+
+  void take_row(const CsvSplitter& splitter, Found found, bool known_utf8, Emitter& stream) {
     const std::string_view row = splitter.row();
-    return cells.size() == layout_->most_cells && !cells[0].text.empty() && !is_space(cells[0].text[0]) &&
-           row[0] != layout_->header[0] && row[0] != kByteOrderMark[0];
+    const Origin origin = first_.plus(line_);
+    if (!known_utf8 && !is_utf8(row)) {
+      context_.reject(input_->undecodable(origin, row));
+    } else if (found != Found::Row) {
+      reject_quotes(found, row, origin);
+    } else if (proves_data(splitter, origin)) {
+      Value* value = rows_.next().data();
+      for (const size_t column : layout_->columns) {
+        const CsvCell& cell = splitter.cells()[column];
+        *value++ = cell.escaped ? stream.text().keep(cell.unescaped()) : value_of(cell.text, text_);
+      }
+      if (!rows_.keep(line_, stream.text())) context_.reject(rows_.misfit(origin, row));
+      if (rows_.full()) rows_.emit(stream, first_);
+    }
   }
 
   /// Rejects a row of the wrong width.
   bool proves_data(const CsvSplitter& splitter, Origin origin) {
     const std::span<const CsvCell> cells = splitter.cells();
     if (are_blank(cells)) return false;
-    std::string_view row = splitter.row();
-    if (row.starts_with(kByteOrderMark)) row.remove_prefix(kByteOrderMark.size());
+    const std::string_view row = without_byte_order_mark(splitter.row());
     // In a file of one column, the column's name may well be a value too.
     if (row == layout_->header && cells.size() > 1) {
       context_.note("header", context_.place_of(origin) + "passing over a repeat of the header");
@@ -114,18 +173,6 @@ class CsvReader final : public Spout {
                      too_many ? layout_->most_cells : layout_->least_cells, quote(row)),
          too_many ? "put quotes around a cell that holds " + quote({&layout_->delimiter, 1}) : ""});
     return false;
-  }
-
-  void read_cells(std::span<const CsvCell> cells, TextStore& store) {
-    Value* value = rows_.next().data();
-    for (const size_t column : layout_->columns) {
-      const CsvCell& cell = cells[column];
-      if (!cell.escaped && text_end_ - cell.text.data() >= std::ptrdiff_t{sizeof(Value)}) [[likely]] {
-        *value++ = Value::of_padded_text(cell.text.data(), cell.text.size());
-      } else {
-        *value++ = store.keep(cell.unescaped());
-      }
-    }
   }
 
   void reject_quotes(Found fault, std::string_view row, Origin origin) {
@@ -147,7 +194,11 @@ class CsvReader final : public Spout {
   std::shared_ptr<const ReaderInput> input_;
   /// Of the file being read, once it is known.
   std::optional<CsvLayout> layout_;
-  const char* text_end_ = nullptr;
+  /// The text being split, the origin of its first line, and how many of its lines are done.
+  std::string_view text_;
+  Origin first_;
+  uint32_t line_ = 0;
+  std::vector<uint32_t> ends_;
   TypedRows rows_;
 };
 

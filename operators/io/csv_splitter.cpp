@@ -35,18 +35,20 @@ CsvSplitter::CsvSplitter(std::string_view text, char delimiter, bool complete)
   load_marks(0);
 }
 
-/// Goes on from this position. False if that is behind the text.
-bool CsvSplitter::load_marks(size_t from) {
-  word_ = 0;
-  if (from >= text_.size()) return false;
-  if (from / kWindowBytes != window_) {
-    window_ = from / kWindowBytes;
+inline uint64_t CsvSplitter::word_at(size_t start) {
+  if (start / kWindowBytes != window_) {
+    window_ = start / kWindowBytes;
     mark_bytes(text_.substr(window_ * kWindowBytes, kWindowBytes), {delimiter_, '"', '\r', '\n'},
                marks_.data());
   }
+  return marks_[start % kWindowBytes / kWordBits];
+}
+
+/// Goes on from this position. False if that is behind the text.
+bool CsvSplitter::load_marks(size_t from) {
   word_start_ = from - from % kWordBits;
-  word_ = marks_[from % kWindowBytes / kWordBits] & ~uint64_t{0} << from % kWordBits;
-  return true;
+  word_ = from < text_.size() ? word_at(word_start_) & ~uint64_t{0} << from % kWordBits : 0;
+  return from < text_.size();
 }
 
 inline size_t CsvSplitter::next_mark() {
@@ -82,7 +84,7 @@ inline CsvSplitter::Found CsvSplitter::end_row(size_t at, Found found) {
 CsvSplitter::Found CsvSplitter::give_up(size_t quote, Found fault) {
   const size_t at = std::min(text_.find_first_of("\r\n", quote), text_.size());
   cell_count_ = 0;
-  if (!load_marks(at + 1)) word_start_ = text_.size();
+  load_marks(at + 1);
   return end_row(at, fault);
 }
 
@@ -126,6 +128,41 @@ CsvSplitter::Found CsvSplitter::next() {
     if (at == text_.size() || text_[at] != delimiter_) return end_row(at, Found::Row);
     begin = at + 1;
   }
+}
+
+size_t CsvSplitter::next_simple_rows(size_t width, std::span<uint32_t> ends) {
+  // All state is in locals, which the compiler can keep in registers.
+  const std::string_view text = text_;
+  const char delimiter = delimiter_;
+  uint64_t word = word_;
+  size_t word_start = word_start_;
+  size_t at = 0;
+  const auto advance = [&] {
+    while (word == 0) {
+      word_start += kWordBits;
+      if (word_start >= text.size()) return '"';
+      word = word_at(word_start);
+    }
+    at = word_start + static_cast<size_t>(std::countr_zero(word));
+    word &= word - 1;
+    return text[at];
+  };
+
+  size_t used = used_;
+  size_t rows = 0;
+  for (; ends.size() > width; ends = ends.subspan(width + 1), ++rows) {
+    ends[0] = static_cast<uint32_t>(used - 1);
+    size_t cell = 1;
+    char mark = advance();
+    for (; mark == delimiter && cell < width; mark = advance()) ends[cell++] = static_cast<uint32_t>(at);
+    ends[cell] = static_cast<uint32_t>(at);
+    if (mark == '\r' && text.substr(at).starts_with("\r\n")) mark = advance();
+    if (mark != '\n' || cell != width) break;
+    used = at + 1;
+  }
+  used_ = used;
+  load_marks(used);
+  return rows;
 }
 
 }  // namespace storm

@@ -39,6 +39,13 @@ class CsvSplitter {
 
   Found next();
 
+  /// The faster way through rows that have `width` cells and no quote, and end with LF or CRLF. Takes as many
+  /// in a row as there are and `ends` has room for, and gives their number. For each it writes where the row
+  /// begins less 1, and then where each cell ends, so a cell lies between two neighbours.
+  size_t next_simple_rows(size_t width, std::span<uint32_t> ends);
+  /// `used` is what it was after an earlier row.
+  void go_back_to(size_t used) { load_marks(used_ = used); }
+
   /// Of the row just found: its cells, its text without the line end, and how many lines it takes.
   std::span<const CsvCell> cells() const { return {cells_.data(), cell_count_}; }
   std::string_view row() const { return row_; }
@@ -53,6 +60,7 @@ class CsvSplitter {
   /// The position of the next delimiter, quote, CR or LF, or else the size of the text.
   size_t next_mark();
   bool load_marks(size_t from);
+  uint64_t word_at(size_t start);
   void add_cell(size_t begin, size_t end, bool escaped);
   Found take_quoted(size_t& at);
   Found give_up(size_t quote, Found fault);

@@ -127,6 +127,10 @@ std::string_view unpadded(std::string_view text) {
   return text;
 }
 
+std::string_view without_byte_order_mark(std::string_view line) {
+  return line.substr(line.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+}
+
 std::optional<Value> convert(const Value& value, FieldType type, const Notation& notation, TextStore& store) {
   if (type == FieldType::Any || value.is_null()) return value;
   if (type == FieldType::Text) {

@@ -21,6 +21,9 @@ struct Notation {
 /// Without white space at either end, counting the no-break spaces that spreadsheets pad with.
 std::string_view unpadded(std::string_view text);
 
+/// Joining files leaves one before a line.
+std::string_view without_byte_order_mark(std::string_view line);
+
 /// The value as one of that type, or nothing if it is none. Null and empty text give null. Any type
 /// leaves a value as it is. `store` keeps the text that a number becomes.
 std::optional<Value> convert(const Value& value, FieldType type, const Notation& notation, TextStore& store);

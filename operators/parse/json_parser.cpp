@@ -4,6 +4,8 @@
 #include <algorithm>
 
 #include "engine/api/registry.h"
+#include "engine/data/text.h"
+#include "operators/parse/json_lines.h"
 #include "operators/parse/json_path.h"
 #include "operators/parse/parser_bolt.h"
 
@@ -13,42 +15,14 @@ namespace {
 using simdjson::dom::element;
 using simdjson::dom::element_type;
 
-constexpr size_t kMostDepth = 1000;
-
 struct Config : ParserConfig {
   std::vector<JsonPath> paths;
-};
-
-/// It holds nothing between calls, so the tasks on a thread share one, which stays in that core's cache.
-struct Workspace {
-  Workspace() {
-    // simdjson counts the document itself as a level.
-    if (parser.allocate(kKiB, kMostDepth + 1) != simdjson::SUCCESS) throw std::bad_alloc();
-  }
-
-  /// Lays the lines end to end, with the room behind them that simdjson reads into.
-  void load(std::span<const Value> values) {
-    text.clear();
-    ends.clear();
-    for (const Value& value : values) {
-      append_text(text, value);
-      ends.push_back(text.size());
-    }
-    text.append(simdjson::SIMDJSON_PADDING, ' ');
-  }
-  std::string_view line(size_t index) const {
-    return {text.data() + (index == 0 ? 0 : ends[index - 1]), text.data() + ends[index]};
-  }
-
-  simdjson::dom::parser parser;
-  std::string text;
-  std::vector<size_t> ends;
 };
 
 std::string explain(simdjson::error_code error) {
   switch (error) {
     case simdjson::DEPTH_ERROR:
-      return fmt::format("the JSON is nested deeper than the limit of {} levels", kMostDepth);
+      return fmt::format("the JSON is nested deeper than the limit of {} levels", JsonLines::kMostDepth);
     case simdjson::NUMBER_ERROR:
       return "not valid JSON, as a number is malformed or does not fit in 64 bits";
     case simdjson::STRING_ERROR:
@@ -66,7 +40,6 @@ std::string explain(simdjson::error_code error) {
 
 /// For what is likely part of an ordinary JSON file.
 std::string remedy_for(std::string_view line) {
-  line = trim(line);
   if (line.starts_with('[')) return "put one object on each line, as `jq -c '.[]'` does";
   const bool spans_lines = line == "{" || line.ends_with(',') || line.find("}\r") != std::string_view::npos;
   return spans_lines ? "put one whole object on each line, as `jq -c .` does" : "";
@@ -102,20 +75,23 @@ class JsonParser final : public ParserBolt {
 
  private:
   void parse(const Rows& rows, TextStore& store) override {
-    thread_local Workspace shared;
-    Workspace& workspace = shared;
+    // It holds nothing between calls, so the tasks on a thread share one, which stays in that core's cache.
+    thread_local JsonLines shared;
+    JsonLines& lines = shared;
     const std::span<const Value> inputs = rows.column(config_.field);
-    workspace.load(inputs);
-    for (size_t row = 0; row < rows.size(); ++row) {
-      const std::string_view line = without_mark(workspace.line(row));
+    lines.load(inputs);
+    const size_t done = lines.parse_objects([&](element root) { pick_values(root, store); },
+                                            [&](size_t row) { accept(rows, row, store); });
+    for (size_t row = done; row < rows.size(); ++row) {
+      const std::string_view line = lines.line(row);
       element root;
-      const simdjson::error_code error = workspace.parser.parse(line.data(), line.size(), false).get(root);
+      const simdjson::error_code error = lines.parse(row, root);
       if (error == simdjson::SUCCESS && (root.is_object() || (takes_arrays_ && root.is_array()))) {
         pick_values(root, store);
         accept(rows, row, store);
       } else if (inputs[row].is_null()) {
         accept_nulls(rows, row, store);
-      } else if (!trim(line).empty()) {
+      } else if (!line.empty()) {
         reject(rows, row, error == simdjson::SUCCESS ? "not a JSON object" : explain(error),
                remedy_for(line));
       }
@@ -125,8 +101,8 @@ class JsonParser final : public ParserBolt {
   void pick_values(element root, TextStore& store) {
     Value* value = values().data();
     for (const JsonPath& path : config_.paths) {
-      const std::optional<element> found = path.find(root);
-      *value++ = found ? value_of(*found, store) : Value();
+      element found = root;
+      *value++ = path.follow(found) ? value_of(found, store) : Value();
     }
   }
 

@@ -5,19 +5,6 @@
 #include "engine/data/value.h"
 
 namespace storm {
-namespace {
-
-using simdjson::dom::element;
-
-std::optional<element> member(simdjson::dom::object object, std::string_view key) {
-  std::optional<element> found;
-  for (auto at = object.begin(), end = object.end(); at != end; ++at) {
-    if (at.key_length() == key.size() && at.key() == key) found = at.value();
-  }
-  return found;
-}
-
-}  // namespace
 
 JsonPath::JsonPath(std::string_view dotted) : dotted_(dotted) {
   for (size_t begin = 0; begin <= dotted.size(); begin = steps_.back().end + 1) {
@@ -29,19 +16,17 @@ JsonPath::JsonPath(std::string_view dotted) : dotted_(dotted) {
   }
 }
 
-std::optional<element> JsonPath::find_from(element parent, size_t first) const {
-  if (first == steps_.size()) return parent;
-  if (simdjson::dom::object object; parent.get(object) == simdjson::SUCCESS) {
-    for (size_t last = first; last < steps_.size(); ++last) {
-      const std::string_view key(dotted_.data() + steps_[first].begin, dotted_.data() + steps_[last].end);
-      const std::optional<element> child = member(object, key);
-      if (const auto found = child ? find_from(*child, last + 1) : std::nullopt) return found;
-    }
-  } else if (element item;
-             steps_[first].index && parent.at(*steps_[first].index).get(item) == simdjson::SUCCESS) {
-    return find_from(item, first + 1);
+bool JsonPath::follow_from(simdjson::dom::element& at, size_t first) const {
+  if (first == steps_.size()) return true;
+  const simdjson::dom::element parent = at;
+  if (const std::optional<size_t> index = steps_[first].index; index && parent.is_array())
+    return parent.at(*index).get(at) == simdjson::SUCCESS && follow_from(at, first + 1);
+  for (size_t last = first; last < steps_.size(); ++last) {
+    const std::string_view key(dotted_.data() + steps_[first].begin, dotted_.data() + steps_[last].end);
+    at = parent;
+    if (enter(at, key) && follow_from(at, last + 1)) return true;
   }
-  return std::nullopt;
+  return false;
 }
 
 }  // namespace storm

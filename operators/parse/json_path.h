@@ -13,9 +13,11 @@ class JsonPath {
  public:
   explicit JsonPath(std::string_view dotted);
 
-  /// A key that itself holds dots is found too, if its first part leads nowhere. Of equal keys the last
-  /// counts.
-  std::optional<simdjson::dom::element> find(simdjson::dom::element root) const { return find_from(root, 0); }
+  /// Moves `at` from the root to where the path leads, if it leads anywhere. A key that itself holds dots
+  /// is found too. Of equal keys the last counts.
+  bool follow(simdjson::dom::element& at) const {
+    return (steps_.size() == 1 && enter(at, dotted_)) || follow_from(at, 0);
+  }
 
   bool starts_with_index() const { return steps_.front().index.has_value(); }
 
@@ -28,7 +30,19 @@ class JsonPath {
     std::optional<size_t> index;
   };
 
-  std::optional<simdjson::dom::element> find_from(simdjson::dom::element parent, size_t first) const;
+  static bool enter(simdjson::dom::element& at, std::string_view key) {
+    simdjson::dom::object object;
+    if (at.get(object) != simdjson::SUCCESS) return false;
+    bool found = false;
+    for (auto entry = object.begin(), end = object.end(); entry != end; ++entry) {
+      if (entry.key_length() != key.size() || entry.key() != key) continue;
+      at = entry.value();
+      found = true;
+    }
+    return found;
+  }
+
+  bool follow_from(simdjson::dom::element& at, size_t first) const;
 
   std::string dotted_;
   std::vector<Step> steps_;

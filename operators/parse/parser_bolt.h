@@ -6,7 +6,6 @@
 
 #include "engine/api/operator.h"
 #include "engine/api/planning.h"
-#include "engine/data/text.h"
 #include "operators/parse/typed_rows.h"
 
 namespace storm {
@@ -47,11 +46,6 @@ class ParserBolt : public Bolt {
   }
   void accept_nulls(const Rows& rows, size_t row, TextStore& store);
   void reject(const Rows& rows, size_t row, std::string_view cause, std::string remedy = {});
-
-  /// A line without the byte order mark that joining files leaves before it.
-  static std::string_view without_mark(std::string_view line) {
-    return line.starts_with(kByteOrderMark) ? line.substr(kByteOrderMark.size()) : line;
-  }
 
  private:
   const ParserConfig& config_;

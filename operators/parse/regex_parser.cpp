@@ -1,6 +1,7 @@
 #include <re2/re2.h>
 
 #include "engine/api/registry.h"
+#include "engine/data/text.h"
 #include "operators/parse/nginx_line.h"
 #include "operators/parse/parser_bolt.h"
 
@@ -29,7 +30,7 @@ class RegexParser final : public ParserBolt {
     const std::span<const Value> inputs = rows.column(config_.field);
     for (size_t row = 0; row < rows.size(); ++row) {
       const Value input = inputs[row].is_text() ? inputs[row] : store.keep(to_text(inputs[row]));
-      const std::string_view line = without_mark(input.as_text());
+      const std::string_view line = without_byte_order_mark(input.as_text());
       if (inputs[row].is_null()) {
         accept_nulls(rows, row, store);
       } else if (pattern_ ? match(line) : split_nginx_line(trim(line), values())) {
@@ -99,7 +100,8 @@ Blueprint plan(const Planning& planning) {
   } else {
     fields = nginx_fields();
   }
-  if (fields.empty()) return {};
+  // A stream without fields keeps the planner from blaming those who read it.
+  if (fields.empty()) return {.streams = {planning.stream({})}};
   const Config config{plan_parser(planning, std::move(fields)), pattern, groups};
   return parser_blueprint(planning, config, FieldType::Text, tasks_of<RegexParser>(config));
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <numeric>
+
 #include "engine/data/text.h"
 
 namespace storm {
@@ -24,6 +26,23 @@ bool TypedRows::convert_field(size_t position, TextStore& store) {
       convert(value, typing_.fields[position].type, typing_.notation, store);
   if (converted) value = *converted;
   return converted.has_value();
+}
+
+bool TypedRows::keep_all(size_t count, uint32_t first_label, TextStore& store) {
+  const size_t width = width_;
+  for (const auto [position, type] : typed_) {
+    Value* const first = values_.data() + position;
+    for (size_t row = 0; row < count; ++row) {
+      Value& value = first[row * width];
+      if (type == FieldType::Int && convert_short_digits(value)) continue;
+      const std::optional<Value> converted = convert(value, type, typing_.notation, store);
+      if (!converted) return false;
+      value = *converted;
+    }
+  }
+  std::iota(labels_.data(), labels_.data() + count, first_label);
+  size_ = count;
+  return true;
 }
 
 BadRecord TypedRows::misfit(Origin origin, std::string_view record) {

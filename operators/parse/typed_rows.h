@@ -36,6 +36,11 @@ class TypedRows {
     return true;
   }
 
+  /// The same for `count` rows at once, row after row, with labels that count up. It must hold none before.
+  /// If one does not fit, none is kept.
+  std::span<Value> next_rows(size_t count) { return {values_.data(), count * width_}; }
+  bool keep_all(size_t count, uint32_t first_label, TextStore& store);
+
   /// Why `keep` just gave false.
   BadRecord misfit(Origin origin, std::string_view record);
 

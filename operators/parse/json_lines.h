@@ -1,0 +1,61 @@
+#pragma once
+
+#include <simdjson.h>
+
+#include <span>
+#include <vector>
+
+#include "engine/data/buffer.h"
+#include "engine/data/value.h"
+
+namespace storm {
+
+/// Parses and fully validates many lines, each as a JSON document of its own.
+class JsonLines {
+ public:
+  static constexpr size_t kMostDepth = 1000;
+
+  JsonLines();
+
+  /// Copies the values' text, without the byte order mark that joining files leaves before a line.
+  void load(std::span<const Value> values);
+  /// Without white space around it.
+  std::string_view line(size_t index) const { return lines_[index]; }
+
+  /// `root` is valid until the next parse.
+  simdjson::error_code parse(size_t index, simdjson::dom::element& root) {
+    return parser_.parse(lines_[index].data(), lines_[index].size(), false).get(root);
+  }
+
+  /// The faster way through lines that are objects: one scan serves them all. It calls `look(root)` for a
+  /// line and then, once that line has proved to hold nothing else, `confirm(index)`. It gives the index of
+  /// the first line that it leaves to `parse`.
+  template <typename Look, typename Confirm>
+  size_t parse_objects(Look look, Confirm confirm) {
+    simdjson::dom::document_stream stream;
+    // In one batch, for which simdjson starts no thread.
+    if (parser_.parse_many(text_.data(), size_, size_).get(stream) != simdjson::SUCCESS) return 0;
+    auto document = stream.begin();
+    size_t index = 0;
+    for (; index < lines_.size(); ++index) {
+      simdjson::dom::element root;
+      if (lines_[index].empty() || (*document).get(root) != simdjson::SUCCESS || !root.is_object()) break;
+      look(root);
+      ++document;
+      const char* next_line = lines_[index].data() + lines_[index].size() + 1;
+      if (text_.data() + document.current_index() != next_line) break;
+      confirm(index);
+    }
+    return index;
+  }
+
+ private:
+  simdjson::dom::parser parser_;
+  /// Its first `size_` bytes are the lines that are not empty, each with an LF, and one more document to show
+  /// where the last one ends. Then comes the room that simdjson reads into.
+  Buffer<char> text_;
+  size_t size_ = 0;
+  std::vector<std::string_view> lines_;
+};
+
+}  // namespace storm
