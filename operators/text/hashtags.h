@@ -4,15 +4,15 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/data/text_store.h"
+// What a hashtag is, written plainly. HashtagFinder is the fast way to the same tags.
 
 namespace storm {
 
-/// Appends the distinct hashtags of a text, normalized and with their `#`. `store` keeps the long ones.
+/// The distinct hashtags of a text, normalized and with their `#`.
 ///
 /// A hashtag is `#` and a run of letters, marks, digits, `_` and joiners that holds a letter. It is not
 /// right after such a character, nor in a URL, which runs from `://` or a word `www.` to white space or
 /// one of `"<>`.
-void append_hashtags(std::string_view text, Buffer<Value>& tags, TextStore& store);
+std::vector<std::string> plain_hashtags(std::string_view text);
 
 }  // namespace storm

@@ -2,7 +2,7 @@
 
 #include "engine/api/registry.h"
 #include "engine/data/text.h"
-#include "operators/text/hashtags.h"
+#include "operators/text/hashtag_finder.h"
 #include "operators/text/tokenizer.h"
 
 namespace storm {
@@ -89,14 +89,14 @@ class HashtagNormalizer final : public Bolt {
 
  private:
   void emit_block(const Rows& rows, Emitter& stream) {
+    thread_local HashtagFinder finder;
+    const std::span<const HashtagFinder::Found> all = finder.find(rows.column(config_.field), stream.text());
     tags_.clear();
     parents_.clear();
-    const std::span<const Value> texts = rows.column(config_.field);
-    for (uint32_t row = 0; row < texts.size(); ++row) {
-      if (!texts[row].is_text()) continue;
-      append_hashtags(texts[row].as_text(), tags_, stream.text());
-      if (!stop_words_.empty()) drop_stop_words(parents_.size());
-      while (parents_.size() < tags_.size()) parents_.push_back(row);
+    for (const auto& [tag, parent] : all) {
+      if (!stop_words_.empty() && stop_words_.contains(tag.as_text().substr(1))) continue;
+      tags_.push_back(tag);
+      parents_.push_back(parent);
     }
     const NewRows added = stream.extend(tags_.size());
     std::ranges::copy(tags_, added.column(0).data());
@@ -104,12 +104,6 @@ class HashtagNormalizer final : public Bolt {
     for (size_t i = 0; config_.direct && i < tags_.size(); ++i) {
       added.receivers()[i] = upper_case_initial(tags_[i].as_text());
     }
-  }
-
-  void drop_stop_words(size_t first) {
-    const auto stopped = [&](const Value& tag) { return stop_words_.contains(tag.as_text().substr(1)); };
-    tags_.erase(std::remove_if(tags_.begin() + static_cast<std::ptrdiff_t>(first), tags_.end(), stopped),
-                tags_.end());
   }
 
   const Config& config_;
