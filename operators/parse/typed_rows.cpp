@@ -30,7 +30,7 @@ bool TypedRows::convert_field(size_t position, TextStore& store) {
 
 bool TypedRows::keep_all(size_t count, uint32_t first_label, TextStore& store) {
   const size_t width = width_;
-  for (const auto [position, type] : typed_) {
+  for (const auto& [position, type] : typed_) {
     Value* const first = values_.data() + position;
     for (size_t row = 0; row < count; ++row) {
       Value& value = first[row * width];
