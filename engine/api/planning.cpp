@@ -23,12 +23,17 @@ std::optional<size_t> find_field(const Input& input, std::string_view name, cons
 }
 
 Planning::Planning(std::string id, Options options, std::vector<Input> inputs, std::string folder,
-                   Diagnostics& diagnostics)
+                   Diagnostics& diagnostics, std::vector<std::string> direct_streams)
     : id_(std::move(id)),
       options_(std::move(options)),
       inputs_(std::move(inputs)),
       folder_(std::move(folder)),
-      diagnostics_(&diagnostics) {}
+      diagnostics_(&diagnostics),
+      direct_streams_(std::move(direct_streams)) {}
+
+bool Planning::is_read_directly(std::string_view stream) const {
+  return std::ranges::count(direct_streams_, stream) > 0;
+}
 
 const Input& Planning::main_input() const {
   return *std::ranges::find(inputs_, false, &Input::signals);

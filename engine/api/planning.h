@@ -28,7 +28,7 @@ struct Input {
 class Planning {
  public:
   Planning(std::string id, Options options, std::vector<Input> inputs, std::string folder,
-           Diagnostics& diagnostics);
+           Diagnostics& diagnostics, std::vector<std::string> direct_streams = {});
 
   const std::string& id() const { return id_; }
   const Options& options() const { return options_; }
@@ -56,6 +56,9 @@ class Planning {
   /// The stream that a spout's `stream` option names, or else `default`, with these fields and then `more`.
   StreamSpec stream(std::vector<Field> fields, std::span<const FieldRef> more = {}) const;
 
+  /// Whether a reader of the component's stream of this name uses the direct grouping.
+  bool is_read_directly(std::string_view stream) const;
+
   Diagnostics& diagnostics() const { return *diagnostics_; }
   NodeReader read() const { return NodeReader(*diagnostics_); }
   /// Reports a mistake at an option, or at the component if that is absent.
@@ -69,6 +72,7 @@ class Planning {
   std::vector<Input> inputs_;
   std::string folder_;
   Diagnostics* diagnostics_;
+  std::vector<std::string> direct_streams_;
 };
 
 /// The position of a field in an input. If it has none, that is reported with the nearest name.

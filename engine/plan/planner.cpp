@@ -142,6 +142,18 @@ class Planner {
     return inlets;
   }
 
+  std::vector<std::string> direct_streams_of(const ComponentDef& sender) const {
+    // A grouping's mistakes are reported when its receiver is planned.
+    Diagnostics ignored;
+    std::vector<std::string> names;
+    for (const StreamDef& def : topology_.streams) {
+      if (def.from.text != sender.id.text) continue;
+      if (check_grouping(def.grouping, registry_, ignored) != GroupingType::Direct) continue;
+      names.emplace_back(def.grouping.stream ? def.grouping.stream->text : kDefaultStream);
+    }
+    return names;
+  }
+
   void plan_component(const Vertex& vertex) {
     const ComponentDef& def = *vertex.def;
     const OperatorSpec* spec = find_operator(def);
@@ -163,7 +175,8 @@ class Planner {
         .id = def.id.text,
         .spec = spec,
         .place = def.id.place,
-        .blueprint = spec->plan(Planning(def.id.text, *options, inputs, topology_.folder, diagnostics_)),
+        .blueprint = spec->plan(Planning(def.id.text, *options, inputs, topology_.folder, diagnostics_,
+                                         direct_streams_of(def))),
         .tasks = def.tasks,
         .executors = split_tasks(def.tasks, def.executors),
         .cost = def.cost};
