@@ -99,6 +99,12 @@ void add_run_options(CLI::App& command, RunArguments& run) {
   add_duration(command, "--duration", "Stop the spouts after this long and let the rest drain", run.duration);
   command.add_flag("--stats", run.stats, "Print each component's counts and capacity on stderr");
   add_text(command, "--stats-json", "FILE", "Write them as JSON, by task and executor", run.stats_json);
+  add_duration(command, "--stats-interval", "The length of the timeline's intervals (1s)",
+               run.stats_interval);
+}
+
+void add_hop(CLI::App& command, RunArguments& run) {
+  add_duration(command, "--hop", "The simulated delay of a tuple that crosses workers (0s)", run.hop);
 }
 
 /// Puts `run` before arguments that name no command.
@@ -125,6 +131,11 @@ int dispatch(std::vector<std::string> arguments, const Registry& registry) {
   RunArguments run;
   CLI::App& run_parser = *app.add_subcommand("run", "Run a topology until its input ends");
   add_run_options(run_parser, run);
+
+  CLI::App& simulate_parser =
+      *app.add_subcommand("simulate", "Run it on a virtual clock, with a core for each executor");
+  add_run_options(simulate_parser, run);
+  add_hop(simulate_parser, run);
 
   TopologyArguments topology;
   bool strict = false;
@@ -163,7 +174,8 @@ int dispatch(std::vector<std::string> arguments, const Registry& registry) {
   } catch (const CLI::ParseError& error) {
     throw UsageError(std::string(error.what()) + "; see storm-run " + command + " --help");
   }
-  if (run_parser.parsed()) return run_command(run, registry);
+  run.simulate = simulate_parser.parsed();
+  if (run_parser.parsed() || run.simulate) return run_command(run, registry);
   if (check_parser.parsed()) return check_command(topology, strict, registry);
   if (graph_parser.parsed()) return graph_command(topology, graph_format, registry);
   if (operators_parser.parsed()) return operators_command(type, registry);

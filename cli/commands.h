@@ -24,6 +24,17 @@ struct TopologyArguments {
 std::optional<Plan> load_plan(const TopologyArguments& topology, const Registry& registry,
                               bool strict = false);
 
+struct LoadedTopology {
+  Topology topology;
+  Plan plan;
+};
+
+/// The topology that the command line names, as written.
+std::optional<Topology> read_named_topology(const TopologyArguments& arguments, Diagnostics& diagnostics);
+
+/// Loads and checks it, with all that there is to say of it on stderr. Nothing if it has errors.
+std::optional<LoadedTopology> load_checked(const TopologyArguments& arguments, const Registry& registry);
+
 struct RunArguments {
   TopologyArguments topology;
   std::vector<std::string> files;
@@ -33,6 +44,9 @@ struct RunArguments {
   std::optional<Duration> duration;
   bool stats = false;
   std::optional<std::string> stats_json;
+  std::optional<Duration> stats_interval;
+  bool simulate = false;
+  std::optional<Duration> hop;
 };
 
 struct TestArguments {

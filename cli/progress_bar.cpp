@@ -36,6 +36,12 @@ void ProgressBar::log(const std::string& message) {
   log_line(message);
 }
 
+void ProgressBar::show(const std::string& lines) {
+  const std::scoped_lock lock(mutex_);
+  erase();
+  print_error(lines);
+}
+
 void ProgressBar::erase() {
   if (std::exchange(shown_, false)) print_error("\r\x1B[K");
 }

@@ -18,6 +18,8 @@ class ProgressBar {
   void update(const ReadProgress& progress, Instant now);
   /// As log_line. Any thread may call it.
   void log(const std::string& message);
+  /// The same for whole lines that are ready to be shown.
+  void show(const std::string& lines);
 
  private:
   void erase();

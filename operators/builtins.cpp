@@ -15,6 +15,12 @@ Registry builtin_registry() {
   STORM_REGISTER(OperatorSpec, generator_operator);
 
   STORM_REGISTER(OperatorSpec, normalizer_operator);
+  STORM_REGISTER(OperatorSpec, json_parser_operator);
+  STORM_REGISTER(OperatorSpec, regex_parser_operator);
+  STORM_REGISTER(OperatorSpec, blocklist_operator);
+  STORM_REGISTER(OperatorSpec, filter_operator);
+  STORM_REGISTER(OperatorSpec, map_operator);
+  STORM_REGISTER(OperatorSpec, script_operator);
   STORM_REGISTER(OperatorSpec, counter_operator);
   STORM_REGISTER(OperatorSpec, aggregate_operator);
   STORM_REGISTER(OperatorSpec, ranker_operator);
@@ -25,6 +31,7 @@ Registry builtin_registry() {
   registry.set_default_sink("printer");
 
   STORM_REGISTER(GroupingSpec, first_letter_grouping);
+  STORM_REGISTER(ScriptGroupingPlanner, lua_grouping);
   return registry;
 }
 

@@ -99,7 +99,7 @@ class CaseRun {
 
  private:
   ChildResult run(const std::vector<std::string>& more) const {
-    std::vector<std::string> argv = {"/proc/self/exe", "run", topology_};
+    std::vector<std::string> argv = {"/proc/self/exe", test_.simulate ? "simulate" : "run", topology_};
     argv.insert(argv.end(), test_.args.begin(), test_.args.end());
     argv.insert(argv.end(), more.begin(), more.end());
     ChildResult result = run_child(argv, file_.folder, test_.stdin_text, kCaseTimeout);

@@ -36,7 +36,8 @@ void read_topology(const Node& node, const NodeReader& read, TestCase& test) {
 TestCase read_case(const Node& entry, const Node* topology, const NodeReader& read) {
   TestCase test{.place = entry.place};
   if (!read.map(entry, "a case",
-                {"name", "topology", "args", "stdin", "expect", "stderr", "ordered", "status", "stats"})) {
+                {"name", "topology", "args", "stdin", "expect", "stderr", "ordered", "status", "simulate",
+                 "stats"})) {
     return test;
   }
   const std::vector<std::string> none;
@@ -51,6 +52,8 @@ TestCase read_case(const Node& entry, const Node* topology, const NodeReader& re
   if (const Node* node = entry.find("stderr"))
     test.stderr_parts = read.texts(*node, "\"stderr\"").value_or(none);
   if (const Node* node = entry.find("ordered")) test.ordered = read.flag(*node, "\"ordered\"").value_or(true);
+  if (const Node* node = entry.find("simulate"))
+    test.simulate = read.flag(*node, "\"simulate\"").value_or(false);
   if (const Node* node = entry.find("stats")) test.stats = read_bounds(*node, read);
   if (const Node* node = entry.find("status")) {
     test.status = static_cast<int>(read.integer(*node, "\"status\"", 0, kLastStatus).value_or(0));

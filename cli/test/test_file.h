@@ -27,6 +27,7 @@ struct TestCase {
   /// Each must appear in stderr.
   std::vector<std::string> stderr_parts;
   bool ordered = true;
+  bool simulate = false;
   int status = 0;
   std::vector<StatBound> stats;
 };

@@ -100,6 +100,9 @@ GroupingPlan plan_grouping(const GroupingDef& def, std::optional<GroupingType> t
       grouping.fields = {std::min(stream.input.schema.first(), stream.input.schema.size() - 1)};
     grouping.name = custom->name;
     grouping.make = custom->plan(grouping.fields);
+  } else if (def.lua && stream.input.stream == kErrorsStream) {
+    diagnostics.error(def.lua->place,
+                      "a script cannot route the stream errors, which is where its own errors go");
   } else if (def.lua && registry.script_grouping() != nullptr) {
     grouping.make = registry.script_grouping()(*def.lua, stream.input, diagnostics);
   }

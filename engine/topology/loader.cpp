@@ -113,7 +113,7 @@ class TopologyReader {
 
   std::optional<StreamDef> stream(const Node& entry) const {
     if (!read_.map(entry, "a stream", {"from", "to", "grouping", "combine", "name"})) return std::nullopt;
-    StreamDef def{.grouping = {.place = entry.place}, .place = entry.place};
+    StreamDef def{.grouping = {.place = entry.place}, .place = entry.place, .written = entry};
     if (const Node* node = entry.find("grouping")) def.grouping = grouping(*node);
     const Node* combine = entry.find("combine");
     if (combine != nullptr && read_.flag(*combine, "\"combine\"") == true) def.combine = combine->place;

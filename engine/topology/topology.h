@@ -48,6 +48,7 @@ struct StreamDef {
   std::optional<Place> combine;
   std::string label;
   Place place;
+  Node written;
 };
 
 struct Config {

@@ -1,0 +1,135 @@
+#include "cli/session.h"
+
+#include <fmt/core.h>
+#include <sched.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "cli/console.h"
+#include "cli/interrupts.h"
+#include "cli/progress_bar.h"
+#include "cli/stats_table.h"
+#include "engine/data/errors.h"
+#include "engine/data/text.h"
+#include "engine/plan/inputs.h"
+#include "engine/plan/rebalance.h"
+
+namespace storm {
+namespace {
+
+/// One for each core that the process may use, but no more than there are tasks to keep them busy.
+size_t default_threads(const Plan& plan) {
+  cpu_set_t cores;
+  const int count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : CPU_SETSIZE;
+  size_t tasks = 0;
+  for (const Component& component : plan.components) tasks += component.tasks;
+  return std::min(tasks, static_cast<size_t>(count));
+}
+
+std::vector<std::filesystem::path> files_read(const std::string& topology, const RunSettings& settings) {
+  std::vector<std::filesystem::path> read = {topology};
+  for (const auto& [reader, inputs] : settings.inputs) {
+    for (const InputPath& input : inputs) {
+      read.push_back(input.path == InputPath::kStdin
+                         ? "/dev/stdin"
+                         : std::filesystem::path(input.glob_from.value_or("")) / input.path);
+    }
+  }
+  return read;
+}
+
+/// Reads the topology again, and says what becomes of it. Updates `running` and gives true if it is applied.
+bool reload(const TopologyArguments& arguments, const Topology& original, Plan& running, ProgressBar& bar) {
+  Diagnostics diagnostics;
+  const std::optional<Topology> now = read_named_topology(arguments, diagnostics);
+  std::optional<Plan> placed;
+  if (now && !diagnostics.has_errors()) placed = rebalanced(running, original, *now, diagnostics);
+  if (diagnostics.has_errors()) bar.show(diagnostics.render());
+  if (!placed) {
+    bar.log("the rebalance is refused, and the run goes on as it was");
+    return false;
+  }
+  std::vector<std::string> changes;
+  for (size_t i = 0; i < running.components.size(); ++i) {
+    const size_t before = running.components[i].executors.size();
+    const Component& component = placed->components[i];
+    if (component.hidden || component.executors.size() == before) continue;
+    changes.push_back(fmt::format("{} from {} to {}", quote(component.id), before,
+                                  count_of(component.executors.size(), "executor")));
+  }
+  bar.log(changes.empty() ? "nothing is rebalanced" : "rebalanced " + join(changes));
+  running = std::move(*placed);
+  return !changes.empty();
+}
+
+}  // namespace
+
+void check_output_file(const std::string& option, const std::string& path, const std::string& topology,
+                       const RunSettings& settings) {
+  std::error_code absent;
+  for (const std::filesystem::path& file : files_read(topology, settings)) {
+    if (std::filesystem::is_regular_file(file, absent) && std::filesystem::equivalent(file, path, absent)) {
+      throw UsageError(fmt::format("{} would overwrite {}, which the run reads", option, path));
+    }
+  }
+  const bool is_folder = std::filesystem::is_directory(path, absent);
+  const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
+  if (!is_folder &&
+      (access(path.c_str(), W_OK) == 0 || (errno == ENOENT && access(folder.c_str(), W_OK) == 0)))
+    return;
+  throw RunError(fmt::format("cannot write {}: {}", path, system_message(is_folder ? EISDIR : errno)));
+}
+
+Session::Session(const RunArguments& arguments, const LoadedTopology& loaded)
+    : arguments_(arguments), loaded_(loaded), settings_(arguments.settings) {
+  if (arguments.stats_interval && arguments.stats_interval < std::chrono::milliseconds(1)) {
+    throw UsageError("--stats-interval must be at least 1ms");
+  }
+  settings_.inputs = assign_inputs(loaded.plan, arguments.inputs, arguments.files);
+  if (arguments.stats_json)
+    check_output_file("--stats-json", *arguments.stats_json, arguments.topology.path, settings_);
+}
+
+RunStats Session::run(LocalOptions options) {
+  ProgressBar bar;
+  Plan running = loaded_.plan;
+  options.threads = arguments_.threads.value_or(default_threads(running));
+  options.duration = arguments_.duration;
+  options.stop_fd = catch_interrupts();
+  options.log = [&](const std::string& message) { bar.log(message); };
+  options.simulate = arguments_.simulate;
+  options.hop = arguments_.hop.value_or(Duration());
+  options.stats_interval = arguments_.stats_interval.value_or(options.stats_interval);
+  options.rebalance = &catch_hangups();
+  options.new_placement = [&] {
+    return reload(arguments_.topology, loaded_.topology, running, bar) ? std::optional(running)
+                                                                       : std::nullopt;
+  };
+  if (isatty(STDERR_FILENO) == 1) {
+    options.on_progress = [&](const ReadProgress& progress, Instant now) { bar.update(progress, now); };
+  }
+  return run_locally(loaded_.plan, settings_, options);
+}
+
+void Session::report(const RunStats& stats, bool table_on_stdout) const {
+  for (const ComponentStats& component : stats.components) {
+    const TaskStats total = component.total();
+    const std::string id = quote(component.id);
+    if (total.skipped > 0)
+      log_line(fmt::format("warning: {} skipped {}", id, count_of(total.skipped, "bad record")));
+    if (total.late > 0)
+      log_line(fmt::format("warning: {} left out {}", id, count_of(total.late, "late tuple")));
+  }
+  const Plan& plan = loaded_.plan;
+  const auto prints_stats = [](const Component& component) { return component.blueprint.prints_stats; };
+  if (table_on_stdout && !plan.prints() && std::ranges::any_of(plan.components, prints_stats)) {
+    print(stats_table(stats));
+  } else if (arguments_.stats) {
+    print_error(stats_table(stats));
+  }
+  if (arguments_.stats_json) write_file(*arguments_.stats_json, stats_json(stats));
+}
+
+}  // namespace storm
