@@ -23,6 +23,12 @@ std::vector<size_t> positions_of(const std::string& name, const std::vector<std:
   return positions;
 }
 
+bool has_spaces(const CsvSplitter& row, char delimiter) {
+  const bool spaces_before_quotes = row.row().find(std::string{delimiter, '"'}) == std::string_view::npos;
+  return spaces_before_quotes && are_spaced(row.cells()) &&
+         row.row().find(std::string{delimiter, ' '}) != std::string_view::npos;
+}
+
 /// With its line end. Empty if it takes more text to tell.
 std::string_view first_line(std::string_view text, bool complete) {
   const size_t at = std::min(text.find_first_of("\r\n"), text.size());
@@ -93,7 +99,8 @@ std::optional<CsvLayout> CsvLayoutSearch::as_header(const CsvSplitter& row, char
     return std::nullopt;
   }
 
-  CsvLayout layout{delimiter, {}, names.size(), names.size(), std::string(row.row())};
+  CsvLayout layout{
+      delimiter, {}, names.size(), names.size(), std::string(row.row()), has_spaces(row, delimiter)};
   for (size_t i = 0; i < wanted_.size(); ++i) {
     std::vector<size_t> columns = positions_of(wishes_.headers[i], names);
     if (columns.empty()) columns = positions_of(wanted_[i], folded);
@@ -111,7 +118,7 @@ std::optional<CsvLayout> CsvLayoutSearch::as_header(const CsvSplitter& row, char
 std::optional<CsvLayout> CsvLayoutSearch::as_first_row(const CsvSplitter& row, char delimiter) const {
   const size_t needed = std::ranges::max(wishes_.positions) + 1;
   if (row.cells().size() < std::max<size_t>(needed, 2)) return std::nullopt;
-  return CsvLayout{delimiter, wishes_.positions, needed, row.cells().size()};
+  return CsvLayout{delimiter, wishes_.positions, needed, row.cells().size(), "", has_spaces(row, delimiter)};
 }
 
 /// Among the ways to split the first row of a file without a header.

@@ -18,6 +18,8 @@ struct CsvLayout {
   size_t most_cells = 0;
   /// As it is written; empty if the file has none.
   std::string header;
+  /// The first row has spaces behind its delimiters, so those of rows like it are no part of their cells.
+  bool spaced = false;
 };
 
 /// What a topology says of its files.

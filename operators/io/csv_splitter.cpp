@@ -22,12 +22,19 @@ size_t count_line_ends(std::string_view row, bool ends_with_cr) {
 
 std::string CsvCell::unescaped() const {
   std::string plain;
-  for (size_t i = 0; i < text.size(); i += escaped && text[i] == '"' ? 2 : 1) plain += text[i];
+  for (size_t i = 0; i < text.size(); i += quoting == Quoting::WithDoubled && text[i] == '"' ? 2 : 1)
+    plain += text[i];
   return plain;
 }
 
 bool are_blank(std::span<const CsvCell> cells) {
   return std::ranges::all_of(cells, [](const CsvCell& cell) { return trim(cell.text).empty(); });
+}
+
+bool are_spaced(std::span<const CsvCell> cells) {
+  return std::ranges::all_of(cells.subspan(1), [](const CsvCell& cell) {
+    return cell.quoting != CsvCell::Quoting::None || cell.text.empty() || cell.text.front() == ' ';
+  });
 }
 
 CsvSplitter::CsvSplitter(std::string_view text, char delimiter, bool complete)
@@ -60,12 +67,12 @@ inline size_t CsvSplitter::next_mark() {
   return at;
 }
 
-inline void CsvSplitter::add_cell(size_t begin, size_t end, bool escaped) {
+inline void CsvSplitter::add_cell(size_t begin, size_t end, CsvCell::Quoting quoting) {
   if (cell_count_ == cells_.size()) [[unlikely]]
     cells_.emplace_back();
   CsvCell& cell = cells_[cell_count_++];
   cell.text = {text_.data() + begin, end - begin};
-  cell.escaped = escaped;
+  cell.quoting = quoting;
 }
 
 /// `at` is a line end or the end of the text.
@@ -91,20 +98,20 @@ CsvSplitter::Found CsvSplitter::give_up(size_t quote, Found fault) {
 /// Adds the cell whose quote opens `at`, and moves that to what ends the cell.
 inline CsvSplitter::Found CsvSplitter::take_quoted(size_t& at) {
   const size_t opening = at;
-  bool escaped = false;
+  auto quoting = CsvCell::Quoting::Plain;
   while (true) {
     at = next_mark();
     if (at == text_.size()) return complete_ ? give_up(opening, Found::UnclosedQuote) : Found::Nothing;
     if (text_[at] != '"') {
       has_inner_line_end_ = has_inner_line_end_ || text_[at] != delimiter_;
     } else if (at + 1 < text_.size() && text_[at + 1] == '"') {
-      escaped = true;
+      quoting = CsvCell::Quoting::WithDoubled;
       next_mark();
     } else {
       break;
     }
   }
-  add_cell(opening + 1, at, escaped);
+  add_cell(opening + 1, at, quoting);
   const size_t behind = at + 1;
   at = next_mark();
   const bool ends_cell = (at == behind || trim(text_.substr(behind, at - behind)).empty()) &&
@@ -123,7 +130,7 @@ CsvSplitter::Found CsvSplitter::next() {
       if (const Found found = take_quoted(at); found != Found::Row) return found;
     } else {
       while (at < text_.size() && text_[at] == '"') at = next_mark();
-      add_cell(begin, at, false);
+      add_cell(begin, at, CsvCell::Quoting::None);
     }
     if (at == text_.size() || text_[at] != delimiter_) return end_row(at, Found::Row);
     begin = at + 1;

@@ -10,10 +10,12 @@
 namespace storm {
 
 struct CsvCell {
+  /// With `WithDoubled`, the text holds quotes, each written twice.
+  enum class Quoting : uint8_t { None, Plain, WithDoubled };
+
   /// Without the quotes around it.
   std::string_view text;
-  /// Quotes inside the text are doubled.
-  bool escaped = false;
+  Quoting quoting = Quoting::None;
 
   std::string unescaped() const;
 };
@@ -61,7 +63,7 @@ class CsvSplitter {
   size_t next_mark();
   bool load_marks(size_t from);
   uint64_t word_at(size_t start);
-  void add_cell(size_t begin, size_t end, bool escaped);
+  void add_cell(size_t begin, size_t end, CsvCell::Quoting quoting);
   Found take_quoted(size_t& at);
   Found give_up(size_t quote, Found fault);
   Found end_row(size_t at, Found found);
@@ -86,5 +88,8 @@ class CsvSplitter {
 
 /// Whether they all hold nothing but white space.
 bool are_blank(std::span<const CsvCell> cells);
+
+/// Whether they are written like `a, b, "c"`: none that is unquoted follows right on a delimiter.
+bool are_spaced(std::span<const CsvCell> cells);
 
 }  // namespace storm

@@ -41,7 +41,7 @@ std::string explain(simdjson::error_code error) {
 /// For what is likely part of an ordinary JSON file.
 std::string remedy_for(std::string_view line) {
   if (line.starts_with('[')) return "put one object on each line, as `jq -c '.[]'` does";
-  const bool spans_lines = line == "{" || line.ends_with(',') || line.find("}\r") != std::string_view::npos;
+  const bool spans_lines = line == "{" || line.ends_with(',');
   return spans_lines ? "put one whole object on each line, as `jq -c .` does" : "";
 }
 

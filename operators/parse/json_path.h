@@ -2,6 +2,7 @@
 
 #include <simdjson.h>
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -35,7 +36,9 @@ class JsonPath {
     if (at.get(object) != simdjson::SUCCESS) return false;
     bool found = false;
     for (auto entry = object.begin(), end = object.end(); entry != end; ++entry) {
-      if (entry.key_length() != key.size() || entry.key() != key) continue;
+      // Keys are too short to be worth a call of memcmp.
+      if (!std::ranges::equal(entry.key(), key, [](char left, char right) { return left == right; }))
+        continue;
       at = entry.value();
       found = true;
     }

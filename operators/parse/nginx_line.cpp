@@ -89,7 +89,7 @@ bool split_nginx_line(std::string_view line, std::span<Value> values) {
   if (!referer || !agent) return false;
   values[kReferer] = Value::of_text(*referer);
   values[kAgent] = Value::of_text(*agent);
-  return line.empty() || line.front() == ' ';
+  return line.empty() || (line.front() == ' ' && line.find('\r') == std::string_view::npos);
 }
 
 }  // namespace storm

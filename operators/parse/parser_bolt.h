@@ -34,8 +34,8 @@ class ParserBolt : public Bolt {
   ParserBolt(const ParserConfig& config, Context& context)
       : config_(config), context_(context), parsed_(config.typing) {}
 
-  /// Calls one of the three below, or none to pass over it, for each of the rows in turn. They are at
-  /// most TypedRows::kMostRows.
+  /// Calls one of the two `accept`s or `reject`, or none to pass over it, for each of the rows in turn. They
+  /// are at most TypedRows::kMostRows.
   virtual void parse(const Rows& rows, TextStore& store) = 0;
 
   /// Where to put the values for `accept`. Their long text must be kept by the store.
@@ -47,10 +47,14 @@ class ParserBolt : public Bolt {
   void accept_nulls(const Rows& rows, size_t row, TextStore& store);
   void reject(const Rows& rows, size_t row, std::string_view cause, std::string remedy = {});
 
+  /// For a parser that could take the first of many such lines and never notice the rest.
+  void warn_of_lone_cr(const Rows& rows, size_t row, std::string_view text);
+
  private:
   const ParserConfig& config_;
   Context& context_;
   TypedRows parsed_;
+  bool warned_of_cr_ = false;
 };
 
 }  // namespace storm

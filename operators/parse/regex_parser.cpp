@@ -34,6 +34,7 @@ class RegexParser final : public ParserBolt {
       if (inputs[row].is_null()) {
         accept_nulls(rows, row, store);
       } else if (pattern_ ? match(line) : split_nginx_line(trim(line), values())) {
+        if (pattern_) warn_of_lone_cr(rows, row, line);
         accept(rows, row, store);
       } else if (!trim(line).empty()) {
         reject(rows, row, pattern_ ? "the pattern does not match" : "not a line of an nginx access log",

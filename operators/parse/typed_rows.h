@@ -14,13 +14,10 @@ namespace storm {
 /// Gathers a block of the rows that a parser reads, gives their fields their types, and emits them at once.
 class TypedRows {
  public:
-  /// Few enough to stay in the processor's nearest caches.
+  /// Between two emits: few enough to stay in the processor's nearest caches.
   static constexpr size_t kMostRows = 256;
 
   explicit TypedRows(Typing typing);
-
-  Notation& notation() { return typing_.notation; }
-  bool full() const { return size_ == kMostRows; }
 
   /// Where to put the next row's values as they were read. Long text must be kept by the stream's store.
   std::span<Value> next() { return {values_.data() + size_ * width_, width_}; }

@@ -19,6 +19,10 @@ cases:
   - {name: bars, stdin: "id|name|qty\n1|a|2\n", expect: *one}
   - {name: titles and blank rows, stdin: "\"Stock, id\n,,\n\nid,name,qty\n,,\n \n1,a,2\n\n", expect: *one}
   - {name: headers in any case and order, stdin: "QTY ,x,\" Name\",Id\n2,x,a,1\n", expect: *one}
+  - {name: spaces after every delimiter, stdin: "id, name , qty\n1,  a   , 2\n", expect: *one}
+  - name: but not in quotes, or in a row that is written otherwise
+    stdin: "id, name, qty\n1, \" a\", 2\n3, b ,4\n"
+    expect: "1\t a\t2\n3\t b \t4\n"
   - {name: an exact header wins, stdin: "ID,id,name,qty\nx,1,a,2\n", expect: *one}
   - {name: delimiters at the end of a row, stdin: "id,name,qty\n1,a,2,,\n", expect: *one}
   - {name: delimiters at the end of the header, stdin: "id,name,qty,,\n1,a,2\n", expect: *one}
