@@ -62,7 +62,7 @@ std::optional<CsvLayout> CsvLayoutSearch::advance(std::string_view& text, bool c
         fitting.push_back(std::move(*layout));
     }
     if (has_header && !fitting.empty()) {
-      const CsvLayout layout = *std::ranges::max_element(fitting, {}, &CsvLayout::most_cells);
+      CsvLayout layout = *std::ranges::max_element(fitting, {}, &CsvLayout::most_cells);
       CsvSplitter header(text, layout.delimiter, complete);
       header.next();
       text.remove_prefix(header.used());
@@ -137,7 +137,7 @@ CsvLayout CsvLayoutSearch::choose(std::vector<CsvLayout> fitting) const {
 
 void CsvLayoutSearch::fail() const {
   std::vector<std::string> missing;
-  for (const std::string& name : nearest_.missing) missing.push_back(quote(name));
+  std::ranges::transform(nearest_.missing, std::back_inserter(missing), quote);
   const std::string lack = fmt::format("{} {}", missing.size() == 1 ? "column" : "columns", join(missing));
   if (nearest_.line == 0) throw RunError(fmt::format("{}: it has no header row with the {}", file_, lack));
   std::string hint = suggest(nearest_.missing.front(), nearest_.names);
