@@ -59,7 +59,9 @@ bool may_vary(const Plan& plan, size_t index) {
   }
   const std::vector<bool> downstream = plan.downstream_of(index);
   for (size_t i = 0; i < downstream.size(); ++i) {
-    if (downstream[i] && plan.components[i].blueprint.depends_on_order) return false;
+    // Each task of a spout is a source of its own, and what is late depends on its source.
+    const bool changes_lateness = component.is_spout() && !plan.components[i].timing_sources.empty();
+    if (downstream[i] && (plan.components[i].blueprint.depends_on_order || changes_lateness)) return false;
   }
   return true;
 }

@@ -6,7 +6,7 @@ namespace storm {
 namespace {
 
 constexpr size_t kQueueBytes = 512 * kKiB;
-/// Besides at every snapshot, a spout's backlog is looked at in its turns, at most this often.
+/// Besides in the timeline, a spout's backlog is looked at in its turns, at most this often.
 constexpr Duration kBacklogInterval = std::chrono::milliseconds(10);
 
 size_t bytes_of(const Message& message) {
@@ -269,7 +269,7 @@ TaskStats Dataflow::stats_of(size_t index, Instant now) const {
   return stats;
 }
 
-RunStats Dataflow::stats(Instant now) {
+RunStats Dataflow::stats(Instant now) const {
   std::vector<ComponentStats> all;
   for (size_t index = 0; index < plan_.components.size(); ++index) {
     const Component& component = plan_.components[index];
@@ -279,7 +279,7 @@ RunStats Dataflow::stats(Instant now) {
       stats.tasks.push_back(stats_of(first_slot_[index] + task, now));
     for (const ExecutorPlan& range : ranges_[index])
       stats.executors.push_back({range.worker, range.first_task, range.tasks});
-    stats.peak_backlog = backlogs_[index].peak = std::max(backlogs_[index].peak, stats.total().backlog);
+    stats.peak_backlog = backlogs_[index].peak;
   }
   return summarize(plan_, std::move(all), now);
 }

@@ -61,7 +61,7 @@ class Dataflow {
   void rebalance(const Plan& placed, Instant now);
 
   /// Counts are as of each task's last turn. A turn under way counts as busy so far.
-  RunStats stats(Instant now);
+  RunStats stats(Instant now) const;
 
  private:
   enum class State : uint8_t { Held, Ready, Running, Waiting, Done };

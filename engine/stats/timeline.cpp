@@ -59,6 +59,8 @@ void Timeline::commit(RunStats snapshot, Instant time) {
     before_.components[i].tasks.resize(snapshot.components[i].tasks.size());
     point.components.push_back(activity_between(before_.components[i], snapshot.components[i], point.length));
     peaks_[i].capacity = std::max(peaks_[i].capacity, point.components[i].capacity);
+    peaks_[i].backlog =
+        std::max({peaks_[i].backlog, point.components[i].backlog, snapshot.components[i].peak_backlog});
     if (point.components[i].capacity >= kSaturated) peaks_[i].saturated += point.length;
   }
   before_ = std::move(snapshot);
@@ -95,6 +97,7 @@ RunStats Timeline::finish(RunStats end) {
   for (size_t i = 0; i < peaks_.size(); ++i) {
     stats.components[i].peak_capacity = peaks_[i].capacity;
     stats.components[i].saturated = peaks_[i].saturated;
+    stats.components[i].peak_backlog = peaks_[i].backlog;
   }
   stats.timeline = std::move(points_);
   return stats;

@@ -25,6 +25,7 @@ class Timeline {
   struct Peaks {
     double capacity = 0;
     Duration saturated{};
+    uint64_t backlog = 0;
   };
 
   /// Records the interval from `before_` to this snapshot.
