@@ -128,9 +128,9 @@ void HashtagFinder::drop_repeats() {
 
 bool HashtagFinder::is_repeat(const Found& found, size_t kept) {
   constexpr size_t kMostToCompare = 32;
-  for (size_t i = kept; kept - i < kMostToCompare;) {
-    if (i == 0 || found_[--i].parent != found.parent) return false;
-    if (found_[i].tag.as_text() == found.tag.as_text()) return true;
+  for (size_t i = kept; kept - i < kMostToCompare; --i) {
+    if (i == 0 || found_[i - 1].parent != found.parent) return false;
+    if (found_[i - 1].tag.as_text() == found.tag.as_text()) return true;
   }
   if (remembered_ == 0 || found_[remembered_ - 1].parent != found.parent) seen_ = {};
   for (; remembered_ < kept; ++remembered_) {
