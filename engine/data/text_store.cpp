@@ -18,7 +18,7 @@ char* TextStore::allocate(size_t size) {
 
 std::string_view TextStore::copy(std::string_view bytes) {
   char* room = allocate(bytes.size());
-  std::ranges::copy(bytes, room);
+  bytes.copy(room, bytes.size());
   return {room, bytes.size()};
 }
 

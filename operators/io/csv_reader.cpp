@@ -140,6 +140,10 @@ OperatorSpec csv_reader_operator() {
     options:
       fields: {region: Sales region, amount: Amount}
       types: {amount: float}
+bolts:
+  - {id: print, type: printer}
+streams:
+  - {from: orders, to: print}
 )",
       .plan = plan};
 }
