@@ -49,33 +49,26 @@ void KeyTable::intern(std::span<const Value> keys, uint32_t* ids) {
   }
 }
 
-/// Most keys are short, known and in the first slot tried. Loops without branches settle those, so that
-/// their cache misses overlap; the others are then fetched together, and only then looked at one by one.
+/// Most keys are short, known and in the first slot tried. Each step of finding them is a pass of its own,
+/// so that the cache misses of a group overlap. The other keys are then fetched together too.
 void KeyTable::intern_group(std::span<const Value> keys, uint32_t* ids) {
   const uint32_t* slots = slots_.data();
   const Value* known = keys_.data();
   const uint32_t mask = entry_mask();
   const int shift = shift_;
-  const bool large = slots_.size() > kSparseSlots;
-  if (large) {
-    for (size_t i = 0; i < keys.size(); ++i) {
-      ids[i] = static_cast<uint32_t>(hash_bits(keys[i]) >> shift);
-      __builtin_prefetch(&slots[ids[i]]);
-    }
-    for (size_t i = 0; i < keys.size(); ++i) {
-      ids[i] = slots[ids[i]] & mask;
-      __builtin_prefetch(&known[ids[i]]);
-    }
-  } else {
-    for (size_t i = 0; i < keys.size(); ++i) ids[i] = slots[hash_bits(keys[i]) >> shift] & mask;
+  for (size_t i = 0; i < keys.size(); ++i) {
+    ids[i] = static_cast<uint32_t>(hash_bits(keys[i]) >> shift);
+    __builtin_prefetch(&slots[ids[i]]);
   }
-
+  for (size_t i = 0; i < keys.size(); ++i) {
+    ids[i] = slots[ids[i]] & mask;
+    __builtin_prefetch(&known[ids[i]]);
+  }
   std::array<uint16_t, kGroup> others;
   size_t count = 0;
   for (size_t i = 0; i < keys.size(); ++i) {
-    others[count] = static_cast<uint16_t>(i);
-    count += same_bits(known[ids[i]], keys[i]) ? 0 : 1;
-    --ids[i];
+    if (!same_bits(known[ids[i]--], keys[i])) [[unlikely]]
+      others[count++] = static_cast<uint16_t>(i);
   }
 
   std::array<uint64_t, kGroup> hashes;
@@ -83,7 +76,7 @@ void KeyTable::intern_group(std::span<const Value> keys, uint32_t* ids) {
     hashes[i] = hash_of(keys[others[i]]);
     __builtin_prefetch(&slots[hashes[i] >> shift]);
   }
-  for (size_t i = 0; large && i < count; ++i) {
+  for (size_t i = 0; i < count; ++i) {
     __builtin_prefetch(&known[slots[next_candidate(hashes[i] >> shift, hashes[i])] & mask]);
   }
   for (size_t i = 0; i < count; ++i) {
