@@ -75,6 +75,10 @@ class TreeBuilder final : public YAML::EventHandler {
     Node node = Node::scalar(text, place_of(mark));
     node.quoted = tag == "!" || tag == "tag:yaml.org,2002:str";
     if (!node.quoted) check_tag(tag, node.place);
+    if (!node.quoted && (text.starts_with("“") || text.starts_with("‘"))) {
+      diagnostics_.warn(node.place, "these typographic quotes are part of the text",
+                        "YAML's quotes are \" and '");
+    }
     std::string_view written = start_.source->text;
     written.remove_prefix(std::min(node.place.offset, written.size()));
     if (anchor != YAML::NullAnchor)

@@ -131,10 +131,13 @@ bool Sandbox::call(int arguments) {
 
 int Sandbox::resume(lua_State* thread, int arguments) {
   if (lua_status(thread) != LUA_YIELD) looks_since_stop_ = 0;
+  // The time that a call spent waiting for room is not held against it.
+  if (looks_since_stop_ > 0) stop_seen_ += context_.now() - left_at_;
   int results = 0;
   running_ = true;
   const int status = lua_resume(thread, nullptr, arguments, &results);
   running_ = false;
+  if (looks_since_stop_ > 0) left_at_ = context_.now();
   if (abandoned_) return LUA_ERRRUN;
   if (status == LUA_OK || status == LUA_YIELD) lua_pop(thread, results);
   return status;

@@ -85,6 +85,8 @@ class Sandbox {
   /// When this call first saw that the run is to end, and how often it has since.
   Instant stop_seen_{};
   size_t looks_since_stop_ = 0;
+  /// When it last paused since.
+  Instant left_at_{};
   bool abandoned_ = false;
   std::exception_ptr thrown_;
   State state_;

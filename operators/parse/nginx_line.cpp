@@ -75,6 +75,8 @@ bool split_nginx_line(std::string_view line, std::span<Value> values) {
   const Part status = take_count(line);
   const Part bytes = take_count(line);
   if (!ip || !identity || !user || !time || !request || !status || !bytes) return false;
+  // In another format with more before the address, such as a host name, the fields would be shifted.
+  if (identity != "-" && user->find(' ') != std::string_view::npos) return false;
   values[kIp] = Value::of_text(*ip);
   values[kUser] = Value::of_text(*user);
   values[kTime] = Value::of_text(*time);

@@ -133,9 +133,14 @@ std::optional<int64_t> parse_time(std::string_view text, const std::string& form
   // In floating point, so that no year can overflow before it has been checked.
   cctz::time_point<std::chrono::duration<long double, std::milli>> time;
   if (text.find('\0') != std::string_view::npos) return std::nullopt;
-  if (!cctz::parse(format, std::string(text), cctz::utc_time_zone(), &time)) return std::nullopt;
+  std::string bounded = format;
+  for (size_t at = 0; (at = bounded.find('%', at)) != std::string::npos; at += 2) {
+    // cctz's own %Y takes every digit that follows, where strptime's takes four.
+    if (bounded[at + 1] == 'Y') bounded.insert(at + 1, "E4");
+  }
+  if (!cctz::parse(bounded, std::string(text), cctz::utc_time_zone(), &time)) return std::nullopt;
   const long double ms = std::floor(time.time_since_epoch().count());
-  // %Y would read "26" as a year in antiquity, and %s milliseconds as one far ahead.
+  // %F would read "26" as a year in antiquity, and %s milliseconds as one far ahead.
   const auto start_of = [](int year) { return (cctz::civil_second(year) - kEpoch) * 1000; };
   if (ms < start_of(kFirstYear) || ms >= start_of(10 * kFirstYear)) return std::nullopt;
   return static_cast<int64_t>(ms);

@@ -27,14 +27,30 @@ void apply_types(const Planning& planning, std::vector<Field>& fields) {
   }
 }
 
+/// Whether the format has a conversion with one of these letters.
+bool converts(std::string_view format, std::string_view letters) {
+  for (size_t at = 0; (at = format.find('%', at)) != std::string_view::npos; ++at) {
+    at = format.find_first_not_of("EO*-_^#0123456789", at + 1);
+    if (at == std::string_view::npos) break;
+    if (letters.find(format[at]) != std::string_view::npos) return true;
+  }
+  return false;
+}
+
 void check_time_format(const Planning& planning, const std::string& format,
                        const std::vector<Field>& fields) {
   if (format.find('%') == std::string::npos) {
     planning.error("time-format", "\"time-format\" holds no % conversion",
                    "write it as for strptime, such as \"%d/%m/%Y %H:%M:%S\"");
-  } else if (format.find("%Z") != std::string::npos) {
+  } else if (converts(format, "Z")) {
     planning.error("time-format", "%Z cannot be read, since names such as CST stand for several zones",
                    "use %z for an offset, or write UTC or GMT as it stands");
+  } else if (converts(format, "jUWVGg")) {
+    planning.error("time-format", "weeks and days of the year (%j, %U, %W, %V, %G) cannot be read",
+                   "the date needs its month and day");
+  } else if (!converts(format, "YyFDsxc")) {
+    planning.diagnostics().warn(planning.options().place("time-format"),
+                                "\"time-format\" has no year, so every time falls in 1970");
   } else if (std::ranges::count(fields, FieldType::Time, &Field::type) == 0) {
     planning.diagnostics().warn(planning.options().place("time-format"),
                                 "\"time-format\" has no effect, since no field is a time",

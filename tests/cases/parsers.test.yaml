@@ -62,6 +62,12 @@ cases:
     stdin: '{"a": 1772442001}'
     expect: "1772442001000\n"
   - {name: a time-format of another kind, args: [--set, parse.options.time-format=dd/MM/yyyy], status: 2, stderr: strptime}
+  - name: a time-format without separators
+    args: [--set, "parse.options.types={a: time}", --set, "parse.options.time-format='%Y%m%d%H%M%S'"]
+    stdin: '{"a": "20260302090001"}'
+    expect: "1772442001000\n"
+  - {name: a day of the year, args: [--set, "parse.options.time-format='%Y-%j'"], status: 2, stderr: "days of the year"}
+  - {name: a time-format with no year, args: [--set, "parse.options.time-format='%b %d'"], stderr: "falls in 1970"}
   - {name: a zone by name, args: [--set, "parse.options.time-format='%H %Z'"], status: 2, stderr: "%Z cannot be read"}
   - name: a second parser names the line of the file, and passes null on
     topology: |
@@ -156,3 +162,17 @@ cases:
         - {id: rank, type: ranker, options: {top: 1}}
       streams: [{from: rows, to: count}, {from: count, to: block}, {from: block, to: rank}]
     expect: "0\t1000\tb\t1\n1000\t2000\tc\t1\n"
+  - name: an access log with a host name before the address is not read with its fields shifted
+    topology: |
+      spouts: [{id: read, type: line-reader}]
+      bolts: [{id: parse, type: regex-parser, options: {preset: nginx}}]
+      streams: [{from: read, to: parse}]
+    stdin: 'shop:80 203.0.113.9 - - [02/Mar/2026:10:00:20 +0100] "GET / HTTP/1.1" 200 19 "-" "curl"'
+    status: 1
+    stderr: "stdin:1"
+  - name: typographic quotes are warned of
+    topology: |
+      spouts: [{id: read, type: line-reader}]
+      bolts: [{id: block, type: blocklist, options: {values: [“ad”]}}]
+      streams: [{from: read, to: block}]
+    stderr: typographic quotes

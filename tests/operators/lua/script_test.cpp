@@ -85,6 +85,20 @@ TEST_CASE("short calls go on after the run is told to end") {
   }
 }
 
+TEST_CASE("a call that waits for room after the run is told to end is not cut short") {
+  Task task("function finish() for i = 1, 20000 do emit(i) end end");
+  task.clock.step = {};
+  task.environment.stopping = true;
+  const Work work = task.bolt->finish(task.out);
+  size_t rows = 0;
+  for (; !work.done(); work.resume()) {
+    rows += task.out.stream().take()->size;
+    task.clock.time += std::chrono::seconds(5);
+  }
+  CHECK(rows > 0);
+  CHECK(rows + task.out.stream().size() == 20000);
+}
+
 TEST_CASE("Lua's memory is capped") {
   const std::string topology =
       topology_with(R"(function process(t) if t.n == 1 then ("x"):rep(1 << 29) end emit(t.n) end)");

@@ -165,7 +165,7 @@ TEST_CASE("JSON may be nested 1000 levels deep") {
 
 TEST_CASE("an nginx line is split as a pattern would, also when it is damaged") {
   const std::regex pattern(
-      R"re(([^ ]+) [^ ]+ ((?:(?! \[).)+) \[([^\]]+)\] )re"
+      R"re(([^ ]+) (?:-|[^ ]+(?= [^ ]+ \[)) ((?:(?! \[).)+) \[([^\]]+)\] )re"
       R"re("(?:(?=[^"\\]* HTTP/)([A-Z-]+) ([^ "\\]+) HTTP/)?(?:[^"\\]|\\.)*" )re"
       R"re((?:(\d+)|-) (?:(\d+)|-)(?: "((?:[^"\\]|\\.)*)" "((?:[^"\\]|\\.)*)"(?: .*)?)?)re");
   Dice dice(3);
