@@ -101,6 +101,11 @@ void add_run_options(CLI::App& command, RunArguments& run) {
   add_text(command, "--stats-json", "FILE", "Write them as JSON, by task and executor", run.stats_json);
   add_duration(command, "--stats-interval", "The length of the timeline's intervals (1s)",
                run.stats_interval);
+  command.add_flag("--watch", run.watch, "Show each component's rate and capacity on stderr as it runs");
+  add_number(command, "--metrics-port", 1, UINT16_MAX, "Serve Prometheus metrics on this port of 127.0.0.1",
+             [&](uint64_t number) { run.metrics_port = static_cast<uint16_t>(number); });
+  add_text(command, "--report", "FILE.html", "Write a page with the topology and charts of the run",
+           run.report);
 }
 
 void add_hop(CLI::App& command, RunArguments& run) {

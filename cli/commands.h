@@ -45,6 +45,9 @@ struct RunArguments {
   bool stats = false;
   std::optional<std::string> stats_json;
   std::optional<Duration> stats_interval;
+  bool watch = false;
+  std::optional<uint16_t> metrics_port;
+  std::optional<std::string> report;
   bool simulate = false;
   std::optional<Duration> hop;
 };

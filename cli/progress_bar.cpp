@@ -4,8 +4,6 @@
 
 #include <cmath>
 
-#include "cli/console.h"
-
 namespace storm {
 
 std::string progress_text(uint64_t done, uint64_t total, Instant now) {
@@ -17,33 +15,6 @@ std::string progress_text(uint64_t done, uint64_t total, Instant now) {
   return fmt::format(
       "[{:<{}}] {:2}%  {:.1f} MB/s  {}:{:02} left", std::string(static_cast<size_t>(share * kWidth), '#'),
       kWidth, static_cast<int>(share * 100), static_cast<double>(done) / 1e6 / seconds, left / 60, left % 60);
-}
-
-void ProgressBar::update(const ReadProgress& progress, Instant now) {
-  const std::scoped_lock lock(mutex_);
-  const std::string text = progress_text(progress.done, progress.total, now);
-  if (text.empty()) {
-    erase();
-    return;
-  }
-  print_error("\r" + text + "\x1B[K\r");
-  shown_ = true;
-}
-
-void ProgressBar::log(const std::string& message) {
-  const std::scoped_lock lock(mutex_);
-  erase();
-  log_line(message);
-}
-
-void ProgressBar::show(const std::string& lines) {
-  const std::scoped_lock lock(mutex_);
-  erase();
-  print_error(lines);
-}
-
-void ProgressBar::erase() {
-  if (std::exchange(shown_, false)) print_error("\r\x1B[K");
 }
 
 }  // namespace storm

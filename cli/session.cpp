@@ -10,7 +10,9 @@
 #include "cli/console.h"
 #include "cli/interrupts.h"
 #include "cli/progress_bar.h"
+#include "cli/report/report.h"
 #include "cli/stats_table.h"
+#include "cli/views/live_views.h"
 #include "engine/data/errors.h"
 #include "engine/data/text.h"
 #include "engine/plan/inputs.h"
@@ -40,15 +42,21 @@ std::vector<std::filesystem::path> files_read(const std::string& topology, const
   return read;
 }
 
+/// Neither needs to exist yet.
+bool is_same_file(const std::string& one, const std::string& other) {
+  using std::filesystem::absolute;
+  return weakly_canonical(absolute(one)) == weakly_canonical(absolute(other));
+}
+
 /// Reads the topology again, and says what becomes of it. Updates `running` and gives true if it is applied.
-bool reload(const TopologyArguments& arguments, const Topology& original, Plan& running, ProgressBar& bar) {
+bool reload(const TopologyArguments& arguments, const Topology& original, Plan& running, StatusArea& status) {
   Diagnostics diagnostics;
   const std::optional<Topology> now = read_named_topology(arguments, diagnostics);
   std::optional<Plan> placed;
   if (now && !diagnostics.has_errors()) placed = rebalanced(running, original, *now, diagnostics);
-  if (diagnostics.has_errors()) bar.show(diagnostics.render());
+  if (diagnostics.has_errors()) status.write(STDERR_FILENO, diagnostics.render());
   if (!placed) {
-    bar.log("the rebalance is refused, and the run goes on as it was");
+    status.log("the rebalance is refused, and the run goes on as it was");
     return false;
   }
   std::vector<std::string> changes;
@@ -59,7 +67,7 @@ bool reload(const TopologyArguments& arguments, const Topology& original, Plan& 
     changes.push_back(fmt::format("{} from {} to {}", quote(component.id), before,
                                   count_of(component.executors.size(), "executor")));
   }
-  bar.log(changes.empty() ? "nothing is rebalanced" : "rebalanced " + join(changes));
+  status.log(changes.empty() ? "nothing is rebalanced" : "rebalanced " + join(changes));
   running = std::move(*placed);
   return !changes.empty();
 }
@@ -90,30 +98,41 @@ Session::Session(const RunArguments& arguments, const LoadedTopology& loaded)
   settings_.inputs = assign_inputs(loaded.plan, arguments.inputs, arguments.files);
   if (arguments.stats_json)
     check_output_file("--stats-json", *arguments.stats_json, arguments.topology.path, settings_);
+  if (arguments.report) check_output_file("--report", *arguments.report, arguments.topology.path, settings_);
+  if (arguments.report && arguments.stats_json && is_same_file(*arguments.report, *arguments.stats_json))
+    throw UsageError("--report and --stats-json both name " + *arguments.report);
 }
 
 RunStats Session::run(LocalOptions options) {
-  ProgressBar bar;
+  StatusArea status;
+  LiveViews views(arguments_, loaded_.plan, status);
   Plan running = loaded_.plan;
   options.threads = arguments_.threads.value_or(default_threads(running));
   options.duration = arguments_.duration;
   options.stop_fd = catch_interrupts();
-  options.log = [&](const std::string& message) { bar.log(message); };
+  options.log = [&](const std::string& message) { status.log(message); };
   options.simulate = arguments_.simulate;
   options.hop = arguments_.hop.value_or(Duration());
   options.stats_interval = arguments_.stats_interval.value_or(options.stats_interval);
   options.rebalance = &catch_hangups();
   options.new_placement = [&] {
-    return reload(arguments_.topology, loaded_.topology, running, bar) ? std::optional(running)
-                                                                       : std::nullopt;
+    return reload(arguments_.topology, loaded_.topology, running, status) ? std::optional(running)
+                                                                          : std::nullopt;
   };
-  if (isatty(STDERR_FILENO) == 1) {
-    options.on_progress = [&](const ReadProgress& progress, Instant now) { bar.update(progress, now); };
+  if (can_redraw_stderr()) {
+    options.on_progress = [&](const ReadProgress& progress, Instant now) {
+      status.set_bar(progress_text(progress.done, progress.total, now));
+    };
+    if (isatty(options.stdout_fd) == 1)
+      options.write_stdout = [&](int fd, std::string_view rows) { return status.write(fd, rows); };
   }
-  return run_locally(loaded_.plan, settings_, options);
+  if (views.any()) options.on_interval = [&](const RunStats& stats) { views.update(stats); };
+  RunStats stats = run_locally(loaded_.plan, settings_, options);
+  views.finish(stats);
+  return stats;
 }
 
-void Session::report(const RunStats& stats, bool table_on_stdout) const {
+void Session::report(const RunStats& stats, bool table_on_stdout, std::span<const std::string> advice) const {
   for (const ComponentStats& component : stats.components) {
     const TaskStats total = component.total();
     const std::string id = quote(component.id);
@@ -130,6 +149,8 @@ void Session::report(const RunStats& stats, bool table_on_stdout) const {
     print_error(stats_table(stats));
   }
   if (arguments_.stats_json) write_file(*arguments_.stats_json, stats_json(stats));
+  if (arguments_.report)
+    write_file(*arguments_.report, report_page(plan, stats, arguments_.simulate, advice));
 }
 
 }  // namespace storm

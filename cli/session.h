@@ -1,11 +1,13 @@
 #pragma once
 
+#include <span>
+
 #include "cli/commands.h"
 #include "engine/runtime/local_run.h"
 
 namespace storm {
 
-/// One run of a topology as the command line asks for it: its inputs, signals, progress bar and stats.
+/// One run of a topology as the command line asks for it: its inputs, signals, views and stats.
 class Session {
  public:
   /// Throws unless the inputs make sense and the files that are written at the end can be.
@@ -16,8 +18,8 @@ class Session {
   /// `options` may have another stdout and an `on_rows`; the rest is filled in here.
   RunStats run(LocalOptions options = {});
   /// Tells what was skipped or late, and gives the stats where they were asked for. `table_on_stdout`
-  /// allows them to take the place of results that are discarded.
-  void report(const RunStats& stats, bool table_on_stdout) const;
+  /// allows them to take the place of results that are discarded. `advice` is the paragraphs for `--report`.
+  void report(const RunStats& stats, bool table_on_stdout, std::span<const std::string> advice = {}) const;
 
  private:
   const RunArguments& arguments_;

@@ -3,24 +3,10 @@
 #include <fmt/core.h>
 
 #include "cli/console.h"
+#include "cli/views/figures.h"
 #include "engine/data/text.h"
 
 namespace storm {
-namespace {
-
-std::string with_commas(uint64_t count) {
-  std::string digits = std::to_string(count);
-  for (size_t at = digits.size(); at > 3;) digits.insert(at -= 3, ",");
-  return digits;
-}
-
-std::string latency(double milliseconds) {
-  if (milliseconds >= 1) return fmt::format("{:.1f}ms", milliseconds);
-  return milliseconds >= 1e-3 ? fmt::format("{:.1f}us", milliseconds * 1e3)
-                              : fmt::format("{:.1f}ns", milliseconds * 1e6);
-}
-
-}  // namespace
 
 std::string stats_table(const RunStats& stats) {
   std::vector<std::vector<std::string>> rows = {{"component", "type", "executors", "tasks", "executed",
