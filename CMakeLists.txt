@@ -29,7 +29,7 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-foreach(module libhwy libutf8proc libxxhash libzstd lua5.4 re2 yaml-cpp zlib)
+foreach(module cpp-httplib libhwy libutf8proc libxxhash libzstd lua5.4 re2 yaml-cpp zlib)
   pkg_check_modules(${module} REQUIRED IMPORTED_TARGET ${module})
 endforeach()
 find_package(simdjson REQUIRED)
@@ -71,6 +71,15 @@ storm_folder(operators USES api data
     PkgConfig::re2 PkgConfig::zlib simdjson::simdjson ${CCTZ_LIBRARY})
 storm_folder(cli USES operators runtime stats plan topology api data
   LIBRARIES CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+# Carried inside the binary, and loaded only when needed: see cli/http/page_server.cpp.
+add_library(storm_http MODULE cli/http/main.cpp)
+target_include_directories(storm_http PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(storm_http PRIVATE PkgConfig::cpp-httplib Threads::Threads)
+set(http_module ${PROJECT_BINARY_DIR}/libstorm_http.so)
+set_source_files_properties(cli/http/page_server.cpp PROPERTIES
+  OBJECT_DEPENDS ${http_module} COMPILE_DEFINITIONS STORM_HTTP_MODULE="${http_module}")
+add_dependencies(storm_cli storm_http)
 
 add_executable(storm-run cli/main.cpp)
 target_link_libraries(storm-run PRIVATE storm_cli)

@@ -102,7 +102,7 @@ RunStats run_locally(const Plan& plan, const RunSettings& settings, const LocalO
   const RealClock real_clock;
   VirtualClock virtual_clock;
   const Clock& clock = options.simulate ? static_cast<const Clock&>(virtual_clock) : real_clock;
-  Sinks sinks(options.stdout_fd);
+  Sinks sinks(options.stdout_fd, options.write_stdout);
   Environment environment(plan, settings, clock, sinks, options.log);
   Dataflow dataflow(environment, {options.hop, options.on_rows});
   Timeline timeline;

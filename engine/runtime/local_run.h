@@ -15,6 +15,8 @@ struct LocalOptions {
   std::optional<Duration> duration;
   std::optional<int> stop_fd;
   int stdout_fd = 1;
+  /// For a caller that shares the terminal with the rows. Called on a thread of its own.
+  WriteAll write_stdout = write_all;
   Log log;
   /// If set, called a few times a second on the caller's thread.
   std::function<void(const ReadProgress&, Instant)> on_progress;

@@ -11,8 +11,8 @@ constexpr size_t kMostWaitingBytes = kMiB;
 
 }  // namespace
 
-SinkWriter::SinkWriter(int fd, const Event& failed)
-    : fd_(fd), failed_(failed), thread_([this] { write_until_closed(); }) {}
+SinkWriter::SinkWriter(int fd, const Event& failed, WriteAll write)
+    : fd_(fd), failed_(failed), write_(std::move(write)), thread_([this] { write_until_closed(); }) {}
 
 void SinkWriter::write(std::string text) {
   if (text.empty()) return;
@@ -52,7 +52,7 @@ void SinkWriter::write_until_closed() {
       if (full_.exchange(false)) has_room_.raise();
     }
     for (const std::string& text : texts) {
-      if (error_ != 0 || write_all(fd_, text)) continue;
+      if (error_ != 0 || write_(fd_, text)) continue;
       error_ = errno;
       failed_.raise();
     }

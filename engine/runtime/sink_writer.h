@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <condition_variable>
+#include <functional>
 #include <mutex>
 #include <string>
 #include <thread>
@@ -12,11 +13,14 @@
 
 namespace storm {
 
+/// Has the contract of write_all.
+using WriteAll = std::function<bool(int fd, std::string_view bytes)>;
+
 /// Writes to a descriptor on a thread of its own, so that a slow reader holds no pool thread.
 class SinkWriter final : public Sink {
  public:
   /// After a failed write it raises `failed` and drops all further text.
-  SinkWriter(int fd, const Event& failed);
+  SinkWriter(int fd, const Event& failed, WriteAll write);
   ~SinkWriter() override { close(); }
 
   void write(std::string text) override;
@@ -33,6 +37,7 @@ class SinkWriter final : public Sink {
 
   int fd_;
   const Event& failed_;
+  WriteAll write_;
   std::atomic<int> error_ = 0;
   std::mutex mutex_;
   std::condition_variable changed_;

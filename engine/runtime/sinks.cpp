@@ -40,7 +40,7 @@ Sink& Sinks::open(const std::optional<std::string>& path) {
     if (other.id && other.id == destination.id)
       cannot_write(destination.name(), "another sink writes it too");
   }
-  destination.writer = std::make_unique<SinkWriter>(fd, failed_);
+  destination.writer = std::make_unique<SinkWriter>(fd, failed_, path ? write_all : write_stdout_);
   return *destinations_.emplace_back(std::move(destination)).writer;
 }
 

@@ -16,7 +16,8 @@ namespace storm {
 /// leaves them as they were. All but the Sinks themselves is for the host's own thread.
 class Sinks {
  public:
-  explicit Sinks(int stdout_fd) : stdout_fd_(stdout_fd) {}
+  explicit Sinks(int stdout_fd, WriteAll write_stdout = write_all)
+      : stdout_fd_(stdout_fd), write_stdout_(std::move(write_stdout)) {}
   ~Sinks();
 
   /// No path means stdout.
@@ -51,6 +52,7 @@ class Sinks {
   };
 
   int stdout_fd_;
+  WriteAll write_stdout_;
   Event failed_;
   std::vector<Destination> destinations_;
   std::set<FileId> inputs_;

@@ -85,8 +85,10 @@ void Timeline::commit(RunStats snapshot, Instant time) {
 
 RunStats Timeline::so_far() const {
   if (!last_) return {};
-  Timeline copy = *this;
-  return copy.finish(last_->first);
+  Timeline recent;
+  recent.before_ = before_;
+  recent.peaks_ = peaks_;
+  return recent.finish(last_->first);
 }
 
 RunStats Timeline::finish(RunStats end) {

@@ -16,7 +16,7 @@ class Timeline {
 
   /// Takes the stats at the end of an interval, which is known as `time`.
   void add(RunStats snapshot, Instant time);
-  /// The stats of the last snapshot, with the history up to it.
+  /// The stats of the last snapshot, with the peaks up to it. Its timeline is the last interval alone.
   RunStats so_far() const;
   /// Gives the stats at the end of the run their history. The time left over joins the last whole interval.
   RunStats finish(RunStats end);
