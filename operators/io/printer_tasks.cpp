@@ -1,9 +1,12 @@
 #include <fmt/core.h>
 
+#include <mutex>
+
 #include "engine/data/text.h"
 #include "operators/io/listing.h"
 #include "operators/io/printer.h"
 #include "operators/sorting/record_sorter.h"
+#include "operators/sorting/top_records.h"
 
 namespace storm {
 namespace {
@@ -12,6 +15,10 @@ using namespace std::chrono_literals;
 
 /// How long a table waits for more rows before it settles on the widths of its columns.
 constexpr Duration kTableDelay = 100ms;
+/// What a printer that sorts holds before it spills.
+constexpr size_t kSortMemory = 128 * kMiB;
+/// Up to this limit, it keeps only the rows that may be printed.
+constexpr size_t kSmallLimit = 50'000;
 
 Listing open_listing(const PrinterConfig& config, Context& context) {
   Sink& sink = context.open_sink(config.path);
@@ -100,8 +107,11 @@ class SortingPrinter final : public Bolt {
     Shared(const PrinterConfig& config, Context& context)
         : listing(open_listing(config, context)),
           unfinished(context.task_count()),
-          sorter(config.limit),
-          texts(config.sort.size()) {}
+          store(make_spill_file(spill_folder(), context.component_id())),
+          sorter(memory, *store),
+          texts(config.sort.size()) {
+      if (config.limit && *config.limit <= kSmallLimit) top.emplace(*config.limit);
+    }
 
     /// What the text in a sort field has been so far.
     enum class Texts : uint8_t { None, AllNumeric, Words };
@@ -109,6 +119,9 @@ class SortingPrinter final : public Bolt {
     Listing listing;
     std::atomic<size_t> unfinished;
     std::mutex mutex;
+    std::optional<TopRecords> top;
+    std::unique_ptr<SpillStore> store;
+    SortMemory memory{kSortMemory, 1};
     RecordSorter sorter;
     std::vector<Texts> texts;
   };
@@ -129,11 +142,15 @@ class SortingPrinter final : public Bolt {
         append_sort_key(key, field ? rows.column(*field)[row] : columns.all().front()[row], direction);
       }
       for (const Value* column : columns.all()) append_sort_key(key, column[row]);
-      if (!shared_->sorter.admits(key)) continue;
+      if (shared_->top && !shared_->top->admits(key)) continue;
       record.clear();
       pack(record, Value::of_int(static_cast<int64_t>(layout)));
       shared_->listing.layout(layout).append(record, columns.all(), row);
-      shared_->sorter.add(key, record);
+      if (shared_->top) {
+        shared_->top->add(key, record);
+      } else {
+        shared_->sorter.add(key, record);
+      }
     }
     return {};
   }
@@ -141,8 +158,8 @@ class SortingPrinter final : public Bolt {
   Work finish(Output& /*out*/) override {
     if (--shared_->unfinished > 0) co_return;
     warn_of_numeric_text();
-    shared_->sorter.sort();
-    while (print_some()) {
+    RunMerger& sorted = sort();
+    while (print_some(sorted)) {
       co_await shared_->listing.room();
       co_await Pause::yield();
     }
@@ -175,25 +192,34 @@ class SortingPrinter final : public Bolt {
     }
   }
 
+  RunMerger& sort() {
+    if (shared_->top) {
+      for (const auto& [key, record] : shared_->top->take_sorted()) shared_->sorter.add(key, record);
+    }
+    return shared_->sorter.sort();
+  }
+
   /// False once there are no more.
-  bool print_some() {
+  bool print_some(RunMerger& sorted) {
     constexpr size_t kBlockBytes = 128 * kKiB;
     std::string lines;
     size_t layout = 0;
-    std::optional<RecordSorter::Record> record;
-    while (lines.size() < kBlockBytes && (record = shared_->sorter.next())) {
-      const auto next_layout = static_cast<size_t>(unpack(record->payload).as_int());
+    const auto has_more = [&] { return !sorted.empty() && printed_ != config_.limit; };
+    for (; lines.size() < kBlockBytes && has_more(); sorted.pop(), ++printed_) {
+      std::string_view record = sorted.front().payload();
+      const auto next_layout = static_cast<size_t>(unpack(record).as_int());
       if (next_layout != layout && !lines.empty()) shared_->listing.add(layout, std::exchange(lines, {}));
       layout = next_layout;
-      lines += record->payload;
+      lines += record;
     }
     if (!lines.empty()) shared_->listing.add(layout, std::move(lines));
-    return record.has_value();
+    return has_more();
   }
 
   const PrinterConfig& config_;
   Context& context_;
   std::shared_ptr<Shared> shared_;
+  size_t printed_ = 0;
 };
 
 }  // namespace

@@ -1,48 +1,64 @@
 #pragma once
 
-#include <optional>
-#include <string_view>
-
-#include "engine/data/buffer.h"
-#include "engine/data/text_store.h"
-#include "operators/sorting/top_records.h"
+#include "operators/sorting/radix_sort.h"
+#include "operators/sorting/run_merger.h"
 
 namespace storm {
 
-/// Sorts records by their keys, compared as bytes (see append_sort_key): add them, sort, then take them.
+/// How some sorters of one thread divide their memory, and how much of it they use.
+struct SortMemory {
+  SortMemory(size_t bytes, size_t sorters);
+
+  /// For each sorter: the records that it gathers for a run, with what it takes to sort them.
+  size_t stage_bytes;
+  /// For each sorter: how many spilled runs it lets pile up before it merges them.
+  size_t fan_in;
+  /// For them all: the runs that stay in memory.
+  size_t run_bytes;
+
+  size_t held_bytes = 0;
+  /// What `held_bytes` would be if nothing were spilled, and the most that this has been.
+  size_t wanted_bytes = 0;
+  size_t most_wanted_bytes = 0;
+  uint64_t spilled_records = 0;
+};
+
+/// Sorts any number of records in bounded memory: add them, sort, then take them from the front.
+///
+/// Keys are compared as bytes, and none may be another with zeros behind it (see append_sort_key). Records
+/// with equal keys keep their order. They are sorted as they come, in runs small enough for the cache, and a
+/// run for which there is no memory left is spilled.
 class RecordSorter {
  public:
-  struct Record {
-    std::string_view key;
-    std::string_view payload;
-  };
+  RecordSorter(SortMemory& memory, SpillStore& store) : memory_(&memory), store_(&store) {}
 
-  /// With a limit, only that many are given back, and only those are held.
-  explicit RecordSorter(std::optional<size_t> limit);
-
-  bool admits(std::string_view key) const { return !top_ || top_->admits(key); }
+  /// As Record::append.
+  template <typename Write>
+  void add(size_t key_size, size_t most, Write write) {
+    Record::append(stage_, key_size, most, write);
+    if (stage_.size() + ++staged_ * RadixSort::kBytesPerRecord >= memory_->stage_bytes) [[unlikely]] {
+      make_run();
+    }
+  }
   void add(std::string_view key, std::string_view payload);
-  void sort();
-  /// Valid until the next call.
-  std::optional<Record> next();
+
+  /// All the records that have not been taken yet, in order. It is valid until more are added, after which
+  /// the rest can be sorted with those.
+  RunMerger& sort();
 
  private:
-  struct Entry {
-    /// The first bytes of the key, which decide most comparisons without a look at the rest.
-    uint64_t prefix;
-    const char* bytes;
-    uint32_t key_size;
-    uint32_t payload_size;
+  void make_run();
+  void merge_piled_runs();
 
-    std::string_view key() const { return {bytes, key_size}; }
-  };
-
-  void append(std::string_view key, std::string_view payload);
-
-  std::optional<TopRecords> top_;
-  TextStore bytes_;
-  Buffer<Entry> entries_;
-  size_t taken_ = 0;
+  SortMemory* memory_;
+  SpillStore* store_;
+  PaddedBytes stage_;
+  size_t staged_ = 0;
+  RadixSort radix_;
+  bool long_keys_ = false;
+  /// Oldest first.
+  std::vector<std::unique_ptr<SortedRun>> runs_;
+  RunMerger merger_;
 };
 
 }  // namespace storm

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace storm {
+
+/// Keeps blocks of bytes outside memory. All that spills goes through this. Any thread may call it, and a
+/// failure is a RunError.
+class SpillStore {
+ public:
+  struct Block {
+    /// Of the bytes that were put.
+    size_t size;
+    /// These two are for the store to find them by.
+    uint64_t offset;
+    size_t stored_size;
+  };
+
+  virtual ~SpillStore() = default;
+
+  virtual Block put(std::string_view bytes) = 0;
+  /// Writes the block's bytes to `out`.
+  virtual void get(const Block& block, char* out) = 0;
+  /// The block will not be asked for again.
+  virtual void drop(const Block& block) noexcept = 0;
+};
+
+/// $TMPDIR, or else /tmp.
+std::string spill_folder();
+
+/// A store in one compressed file, which is made when the first block is put. Only its owner can read it,
+/// and it has no name, so it is gone however the process ends. `component` is named in errors.
+std::unique_ptr<SpillStore> make_spill_file(std::string folder, std::string component);
+
+}  // namespace storm
