@@ -7,18 +7,24 @@ namespace {
 
 class FieldsGrouping final : public Grouping {
  public:
-  FieldsGrouping(std::vector<size_t> fields, size_t tasks)
-      : fields_(std::move(fields)), tasks_(static_cast<uint32_t>(tasks)) {}
+  FieldsGrouping(std::vector<size_t> fields, size_t tasks, std::vector<std::unique_ptr<KeyForm>> forms)
+      : fields_(std::move(fields)), tasks_(static_cast<uint32_t>(tasks)), forms_(std::move(forms)) {
+    forms_.resize(fields_.size());
+  }
 
   void choose(const Rows& rows, Assignment& assignment) override {
     assignment.tasks.assign(rows.size(), 1);
-    for (const size_t field : fields_) mix_java_hashes(rows.column(field), assignment.tasks);
+    for (size_t i = 0; i < fields_.size(); ++i) {
+      const std::span<const Value> values = rows.column(fields_[i]);
+      mix_java_hashes(forms_[i] ? forms_[i]->of(values) : values, assignment.tasks);
+    }
     floor_mod(assignment.tasks, tasks_);
   }
 
  private:
   std::vector<size_t> fields_;
   uint32_t tasks_;
+  std::vector<std::unique_ptr<KeyForm>> forms_;
 };
 
 /// The sequence that java.util.Random specifies.
@@ -93,8 +99,9 @@ class DirectGrouping final : public Grouping {
 
 }  // namespace
 
-std::unique_ptr<Grouping> fields_grouping(std::vector<size_t> fields, size_t tasks) {
-  return std::make_unique<FieldsGrouping>(std::move(fields), tasks);
+std::unique_ptr<Grouping> fields_grouping(std::vector<size_t> fields, size_t tasks,
+                                          std::vector<std::unique_ptr<KeyForm>> forms) {
+  return std::make_unique<FieldsGrouping>(std::move(fields), tasks, std::move(forms));
 }
 
 std::unique_ptr<Grouping> partial_key_grouping(std::vector<size_t> fields, size_t tasks) {

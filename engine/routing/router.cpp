@@ -59,6 +59,13 @@ class GroupingRouter final : public Router {
   size_t tasks_;
 };
 
+std::vector<std::unique_ptr<KeyForm>> make_forms(const GroupingPlan& grouping, Context& sender) {
+  std::vector<std::unique_ptr<KeyForm>> forms;
+  forms.reserve(grouping.key_forms.size());
+  for (const KeyFormFactory& make : grouping.key_forms) forms.push_back(make ? make(sender) : nullptr);
+  return forms;
+}
+
 }  // namespace
 
 std::vector<size_t> reachable_tasks(GroupingType type, size_t sender_task, size_t sender_worker,
@@ -84,7 +91,8 @@ std::unique_ptr<Router> make_router(const GroupingPlan& grouping, std::vector<si
     return std::make_unique<BroadcastRouter>(std::move(receivers));
   switch (grouping.type) {
     case GroupingType::Fields:
-      return std::make_unique<GroupingRouter>(fields_grouping(grouping.fields, tasks), tasks);
+      return std::make_unique<GroupingRouter>(
+          fields_grouping(grouping.fields, tasks, make_forms(grouping, sender)), tasks);
     case GroupingType::PartialKey:
       return std::make_unique<GroupingRouter>(partial_key_grouping(grouping.fields, tasks), tasks);
     case GroupingType::Direct:
