@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/data/text.h"
+#include "engine/plan/join_lint.h"
 
 namespace storm {
 namespace {
@@ -37,6 +38,7 @@ class Linter {
     if (!keying) return;
     if (keying->result == Result::Totals) check_totals(index, *keying);
     if (keying->result == Result::Ranking) check_ranking(index, *keying);
+    if (keying->result == Result::Join) lint_join(plan_, component, *keying, diagnostics_);
     if (keying->top) check_top(index, *keying->top);
   }
 
@@ -65,24 +67,6 @@ class Linter {
     });
   }
 
-  /// Which parts of the key decide the task on this edge. Nothing if something else has a say.
-  std::optional<std::vector<size_t>> deciding_parts(const Edge& edge, const Keying& keying) const {
-    const GroupingType type = edge.grouping.type;
-    if (type == GroupingType::Global || type == GroupingType::Direct) return std::vector<size_t>();
-    if (type != GroupingType::Fields && type != GroupingType::Custom) return std::nullopt;
-    const bool combined = plan_.components[edge.from].host.has_value();
-    std::vector<size_t> parts;
-    for (const size_t position : edge.grouping.fields) {
-      const auto part = std::ranges::find_if(keying.key, [&](const FieldRef& field) {
-        return combined ? field.name == plan_.stream_of(edge).schema.fields[position].name
-                        : field.positions[edge.input] == position;
-      });
-      if (part == keying.key.end()) return std::nullopt;
-      parts.push_back(static_cast<size_t>(part - keying.key.begin()));
-    }
-    return parts;
-  }
-
   /// An input by which rows of one key can reach different tasks, or null.
   const Edge* splitting_edge(const Component& component, const Keying& keying) const {
     if (component.tasks == 1) return nullptr;
@@ -91,9 +75,9 @@ class Linter {
       const Edge& edge = plan_.edges[input];
       if (edge.signals) continue;
       if (first == nullptr) first = &edge;
-      const auto parts = deciding_parts(edge, keying);
+      const auto parts = deciding_parts(plan_, edge, keying);
       const bool as_first =
-          edge.grouping.type == first->grouping.type && parts == deciding_parts(*first, keying);
+          edge.grouping.type == first->grouping.type && parts == deciding_parts(plan_, *first, keying);
       if (!parts || !as_first) return &edge;
     }
     return nullptr;
@@ -168,6 +152,23 @@ class Linter {
 };
 
 }  // namespace
+
+std::optional<std::vector<size_t>> deciding_parts(const Plan& plan, const Edge& edge, const Keying& keying) {
+  const GroupingType type = edge.grouping.type;
+  if (type == GroupingType::Global || type == GroupingType::Direct) return std::vector<size_t>();
+  if (type != GroupingType::Fields && type != GroupingType::Custom) return std::nullopt;
+  const bool combined = plan.components[edge.from].host.has_value();
+  std::vector<size_t> parts;
+  for (const size_t position : edge.grouping.fields) {
+    const auto part = std::ranges::find_if(keying.key, [&](const FieldRef& field) {
+      return combined ? field.name == plan.stream_of(edge).schema.fields[position].name
+                      : field.positions[edge.input] == position;
+    });
+    if (part == keying.key.end()) return std::nullopt;
+    parts.push_back(static_cast<size_t>(part - keying.key.begin()));
+  }
+  return parts;
+}
 
 void lint(const Plan& plan, Diagnostics& diagnostics) {
   const Linter linter(plan, diagnostics);
