@@ -1,0 +1,112 @@
+#include "operators/join/comparator.h"
+
+#include <fmt/core.h>
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "engine/data/text.h"
+#include "operators/lua/function.h"
+
+namespace storm {
+namespace {
+
+/// Unicode's full case folding, in NFC: "Straße" meets "STRASSE".
+class IgnoreCase final : public Comparator {
+  std::optional<Value> form_of(const Value& value) override {
+    if (!value.is_text()) return value;
+    const std::string_view text = value.as_text();
+    if (std::ranges::all_of(text, is_ascii)) {
+      folded_ = ascii_lower(text);
+      return Value::of_text(folded_);
+    }
+    utf8proc_uint8_t* mapped = nullptr;
+    const utf8proc_ssize_t size =
+        utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &mapped,
+                     static_cast<utf8proc_option_t>(UTF8PROC_CASEFOLD | UTF8PROC_COMPOSE));
+    const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(mapped, std::free);
+    if (size < 0) throw std::bad_alloc();
+    folded_.assign(mapped, mapped + size);
+    return Value::of_text(folded_);
+  }
+
+  std::string folded_;
+};
+
+class ByNumber final : public Comparator {
+  std::optional<Value> form_of(const Value& value) override {
+    if (value.is_null() || (value.is_text() && trim(value.as_text()).empty())) return Value();
+    return number_in(value);
+  }
+
+  std::string cause(const Value& value) const override {
+    return fmt::format("the key {} is no number, which \"compare\" asks for", describe(value));
+  }
+};
+
+class ByScript final : public Comparator {
+ public:
+  ByScript(const lua::Formula& formula, Context& context) : sandbox_(context), function_(sandbox_, formula) {}
+
+ private:
+  std::optional<Value> form_of(const Value& value) override {
+    const std::optional<Value> form = function_.evaluate([&](size_t /*parameter*/) { return value; });
+    // An expression may give null a meaning, but need not think of it.
+    return !form && value.is_null() ? Value() : form;
+  }
+
+  std::string cause(const Value& value) const override {
+    return fmt::format("{}, for the key {}", function_.failure(), describe(value));
+  }
+
+  lua::Sandbox sandbox_;
+  lua::Function function_;
+};
+
+Comparison plan_script(const Node& entry, const Planning& planning) {
+  const NodeReader read = planning.read();
+  read.map(entry, "a comparator", {"lua"});
+  const Node* code = read.required(entry, "a comparator", "lua");
+  if (code == nullptr || !read.text(*code, "\"lua\"")) return {.keeps_kinds = false};
+  const std::array<Field, 1> fields = {{{"value"}}};
+  const lua::Formula formula = lua::check_expression(*code, "\"compare\"", fields, planning.diagnostics());
+  if (formula.varies) {
+    planning.diagnostics().warn(code->place,
+                                "this may give one value different results, so equal keys may "
+                                "not meet");
+  }
+  return {.make = tasks_of<ByScript>(formula), .keeps_kinds = false};
+}
+
+}  // namespace
+
+std::span<const Value> Comparator::of(std::span<const Value> values) {
+  forms_.resize(values.size());
+  text_ = {};
+  failures_.clear();
+  for (size_t row = 0; row < values.size(); ++row) {
+    const std::optional<Value> form = form_of(values[row]);
+    if (!form) failures_.push_back({row, cause(values[row])});
+    forms_[row] = text_.keep(form.value_or(Value()));
+  }
+  return forms_;
+}
+
+Comparison plan_comparison(const Node& entry, const Planning& planning) {
+  if (entry.is_map()) return plan_script(entry, planning);
+  static const std::vector<std::string> kNames = {"natural",  "ignore-case",  "number",
+                                                  "-natural", "-ignore-case", "-number"};
+  if (!planning.read().choice(entry, "a comparator", kNames)) return {.keeps_kinds = false};
+  Comparison comparison{.direction =
+                            entry.text.starts_with('-') ? Direction::Descending : Direction::Ascending};
+  if (entry.text.ends_with("ignore-case")) {
+    comparison.make = [](Context& /*context*/) { return std::make_unique<IgnoreCase>(); };
+  } else if (entry.text.ends_with("number")) {
+    comparison.make = [](Context& /*context*/) { return std::make_unique<ByNumber>(); };
+    comparison.keeps_kinds = false;
+  }
+  return comparison;
+}
+
+}  // namespace storm

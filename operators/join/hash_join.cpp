@@ -1,0 +1,219 @@
+#include <fmt/core.h>
+
+#include <bit>
+#include <set>
+
+#include "engine/data/errors.h"
+#include "engine/data/text.h"
+#include "operators/join/join_keys.h"
+#include "operators/join/join_table.h"
+#include "operators/join/joined_rows.h"
+
+namespace storm {
+namespace {
+
+struct Config {
+  JoinPlan join;
+  size_t width;
+  std::optional<size_t> spill_threshold;
+};
+
+/// Loads the later sides into tables, and then streams the first past them. It never stops reading, since
+/// the sides may stem from one spout: rows of the first that come too early wait in a list that can spill.
+class HashJoin final : public Bolt {
+ public:
+  struct Shared {
+    Shared(const Config& config, const Context& context)
+        : kinds(config.join), store(make_spill_file(spill_folder(), context.component_id())) {}
+
+    KeyKinds kinds;
+    std::unique_ptr<SpillStore> store;
+    std::atomic<size_t> table_bytes = 0;
+  };
+
+  HashJoin(const Config& config, Context& context)
+      : config_(config),
+        sides_(config.join.sides),
+        context_(context),
+        shared_(context.shared<Shared>(config, context)),
+        keys_(config.join, shared_->kinds, context),
+        waiting_(*shared_->store),
+        cursors_(sides_.size() - 1),
+        joined_(config.width) {
+    for (const JoinSide& side : sides_.subspan(1)) {
+      tables_.emplace_back(side.schema.size());
+      loading_.insert(side.input);
+    }
+  }
+
+  Work process(Rows rows, Output& out) override {
+    for (size_t side = 1; side < sides_.size(); ++side) {
+      if (sides_[side].input == rows.input()) load(rows, side);
+    }
+    if (sides_.front().input == rows.input())
+      row_codec::Writer(rows, false).write_all(keys_.of(rows, 0), waiting_);
+    if (loading_.empty()) return join_waiting(out);
+    spill_if_crowded();
+    return {};
+  }
+
+  Work input_ended(size_t input, Output& out) override {
+    if (loading_.erase(input) == 0 || !loading_.empty()) co_return;
+    matched_.resize(numbers_.size());
+    if (waiting_.spills()) note_spill();
+    co_await join_waiting(out);
+    waiting_.shrink();
+  }
+
+  /// The keys that the first side never had.
+  Work finish(Output& out) override {
+    if (sides_.front().required) co_return;
+    PaddedBytes nulls;
+    nulls.append(std::string(sides_.front().schema.size(), row_codec::kNull));
+    for (uint32_t key = 0; key < numbers_.size(); ++key) {
+      if (matched_[key] || !open(key)) continue;
+      while (!joined_.add_product(nulls.view(), std::span(cursors_), out.stream().batch_rows())) {
+        joined_.move_to(out.stream());
+        co_await Pause::yield();
+      }
+    }
+    joined_.move_to(out.stream());
+  }
+
+ private:
+  void load(const Rows& rows, size_t side) {
+    JoinTable& table = tables_[side - 1];
+    const size_t before = table.bytes() + numbers_.bytes();
+    table.add(rows, keys_.of(rows, side), numbers_);
+    if ((shared_->table_bytes += table.bytes() + numbers_.bytes() - before) <= config_.join.memory) return;
+    throw RunError(fmt::format(
+        "the rows of {} do not fit in the {} that {} may hold{}; raise its \"memory\", put the largest input "
+        "first in \"inputs\", or use a co-group, which spills to disk",
+        quote(sides_[side].from), format_size(config_.join.memory), quote(context_.component_id()),
+        context_.task_count() > 1 ? fmt::format(" in its {} tasks together", context_.task_count()) : ""));
+  }
+
+  /// A list that grows is copied, so it gets half of its task's share of what the tables leave.
+  size_t memory_for_waiting() const {
+    return shared_->table_bytes + 2 * waiting_.bytes() * context_.task_count();
+  }
+  bool too_many_waiting() const { return waiting_.size() > config_.spill_threshold.value_or(SIZE_MAX); }
+
+  void spill_if_crowded() {
+    if (!waiting_.spills() && waiting_.size() > 0 &&
+        (too_many_waiting() || memory_for_waiting() > config_.join.memory)) {
+      waiting_.spill();
+      waiting_.shrink();
+    }
+    context_.count_spilled(waiting_.spilled_records() - std::exchange(counted_, waiting_.spilled_records()));
+  }
+
+  void note_spill() {
+    std::vector<std::string> settings;
+    if (too_many_waiting()) settings.push_back(fmt::format("\"spill-threshold\" to {}", waiting_.size()));
+    if (memory_for_waiting() > config_.join.memory)
+      settings.push_back("\"memory\" to " + format_size(std::bit_ceil(memory_for_waiting())));
+    context_.note("spill",
+                  fmt::format("spilled rows of {} to disk until the other inputs had ended: start its "
+                              "spout behind theirs with \"after\", or raise {}",
+                              quote(sides_.front().from), join(settings, " and ")));
+  }
+
+  Work join_waiting(Output& out) {
+    more_waiting_ = reader_.start(waiting_);
+    while (fill(out.stream().batch_rows())) {
+      joined_.move_to(out.stream());
+      co_await Pause::yield();
+    }
+    joined_.move_to(out.stream());
+    waiting_.clear();
+  }
+
+  /// False once no row is waiting.
+  bool fill(size_t batch_rows) {
+    for (; more_waiting_; more_waiting_ = reader_.next()) {
+      const Record& row = reader_.record();
+      if (!in_row_) {
+        const uint32_t key = numbers_.find(Value::of_padded_text(row.key().data(), row.key().size()));
+        if (!open(key)) continue;
+        if (key != KeyTable::kAbsent) matched_[key] = true;
+      }
+      in_row_ = !joined_.add_product(row.payload(), std::span(cursors_), batch_rows);
+      if (in_row_) return true;
+    }
+    return false;
+  }
+
+  /// Points the cursors at a key's rows. False if a later side that is required lacks it.
+  bool open(uint32_t key) {
+    for (size_t i = 0; i < tables_.size(); ++i) {
+      if (sides_[i + 1].required && !tables_[i].has(key)) return false;
+      cursors_[i] = tables_[i].rows_of(key);
+    }
+    return true;
+  }
+
+  const Config& config_;
+  std::span<const JoinSide> sides_;
+  Context& context_;
+  std::shared_ptr<Shared> shared_;
+  JoinKeys keys_;
+
+  /// The inputs of later sides that have not ended.
+  std::set<size_t> loading_;
+  KeyTable numbers_;
+  std::vector<JoinTable> tables_;
+  /// By key: whether the first side has had it.
+  std::vector<bool> matched_;
+
+  RecordList waiting_;
+  size_t counted_ = 0;
+  RecordList::Reader reader_;
+  bool more_waiting_ = false;
+  /// The product of the reader's row has been begun.
+  bool in_row_ = false;
+  std::vector<JoinTable::Cursor> cursors_;
+  JoinedRows joined_;
+};
+
+Blueprint plan(const Planning& planning) {
+  const std::optional<JoinPlan> join = plan_join(planning);
+  if (!join) return {.streams = {planning.stream({})}};
+  const std::vector<Field> fields = joined_fields(*join, planning);
+  const Config config{*join, fields.size(), planning.options().optional_count("spill-threshold")};
+  return {.make_bolt = tasks_of<HashJoin>(config),
+          .streams = {planning.stream(fields)},
+          .keying = join_keying(*join, planning, false),
+          .rejects = true};
+}
+
+}  // namespace
+
+OperatorSpec hash_join_operator() {
+  std::vector<OptionSpec> options = join_options();
+  options.push_back({.name = "spill-threshold",
+                     .type = OptionType::Integer,
+                     .help =
+                         "How many rows of the first input a task puts aside before they go to disk, even "
+                         "if there is memory left.",
+                     .least = 1});
+  return {
+      .name = "hash-join",
+      .summary = "Holds its later inputs in memory, and joins each row of the first with them as it comes.",
+      .options = std::move(options),
+      .example = R"(spouts:
+  - {id: visits, type: values, options: {fields: [page, country], rows: [[/, NO], [/shop, PE]]}}
+  - {id: countries, type: values, options: {fields: [code, name], rows: [[NO, Norway], [PE, Peru]]}}
+bolts:
+  - id: enrich
+    type: hash-join
+    options:
+      inputs: [{from: visits, key: [country]}, {from: countries, key: [code]}]
+streams:
+  - {from: visits, to: enrich, grouping: shuffle}
+  - {from: countries, to: enrich, grouping: all}
+)",
+      .plan = plan};
+}
+
+}  // namespace storm

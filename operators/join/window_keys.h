@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+
+#include "engine/api/window.h"
+#include "operators/sorting/record.h"
+
+namespace storm {
+
+/// Puts the end of a window in front of keys, as their prefix. So one sort serves all windows: they come out
+/// in the order in which they close, each in key order.
+class WindowKeys {
+ public:
+  static uint64_t prefix_of(int64_t end) { return static_cast<uint64_t>(end) ^ kSign; }
+  static int64_t end_of(uint64_t prefix) { return static_cast<int64_t>(prefix ^ kSign); }
+
+  /// Valid until the next call.
+  Value of(int64_t end, const Value& key) {
+    const auto prefix =
+        std::bit_cast<std::array<char, Record::kPrefixBytes>>(__builtin_bswap64(prefix_of(end)));
+    bytes_.assign(prefix.data(), prefix.size());
+    bytes_ += key.as_text();
+    return Value::of_text(bytes_);
+  }
+
+ private:
+  static constexpr uint64_t kSign = uint64_t{1} << 63;
+
+  std::string bytes_;
+};
+
+}  // namespace storm
