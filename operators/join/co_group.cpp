@@ -3,6 +3,7 @@
 #include "engine/data/text.h"
 #include "operators/join/join_keys.h"
 #include "operators/join/joiner.h"
+#include "operators/join/late_rows.h"
 #include "operators/join/spill_advice.h"
 #include "operators/join/window_keys.h"
 #include "operators/keyed/compute_option.h"
@@ -11,11 +12,15 @@
 namespace storm {
 namespace {
 
+/// Where apply_window puts the stream `late`.
+constexpr size_t kLateIndex = 1;
+
 struct Config {
   JoinPlan join;
   JoinerPlan joiner;
   size_t spill_threshold;
   std::optional<WindowPlan> window;
+  LateRows late;
   std::vector<StreamSpec> streams;
 };
 
@@ -84,7 +89,17 @@ class CoGroup final : public Bolt {
  private:
   void find_panes(const Rows& rows, Output& out) {
     panes_.resize(rows.size());
-    for (size_t row = 0; row < rows.size(); ++row) panes_[row] = finder_->pane_of(rows, row, out);
+    for (size_t row = 0; row < rows.size(); ++row)
+      panes_[row] = divert_if_late(rows, row, out) ? std::nullopt : finder_->pane_of(rows, row, out);
+  }
+
+  bool divert_if_late(const Rows& rows, size_t row, Output& out) {
+    const WindowSpec& window = config_.window->spec;
+    const Value time = window.time ? rows.column(*window.time)[row] : Value();
+    if (!is_time(time) || !finder_->is_closed(window.pane_end(time.as_int()))) return false;
+    finder_->count_late(window.pane_end(time.as_int()), 1, rows.origin(row));
+    config_.late.emit(rows, row, out.stream(kLateIndex));
+    return true;
   }
 
   void add_to_windows(const row_codec::Writer& writer, std::span<const Value> keys, RecordSorter& sorter) {
@@ -176,12 +191,15 @@ Blueprint plan(const Planning& planning) {
   Blueprint blueprint{.streams = {planning.stream(joiner.fields)},
                       .keying = join_keying(*join, planning, joiner.whole_keys),
                       .rejects = true};
+  const LateRows late(planning.inputs());
   if (window) apply_window(*window, blueprint);
+  if (window && window->spec.time) blueprint.streams[kLateIndex].schema = late.schema();
   blueprint.make_bolt = tasks_of<CoGroup>(
       Config{.join = *join,
              .joiner = joiner,
              .spill_threshold = static_cast<size_t>(planning.options().integer("spill-threshold")),
              .window = window,
+             .late = late,
              .streams = {blueprint.streams.front()}});
   return blueprint;
 }

@@ -235,6 +235,25 @@ cases:
         - {id: drop, type: discard}
       streams: [{from: load, to: join}, {from: join, to: total}, {from: total, to: drop}]
     stats: {join.emitted: 4000, join.late: 0, join.spilled_rows: {min: 1}, total.emitted: 21}
+  - name: a late row keeps the fields that only its own input has
+    topology: |
+      spouts:
+        - {id: ads, type: values, options: {fields: [user, ts], rows: [[a, 5000]]}}
+        - {id: buys, type: values, options: {fields: [ts, user, item], rows: [[100, a, tea]], after: 1m}}
+      bolts:
+        - id: join
+          type: co-group
+          options:
+            inputs: [{from: ads, key: user}, {from: buys, key: user, prefix: buy_}]
+            window: {length: 1s, time: ts, lag: 0s, idle: 1s}
+        - {id: print, type: printer}
+      streams:
+        - {from: ads, to: join}
+        - {from: buys, to: join}
+        - {from: join, to: print, grouping: {type: global, streamId: late}}
+    simulate: true
+    expect: "a\t100\ttea\n"
+    stats: {join.late: 1}
 
   - name: a hash-join whose inputs stem from one spout does not deadlock
     topology: &diamond |
