@@ -85,7 +85,8 @@ class HashJoin final : public Bolt {
     JoinTable& table = tables_[side - 1];
     const size_t before = table.bytes() + numbers_.bytes();
     table.add(rows, keys_.of(rows, side), numbers_);
-    if ((shared_->table_bytes += table.bytes() + numbers_.bytes() - before) <= config_.join.memory) return;
+    shared_->table_bytes += table.bytes() + numbers_.bytes() - before;
+    if (shared_->table_bytes <= config_.join.memory) return;
     throw RunError(fmt::format(
         "the rows of {} do not fit in the {} that {} may hold{}; raise its \"memory\", put the largest input "
         "first in \"inputs\", or use a co-group, which spills to disk",

@@ -110,7 +110,7 @@ class RecordList::Reader {
   bool enter_block() {
     const std::string_view bytes = bytes_of(next_block_++);
     if (bytes.empty()) return false;
-    record_ = Record(bytes.data());
+    record_ = Record(&bytes.front());
     end_ = bytes.data() + bytes.size();
     return true;
   }

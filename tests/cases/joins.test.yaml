@@ -175,7 +175,7 @@ cases:
                 end
                 emit(key[1], pairs)
               end
-      streams: [{from: a, to: join}, {from: b, to: join}]
+      streams: [{from: a, to: join, grouping: global}, {from: b, to: join, grouping: global}]
     expect: "1\txpxqzpzq\n2\t\n3\t\n"
   - name: a buffer may leave rows unread, and emit many batches for one key
     topology: *buffer
