@@ -8,7 +8,7 @@ std::string_view first_block(std::string_view records) {
   if (records.size() < 2 * RecordList::kBlockBytes) return records;
   const char* end = records.data();
   while (end < records.data() + RecordList::kBlockBytes) end = Record(end).end();
-  return {records.data(), end};
+  return records.substr(0, static_cast<size_t>(end - records.data()));
 }
 
 }  // namespace
