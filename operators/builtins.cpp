@@ -24,6 +24,8 @@ Registry builtin_registry() {
   STORM_REGISTER(OperatorSpec, counter_operator);
   STORM_REGISTER(OperatorSpec, aggregate_operator);
   STORM_REGISTER(OperatorSpec, ranker_operator);
+  STORM_REGISTER(OperatorSpec, co_group_operator);
+  STORM_REGISTER(OperatorSpec, hash_join_operator);
   STORM_REGISTER(OperatorSpec, work_operator);
 
   STORM_REGISTER(OperatorSpec, printer_operator);

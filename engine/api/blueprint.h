@@ -46,6 +46,12 @@ struct Keying {
     Join,
   };
 
+  struct Side {
+    size_t input;
+    /// A key that it lacks gives no rows.
+    bool required;
+  };
+
   std::vector<FieldRef> key;
   Result result = Result::Totals;
   /// Each task emits only this many.
@@ -54,8 +60,10 @@ struct Keying {
   bool merges = false;
   /// For each field of the key, or for none: see GroupingPlan::key_forms.
   std::vector<KeyFormFactory> forms;
-  /// Of a join, by input: whether its rows are emitted also when they find no match.
-  std::vector<bool> keeps_unmatched;
+  /// Of a join. One with itself has several that read the same input.
+  std::vector<Side> sides;
+  /// Of a join: what it emits stems from all the rows of a key together.
+  bool whole_keys = false;
 };
 
 /// How a sending task pre-aggregates for this bolt on a stream with `combine: true`.

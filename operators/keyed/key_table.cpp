@@ -96,12 +96,22 @@ size_t KeyTable::next_candidate(size_t slot, uint64_t hash) const {
   return slot;
 }
 
-uint32_t KeyTable::find_or_add(const Value& key, uint64_t hash) {
+inline size_t KeyTable::slot_of(const Value& key, uint64_t hash) const {
   size_t slot = next_candidate(hash >> shift_, hash);
-  for (; slots_[slot] != 0; slot = next_candidate((slot + 1) & entry_mask(), hash)) {
-    const uint32_t entry = slots_[slot] & entry_mask();
-    if (same_key(keys_[entry], key)) return entry - 1;
-  }
+  while (slots_[slot] != 0 && !same_key(keys_[slots_[slot] & entry_mask()], key))
+    slot = next_candidate((slot + 1) & entry_mask(), hash);
+  return slot;
+}
+
+uint32_t KeyTable::find(const Value& key) const {
+  const Value wanted = as_key(key);
+  const uint32_t slot = slots_[slot_of(wanted, hash_of(wanted))];
+  return slot == 0 ? kAbsent : (slot & entry_mask()) - 1;
+}
+
+uint32_t KeyTable::find_or_add(const Value& key, uint64_t hash) {
+  const size_t slot = slot_of(key, hash);
+  if (slots_[slot] != 0) return (slots_[slot] & entry_mask()) - 1;
   if (size() == kMostKeys) throw RunError("one task holds 2^31 keys, which is the limit; give it more tasks");
   slots_[slot] = tag_of(hash) | static_cast<uint32_t>(keys_.size());
   keys_.push_back(text_.keep(key));

@@ -12,11 +12,15 @@ namespace storm {
 /// in plain arrays. Frequent keys are seen early, and so lie close together in memory.
 class KeyTable {
  public:
+  static constexpr uint32_t kAbsent = UINT32_MAX;
+
   KeyTable();
 
   /// Writes each key's number to `ids`, adding the keys that are new. Keys are equal as by as_key.
   void intern(std::span<const Value> keys, uint32_t* ids);
   uint32_t intern(const Value& key);
+  /// The number of a key, or kAbsent.
+  uint32_t find(const Value& key) const;
 
   size_t size() const { return keys_.size() - 1; }
   /// By number. They move when a key is added.
@@ -29,6 +33,8 @@ class KeyTable {
   void intern_group(std::span<const Value> keys, uint32_t* ids);
   /// The first slot from `slot` on that is empty or has this hash's tag.
   size_t next_candidate(size_t slot, uint64_t hash) const;
+  /// The slot that has the key, or the empty one where it belongs.
+  size_t slot_of(const Value& key, uint64_t hash) const;
   uint32_t find_or_add(const Value& key, uint64_t hash);
   uint32_t entry_mask() const { return static_cast<uint32_t>(slots_.size() - 1); }
   uint32_t tag_of(uint64_t hash) const { return static_cast<uint32_t>(hash) & ~entry_mask(); }
