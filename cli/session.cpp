@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "cli/console.h"
 #include "cli/interrupts.h"
@@ -28,24 +27,6 @@ size_t default_threads(const Plan& plan) {
   size_t tasks = 0;
   for (const Component& component : plan.components) tasks += component.tasks;
   return std::min(tasks, static_cast<size_t>(count));
-}
-
-std::vector<std::filesystem::path> files_read(const std::string& topology, const RunSettings& settings) {
-  std::vector<std::filesystem::path> read = {topology};
-  for (const auto& [reader, inputs] : settings.inputs) {
-    for (const InputPath& input : inputs) {
-      read.push_back(input.path == InputPath::kStdin
-                         ? "/dev/stdin"
-                         : std::filesystem::path(input.glob_from.value_or("")) / input.path);
-    }
-  }
-  return read;
-}
-
-/// Neither needs to exist yet.
-bool is_same_file(const std::string& one, const std::string& other) {
-  using std::filesystem::absolute;
-  return weakly_canonical(absolute(one)) == weakly_canonical(absolute(other));
 }
 
 /// Reads the topology again, and says what becomes of it. Updates `running` and gives true if it is applied.
@@ -74,33 +55,12 @@ bool reload(const TopologyArguments& arguments, const Topology& original, Plan& 
 
 }  // namespace
 
-void check_output_file(const std::string& option, const std::string& path, const std::string& topology,
-                       const RunSettings& settings) {
-  std::error_code absent;
-  for (const std::filesystem::path& file : files_read(topology, settings)) {
-    if (std::filesystem::is_regular_file(file, absent) && std::filesystem::equivalent(file, path, absent)) {
-      throw UsageError(fmt::format("{} would overwrite {}, which the run reads", option, path));
-    }
-  }
-  const bool is_folder = std::filesystem::is_directory(path, absent);
-  const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
-  if (!is_folder &&
-      (access(path.c_str(), W_OK) == 0 || (errno == ENOENT && access(folder.c_str(), W_OK) == 0)))
-    return;
-  throw RunError(fmt::format("cannot write {}: {}", path, system_message(is_folder ? EISDIR : errno)));
-}
-
 Session::Session(const RunArguments& arguments, const LoadedTopology& loaded)
     : arguments_(arguments), loaded_(loaded), settings_(arguments.settings) {
   if (arguments.stats_interval && arguments.stats_interval < std::chrono::milliseconds(1)) {
     throw UsageError("--stats-interval must be at least 1ms");
   }
   settings_.inputs = assign_inputs(loaded.plan, arguments.inputs, arguments.files);
-  if (arguments.stats_json)
-    check_output_file("--stats-json", *arguments.stats_json, arguments.topology.path, settings_);
-  if (arguments.report) check_output_file("--report", *arguments.report, arguments.topology.path, settings_);
-  if (arguments.report && arguments.stats_json && is_same_file(*arguments.report, *arguments.stats_json))
-    throw UsageError("--report and --stats-json both name " + *arguments.report);
 }
 
 RunStats Session::run(LocalOptions options) {
@@ -111,6 +71,10 @@ RunStats Session::run(LocalOptions options) {
   options.duration = arguments_.duration;
   options.stop_fd = catch_interrupts();
   options.log = [&](const std::string& message) { status.log(message); };
+  options.also_read = {arguments_.topology.path};
+  for (const std::optional<std::string>& path : {arguments_.stats_json, arguments_.report}) {
+    if (path) options.also_written.push_back(*path);
+  }
   options.simulate = arguments_.simulate;
   options.hop = arguments_.hop.value_or(Duration());
   options.stats_interval = arguments_.stats_interval.value_or(options.stats_interval);

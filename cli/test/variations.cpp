@@ -32,11 +32,11 @@ Checked check(const std::string& path, const std::vector<std::string>& overrides
   return {std::move(plan), diagnostics.count(Severity::Warning)};
 }
 
-/// Whether what it gives each task by itself, such as its `top`, is merged by the next component.
-bool is_merged(const Plan& plan, const Component& component, const Keying& keying) {
+/// Whether the `top` of each of its tasks is merged by the next component.
+bool is_merged(const Plan& plan, const Component& component) {
   return std::ranges::all_of(component.outputs, [&](size_t output) {
     const std::optional<Keying>& next = plan.components[plan.edges[output].to].blueprint.keying;
-    return next && (keying.top ? next->result == Keying::Result::Ranking : next->merges);
+    return next && next->result == Keying::Result::Ranking;
   });
 }
 
@@ -53,8 +53,7 @@ bool may_vary(const Plan& plan, size_t index) {
     }
     spread = spread || (!edge.signals && type != GroupingType::Global);
   }
-  if (const auto& keying = blueprint.keying;
-      keying && keying->top && spread && !is_merged(plan, component, *keying)) {
+  if (const auto& keying = blueprint.keying; keying && keying->top && spread && !is_merged(plan, component)) {
     return false;
   }
   const std::vector<bool> downstream = plan.downstream_of(index);

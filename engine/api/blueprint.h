@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -52,12 +53,18 @@ struct Keying {
     bool required;
   };
 
+  /// How values are made one.
+  enum class Fold : uint8_t { Sum, Min, Max, Other };
+
   std::vector<FieldRef> key;
   Result result = Result::Totals;
   /// Each task emits only this many.
   std::optional<size_t> top;
-  /// It adds up a field of its input, so it can merge partial totals.
-  bool merges = false;
+  /// The field by which that top is chosen.
+  std::string top_by;
+  /// What would merge each of its results, were they partial; and the input fields that it can so merge.
+  std::map<std::string, Fold> merged_by;
+  std::multimap<std::string, Fold> merges;
   /// For each field of the key, or for none: see GroupingPlan::key_forms.
   std::vector<KeyFormFactory> forms;
   /// Of a join. One with itself has several that read the same input.

@@ -91,7 +91,8 @@ class Context {
   virtual std::optional<size_t> task_count_of(std::string_view id) const = 0;
   /// Keeps a core busy for this long.
   virtual void burn(Duration time) const = 0;
-  /// Whether the run has been told to end. Only work that might never pause, such as a script, need ask.
+  /// Whether the run has been interrupted or has failed. Only work that might never pause, such as a script,
+  /// need ask.
   virtual bool stopping() const = 0;
 
   /// Sends the record to the stream `errors` if that is read, else skips it if the run says so, else

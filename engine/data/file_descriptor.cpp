@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <poll.h>
 #include <sys/eventfd.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "engine/data/errors.h"
@@ -29,8 +30,21 @@ bool write_all(int fd, std::string_view bytes) {
   return true;
 }
 
+std::optional<int> standard_fd_of(const std::string& path) {
+  struct stat named{};
+  struct stat standard{};
+  if (stat(path.c_str(), &named) != 0) return std::nullopt;
+  for (const int fd : {STDOUT_FILENO, STDERR_FILENO}) {
+    if (fstat(fd, &standard) == 0 && standard.st_dev == named.st_dev && standard.st_ino == named.st_ino)
+      return fd;
+  }
+  return std::nullopt;
+}
+
 void write_file(const std::string& path, std::string_view content) {
-  const FileDescriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  const std::optional<int> standard = standard_fd_of(path);
+  const FileDescriptor file(standard ? dup(*standard)
+                                     : open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
   if (!file || !write_all(file.get(), content)) {
     throw RunError(fmt::format("cannot write {}: {}", path, system_message()));
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -29,7 +30,10 @@ class FileDescriptor {
 /// Writes every byte, waiting if it must. False, with errno set, if that fails.
 bool write_all(int fd, std::string_view bytes);
 
-/// Replaces the content of a file, or throws a RunError that names it.
+/// Stdout or stderr, if the path leads to the same file. Opening that anew would write over what it holds.
+std::optional<int> standard_fd_of(const std::string& path);
+
+/// Replaces the content of a file, or adds to stdout or stderr. Throws a RunError that names it.
 void write_file(const std::string& path, std::string_view content);
 
 /// A flag that `poll` can wait for: its descriptor is readable while it is raised.

@@ -24,6 +24,32 @@ std::string right_grouping(const Keying& keying) {
   return fmt::format("use grouping: {{type: fields, args: [{}]}}", join(key_names(keying)));
 }
 
+/// Whether the later bolt makes right totals of the earlier one's partial results. A field that is none of
+/// those may be one under another name, and is given the benefit of the doubt.
+bool can_merge(const Keying& later, const Keying& earlier) {
+  return !later.merges.empty() && std::ranges::all_of(later.merges, [&](const auto& merge) {
+    const auto result = earlier.merged_by.find(merge.first);
+    return result == earlier.merged_by.end() || result->second == merge.second;
+  });
+}
+
+/// Why rows that the later ranker wants may be outside the earlier top; empty if they cannot be.
+std::string why_top_misses(const Keying& earlier, const Keying& later) {
+  if (later.top > earlier.top)
+    return fmt::format("is {}, below the {}", earlier.top.value_or(0), later.top.value_or(0));
+  if (later.top_by != earlier.top_by) {
+    return fmt::format("goes by {}, unlike that", quote(earlier.top_by));
+  }
+  const std::vector<std::string> groups =
+      earlier.result == Result::Ranking ? key_names(earlier) : std::vector<std::string>();
+  for (const FieldRef& field : later.key) {
+    const bool is_bound = field.name == "window_start" || field.name == "window_end";
+    if (!is_bound && std::ranges::count(groups, field.name) == 0)
+      return fmt::format("is not for each {}, unlike that", quote(field.name));
+  }
+  return "";
+}
+
 class Linter {
  public:
   Linter(const Plan& plan, Diagnostics& diagnostics) : plan_(plan), diagnostics_(diagnostics) {}
@@ -35,11 +61,14 @@ class Linter {
     }
     for (const size_t input : component.inputs) check_signals(plan_.edges[input]);
     const std::optional<Keying>& keying = component.blueprint.keying;
-    if (!keying) return;
+    if (!keying) {
+      check_repeats_upstream(index);
+      return;
+    }
     if (keying->result == Result::Totals) check_totals(index, *keying);
     if (keying->result == Result::Ranking) check_ranking(index, *keying);
     if (keying->result == Result::Join) lint_join(plan_, component, *keying, diagnostics_);
-    if (keying->top) check_top(index, *keying->top);
+    if (keying->top) check_top(index, *keying);
   }
 
  private:
@@ -60,10 +89,12 @@ class Linter {
     return found;
   }
 
+  /// Whether there are keyed bolts behind it, and all pass the test.
   template <typename Test>
   bool feeds(size_t index, Test test) const {
-    return std::ranges::any_of(next_keyed(index), [&](const Component* next) {
-      return next->blueprint.keying && test(*next->blueprint.keying);
+    const std::vector<const Component*> next = next_keyed(index);
+    return !next.empty() && std::ranges::all_of(next, [&](const Component* each) {
+      return each->blueprint.keying && test(*each->blueprint.keying);
     });
   }
 
@@ -97,6 +128,23 @@ class Linter {
     return false;
   }
 
+  /// A bolt whose tasks all do the same multiplies what is broadcast to it.
+  void check_repeats_upstream(size_t index) const {
+    const Component& component = plan_.components[index];
+    if (component.tasks == 1 || component.blueprint.depends_on_tasks) return;
+    for (const size_t input : component.inputs) {
+      const Edge& edge = plan_.edges[input];
+      if (edge.signals || edge.grouping.type != GroupingType::All) continue;
+      for (const Component* next : next_keyed(index)) {
+        if (!next->blueprint.keying || next->blueprint.keying->result != Result::Totals) continue;
+        diagnostics_.warn(edge.place,
+                          fmt::format("with the grouping all, each tuple counts {} times in {}",
+                                      component.tasks, quote(next->id)),
+                          "use the grouping shuffle");
+      }
+    }
+  }
+
   void check_totals(size_t index, const Keying& keying) const {
     const Component& component = plan_.components[index];
     const Edge* edge = splitting_edge(component, keying);
@@ -105,7 +153,7 @@ class Linter {
                                           component.tasks, quote(component.id));
     if (keying.top) {
       diagnostics_.warn(edge->place, split + ", so its \"top\" cuts partial counts", right_grouping(keying));
-    } else if (!feeds(index, [](const Keying& next) { return next.merges; })) {
+    } else if (!feeds(index, [&](const Keying& next) { return can_merge(next, keying); })) {
       diagnostics_.warn(edge->place, split + ", and nothing after it merges their partial results",
                         right_grouping(keying));
     }
@@ -123,15 +171,18 @@ class Linter {
                       right_grouping(keying) + ", or add a last ranker with one task");
   }
 
-  void check_top(size_t index, size_t top) const {
+  void check_top(size_t index, const Keying& keying) const {
     const Component& component = plan_.components[index];
     for (const Component* next : next_keyed(index)) {
       const std::optional<Keying>& later = next->blueprint.keying;
-      if (!later || later->result != Result::Ranking || !later->top || *later->top <= top) continue;
+      const std::string reason =
+          later && later->result == Result::Ranking ? why_top_misses(keying, *later) : "";
+      if (reason.empty()) continue;
       diagnostics_.warn(component.place,
-                        fmt::format("the \"top\" of {} is {}, below the {} of {}, which may miss rows",
-                                    quote(component.id), top, *later->top, quote(next->id)),
-                        fmt::format("raise it to {}", *later->top));
+                        fmt::format("the \"top\" of {} {} of {}, which may miss rows", quote(component.id),
+                                    reason, quote(next->id)),
+                        later->top > keying.top ? fmt::format("raise it to {}", *later->top)
+                                                : "rank alike in both, or only in the last");
     }
   }
 
@@ -159,7 +210,15 @@ std::optional<std::vector<size_t>> deciding_parts(const Plan& plan, const Edge& 
   if (type != GroupingType::Fields && type != GroupingType::Custom) return std::nullopt;
   const bool combined = plan.components[edge.from].host.has_value();
   std::vector<size_t> parts;
+  // A bolt that works inside the windows of its input keeps their rows apart anyway.
+  const size_t bounds = plan.components[edge.to].blueprint.window || keying.result == Result::Join
+                            ? 0
+                            : plan.stream_of(edge).schema.first();
   for (const size_t position : edge.grouping.fields) {
+    if (position < bounds) {
+      parts.push_back(keying.key.size() + position);
+      continue;
+    }
     const auto part = std::ranges::find_if(keying.key, [&](const FieldRef& field) {
       return combined ? field.name == plan.stream_of(edge).schema.fields[position].name
                       : field.positions[edge.input] == position;

@@ -14,6 +14,7 @@ namespace storm {
 namespace {
 
 constexpr Duration kProgressInterval = std::chrono::milliseconds(200);
+constexpr Duration kSlowDrain = std::chrono::seconds(5);
 constexpr int kIgnored = -1;
 
 /// Watches over a run from the caller's thread: it keeps the timeline, and acts on all that comes from
@@ -36,15 +37,19 @@ class Supervisor {
          {sinks.failure_fd(), POLLIN, 0},
          {sinks.stdout_pipe().value_or(kIgnored), 0, 0}}};
     auto& [stop, rebalance, write_failed, stdout_gone] = fds;
-    while (host_.wait(fds, std::min({stop_at_, progress_at_, interval_end_}))) {
+    while (host_.wait(fds, std::min({stop_at_, slow_drain_at_, progress_at_, interval_end_}))) {
       const Instant now = environment_.clock.now();
       if (now >= interval_end_) end_interval(now);
-      if (stop.revents != 0 || now >= stop_at_) {
+      if (stop.revents != 0) {
         environment_.stopping = true;
-        host_.stop_spouts();
         stop.fd = kIgnored;
-        stop_at_ = Instant::max();
       }
+      if (stop.revents != 0 || now >= stop_at_) {
+        host_.stop_spouts();
+        stop_at_ = Instant::max();
+        if (!options_.simulate) slow_drain_at_ = now + kSlowDrain;
+      }
+      if (now >= slow_drain_at_) explain_slow_drain();
       if (rebalance.revents != 0) {
         options_.rebalance->lower();
         if (const std::optional<Plan> placed = options_.new_placement()) host_.rebalance(*placed);
@@ -69,6 +74,18 @@ class Supervisor {
     if (options_.on_interval) options_.on_interval(timeline_.so_far());
   }
 
+  void explain_slow_drain() {
+    slow_drain_at_ = Instant::max();
+    for (const ComponentStats& component : host_.stats().components) {
+      const uint64_t queued = component.total().queued;
+      if (queued == 0) continue;
+      environment_.say(
+          Severity::Note, component.id, "drain",
+          fmt::format("still draining {}; a smaller topology.executor.receive.buffer.size would end sooner",
+                      count_of(queued, "queued tuple")));
+    }
+  }
+
   void stop_for_closed_stdout() {
     if (!host_.stop_spouts()) return;
     environment_.say(Severity::Warning, "stdout", "closed",
@@ -80,6 +97,7 @@ class Supervisor {
   const LocalOptions& options_;
   Timeline& timeline_;
   Instant stop_at_ = options_.duration.value_or(Instant::max());
+  Instant slow_drain_at_ = Instant::max();
   Instant progress_at_ = options_.on_progress && !options_.simulate ? kProgressInterval : Instant::max();
   Instant interval_end_ = options_.stats_interval;
 };
@@ -106,6 +124,8 @@ RunStats run_locally(const Plan& plan, const RunSettings& settings, const LocalO
   Environment environment(plan, settings, clock, sinks, options.log);
   Dataflow dataflow(environment, {options.hop, options.on_rows});
   Timeline timeline;
+  for (const std::string& path : options.also_read) sinks.will_read(path);
+  for (const std::string& path : options.also_written) sinks.will_write(path);
   sinks.begin();
   if (options.simulate) {
     Simulator simulator(dataflow, virtual_clock);

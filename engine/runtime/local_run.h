@@ -18,6 +18,9 @@ struct LocalOptions {
   /// For a caller that shares the terminal with the rows. Called on a thread of its own.
   WriteAll write_stdout = write_all;
   Log log;
+  /// The files that the caller has read, and those that it will write afterwards: see Sinks::will_write.
+  std::vector<std::string> also_read;
+  std::vector<std::string> also_written;
   /// If set, called a few times a second on the caller's thread.
   std::function<void(const ReadProgress&, Instant)> on_progress;
 

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "engine/data/errors.h"
 
@@ -19,29 +20,42 @@ namespace {
 }  // namespace
 
 Sinks::~Sinks() {
-  for (const Destination& destination : destinations_) {
-    if (destination.created && !begun_) unlink(destination.name().c_str());
+  for (const std::string& path : created_) unlink(path.c_str());
+}
+
+FileDescriptor Sinks::claim(const std::string& path) {
+  if (const std::optional<int> standard = standard_fd_of(path))
+    return FileDescriptor(fcntl(*standard, F_DUPFD_CLOEXEC, 0));
+  const bool is_new = access(path.c_str(), F_OK) != 0;
+  FileDescriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666));
+  if (!file) cannot_write(path, system_message());
+  if (is_new) created_.insert(path);
+  note_written(file.get(), path);
+  return file;
+}
+
+void Sinks::note_written(int fd, const std::string& name) {
+  struct stat status{};
+  if (fstat(fd, &status) != 0) cannot_write(name, system_message());
+  if (S_ISREG(status.st_mode) && !written_.emplace(FileId(status.st_dev, status.st_ino), name).second) {
+    cannot_write(name, "another output of the run goes there too");
   }
 }
 
 Sink& Sinks::open(const std::optional<std::string>& path) {
-  Destination destination{path};
-  if (path) {
-    destination.created = access(path->c_str(), F_OK) != 0;
-    destination.file = FileDescriptor(::open(path->c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666));
-    if (!destination.file) cannot_write(*path, system_message());
-  }
-  const int fd = path ? destination.file.get() : stdout_fd_;
-  struct stat status{};
-  if (fstat(fd, &status) != 0) cannot_write(destination.name(), system_message());
-  if (S_ISREG(status.st_mode)) destination.id = {status.st_dev, status.st_ino};
   for (const Destination& other : destinations_) {
     if (!path && !other.path) return *other.writer;
-    if (other.id && other.id == destination.id)
-      cannot_write(destination.name(), "another sink writes it too");
   }
-  destination.writer = std::make_unique<SinkWriter>(fd, failed_, path ? write_all : write_stdout_);
+  Destination destination{path, path ? claim(*path) : FileDescriptor()};
+  if (!path) note_written(stdout_fd_, "stdout");
+  destination.writer = path ? std::make_unique<SinkWriter>(destination.file.get(), failed_, write_all)
+                            : std::make_unique<SinkWriter>(stdout_fd_, failed_, write_stdout_);
   return *destinations_.emplace_back(std::move(destination)).writer;
+}
+
+void Sinks::will_write(const std::string& path) {
+  // A pipe's reader would take an opening and closing for the end.
+  if (std::error_code absent; !std::filesystem::is_fifo(path, absent)) claim(path);
 }
 
 void Sinks::will_read(const std::string& path) {
@@ -51,16 +65,17 @@ void Sinks::will_read(const std::string& path) {
 }
 
 void Sinks::begin() {
-  for (const Destination& destination : destinations_) {
-    if (destination.id && inputs_.contains(*destination.id))
-      cannot_write(destination.name(), "it is also an input");
+  for (const auto& [id, name] : written_) {
+    if (inputs_.contains(id)) cannot_write(name, "it is also an input");
   }
   for (const Destination& destination : destinations_) {
-    if (destination.file && destination.id && ftruncate(destination.file.get(), 0) != 0) {
-      cannot_write(destination.name(), system_message());
-    }
+    if (!destination.path || standard_fd_of(*destination.path)) continue;
+    // Only regular files can be emptied.
+    if (ftruncate(destination.file.get(), 0) != 0 && errno != EINVAL)
+      cannot_write(*destination.path, system_message());
+    created_.erase(*destination.path);
   }
-  begun_ = true;
+  for (const std::string& path : std::exchange(created_, {})) unlink(path.c_str());
 }
 
 std::optional<int> Sinks::stdout_pipe() const {

@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <set>
@@ -23,6 +24,9 @@ class Sinks {
   /// No path means stdout.
   Sink& open(const std::optional<std::string>& path);
   void will_read(const std::string& path);
+  /// For a file that is written only after the run, when a mistake in its name would cost the whole run,
+  /// an input or its results.
+  void will_write(const std::string& path);
   /// Empties the files, unless one of them is also an input.
   void begin();
 
@@ -43,20 +47,24 @@ class Sinks {
   struct Destination {
     std::optional<std::string> path;
     FileDescriptor file;
-    /// Of a regular file.
-    std::optional<FileId> id;
-    bool created = false;
     std::unique_ptr<SinkWriter> writer;
 
     std::string name() const { return path.value_or("stdout"); }
   };
+
+  /// Opens a file for writing without changing it.
+  FileDescriptor claim(const std::string& path);
+  void note_written(int fd, const std::string& name);
 
   int stdout_fd_;
   WriteAll write_stdout_;
   Event failed_;
   std::vector<Destination> destinations_;
   std::set<FileId> inputs_;
-  bool begun_ = false;
+  /// The regular files among the outputs, with their names.
+  std::map<FileId, std::string> written_;
+  /// Made by opening them, and removed again unless the run begins to write them.
+  std::set<std::string> created_;
 };
 
 }  // namespace storm

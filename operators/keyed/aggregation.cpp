@@ -22,6 +22,13 @@ Aggregation::Feed feed_of(const Input& input) {
   return input.combined ? Aggregation::Feed::Partials : Aggregation::Feed::Tuples;
 }
 
+Keying::Fold fold_of(Function function) {
+  if (function == Function::Min) return Keying::Fold::Min;
+  if (function == Function::Max) return Keying::Fold::Max;
+  const bool adds = function == Function::Count || function == Function::Weigh || function == Function::Sum;
+  return adds ? Keying::Fold::Sum : Keying::Fold::Other;
+}
+
 /// The aggregation as its combiners do it: from tuples, also counting them if they may turn out late.
 Aggregation for_combiner(Aggregation aggregation) {
   std::ranges::fill(aggregation.feeds, Aggregation::Feed::Tuples);
@@ -43,6 +50,18 @@ void Aggregation::read_inputs(const Planning& planning) {
   action = planning.signal_field("action");
 }
 
+Keying Aggregation::keying() const {
+  Keying keying{.key = by, .top = top, .top_by = top ? computations.front().result.name : ""};
+  for (const Computation& computation : computations) {
+    const Keying::Fold fold = fold_of(computation.function);
+    keying.merged_by[computation.result.name] = fold;
+    if (computation.field && computation.function != Function::Count && fold != Keying::Fold::Other) {
+      keying.merges.emplace(computation.field->name, fold);
+    }
+  }
+  return keying;
+}
+
 Blueprint plan_aggregation(const Planning& planning, Aggregation aggregation) {
   aggregation.window = plan_window(planning);
   aggregation.inherits_windows = !aggregation.window && planning.input_is_windowed();
@@ -54,16 +73,10 @@ Blueprint plan_aggregation(const Planning& planning, Aggregation aggregation) {
     std::erase_if(aggregation.by, is_bound);
   }
 
-  Blueprint blueprint{.streams = {planning.stream({}, aggregation.by)},
-                      .keying = Keying{.key = aggregation.by, .top = aggregation.top}};
+  Blueprint blueprint{.streams = {planning.stream({}, aggregation.by)}, .keying = aggregation.keying()};
   for (const Computation& computation : aggregation.computations) {
     blueprint.streams[0].schema.fields.push_back(computation.result);
     blueprint.rejects = blueprint.rejects || computation.is_picky();
-    const Function function = computation.function;
-    if (function == Function::Weigh || function == Function::Sum || function == Function::Min ||
-        function == Function::Max) {
-      blueprint.keying->merges = true;
-    }
   }
   if (aggregation.window) apply_window(*aggregation.window, blueprint);
   if (aggregation.inherits_windows) add_window_fields(blueprint.streams[0].schema);

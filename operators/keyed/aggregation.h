@@ -34,6 +34,7 @@ struct Aggregation {
   FieldRef action;
 
   void read_inputs(const Planning& planning);
+  Keying keying() const;
   bool windowed() const { return window || inherits_windows; }
   bool may_be_late() const { return window && window->spec.lag; }
 };

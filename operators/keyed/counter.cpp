@@ -57,7 +57,7 @@ Blueprint plan_running(const Planning& planning, Aggregation counting) {
   stream.schema.running = true;
   return {.make_bolt = tasks_of<RunningCounter>(counting),
           .streams = {stream},
-          .keying = Keying{.key = counting.by, .merges = weighs},
+          .keying = counting.keying(),
           .combine_obstacle = "it is running, so it emits after every tuple",
           .rejects = weighs,
           .passes_origins = true,

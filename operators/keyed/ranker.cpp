@@ -101,7 +101,10 @@ Blueprint plan(const Planning& planning) {
   if (config.with_rank) stream.schema.fields.push_back({options.text("rank-field"), FieldType::Int});
   return {.make_bolt = tasks_of<Ranker>(config),
           .streams = {stream},
-          .keying = Keying{.key = config.by, .result = Keying::Result::Ranking, .top = config.top},
+          .keying = Keying{.key = config.by,
+                           .result = Keying::Result::Ranking,
+                           .top = config.top,
+                           .top_by = config.order_by.name},
           .depends_on_tasks = config.with_rank};
 }
 

@@ -57,3 +57,52 @@ cases:
     topology: |
       spouts: [{id: read, type: line-reader}]
     stderr: no stream reads the spout "read"
+  - name: all into a bolt before a sum
+    topology: |
+      spouts: [{id: load, type: generator, options: {count: 1}}]
+      bolts:
+        - {id: a, type: work, parallelism: 3}
+        - {id: b, type: counter}
+      streams: [{from: load, to: a, grouping: all}, {from: a, to: b}]
+    stderr: 'each tuple counts 3 times in "b"'
+  - name: partial counts that are merged by their greatest
+    topology: |
+      spouts: [{id: load, type: generator, options: {count: 1}}]
+      bolts:
+        - {id: a, type: counter, parallelism: 3}
+        - {id: b, type: aggregate, options: {by: key, compute: {n: max(count)}}}
+      streams: [{from: load, to: a, grouping: shuffle}, {from: a, to: b}]
+    stderr: 'nothing after it merges'
+  - name: partial results that cannot be merged
+    topology: |
+      spouts: [{id: load, type: generator, options: {count: 1}}]
+      bolts:
+        - {id: a, type: aggregate, parallelism: 3, options: {compute: {n: distinct(key)}}}
+        - {id: b, type: aggregate, options: {compute: {n: sum(n)}}}
+      streams: [{from: load, to: a, grouping: shuffle}, {from: a, to: b}]
+    stderr: 'nothing after it merges'
+  - name: partial counts that also go to a ranker
+    topology: |
+      spouts: [{id: load, type: generator, options: {count: 1}}]
+      bolts:
+        - {id: a, type: counter, parallelism: 3}
+        - {id: b, type: counter, options: {weight: count}}
+        - {id: c, type: ranker}
+      streams: [{from: load, to: a, grouping: shuffle}, {from: a, to: b}, {from: a, to: c}]
+    stderr: 'nothing after it merges'
+  - name: a top before a ranking of each group
+    topology: |
+      spouts: [{id: load, type: generator, options: {count: 1}}]
+      bolts:
+        - {id: a, type: counter, options: {by: [key, seq], top: 10}}
+        - {id: b, type: ranker, options: {by: key}}
+      streams: [{from: load, to: a, grouping: shuffle}, {from: a, to: b}]
+    stderr: 'is not for each "key"'
+  - name: a top before a ranking by another field
+    topology: |
+      spouts: [{id: load, type: generator, options: {count: 1}}]
+      bolts:
+        - {id: a, type: counter, options: {by: [key, seq], top: 10}}
+        - {id: b, type: ranker, options: {order-by: seq}}
+      streams: [{from: load, to: a, grouping: shuffle}, {from: a, to: b}]
+    stderr: 'goes by "count", unlike that of "b"'

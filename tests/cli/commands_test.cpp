@@ -92,10 +92,22 @@ TEST_CASE_METHOD(Commands, "stats go to stderr, or to a file as JSON") {
   check_holds(folder.read("s.json"), "\"execute_latency_ms\"");
 }
 
+TEST_CASE_METHOD(Commands, "no output replaces another, the topology or what stdout holds") {
+  folder.write("text", "a\n");
+  const std::string run = "storm-run count.yaml text ";
+  check_holds(expect_status(1, run + "--set print.options.path=out --stats-json out").err, "goes there too");
+  CHECK(!std::filesystem::exists(folder.path("out")));
+  check_holds(expect_status(1, run + "--set print.options.path=count.yaml").err, "also an input");
+  expect_status(
+      0, "echo old >log; " + run + "--set print.options.path=/dev/stdout --stats-json /dev/stdout >>log");
+  CHECK(folder.read("log").starts_with("old\na\t1\n{"));
+}
+
 TEST_CASE_METHOD(Commands, "a wrong place for the stats is refused before the run") {
   folder.write("text", "a\n");
-  for (const std::string arguments : {"text text", "text <text", "./count.yaml text"}) {
-    check_holds(expect_status(2, "storm-run count.yaml --stats-json " + arguments).err, "would overwrite");
+  for (const std::string arguments :
+       {"text text", "text <text", "./count.yaml text", "text --input 'read=te*'"}) {
+    check_holds(expect_status(1, "storm-run count.yaml --stats-json " + arguments).err, "also an input");
   }
   CHECK(folder.read("text") == "a\n");
   CHECK(expect_status(1, "storm-run count.yaml text --stats-json .").out.empty());

@@ -7,8 +7,8 @@ class ReportTest(ProcessTest):
     def test_a_bad_path_is_refused_before_the_run(self) -> None:
         for options, status, message in (
             (["--report=missing/report.html"], 1, "cannot write missing/report.html"),
-            (["--report=topology.yaml"], 2, "would overwrite topology.yaml"),
-            (["--report=out", "--stats-json=./out"], 2, "both name out"),
+            (["--report=topology.yaml"], 1, "topology.yaml: it is also an input"),
+            (["--report=out", "--stats-json=./out"], 1, "another output of the run goes there too"),
         ):
             process = self.start(echo_and_count(), *options)
             self.assertEqual(process.wait(), status)
