@@ -10,7 +10,7 @@ namespace storm {
 
 std::optional<Plan> load_plan(const TopologyArguments& topology, const Registry& registry, bool strict) {
   Diagnostics diagnostics;
-  const std::optional<Topology> loaded = load_topology(topology.path, topology.overrides, diagnostics);
+  const std::optional<Topology> loaded = load_topology(topology, diagnostics);
   std::optional<Plan> plan = loaded ? make_plan(*loaded, registry, diagnostics) : std::nullopt;
   print_error(diagnostics.render());
   const size_t warnings = diagnostics.count(Severity::Warning);

@@ -25,9 +25,25 @@ struct Checked {
   size_t warnings;
 };
 
-Checked check(const std::string& path, const std::vector<std::string>& overrides, const Registry& registry) {
+/// What a case's arguments say about its topology, each as `--name value` or `--name=value`.
+DocumentSource source_of(const std::string& path, const std::string& folder,
+                         const std::vector<std::string>& args) {
+  DocumentSource source{.path = path, .working_folder = folder};
+  for (size_t i = 0; i < args.size(); ++i) {
+    const size_t equals = args[i].find('=');
+    const std::string name = args[i].substr(0, equals);
+    if (name != "--set" && name != "--properties" && name != "--filter") continue;
+    if (equals == std::string::npos && ++i == args.size()) break;
+    (name == "--set" ? source.overrides : source.properties)
+        .push_back(equals == std::string::npos ? args[i] : args[i].substr(equals + 1));
+  }
+  return source;
+}
+
+Checked check(DocumentSource source, const std::vector<std::string>& sets, const Registry& registry) {
+  source.overrides.insert(source.overrides.end(), sets.begin(), sets.end());
   Diagnostics diagnostics;
-  const std::optional<Topology> topology = load_topology(path, overrides, diagnostics);
+  const std::optional<Topology> topology = load_topology(source, diagnostics);
   std::optional<Plan> plan = topology ? make_plan(*topology, registry, diagnostics) : std::nullopt;
   return {std::move(plan), diagnostics.count(Severity::Warning)};
 }
@@ -69,13 +85,15 @@ bool may_vary(const Plan& plan, size_t index) {
 }  // namespace
 
 std::vector<std::vector<std::string>> variations_of(const std::string& topology_path,
-                                                    const std::vector<std::string>& overrides,
+                                                    const std::string& folder,
+                                                    const std::vector<std::string>& args,
                                                     const Registry& registry) {
   std::vector<std::vector<std::string>> variations;
-  const Checked original = check(topology_path, overrides, registry);
+  const DocumentSource source = source_of(topology_path, folder, args);
+  const Checked original = check(source, {}, registry);
   if (!original.plan) return variations;
   for (const Setting& setting : kSettings) {
-    std::vector<std::string> sets = overrides;
+    std::vector<std::string> sets;
     sets.push_back(fmt::format("config.storm-run.batch.size={}", setting.batch_size));
     sets.push_back(fmt::format("config.topology.executor.receive.buffer.size={}", setting.queue_bound));
     // A topology that is warned of already gives answers that depend on its parallelism.
@@ -84,10 +102,10 @@ std::vector<std::vector<std::string>> variations_of(const std::string& topology_
       const std::string& id = original.plan->components[i].id;
       sets.push_back(fmt::format("{}.parallelism={}", id, setting.executors));
       sets.push_back(fmt::format("{}.numTasks={}", id, setting.tasks));
-      const Checked varied = check(topology_path, sets, registry);
+      const Checked varied = check(source, sets, registry);
       if (!varied.plan || varied.warnings > 0) sets.resize(sets.size() - 2);
     }
-    variations.emplace_back(sets.begin() + std::ssize(overrides), sets.end());
+    variations.push_back(std::move(sets));
   }
   return variations;
 }

@@ -1,9 +1,8 @@
 #pragma once
 
 #include <optional>
-#include <span>
-#include <string>
 
+#include "engine/topology/document.h"
 #include "engine/topology/topology.h"
 
 namespace storm {
@@ -12,8 +11,7 @@ namespace storm {
 /// that planning can still find the other mistakes. Nothing if there is no topology in it at all.
 std::optional<Topology> read_topology(const Node& document, Diagnostics& diagnostics);
 
-/// The same from a file, with each `--set` applied first.
-std::optional<Topology> load_topology(const std::string& path, std::span<const std::string> overrides,
-                                      Diagnostics& diagnostics);
+/// The same from the files that load_document takes.
+std::optional<Topology> load_topology(const DocumentSource& source, Diagnostics& diagnostics);
 
 }  // namespace storm

@@ -1,0 +1,28 @@
+#include "engine/topology/document.h"
+
+#include <filesystem>
+
+#include "engine/topology/includes.h"
+#include "engine/topology/overrides.h"
+#include "engine/topology/yaml.h"
+
+namespace storm {
+
+std::optional<Node> load_document(const DocumentSource& source, Diagnostics& diagnostics) {
+  const std::filesystem::path folder = source.working_folder;
+  const size_t errors_before = diagnostics.count(Severity::Error);
+  Properties properties;
+  for (const std::string& path : source.properties) {
+    if (std::optional<SourceText> text = load_source(folder / path, diagnostics))
+      parse_properties(std::make_shared<const SourceText>(std::move(*text)), properties, diagnostics);
+  }
+  if (diagnostics.count(Severity::Error) > errors_before) return std::nullopt;
+
+  Substitution substitution(std::move(properties), diagnostics);
+  std::optional<Node> document = load_with_includes(folder / source.path, folder, substitution, diagnostics);
+  if (!document) return std::nullopt;
+  for (const std::string& assignment : source.overrides) apply_override(*document, assignment, diagnostics);
+  return document;
+}
+
+}  // namespace storm

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/data/node.h"
+
+namespace storm {
+
+/// All that a topology's document is made from, so that it can be loaded again.
+struct DocumentSource {
+  std::string path;
+  /// Each `--set`, in order.
+  std::vector<std::string> overrides;
+  /// Files of properties; of a key in several, the last counts.
+  std::vector<std::string> properties;
+  /// Where the paths of those files start, if not in the working directory.
+  std::string working_folder;
+};
+
+/// The document with its placeholders replaced, its includes merged in and then each `--set` applied. It
+/// stands alone: written out in the folder of `path`, with each `${` as `$${`, it is the same topology.
+/// Nothing if one of the files is unusable.
+std::optional<Node> load_document(const DocumentSource& source, Diagnostics& diagnostics);
+
+}  // namespace storm

@@ -1,0 +1,170 @@
+#include "engine/topology/includes.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "engine/data/node_reader.h"
+#include "engine/data/text.h"
+#include "engine/topology/merge.h"
+#include "engine/topology/yaml.h"
+
+namespace storm {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t kMostDepth = 16;
+constexpr size_t kMostIncludes = 256;
+
+struct Include {
+  Node file;
+  bool resource = false;
+  bool overrides = false;
+};
+
+struct Found {
+  fs::path path;
+  /// Its folder as the including file would write it.
+  fs::path folder;
+};
+
+std::optional<Node> take_entry(Node& map, std::string_view key) {
+  const auto found = std::ranges::find(map.keys, key, &Node::text);
+  if (found == map.keys.end()) return std::nullopt;
+  const auto item = map.items.begin() + (found - map.keys.begin());
+  Node value = std::move(*item);
+  map.items.erase(item);
+  map.keys.erase(found);
+  return value;
+}
+
+void set_folders(Node& document, const fs::path& folder) {
+  for (const char* section : {"spouts", "bolts"}) {
+    Node* components = document.find(section);
+    if (components == nullptr || folder.empty()) continue;
+    for (Node& component : components->items) {
+      const Node* own = component.find("folder");
+      if (!component.is_map() || (own != nullptr && !own->is_scalar())) continue;
+      Node value = Node::scalar(own != nullptr ? folder / own->text : folder, component.place);
+      value.quoted = true;
+      component.set(Node::scalar("folder", component.place), std::move(value));
+    }
+  }
+}
+
+class IncludeLoader {
+ public:
+  IncludeLoader(fs::path working_folder, Substitution& substitution, Diagnostics& diagnostics)
+      : working_folder_(std::move(working_folder)),
+        substitution_(substitution),
+        diagnostics_(diagnostics),
+        read_(diagnostics) {}
+
+  std::optional<Node> load(const fs::path& path) {
+    std::optional<SourceText> source = load_source(path, diagnostics_);
+    std::optional<Node> document = source ? substitution_.parse(std::move(*source)) : std::nullopt;
+    const std::optional<Node> includes = document ? take_entry(*document, "includes") : std::nullopt;
+    if (!includes || includes->is_null()) return document;
+    bool whole = includes->is_list();
+    open_.push_back(path);
+    for (const Node& entry : read_.list(*includes, "\"includes\""))
+      whole = include(entry, *document) && whole;
+    open_.pop_back();
+    return whole ? std::move(document) : std::nullopt;
+  }
+
+ private:
+  bool include(const Node& entry, Node& document) {
+    const std::optional<Include> wanted = read_include(entry);
+    const std::optional<Found> found = wanted ? find(*wanted) : std::nullopt;
+    if (!wanted || !found || !may_open(found->path, wanted->file.place)) return false;
+    std::optional<Node> included = load(found->path);
+    if (!included) return false;
+    set_folders(*included, found->folder);
+    merge_document(document, std::move(*included), wanted->overrides, diagnostics_);
+    return true;
+  }
+
+  std::optional<Include> read_include(const Node& entry) const {
+    if (entry.is_scalar()) return Include{entry};
+    if (!read_.map(entry, "an include", {"file", "resource", "override"})) return std::nullopt;
+    const Node* file = read_.required(entry, "an include", "file");
+    if (file == nullptr || !read_.text(*file, "\"file\"")) return std::nullopt;
+    const auto is_set = [&](std::string_view key) {
+      const Node* flag = entry.find(key);
+      return flag != nullptr && read_.flag(*flag, quote(key)) == true;
+    };
+    return Include{*file, is_set("resource"), is_set("override")};
+  }
+
+  std::vector<Found> candidates(const Include& include) const {
+    const fs::path written = include.file.text;
+    const fs::path file = include.resource ? written.relative_path() : written;
+    const fs::path folder = open_.back().parent_path();
+    std::vector<Found> places = {{folder / file, file.parent_path()}};
+    if (file.is_absolute()) return places;
+    // A resource is named from the root of a class path, which is some folder above the including file.
+    fs::path above = fs::absolute(open_.back()).lexically_normal().parent_path();
+    while (include.resource && above.has_relative_path()) {
+      above = above.parent_path();
+      places.push_back({above / file, (above / file).parent_path()});
+    }
+    if (!file.empty() && folder != working_folder_)
+      places.push_back({working_folder_ / file, fs::absolute(working_folder_ / file).parent_path()});
+    return places;
+  }
+
+  std::optional<Found> find(const Include& include) const {
+    std::vector<std::string> tried;
+    for (const Found& place : candidates(include)) {
+      std::error_code ignored;
+      if (fs::exists(place.path, ignored) && !fs::is_directory(place.path, ignored)) return place;
+      tried.push_back(place.path);
+    }
+    diagnostics_.error(include.file.place,
+                       fmt::format("there is no file {} to include", quote(include.file.text)),
+                       "looked for " + join(tried));
+    return std::nullopt;
+  }
+
+  bool may_open(const fs::path& path, const Place& place) {
+    // Past the limit nothing more is said, since files that include each other twice would say it for ever.
+    if (++includes_ > kMostIncludes + 1) return false;
+    const auto again = std::ranges::find_if(open_, [&](const fs::path& other) {
+      std::error_code ignored;
+      return fs::equivalent(path, other, ignored);
+    });
+    if (includes_ > kMostIncludes) {
+      diagnostics_.error(place, fmt::format("there are more includes than the limit of {}", kMostIncludes));
+    } else if (again != open_.end()) {
+      const std::vector<std::string> cycle(again, open_.end());
+      diagnostics_.error(place,
+                         fmt::format("the includes form a cycle: {} -> {}", join(cycle, " -> "), cycle[0]));
+    } else if (open_.size() > kMostDepth) {
+      diagnostics_.error(place,
+                         fmt::format("the includes are nested deeper than the limit of {}", kMostDepth));
+    } else {
+      return true;
+    }
+    return false;
+  }
+
+  fs::path working_folder_;
+  Substitution& substitution_;
+  Diagnostics& diagnostics_;
+  NodeReader read_;
+  /// The files whose includes are being read, outermost first.
+  std::vector<fs::path> open_;
+  size_t includes_ = 0;
+};
+
+}  // namespace
+
+std::optional<Node> load_with_includes(const std::string& path, const std::string& working_folder,
+                                       Substitution& substitution, Diagnostics& diagnostics) {
+  return IncludeLoader(working_folder, substitution, diagnostics).load(path);
+}
+
+}  // namespace storm

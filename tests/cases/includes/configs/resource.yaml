@@ -1,0 +1,1 @@
+includes: [{resource: true, file: /includes/base.yaml}]

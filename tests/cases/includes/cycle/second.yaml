@@ -1,0 +1,1 @@
+includes: [{file: ../cycle/first.yaml}]

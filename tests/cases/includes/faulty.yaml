@@ -1,0 +1,4 @@
+spouts:
+  - {id: rows, type: line-reader}
+  - {id: rows, type: line-reader}
+bolt: []

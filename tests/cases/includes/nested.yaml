@@ -1,0 +1,2 @@
+includes: [{file: parts/reader.yaml}]
+streams: [{from: read, to: print}]
