@@ -15,6 +15,11 @@ void Registry::add(OperatorSpec spec) {
   operators_.push_back(std::move(spec));
 }
 
+void Registry::add(const JavaPackage& package) {
+  java_.classes.insert(java_.classes.end(), package.classes.begin(), package.classes.end());
+  java_.advice.insert(java_.advice.end(), package.advice.begin(), package.advice.end());
+}
+
 const OperatorSpec* Registry::find_operator(std::string_view name) const {
   const auto found = std::ranges::find(operators_, name, &OperatorSpec::name);
   return found == operators_.end() ? nullptr : &*found;

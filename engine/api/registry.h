@@ -5,6 +5,7 @@
 
 #include "engine/api/blueprint.h"
 #include "engine/api/grouping.h"
+#include "engine/api/java_class.h"
 #include "engine/api/options.h"
 #include "engine/api/planning.h"
 
@@ -46,11 +47,14 @@ class Registry {
   void add(OperatorSpec spec);
   void add(GroupingSpec spec) { groupings_.push_back(std::move(spec)); }
   void add(ScriptGroupingPlanner planner) { script_grouping_ = planner; }
+  void add(const JavaPackage& package);
   /// Names the sink that gets the results of a topology that has none.
   void set_default_sink(std::string name) { default_sink_ = std::move(name); }
 
   const std::vector<OperatorSpec>& operators() const { return operators_; }
   const std::vector<GroupingSpec>& groupings() const { return groupings_; }
+  const std::vector<JavaClass>& java_classes() const { return java_.classes; }
+  const std::vector<JavaAdvice>& java_advice() const { return java_.advice; }
   /// Null if there is none.
   const OperatorSpec* find_operator(std::string_view name) const;
   const GroupingSpec* find_grouping(std::string_view name) const;
@@ -61,6 +65,7 @@ class Registry {
   std::vector<OperatorSpec> operators_;
   std::vector<GroupingSpec> groupings_;
   ScriptGroupingPlanner script_grouping_ = nullptr;
+  JavaPackage java_;
   std::string default_sink_;
 };
 

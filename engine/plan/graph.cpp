@@ -55,8 +55,10 @@ class GraphOrder {
       ids_.push_back(def.id.text);
       return;
     }
-    diagnostics_.error(def.id.place, fmt::format("the id {} is already used on line {}", quote(def.id.text),
-                                                 vertices_[entry->second].def->id.place.line()));
+    const Place& first = vertices_[entry->second].def->id.place;
+    diagnostics_.error(def.id.place,
+                       fmt::format("the id {} is already used on line {}{}", quote(def.id.text), first.line(),
+                                   first.source == def.id.place.source ? "" : " of " + first.source->name));
   }
 
   Vertex* find(const Node& id) {

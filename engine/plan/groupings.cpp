@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/data/text.h"
+#include "engine/plan/java_classes.h"
 
 namespace storm {
 namespace {
@@ -29,6 +30,12 @@ std::optional<GroupingType> parse_type(const Node& type, Diagnostics& diagnostic
 }
 
 void check_custom(const GroupingDef& def, const Registry& registry, Diagnostics& diagnostics) {
+  if (def.java) {
+    check_class(*def.java, JavaUse::Grouping, registry, diagnostics);
+    if (def.name || def.lua || (def.args && !def.args->one_or_many().empty()))
+      diagnostics.error(def.place, R"(a grouping with a "customClass" takes no "name", "lua" or "args")");
+    return;
+  }
   std::vector<std::string> names;
   for (const GroupingSpec& spec : registry.groupings()) names.push_back(spec.name);
   if (def.name.has_value() == (def.lua && registry.script_grouping() != nullptr)) {
@@ -38,6 +45,31 @@ void check_custom(const GroupingDef& def, const Registry& registry, Diagnostics&
     diagnostics.error(def.name->place, fmt::format("unknown custom grouping {}", quote(def.name->text)),
                       suggest(def.name->text, names));
   }
+}
+
+size_t first_field(const Schema& schema) {
+  return std::min(schema.first(), schema.size() - 1);
+}
+
+std::vector<size_t> positions_of(const Node& names, const Input& input, Diagnostics& diagnostics) {
+  std::vector<size_t> positions;
+  for (const Node& name : names.one_or_many())
+    positions.push_back(find_field(input, name.text, name.place, diagnostics).value_or(0));
+  return positions;
+}
+
+GroupingPlan plan_java_grouping(const JavaObject& object, const GroupedStream& stream,
+                                const Registry& registry, Diagnostics& diagnostics) {
+  Diagnostics reported_before;
+  const JavaClass* known = check_class(object, JavaUse::Grouping, registry, reported_before);
+  const std::optional<JavaGrouping> java =
+      known != nullptr ? known->grouping(object, stream.receiving_tasks, diagnostics) : std::nullopt;
+  if (!java) return {};
+  GroupingPlan grouping{.type = java->type, .name = java->name, .make = java->make};
+  if (!hashes_fields(grouping.type)) return grouping;
+  grouping.fields = java->fields ? positions_of(*java->fields, stream.input, diagnostics)
+                                 : std::vector{first_field(stream.input.schema)};
+  return grouping;
 }
 
 GroupingType default_type(const GroupedStream& stream) {
@@ -70,6 +102,8 @@ std::optional<GroupingType> check_grouping(const GroupingDef& def, const Registr
     check_custom(def, registry, diagnostics);
     return type;
   }
+  if (def.java)
+    diagnostics.error(def.java->class_name.place, "only a grouping of type custom takes \"customClass\"");
   if (const auto& custom_key = def.name ? def.name : def.lua) {
     diagnostics.error(custom_key->place, "only a grouping of type custom takes \"name\" or \"lua\"");
   }
@@ -84,10 +118,9 @@ GroupingPlan plan_grouping(const GroupingDef& def, std::optional<GroupingType> t
                            const GroupedStream& stream, const Registry& registry, Diagnostics& diagnostics) {
   GroupingPlan grouping{.type = type.value_or(default_type(stream))};
   if (type || !def.type) check_direct(def, grouping.type, stream, diagnostics);
+  if (def.java) return plan_java_grouping(*def.java, stream, registry, diagnostics);
   if (def.args) {
-    for (const Node& name : def.args->one_or_many()) {
-      grouping.fields.push_back(find_field(stream.input, name.text, name.place, diagnostics).value_or(0));
-    }
+    grouping.fields = positions_of(*def.args, stream.input, diagnostics);
   } else if (hashes_fields(grouping.type) && stream.key) {
     grouping.fields = *stream.key;
   } else if (hashes_fields(grouping.type)) {
@@ -96,8 +129,7 @@ GroupingPlan plan_grouping(const GroupingDef& def, std::optional<GroupingType> t
   }
   if (hashes_fields(grouping.type) && grouping.fields.empty()) grouping.type = GroupingType::Global;
   if (const GroupingSpec* custom = def.name ? registry.find_grouping(def.name->text) : nullptr) {
-    if (grouping.fields.empty())
-      grouping.fields = {std::min(stream.input.schema.first(), stream.input.schema.size() - 1)};
+    if (grouping.fields.empty()) grouping.fields = {first_field(stream.input.schema)};
     grouping.name = custom->name;
     grouping.make = custom->plan(grouping.fields);
   } else if (def.lua && stream.input.stream == kErrorsStream) {

@@ -18,6 +18,7 @@ struct GroupedStream {
   bool direct;
   /// The receiver's key as positions in the stream, if it is keyed and these tuples are its data.
   std::optional<std::vector<size_t>> key;
+  size_t receiving_tasks = 1;
 };
 
 /// Resolves a checked grouping's fields, or chooses the grouping if its type was left out.

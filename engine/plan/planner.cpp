@@ -8,6 +8,7 @@
 #include "engine/data/text.h"
 #include "engine/plan/graph.h"
 #include "engine/plan/groupings.h"
+#include "engine/plan/java_classes.h"
 #include "engine/plan/lint.h"
 #include "engine/plan/placement.h"
 #include "engine/plan/sources.h"
@@ -22,6 +23,7 @@ struct Inlet {
   size_t from;
   size_t stream;
   Input input;
+  size_t receiving_tasks = 1;
 };
 
 std::vector<std::string> stream_names(const Blueprint& blueprint) {
@@ -37,6 +39,12 @@ void route_as_compared(GroupingPlan& grouping, const std::vector<size_t>& key, c
     const auto part = static_cast<size_t>(std::ranges::find(key, field) - key.begin());
     grouping.key_forms.push_back(part < keying.forms.size() ? keying.forms[part] : nullptr);
   }
+}
+
+/// Options may have changed the stream, and then the operator's own names stay.
+void rename_fields(Blueprint& blueprint, const std::vector<std::string>& names) {
+  if (blueprint.streams.empty() || blueprint.streams.front().schema.size() != names.size()) return;
+  for (size_t i = 0; i < names.size(); ++i) blueprint.streams.front().schema.fields[i].name = names[i];
 }
 
 StreamSpec errors_stream() {
@@ -81,6 +89,10 @@ class Planner {
                          fmt::format("{0} is a {1}; list it under \"{1}s\"", spec->name, role));
       return nullptr;
     }
+    if (std::ranges::count(registry_.java_classes(), def.type.text, &JavaClass::name) > 0) {
+      diagnostics_.error(def.type.place, R"(this is a Java class, so its key is "className", not "type")");
+      return nullptr;
+    }
     std::vector<std::string> names;
     for (const OperatorSpec& other : registry_.operators()) {
       if (fits(other)) names.push_back(other.name);
@@ -123,6 +135,7 @@ class Planner {
       std::optional<Inlet> inlet = resolve(*def, spec);
       complete = complete && inlet;
       if (!inlet) continue;
+      inlet->receiving_tasks = vertex.def->tasks;
       for (const Inlet& other : inlets) {
         if (other.from != inlet->from || other.stream != inlet->stream) continue;
         diagnostics_.error(def->place,
@@ -165,22 +178,22 @@ class Planner {
     if (!options) {
       // The fields that its groupings name can be checked all the same.
       for (const Inlet& inlet : *inlets) {
-        if (inlet.def->grouping.args) route(inlet, inlet.input, std::nullopt);
+        if (inlet.def->grouping.args || inlet.def->grouping.java) route(inlet, inlet.input, std::nullopt);
       }
       return;
     }
     std::vector<Input> inputs;
     for (const Inlet& inlet : *inlets) inputs.push_back(inlet.input);
-    Component component{
-        .id = def.id.text,
-        .spec = spec,
-        .place = def.id.place,
-        .blueprint = spec->plan(Planning(def.id.text, *options, inputs, topology_.folder, diagnostics_,
-                                         direct_streams_of(def))),
-        .tasks = def.tasks,
-        .executors = split_tasks(def.tasks, def.executors),
-        .cost = def.cost};
+    Component component{.id = def.id.text,
+                        .spec = spec,
+                        .place = def.id.place,
+                        .blueprint = spec->plan(Planning(def.id.text, *options, inputs, def.folder,
+                                                         diagnostics_, direct_streams_of(def))),
+                        .tasks = def.tasks,
+                        .executors = split_tasks(def.tasks, def.executors),
+                        .cost = def.cost};
     component.tick = tick_of(def, component);
+    rename_fields(component.blueprint, def.field_names);
     const bool has_fields = check_streams(component);
 
     std::vector<Edge> edges;
@@ -228,8 +241,8 @@ class Planner {
 
   GroupingPlan route(const Inlet& inlet, const Input& input, std::optional<std::vector<size_t>> key) {
     const bool direct = plan_.components[inlet.from].blueprint.streams[inlet.stream].direct;
-    return plan_grouping(inlet.def->grouping, inlet.grouping, {input, direct, std::move(key)}, registry_,
-                         diagnostics_);
+    return plan_grouping(inlet.def->grouping, inlet.grouping,
+                         {input, direct, std::move(key), inlet.receiving_tasks}, registry_, diagnostics_);
   }
 
   Edge plan_edge(const Inlet& inlet, size_t number, const Component& receiver) {
@@ -371,7 +384,8 @@ class Planner {
 }  // namespace
 
 std::optional<Plan> make_plan(const Topology& topology, const Registry& registry, Diagnostics& diagnostics) {
-  return Planner(topology, registry, diagnostics).plan();
+  const Topology translated = with_operators_for_classes(topology, registry, diagnostics);
+  return Planner(translated, registry, diagnostics).plan();
 }
 
 }  // namespace storm

@@ -2,35 +2,55 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <filesystem>
+#include <utility>
 
 #include "engine/data/node_reader.h"
 #include "engine/data/text.h"
 #include "engine/topology/config.h"
-#include "engine/topology/overrides.h"
-#include "engine/topology/yaml.h"
+#include "engine/topology/java_objects.h"
 
 namespace storm {
 namespace {
 
+constexpr std::array kResourceHints = {"onHeapMemoryLoad", "offHeapMemoryLoad", "cpuLoad"};
+
+std::vector<std::string> component_keys() {
+  std::vector<std::string> keys = {"id",       "type", "options", "parallelism",
+                                   "numTasks", "tick", "cost",    "folder"};
+  keys.insert(keys.end(), kResourceHints.begin(), kResourceHints.end());
+  return with_object_keys(std::move(keys));
+}
+
 class TopologyReader {
  public:
-  explicit TopologyReader(Diagnostics& diagnostics) : diagnostics_(diagnostics), read_(diagnostics) {}
+  explicit TopologyReader(Diagnostics& diagnostics)
+      : diagnostics_(diagnostics), read_(diagnostics), java_(diagnostics) {}
 
   std::optional<Topology> topology(const Node& document) {
     if (document.is_null()) {
       diagnostics_.error(document.place, "the file is empty; a topology has spouts, bolts and streams");
       return std::nullopt;
     }
-    if (!read_.map(document, "the topology", {"name", "config", "spouts", "bolts", "streams"}))
-      return std::nullopt;
+    if (!read_.map(document, "the topology", topology_keys())) return std::nullopt;
+    if (const Node* source = document.find("topologySource"); source != nullptr && !source->is_null()) {
+      refuse_topology_source(*source);
+      if (document.find("spouts") == nullptr) return std::nullopt;
+    }
     const std::filesystem::path path = document.place.source->name;
     Topology topology{.name = path.stem(), .folder = path.parent_path(), .place = document.place};
     if (const auto name = scalar(document, "name")) topology.name = name->text;
     if (const Node* config = document.find("config")) topology.config = read_config(*config, diagnostics_);
+    topology.java_arguments = java_.components(section(document, "components"));
+    for (const Node& entry : section(document, "workerHooks")) {
+      if (auto hook = java_object(entry, "a worker hook", {"id"}))
+        topology.java_hooks.push_back(std::move(*hook));
+    }
     for (const bool is_spout : {true, false}) {
       for (const Node& entry : section(document, is_spout ? "spouts" : "bolts")) {
-        if (auto def = component(entry, is_spout)) topology.components.push_back(std::move(*def));
+        if (auto def = component(entry, is_spout, topology.folder))
+          topology.components.push_back(std::move(*def));
       }
     }
     for (const Node& entry : section(document, "streams")) {
@@ -64,18 +84,62 @@ class TopologyReader {
     return node != nullptr ? read_.duration(*node, quote(key)) : std::nullopt;
   }
 
-  std::optional<ComponentDef> component(const Node& entry, bool is_spout) {
+  std::optional<JavaObject> java_object(const Node& node, std::string_view what,
+                                        std::vector<std::string> other_keys = {}) const {
+    return read_.map(node, what, with_object_keys(std::move(other_keys))) ? java_.object(node, what)
+                                                                          : std::nullopt;
+  }
+
+  void refuse_topology_source(const Node& source) {
+    const Node* name = source.find("className");
+    diagnostics_.error(
+        name != nullptr ? name->place : source.place,
+        fmt::format("\"topologySource\" builds the topology in Java, and the class {} cannot run here",
+                    name != nullptr ? name->text : "that it names"),
+        R"(list its parts under "spouts", "bolts" and "streams" instead)");
+  }
+
+  /// Reads `type`, or else the Java class that stands in its place.
+  void read_kind(const Node& entry, std::string_view what, ComponentDef& def) {
+    const Node* class_name = entry.find("className");
+    if (class_name != nullptr && entry.find("type") != nullptr) {
+      diagnostics_.error(class_name->place, fmt::format(R"({} takes "type" or "className", not both)", what));
+    } else if (class_name != nullptr) {
+      def.java = java_.object(entry, what);
+    } else {
+      def.type = required_scalar(entry, what, "type").value_or(Node());
+      for (const std::string& key : with_object_keys({})) {
+        if (const Node* node = entry.find(key))
+          diagnostics_.error(node->place, quote(key) + R"( needs a "className")",
+                             R"(a "type" takes "options")");
+      }
+    }
+  }
+
+  void check_resource_hints(const Node& entry) {
+    for (const char* key : kResourceHints) {
+      const Node* hint = entry.find(key);
+      if (hint != nullptr && read_.number(*hint, quote(key)) && !std::exchange(noted_hints_, true))
+        diagnostics_.note(hint->place,
+                          "memory and CPU loads are for Storm's scheduler and have no effect here");
+    }
+  }
+
+  std::optional<ComponentDef> component(const Node& entry, bool is_spout,
+                                        const std::filesystem::path& folder) {
     const std::string_view what = is_spout ? "a spout" : "a bolt";
-    if (!read_.map(entry, what, {"id", "type", "options", "parallelism", "numTasks", "tick", "cost"}))
-      return {};
+    if (!read_.map(entry, what, component_keys())) return {};
     const std::optional<Node> id = required_scalar(entry, what, "id");
     ComponentDef def{.is_spout = is_spout,
-                     .type = required_scalar(entry, what, "type").value_or(Node()),
                      .options = Node::empty(Node::Shape::Map, entry.place),
                      .executors = count(entry, "parallelism").value_or(1),
                      .tick = duration(entry, "tick"),
                      .cost = duration(entry, "cost").value_or(Duration()),
+                     .folder = folder,
                      .written = entry};
+    read_kind(entry, what, def);
+    check_resource_hints(entry);
+    if (const auto own = scalar(entry, "folder")) def.folder = folder / own->text;
     def.tasks = count(entry, "numTasks").value_or(def.executors);
     if (def.executors > def.tasks) {
       diagnostics_.warn(
@@ -101,11 +165,12 @@ class TopologyReader {
       if (read_.text(node, "\"grouping\"")) def.type = node;
       return def;
     }
-    read_.map(node, "a grouping", {"type", "args", "streamId", "name", "lua"});
+    read_.map(node, "a grouping", {"type", "args", "streamId", "name", "lua", "customClass"});
     def.type = scalar(node, "type");
     def.stream = scalar(node, "streamId");
     def.name = scalar(node, "name");
     def.lua = scalar(node, "lua");
+    if (const Node* object = node.find("customClass")) def.java = java_object(*object, "\"customClass\"");
     if (const Node* args = node.find("args"); args != nullptr && read_.texts(*args, "\"args\""))
       def.args = *args;
     return def;
@@ -128,6 +193,8 @@ class TopologyReader {
 
   Diagnostics& diagnostics_;
   NodeReader read_;
+  JavaObjectReader java_;
+  bool noted_hints_ = false;
 };
 
 }  // namespace
@@ -136,12 +203,9 @@ std::optional<Topology> read_topology(const Node& document, Diagnostics& diagnos
   return TopologyReader(diagnostics).topology(document);
 }
 
-std::optional<Topology> load_topology(const std::string& path, std::span<const std::string> overrides,
-                                      Diagnostics& diagnostics) {
-  std::optional<Node> document = load_yaml(path, diagnostics);
-  if (!document) return std::nullopt;
-  for (const std::string& assignment : overrides) apply_override(*document, assignment, diagnostics);
-  return read_topology(*document, diagnostics);
+std::optional<Topology> load_topology(const DocumentSource& source, Diagnostics& diagnostics) {
+  const std::optional<Node> document = load_document(source, diagnostics);
+  return document ? read_topology(*document, diagnostics) : std::nullopt;
 }
 
 }  // namespace storm

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/data/java_object.h"
 #include "engine/data/node.h"
 #include "engine/data/units.h"
 
@@ -12,18 +13,29 @@ namespace storm {
 /// The most tasks that one topology may have.
 constexpr int64_t kMostTasks = 10'000;
 
+inline const std::vector<std::string>& topology_keys() {
+  static const std::vector<std::string> kKeys = {"name",  "config",  "includes",    "components",    "spouts",
+                                                 "bolts", "streams", "workerHooks", "topologySource"};
+  return kKeys;
+}
+
 /// Names stay Nodes, so that a mistake found in planning is shown at its place.
 struct ComponentDef {
   bool is_spout = false;
   Node id;
-  /// Null if it is missing or malformed, which has been reported.
+  /// Null if it is missing or malformed, which has been reported, or until a Java class is translated.
   Node type;
+  std::optional<JavaObject> java;
   /// Always a map.
   Node options;
   size_t executors = 1;
   size_t tasks = 1;
   std::optional<Duration> tick;
   Duration cost{};
+  /// Where its relative paths start.
+  std::string folder;
+  /// What its Java class calls the fields of its first stream, if that differs from the operator.
+  std::vector<std::string> field_names;
   /// The whole entry as written.
   Node written;
 };
@@ -37,6 +49,7 @@ struct GroupingDef {
   /// Of a custom grouping.
   std::optional<Node> name;
   std::optional<Node> lua;
+  std::optional<JavaObject> java;
   Place place;
 };
 
@@ -71,6 +84,9 @@ struct Topology {
   Config config;
   std::vector<ComponentDef> components;
   std::vector<StreamDef> streams;
+  /// Flux's `components` and `workerHooks`.
+  std::vector<JavaObject> java_arguments;
+  std::vector<JavaObject> java_hooks;
   Place place;
 };
 
