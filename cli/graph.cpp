@@ -4,6 +4,8 @@
 #include "cli/console.h"
 #include "cli/shapes.h"
 #include "engine/data/text.h"
+#include "engine/plan/planner.h"
+#include "engine/topology/loader.h"
 
 namespace storm {
 namespace {
@@ -23,12 +25,12 @@ std::string quoted(std::vector<std::string> lines, std::string_view special, std
   return '"' + join(lines, line_break) + '"';
 }
 
-std::string as_dot(const Plan& plan) {
+std::string as_dot(const std::string& name, const std::vector<Shape>& shapes) {
   const auto label = [](std::vector<std::string> lines) {
     return quoted(std::move(lines), "\"&", "&#", "\\n");
   };
-  std::string out = fmt::format("digraph {} {{\n  rankdir=LR;\n", label({plan.name}));
-  for (const Shape& shape : shapes_of(plan)) {
+  std::string out = fmt::format("digraph {} {{\n  rankdir=LR;\n", label({name}));
+  for (const Shape& shape : shapes) {
     out += shape.to ? fmt::format("  n{} -> n{} [label={}];\n", shape.from, *shape.to, label(shape.label))
                     : fmt::format("  n{} [label={}, shape={}];\n", shape.from, label(shape.label),
                                   shape.is_spout ? "ellipse" : "box");
@@ -36,9 +38,9 @@ std::string as_dot(const Plan& plan) {
   return out + "}\n";
 }
 
-std::string as_mermaid(const Plan& plan) {
+std::string as_mermaid(const std::vector<Shape>& shapes) {
   std::string out = "flowchart LR\n";
-  for (const Shape& shape : shapes_of(plan)) {
+  for (const Shape& shape : shapes) {
     const std::string label = quoted(shape.label, "\"#&<>`|%\\", "#", "<br>");
     if (shape.to) {
       out += fmt::format("  n{} -->|{}| n{}\n", shape.from, label, *shape.to);
@@ -52,10 +54,14 @@ std::string as_mermaid(const Plan& plan) {
 }  // namespace
 
 int graph_command(const TopologyArguments& topology, GraphFormat format, const Registry& registry) {
-  const std::optional<Plan> plan = load_plan(topology, registry);
-  if (!plan) return kExitBadUsage;
-  print(format == GraphFormat::Dot ? as_dot(*plan) : as_mermaid(*plan));
-  return kExitDone;
+  Diagnostics diagnostics;
+  const std::optional<Topology> written = load_topology(topology, diagnostics);
+  const std::optional<Plan> plan = written ? make_plan(*written, registry, diagnostics) : std::nullopt;
+  print_error(diagnostics.render());
+  if (!written || written->components.empty()) return kExitBadUsage;
+  const std::vector<Shape> shapes = plan ? shapes_of(*plan) : shapes_of(*written);
+  print(format == GraphFormat::Dot ? as_dot(written->name, shapes) : as_mermaid(shapes));
+  return plan ? kExitDone : kExitBadUsage;
 }
 
 }  // namespace storm
