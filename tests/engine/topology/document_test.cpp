@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 
 #include "cli/test/variations.h"
+#include "engine/data/text.h"
+#include "engine/plan/java_classes.h"
+#include "engine/topology/loader.h"
 #include "engine/topology/substitution.h"
 #include "tests/support/shell.h"
 
@@ -82,6 +85,46 @@ TEST_CASE("includes have limits of depth and number") {
   CHECK(report_on_chain(16, 1) == "last");
   check_holds(report_on_chain(17, 1), "deeper than the limit of 16");
   check_holds(report_on_chain(16, 8), "more includes than the limit of 256");
+}
+
+std::string as_flow(const Node& node) {
+  std::vector<std::string> items;
+  items.reserve(node.items.size());
+  for (const Node& item : node.items)
+    items.push_back((node.is_map() ? node.keys[items.size()].text + ": " : "") + as_flow(item));
+  if (node.is_scalar()) return node.text;
+  return node.is_map() ? "{" + join(items) + "}" : "[" + join(items) + "]";
+}
+
+TEST_CASE("the shell wrappers' arguments and methods become options") {
+  const TempFolder folder;
+  const std::string path = folder.write("t.yaml", R"(
+spouts:
+  - {id: in, className: org.apache.storm.flux.wrappers.spouts.FluxShellSpout, constructorArgs: [[node, a.js], [line]]}
+bolts:
+  - id: split
+    className: org.apache.storm.flux.wrappers.bolts.FluxShellBolt
+    constructorArgs: [[python3, b.py]]
+    properties: [{name: env, value: {LANG: C}}]
+    configMethods:
+      - {name: setDefaultStream, args: [[word]]}
+      - {name: setNamedStream, args: [long, [word, size]]}
+      - {name: addComponentConfig, args: [topology.tick.tuple.freq.secs, 2]}
+      - {name: addComponentConfig, args: [stop, [a, the]]}
+)");
+  Diagnostics diagnostics;
+  const Topology topology = with_operators_for_classes(
+      load_topology({.path = path}, diagnostics).value_or(Topology()), builtins(), diagnostics);
+  CHECK(diagnostics.render().empty());
+  const ComponentDef& spout = topology.components.at(0);
+  const ComponentDef& bolt = topology.components.at(1);
+  CHECK(spout.type.text == "shell-spout");
+  CHECK(as_flow(spout.options) == "{command: [node, a.js], fields: [line]}");
+  CHECK(bolt.type.text == "shell");
+  CHECK(as_flow(bolt.options) ==
+        "{command: [python3, b.py], env: {LANG: C}, fields: [word], streams: {long: [word, size]}, "
+        "config: {topology.tick.tuple.freq.secs: 2, stop: [a, the]}}");
+  CHECK(bolt.tick.value_or(Duration()) == std::chrono::seconds(2));
 }
 
 TEST_CASE("graph draws a topology whose classes are refused") {
