@@ -80,6 +80,8 @@ void add_topology(CLI::App& command, TopologyArguments& topology) {
                "Change the topology, as in count.parallelism=4; also ID.options.NAME "
                "and config.KEY",
                topology.overrides);
+  add_repeated(command, "--properties,--filter", "FILE", "The values of ${key}, as Java properties",
+               topology.properties);
 }
 
 void add_run_options(CLI::App& command, RunArguments& run) {

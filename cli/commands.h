@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/plan/plan.h"
+#include "engine/topology/document.h"
 
 // Each command gives the exit status, or throws a RunError or a UsageError.
 
@@ -14,10 +15,7 @@ constexpr int kExitDone = 0;
 constexpr int kExitFailed = 1;
 constexpr int kExitBadUsage = 2;
 
-struct TopologyArguments {
-  std::string path;
-  std::vector<std::string> overrides;
-};
+using TopologyArguments = DocumentSource;
 
 /// Loads and checks a topology, with all that there is to say of it on stderr. Nothing if it has errors
 /// or, when `strict`, warnings.

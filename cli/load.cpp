@@ -6,7 +6,7 @@
 namespace storm {
 
 std::optional<Topology> read_named_topology(const TopologyArguments& arguments, Diagnostics& diagnostics) {
-  return load_topology(arguments.path, arguments.overrides, diagnostics);
+  return load_topology(arguments, diagnostics);
 }
 
 std::optional<LoadedTopology> load_checked(const TopologyArguments& arguments, const Registry& registry) {

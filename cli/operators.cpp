@@ -23,8 +23,11 @@ std::string overview(const Registry& registry) {
          "\nSee one operator's options and an example with: storm-run operators TYPE\n";
 }
 
-std::string details(const OperatorSpec& spec) {
+std::string details(const OperatorSpec& spec, const Registry& registry) {
   std::string out = fmt::format("{} ({})\n{}\n", spec.name, role_name(spec.role), spec.summary);
+  for (const JavaClass& known : registry.java_classes()) {
+    if (known.type == spec.name) out += fmt::format("Stands for the Flux class {}\n", known.name);
+  }
   if (!spec.options.empty()) out += "\nOptions:\n";
   for (const OptionSpec& option : spec.options) {
     out += fmt::format("  {}: {}{}{}\n      {}\n", option.name, describe_type(option),
@@ -40,7 +43,7 @@ int operators_command(const std::optional<std::string>& type, const Registry& re
   if (!type) {
     print(overview(registry));
   } else if (const OperatorSpec* spec = registry.find_operator(*type)) {
-    print(details(*spec));
+    print(details(*spec, registry));
   } else if (const GroupingSpec* grouping = registry.find_grouping(*type)) {
     print(fmt::format("{0} (grouping)\n{1}\n\nExample:\ngrouping: {{type: custom, name: {0}}}\n", *type,
                       grouping->summary));

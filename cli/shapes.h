@@ -20,4 +20,7 @@ struct Shape {
 /// an edge's label is its grouping.
 std::vector<Shape> shapes_of(const Plan& plan);
 
+/// Of a topology that has no plan: its components, and the streams whose ends exist, as they are written.
+std::vector<Shape> shapes_of(const Topology& topology);
+
 }  // namespace storm

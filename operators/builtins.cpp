@@ -34,6 +34,15 @@ Registry builtin_registry() {
 
   STORM_REGISTER(GroupingSpec, first_letter_grouping);
   STORM_REGISTER(ScriptGroupingPlanner, lua_grouping);
+
+  STORM_REGISTER(OperatorSpec, random_words_operator);
+  STORM_REGISTER(OperatorSpec, count_one_operator);
+  STORM_REGISTER(OperatorSpec, window_size_operator);
+  STORM_REGISTER(JavaPackage, example_classes);
+  STORM_REGISTER(JavaPackage, window_classes);
+  STORM_REGISTER(JavaPackage, grouping_classes);
+  STORM_REGISTER(JavaPackage, shell_classes);
+  STORM_REGISTER(JavaPackage, other_classes);
   return registry;
 }
 

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <filesystem>
 #include <nlohmann/json.hpp>
 
 #include "cli/test/child.h"
@@ -49,16 +48,6 @@ std::string check_output(std::string_view expected, std::string_view actual, boo
   return diff.empty() ? "" : "stdout differs (- expected, + actual)\n" + diff;
 }
 
-std::vector<std::string> overrides_in(const std::vector<std::string>& args) {
-  constexpr std::string_view kJoined = "--set=";
-  std::vector<std::string> overrides;
-  for (size_t i = 0; i < args.size(); ++i) {
-    if (args[i].starts_with(kJoined)) overrides.push_back(args[i].substr(kJoined.size()));
-    if (args[i] == "--set" && i + 1 < args.size()) overrides.push_back(args[++i]);
-  }
-  return overrides;
-}
-
 class CaseRun {
  public:
   CaseRun(const TestFile& file, const TestCase& test) : file_(file), test_(test), topology_(test.topology) {
@@ -83,8 +72,8 @@ class CaseRun {
 
   /// Parallel tasks may give their rows in any order, so only the rows themselves must stay the same.
   std::string varied(const Registry& registry) const {
-    const std::string path = std::filesystem::path(file_.folder) / topology_;
-    for (const std::vector<std::string>& sets : variations_of(path, overrides_in(test_.args), registry)) {
+    for (const std::vector<std::string>& sets :
+         variations_of(topology_, file_.folder, test_.args, registry)) {
       std::vector<std::string> args;
       args.reserve(sets.size());
       for (const std::string& set : sets) args.push_back("--set=" + set);

@@ -262,7 +262,7 @@ std::optional<Node> parse_yaml(const std::shared_ptr<const SourceText>& source, 
   return std::nullopt;
 }
 
-std::optional<Node> load_yaml(const std::string& path, Diagnostics& diagnostics) {
+std::optional<SourceText> load_source(const std::string& path, Diagnostics& diagnostics) {
   std::ifstream file(path, std::ios::binary);
   std::string text;
   std::array<char, 16 * kKiB> block{};
@@ -280,7 +280,12 @@ std::optional<Node> load_yaml(const std::string& path, Diagnostics& diagnostics)
   }
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   replace_lone_returns(text);
-  return parse_yaml(std::make_shared<SourceText>(SourceText{path, std::move(text)}), diagnostics);
+  return SourceText{path, std::move(text)};
+}
+
+std::optional<Node> load_yaml(const std::string& path, Diagnostics& diagnostics) {
+  std::optional<SourceText> source = load_source(path, diagnostics);
+  return source ? parse_yaml(std::make_shared<SourceText>(std::move(*source)), diagnostics) : std::nullopt;
 }
 
 }  // namespace storm

@@ -14,7 +14,10 @@ namespace storm {
 std::optional<Node> parse_yaml(const std::shared_ptr<const SourceText>& source, Diagnostics& diagnostics,
                                size_t start = 0);
 
-/// The same for a file, which may also be unreadable or too large.
+/// The text of a file, without a byte order mark. Nothing if it is unreadable or too large.
+std::optional<SourceText> load_source(const std::string& path, Diagnostics& diagnostics);
+
+/// The document in such a file.
 std::optional<Node> load_yaml(const std::string& path, Diagnostics& diagnostics);
 
 }  // namespace storm
