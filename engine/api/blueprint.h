@@ -102,6 +102,8 @@ struct Blueprint {
   bool takes_ticks = false;
   /// It depends on something that lives in real time, such as a child process, and cannot be simulated.
   bool external = false;
+  /// It uses Context::tracker: a bolt to ack for itself, a spout to replay for itself.
+  bool tracks_itself = false;
   /// It may call Context::reject, so its input must carry origins.
   bool rejects = false;
   /// What it emits stems from single input rows and has their origins.

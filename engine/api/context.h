@@ -10,6 +10,8 @@
 #include <vector>
 
 #include "engine/api/source.h"
+#include "engine/api/tracker.h"
+#include "engine/api/wiring.h"
 #include "engine/api/work.h"
 #include "engine/data/units.h"
 
@@ -108,6 +110,19 @@ class Context {
   /// For the stats.
   virtual void count_late(uint64_t tuples) = 0;
   virtual void count_spilled(uint64_t rows) = 0;
+
+  // For operators whose work is done by a child process.
+  virtual Tracker& tracker() = 0;
+  virtual Wiring wiring() const = 0;
+  /// Emits a row and routes it at once, which is slow, to give the tasks that get it. A direct stream's row
+  /// goes to `receiver` alone.
+  virtual std::vector<TaskId> send_now(size_t stream, std::span<const Value> row, Origin origin,
+                                       std::optional<TaskId> receiver) = 0;
+  /// One line on stderr, under the task's name.
+  virtual void log(const std::string& line) = 0;
+  /// For how long, in all, the task has been ready to go on but for a full queue downstream.
+  virtual Duration held_back() const = 0;
+  virtual void count_busy_elsewhere(Duration time) = 0;
 
   /// For constructors. A file is left as it is until every task has been made; no path means stdout.
   virtual Sink& open_sink(const std::optional<std::string>& path) = 0;

@@ -19,6 +19,11 @@ class Spout {
   /// with every record that it has numbered emitted; a run that is stopped does not resume it.
   virtual Work run(Source& source, Output& out) = 0;
 
+  /// One that `tracks_itself` is told of a stop instead, and is resumed until it ends.
+  virtual void stop() {}
+  /// Of such a spout: it has nothing new to give, and only waits for what is pending.
+  virtual bool exhausted() const { return false; }
+
   /// The records that are due and not yet emitted. Unlike all else, this is called from any thread at any
   /// time.
   virtual uint64_t backlog(Instant /*now*/) const { return 0; }
@@ -38,6 +43,9 @@ class Bolt {
   /// All rows of this input have been processed. Called once for each input.
   virtual Work input_ended(size_t /*input*/, Output& /*out*/) { return {}; }
 
+  /// No more rows will come but replays, until all that are tracked have been acked. Called at most once.
+  virtual void input_exhausted() {}
+
   /// A tick tuple, if the blueprint `takes_ticks` and the topology gives it a period.
   virtual Work tick(Output& /*out*/) { return {}; }
 
@@ -46,10 +54,12 @@ class Bolt {
 
   /// When to call `wake`. Asked again after every call.
   virtual std::optional<Instant> alarm() const { return std::nullopt; }
+  /// A descriptor for whose being readable to call `wake` too. It may then also be called for no reason.
+  virtual std::optional<int> awaited() const { return std::nullopt; }
   virtual Work wake(Output& /*out*/) { return {}; }
 
-  /// Whether it holds rows that must go downstream before the rounds that they came in do.
-  virtual bool holds_rounds() const { return false; }
+  /// How many of the latest rows it may still emit for. The rounds that they came in wait for them.
+  virtual uint64_t unsettled_rows() const { return 0; }
 };
 
 }  // namespace storm

@@ -1,5 +1,6 @@
 #include "engine/api/output.h"
 
+#include <algorithm>
 #include <cassert>
 
 namespace storm {
@@ -54,6 +55,7 @@ NewRows Emitter::extend(size_t count) {
 std::shared_ptr<const Batch> Emitter::take() {
   // The next batch is likely of much the same size, and growing one copies it.
   expected_rows_ = batch_.size + batch_.size / 4;
+  if (layout_.loose) std::ranges::transform(batch_.origins, batch_.origins.begin(), &Origin::loose);
   auto batch = std::make_shared<const Batch>(std::exchange(batch_, {}));
   batch_.columns.resize(layout_.width);
   return batch;

@@ -48,6 +48,8 @@ class Emitter {
     size_t width = 0;
     bool direct = false;
     bool with_origins = false;
+    /// Its rows belong to no tree, whatever origins they are given.
+    bool loose = false;
     /// The batch counts as full at either of these.
     size_t batch_rows = 1;
     size_t batch_bytes = SIZE_MAX;

@@ -19,12 +19,13 @@ struct FieldRef : Field {
 /// The tuples that a bolt is given: consecutive rows from one of its inputs. A view, cheap to copy.
 class Rows {
  public:
-  Rows(const Slice& slice, size_t input, Instant arrived = {})
+  Rows(const Slice& slice, size_t input, Instant arrived = {}, size_t sender = 0)
       : batch_(slice.batch.get()),
         offset_(slice.offset),
         size_(slice.size),
         input_(input),
-        arrived_(arrived) {}
+        arrived_(arrived),
+        sender_(sender) {}
 
   size_t size() const { return size_; }
   size_t width() const { return batch_->columns.size(); }
@@ -32,6 +33,8 @@ class Rows {
   size_t input() const { return input_; }
   /// When they were put in the task's queue.
   Instant arrived() const { return arrived_; }
+  /// The index of the task that sent them.
+  size_t sender() const { return sender_; }
 
   std::span<const Value> column(size_t position) const {
     return {batch_->columns[position].data() + offset_, size_};
@@ -64,6 +67,7 @@ class Rows {
   size_t size_;
   size_t input_;
   Instant arrived_;
+  size_t sender_;
 };
 
 }  // namespace storm

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/api/registry.h"
+#include "engine/api/wiring.h"
 #include "engine/topology/topology.h"
 
 namespace storm {
@@ -63,7 +64,16 @@ struct Component {
   /// By stream: whether something downstream asks where its rows came from.
   std::vector<bool> carries_origins;
 
+  /// Whether some of the rows that it gets, or as a spout gives, are tracked, and whether all can be.
+  bool any_tracked = false;
+  bool all_tracked = false;
+  /// Of a spout that the engine tracks for.
+  size_t most_replays = 0;
+  /// Of one that is not hidden.
+  TaskId first_task_id = 0;
+
   bool is_spout() const { return spec->role == Role::Spout; }
+  bool emits_tracked() const { return any_tracked && (is_spout() || blueprint.passes_origins); }
   const ExecutorPlan& executor_of(size_t task) const;
 };
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/data/text.h"
+#include "engine/plan/wiring.h"
 
 namespace storm {
 namespace {
@@ -88,11 +89,23 @@ void plan_event_time(Plan& plan, size_t bolt, std::vector<bool>& watched) {
   }
 }
 
+void follow_tracking(Plan& plan) {
+  for (Component& bolt : plan.components) {
+    if (bolt.is_spout()) continue;
+    bolt.all_tracked = true;
+    for (const size_t input : bolt.inputs) {
+      const Component& sender = plan.components[plan.edges[input].from];
+      bolt.any_tracked = bolt.any_tracked || sender.emits_tracked();
+      bolt.all_tracked = bolt.all_tracked && sender.emits_tracked() && sender.all_tracked;
+    }
+  }
+}
+
 void plan_origins(Plan& plan) {
   std::vector<bool> asks(plan.components.size());
   for (size_t i = plan.components.size(); i-- > 0;) {
     Component& component = plan.components[i];
-    component.carries_origins.resize(component.blueprint.streams.size());
+    component.carries_origins.resize(component.blueprint.streams.size(), component.emits_tracked());
     asks[i] = component.blueprint.rejects || has_lag(component);
     for (const size_t output : component.outputs) {
       const Edge& edge = plan.edges[output];
@@ -152,7 +165,22 @@ void plan_sources(Plan& plan) {
   for (size_t spout = 0; spout < watched.size(); ++spout) {
     if (watched[spout]) watch_rounds(plan, spout);
   }
+  follow_tracking(plan);
   plan_origins(plan);
+  number_tasks(plan);
+}
+
+void plan_tracking(Component& spout, const Options& options, const Config& config, Diagnostics& diagnostics) {
+  const bool asked =
+      (options.has("reliable") && options.flag("reliable")) || config.max_spout_pending != SIZE_MAX;
+  spout.any_tracked = spout.all_tracked = asked || spout.blueprint.tracks_itself;
+  if (!spout.blueprint.tracks_itself) {
+    spout.most_replays = static_cast<size_t>(options.integer("max-replays"));
+    spout.blueprint.rejects = spout.blueprint.rejects || asked;
+  } else if (options.has("reliable")) {
+    diagnostics.warn(options.place("reliable"),
+                     fmt::format("a {} decides for itself which tuples are tracked", spout.spec->name));
+  }
 }
 
 }  // namespace storm

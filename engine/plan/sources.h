@@ -14,4 +14,7 @@ void check_lags(const Plan& plan, Diagnostics& diagnostics);
 /// nothing waits for a round or asks for an origin, neither is sent.
 void plan_sources(Plan& plan);
 
+/// Decides whether a spout tracks its tuples. One that the engine replays for may reject them.
+void plan_tracking(Component& spout, const Options& options, const Config& config, Diagnostics& diagnostics);
+
 }  // namespace storm

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <deque>
 
 #include "engine/runtime/task.h"
 #include "engine/runtime/window_clock.h"
@@ -31,7 +32,8 @@ class BoltTask final : public Task {
   Work live() override {
     while (true) {
       co_await Pause{.reason = Pause::Reason::Input,
-                     .until = earlier(bolt_->alarm(), earlier(next_tick_, windows_.alarm()))};
+                     .until = earlier(bolt_->alarm(), earlier(next_tick_, windows_.alarm())),
+                     .readable = bolt_->awaited()};
       for (Message& message : received_) co_await take(std::move(message));
       if (frontier_.ended()) break;
       co_await catch_up();
@@ -48,7 +50,7 @@ class BoltTask final : public Task {
       if (frontier_.note(message)) co_await bolt_->input_ended(message.input, out_);
       co_return;
     }
-    const Rows rows(message.rows, message.input, message.sent);
+    const Rows rows(message.rows, message.input, message.sent, message.sender);
     const size_t step =
         cost_ == Duration() ? rows.size() : std::max<size_t>(1, static_cast<size_t>(kLongestCharge / cost_));
     for (size_t done = 0; done < rows.size(); done += step) {
@@ -57,6 +59,9 @@ class BoltTask final : public Task {
       count(part, message.remote);
       co_await bolt_->process(part, out_);
     }
+    if (message.trees.empty()) co_return;
+    context_.tracker().release(message);
+    if (!component_.blueprint.tracks_itself) stats_.acked += rows.size();
   }
 
   void count(const Rows& rows, bool remote) {
@@ -70,14 +75,24 @@ class BoltTask final : public Task {
   /// Does what time and the markers call for, and only then moves on what the receivers are told.
   Work catch_up() {
     const std::optional<Instant> alarm = bolt_->alarm();
-    if (alarm && *alarm <= context_.now()) co_await bolt_->wake(out_);
+    if (frontier_.exhausted() && !std::exchange(exhausted_, true)) bolt_->input_exhausted();
+    if ((alarm && *alarm <= context_.now()) || bolt_->awaited()) co_await bolt_->wake(out_);
     if (tick_is_due()) co_await bolt_->tick(out_);
     std::vector<Round> rounds = frontier_.rounds();
     if (windows_.update(frontier_, rounds, received_at_)) co_await bolt_->advance(windows_.watermark(), out_);
-    if (bolt_->holds_rounds()) co_return;
-    progress_.rounds = std::move(rounds);
-    if (emits_windows_) progress_.closed = windows_.watermark().closed;
-    if (component_.host) progress_.times = frontier_.times();
+    Marker reached{.rounds = std::move(rounds), .exhausted = exhausted_};
+    if (emits_windows_) reached.closed = windows_.watermark().closed;
+    if (component_.host) reached.times = frontier_.times();
+    pass_on_when_settled(std::move(reached));
+  }
+
+  void pass_on_when_settled(Marker reached) {
+    const uint64_t settled = stats_.executed - bolt_->unsettled_rows();
+    if (!waiting_.empty() && waiting_.back().rows == stats_.executed) waiting_.pop_back();
+    if (waiting_.empty() || waiting_.back().marker != reached)
+      waiting_.push_back({stats_.executed, std::move(reached)});
+    for (; !waiting_.empty() && waiting_.front().rows <= settled; waiting_.pop_front())
+      progress_ = std::move(waiting_.front().marker);
   }
 
   /// Ticks that a busy task missed are not made up for.
@@ -89,10 +104,18 @@ class BoltTask final : public Task {
 
   Marker progress(bool /*idle*/) override { return progress_; }
 
+  /// Progress that may be told once so many rows are settled.
+  struct Waiting {
+    uint64_t rows;
+    Marker marker;
+  };
+
   Frontier frontier_;
   WindowClock windows_;
   bool emits_windows_;
   Marker progress_;
+  std::deque<Waiting> waiting_;
+  bool exhausted_ = false;
   std::optional<Instant> next_tick_;
   std::vector<Message> received_;
   Instant received_at_{};

@@ -12,13 +12,21 @@ Environment::Environment(const Plan& the_plan, const RunSettings& the_settings, 
       settings(the_settings),
       clock(the_clock),
       sinks(the_sinks),
+      ledger(plan.sources),
       shared(plan.components.size()),
       log_(std::move(log)) {
-  for (const Component& component : plan.components) {
+  for (size_t index = 0; index < plan.components.size(); ++index) {
+    const Component& component = plan.components[index];
     for (size_t task = 0; component.is_spout() && task < component.tasks; ++task) {
       sources.emplace_back(static_cast<uint16_t>(sources.size()), component.id);
+      spouts.push_back({index, task, component.any_tracked});
     }
   }
+}
+
+void Environment::log(const std::string& line) {
+  const std::scoped_lock lock(mutex_);
+  log_(line);
 }
 
 void Environment::say(Severity severity, const std::string& component, std::string_view topic,

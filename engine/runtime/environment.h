@@ -10,6 +10,7 @@
 
 #include "engine/plan/plan.h"
 #include "engine/runtime/clock.h"
+#include "engine/runtime/ledger.h"
 #include "engine/runtime/sinks.h"
 
 namespace storm {
@@ -20,12 +21,20 @@ using Log = std::function<void(const std::string&)>;
 /// What all tasks of a run share. The host provides its clock, its sinks and its log.
 class Environment {
  public:
+  struct SpoutTask {
+    size_t component;
+    size_t task;
+    bool tracks;
+  };
+
   Environment(const Plan& the_plan, const RunSettings& the_settings, const Clock& the_clock, Sinks& the_sinks,
               Log log);
 
   /// Logs the first message of each component on each topic. Any thread may call it.
   void say(Severity severity, const std::string& component, std::string_view topic,
            const std::string& message);
+  /// Logs a line as it is. Any thread may call it.
+  void log(const std::string& line);
 
   const Plan& plan;
   const RunSettings& settings;
@@ -36,6 +45,8 @@ class Environment {
   std::atomic<bool> stopping = false;
   /// By the number of the source.
   std::deque<Source> sources;
+  std::vector<SpoutTask> spouts;
+  Ledger ledger;
   /// By component: see Context::shared.
   std::vector<std::any> shared;
 

@@ -41,6 +41,7 @@ Frontier::Frontier(const Plan& plan, const Component& receiver)
     inlets_.push_back(std::move(inlet));
   }
   latest_.resize(open_channels_);
+  fresh_channels_ = open_channels_;
 }
 
 bool Frontier::note(const Message& message) {
@@ -49,6 +50,7 @@ bool Frontier::note(const Message& message) {
   const Inlet& inlet =
       *std::prev(std::ranges::upper_bound(inlets_, message.channel, {}, &Inlet::first_channel));
   note_times(inlet, message.marker->times, latest.get());
+  if (!(latest && latest->exhausted) && (message.marker->exhausted || message.marker->end)) --fresh_channels_;
   latest = message.marker;
   if (!latest->end) return false;
   --open_channels_;

@@ -20,6 +20,8 @@ class Frontier {
   bool note(const Message& message);
 
   bool ended() const { return open_channels_ == 0; }
+  /// Whether only replays may still come.
+  bool exhausted() const { return fresh_channels_ == 0; }
   /// For each source, the least round of the channels that carry it.
   std::vector<Round> rounds() const;
   /// The time by which the windows of all inputs that have any are complete. `combined_only` leaves out
@@ -55,6 +57,8 @@ class Frontier {
   /// By channel; null until the first.
   std::vector<std::shared_ptr<const Marker>> latest_;
   size_t open_channels_ = 0;
+  /// Those that are neither ended nor exhausted.
+  size_t fresh_channels_ = 0;
   std::vector<size_t> open_by_input_;
   std::vector<SourceTime> source_times_;
   EventTimes times_;

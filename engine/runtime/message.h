@@ -48,6 +48,8 @@ struct Marker {
   /// All rows of windows that end by this time have been sent.
   int64_t closed = kBeforeAllTime;
   EventTimes times;
+  /// Only replays may follow. Spouts that track say so, since they cannot end before their tuples are acked.
+  bool exhausted = false;
   /// Nothing follows.
   bool end = false;
 
@@ -60,13 +62,18 @@ struct Message {
   uint32_t channel = 0;
   /// The operator's number for the stream.
   uint32_t input = 0;
+  /// The index of the sending task.
+  uint32_t sender = 0;
   /// It crosses from one worker to another.
   bool remote = false;
   Instant sent{};
   Slice rows;
+  /// The trees of its rows, which it holds until it has been processed.
+  std::vector<Origin> trees;
   std::shared_ptr<const Marker> marker;
 };
 
+/// One that is addressed to a spout only wakes it.
 struct Envelope {
   size_t component;
   size_t task;

@@ -6,15 +6,16 @@
 
 namespace storm {
 
-Outlet::Outlet(const Plan& plan, size_t edge, Context& sender)
-    : edge_(&plan.edges[edge]),
-      receiver_(&plan.components[edge_->to]),
+Outlet::Outlet(const Environment& environment, size_t edge, Context& sender)
+    : ledger_(&environment.ledger),
+      edge_(&environment.plan.edges[edge]),
+      receiver_(&environment.plan.components[edge_->to]),
       sender_task_(sender.task_index()),
-      channel_(channel_of(plan, edge, sender_task_)),
-      most_rows_(message_rows(plan.config)),
-      watched_sources_(&plan.components[edge_->from].watched_sources) {
+      channel_(channel_of(environment.plan, edge, sender_task_)),
+      most_rows_(message_rows(environment.plan.config)),
+      watched_sources_(&environment.plan.components[edge_->from].watched_sources) {
   if (edge_->time_field) times_.sightings.resize(watched_sources_->size());
-  place(plan, sender);
+  place(environment.plan, sender);
 }
 
 void Outlet::place(const Plan& placed, Context& sender) {
@@ -30,15 +31,17 @@ void Outlet::place(const Plan& placed, Context& sender) {
   router_ = make_router(edge_->grouping, reachable_tasks(type, sender_task_, own, workers), sender);
 }
 
-void Outlet::watch_times(const Batch& batch, size_t field) {
+void Outlet::watch_times(const Rows& rows, size_t field) {
   const std::vector<size_t>& sources = *watched_sources_;
   auto source = sources.begin();
-  for (size_t row = 0; row < batch.size; ++row) {
-    const Value& value = batch.columns[field][row];
+  const std::span<const Value> values = rows.column(field);
+  for (size_t row = 0; row < values.size(); ++row) {
+    const Value& value = values[row];
     if (!is_time(value)) continue;
     times_.earliest = std::min(times_.earliest, value.as_int());
     times_.latest = std::max(times_.latest, value.as_int());
-    const Origin origin = batch.origins.empty() ? Origin() : batch.origins[row];
+    Origin origin = rows.origin(row);
+    if (origin.is_joint()) origin = ledger_->record_of(origin);
     if (!origin.known() || !origin.tells_time()) continue;
     if (source == sources.end() || *source != origin.source())
       source = std::ranges::find(sources, origin.source());
@@ -53,21 +56,22 @@ Envelope Outlet::address(size_t task, Instant now) const {
           task,
           {.channel = channel_,
            .input = static_cast<uint32_t>(edge_->input),
+           .sender = static_cast<uint32_t>(sender_task_),
            .remote = remote_[task],
            .sent = now}};
 }
 
-uint64_t Outlet::send(const std::shared_ptr<const Batch>& batch, Instant now, std::vector<Envelope>& outbox) {
-  if (edge_->time_field) watch_times(*batch, *edge_->time_field);
+uint64_t Outlet::send(const Slice& rows, Instant now, std::vector<Envelope>& outbox) {
+  if (edge_->time_field) watch_times(Rows(rows, 0), *edge_->time_field);
   std::vector<Parcel> parcels;
-  router_->route({batch, 0, batch->size}, parcels);
+  router_->route(rows, parcels);
   uint64_t copies = 0;
-  for (const auto& [task, rows] : parcels) {
-    for (size_t done = 0; done < rows.size; done += most_rows_) {
+  for (const auto& [task, part] : parcels) {
+    for (size_t done = 0; done < part.size; done += most_rows_) {
       outbox.push_back(address(task, now));
-      outbox.back().message.rows = {rows.batch, rows.offset + done, std::min(most_rows_, rows.size - done)};
+      outbox.back().message.rows = {part.batch, part.offset + done, std::min(most_rows_, part.size - done)};
     }
-    copies += rows.size;
+    copies += part.size;
   }
   return receiver_->hidden ? 0 : copies;
 }

@@ -3,8 +3,8 @@
 #include <memory>
 #include <vector>
 
-#include "engine/plan/plan.h"
 #include "engine/routing/router.h"
+#include "engine/runtime/environment.h"
 #include "engine/runtime/message.h"
 
 namespace storm {
@@ -12,21 +12,23 @@ namespace storm {
 /// One task's end of one edge: it routes rows and addresses the messages.
 class Outlet {
  public:
-  Outlet(const Plan& plan, size_t edge, Context& sender);
+  Outlet(const Environment& environment, size_t edge, Context& sender);
 
   size_t stream() const { return edge_->stream; }
+  const Component& receiver() const { return *receiver_; }
 
   /// Takes the workers of both ends from the plan, or from a copy of it with other executors.
   void place(const Plan& placed, Context& sender);
 
   /// Gives the number of copies that count as transferred.
-  uint64_t send(const std::shared_ptr<const Batch>& batch, Instant now, std::vector<Envelope>& outbox);
+  uint64_t send(const Slice& rows, Instant now, std::vector<Envelope>& outbox);
   void send(Marker marker, Instant now, std::vector<Envelope>& outbox) const;
 
  private:
-  void watch_times(const Batch& batch, size_t field);
+  void watch_times(const Rows& rows, size_t field);
   Envelope address(size_t task, Instant now) const;
 
+  const Ledger* ledger_;
   const Edge* edge_;
   const Component* receiver_;
   size_t sender_task_;

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "engine/runtime/replayer.h"
 #include "engine/runtime/task.h"
 
 namespace storm {
@@ -10,29 +11,76 @@ class SpoutTask final : public Task {
   SpoutTask(Environment& environment, size_t component, size_t index)
       : Task(environment, component, index),
         source_(environment.sources[component_.first_source + index]),
-        spout_(component_.blueprint.make_spout(context_)) {}
+        spout_(component_.blueprint.make_spout(context_)) {
+    if (component_.any_tracked && !component_.blueprint.tracks_itself)
+      replayer_.emplace(context_, component_.most_replays);
+  }
   ~SpoutTask() override { life_.reset(); }
 
-  void stop() override { life_ = Work(); }
+  void stop() override {
+    stopped_ = true;
+    spout_->stop();
+    if (!started_ || !component_.any_tracked) life_ = Work();
+  }
   uint64_t backlog(Instant now) const override { return spout_->backlog(now); }
 
  private:
   Work live() override {
     while (context_.now() < component_.start_delay) co_await Pause::until_time(component_.start_delay);
-    co_await spout_->run(source_, out_);
+    started_ = true;
+    if (replayer_) {
+      co_await run_tracked(*replayer_);
+    } else {
+      co_await spout_->run(source_, out_);
+    }
+  }
+
+  /// Resumes the operator only when all that it has given is on its way.
+  Work run_tracked(Replayer& replayer) {
+    Work giving = spout_->run(source_, out_);
+    while (true) {
+      const bool given_all = giving.done();
+      pass_through(replayer);
+      exhausted_ = given_all && !replayer.first_unsent();
+      if (exhausted_ && replayer.done()) co_return;
+      gated_ = replayer.first_unsent().has_value();
+      co_await (given_all || gated_ ? Pause{Pause::Reason::Idle} : giving.pause());
+      if (stopped_) {
+        giving = Work();
+        replayer.drop_unsent();
+      } else if (!given_all && !gated_) {
+        giving.resume();
+      }
+    }
+  }
+
+  void pass_through(Replayer& replayer) {
+    // The last stream is `errors`, which is not tracked.
+    for (size_t stream = 0; stream + 1 < out_.stream_count(); ++stream) {
+      if (out_.stream(stream).size() > 0) replayer.add(stream, out_.stream(stream).take());
+    }
+    replayer.settle();
+    while (const std::optional<Replayer::Parcel> parcel = replayer.next()) send(parcel->stream, parcel->rows);
+  }
+
+  /// The records whose rows have all been sent.
+  uint64_t records_sent() const {
+    const std::optional<uint64_t> unsent = replayer_ ? replayer_->first_unsent() : std::nullopt;
+    return unsent ? *unsent - 1 : source_.taken();
   }
 
   Marker progress(bool idle) override {
-    if (component_.watched_sources.empty()) return {};
+    Marker marker{.exhausted = exhausted_ || spout_->exhausted()};
+    if (component_.watched_sources.empty()) return marker;
     const Instant now = context_.now();
-    const bool gave_records = source_.taken() != round_.records;
-    if (gave_records) round_ = {source_.taken()};
-    if (gave_records || !idle) heard_at_ = now;
+    const bool gave_records = records_sent() != round_.records;
+    if (gave_records) round_ = {records_sent()};
+    if (gave_records || !idle || gated_) heard_at_ = now;
     for (const Duration period : component_.idle_periods) {
       if (now - heard_at_ >= period) round_.silence = std::max(round_.silence, period);
     }
     // Nothing of the spout's other tasks comes this way.
-    Marker marker{.rounds = std::vector<Round>(component_.tasks, kLastRound)};
+    marker.rounds.assign(component_.tasks, kLastRound);
     marker.rounds[context_.task_index()] = round_;
     return marker;
   }
@@ -46,6 +94,12 @@ class SpoutTask final : public Task {
   Instant heard_at_{};
   Source& source_;
   std::unique_ptr<Spout> spout_;
+  std::optional<Replayer> replayer_;
+  bool started_ = false;
+  bool stopped_ = false;
+  /// Of a spout with a replayer: rows wait for the pending limit; all rows have been sent once.
+  bool gated_ = false;
+  bool exhausted_ = false;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "engine/runtime/task.h"
 
 #include <algorithm>
+#include <functional>
 
 namespace storm {
 namespace {
@@ -18,6 +19,12 @@ size_t batch_scale(const Plan& plan, const Component& component) {
   return std::clamp<size_t>(widest / 4, 1, 8);
 }
 
+/// A bolt that holds tuples has acked them by the time it emits, and a spout's bad record begins no tree.
+bool leaves_trees(const Component& component, const StreamSpec& stream) {
+  if (!component.emits_tracked()) return component.any_tracked;
+  return component.is_spout() && component.blueprint.rejects && stream.name == kErrorsStream;
+}
+
 Output make_output(const Plan& plan, const Component& component) {
   const size_t scale = batch_scale(plan, component);
   std::vector<Emitter> emitters;
@@ -25,10 +32,15 @@ Output make_output(const Plan& plan, const Component& component) {
     emitters.emplace_back(Emitter::Layout{.width = stream.schema.size(),
                                           .direct = stream.direct,
                                           .with_origins = component.carries_origins[emitters.size()],
+                                          .loose = leaves_trees(component, stream),
                                           .batch_rows = scale * message_rows(plan.config),
                                           .batch_bytes = scale * kBatchBytes});
   }
   return Output(std::move(emitters));
+}
+
+Wiring::Tasks task_ids_of(const Component& component) {
+  return {component.first_task_id, component.hidden ? 0 : component.tasks};
 }
 
 }  // namespace
@@ -37,19 +49,23 @@ Task::Task(Environment& environment, size_t component, size_t index)
     : component_(environment.plan.components[component]),
       cost_(environment.clock.is_virtual() ? component_.cost : Duration()),
       out_(make_output(environment.plan, component_)),
-      context_(environment, component, index, out_, stats_),
+      context_(environment, component, index, out_, stats_, std::bind_front(&Task::send_now, this)),
+      plan_(environment.plan),
       announced_{.rounds = std::vector<Round>(component_.watched_sources.size())} {
-  for (const size_t edge : component_.outputs) outlets_.emplace_back(environment.plan, edge, context_);
+  for (const size_t edge : component_.outputs) outlets_.emplace_back(environment, edge, context_);
 }
 
 std::optional<Pause> Task::run(std::vector<Envelope>& outbox) {
+  outbox_ = &outbox;
   if (!life_) {
     life_ = live();
   } else if (!life_->done()) {
     life_->resume();
   }
   const bool done = life_->done();
-  send_rows(outbox);
+  // In order, so that a record that a custom grouping rejects still leaves on `errors`, which is last.
+  for (size_t stream = 0; stream < out_.stream_count(); ++stream) send_emitted(stream);
+  context_.tracker().commit(outbox);
   Marker marker = progress(!done && life_->pause().reason == Pause::Reason::Idle);
   marker.end = done;
   if (done) marker.rounds.clear();
@@ -63,17 +79,44 @@ std::optional<Pause> Task::run(std::vector<Envelope>& outbox) {
   return pause;
 }
 
-void Task::send_rows(std::vector<Envelope>& outbox) {
-  // In order, so that a record that a custom grouping rejects still leaves on `errors`, which is last.
-  for (size_t stream = 0; stream < out_.stream_count(); ++stream) {
-    if (out_.stream(stream).size() == 0) continue;
-    const std::shared_ptr<const Batch> batch = out_.stream(stream).take();
-    stats_.emitted += batch->size;
-    if (component_.is_spout()) charged_ += cost_ * static_cast<int64_t>(batch->size);
-    for (Outlet& outlet : outlets_) {
-      if (outlet.stream() == stream) stats_.transferred += outlet.send(batch, context_.now(), outbox);
-    }
+void Task::send_emitted(size_t stream, std::optional<TaskId> receiver) {
+  Emitter& emitter = out_.stream(stream);
+  if (const size_t count = emitter.size(); count > 0) send(stream, {emitter.take(), 0, count}, receiver);
+}
+
+void Task::send(size_t stream, const Slice& rows, std::optional<TaskId> receiver) {
+  stats_.emitted += rows.size;
+  if (component_.is_spout()) charged_ += cost_ * static_cast<int64_t>(rows.size);
+  const size_t first = outbox_->size();
+  for (Outlet& outlet : outlets_) {
+    if (outlet.stream() != stream || (receiver && !task_ids_of(outlet.receiver()).contains(*receiver)))
+      continue;
+    stats_.transferred += outlet.send(rows, context_.now(), *outbox_);
   }
+  if (!component_.emits_tracked()) return;
+  for (Envelope& envelope : std::span(*outbox_).subspan(first)) context_.tracker().hold(envelope.message);
+}
+
+std::vector<TaskId> Task::send_now(size_t stream, std::span<const Value> row, Origin origin,
+                                   std::optional<TaskId> receiver) {
+  send_emitted(stream);
+  if (receiver) {
+    const auto has_it = [&](const Outlet& outlet) {
+      return task_ids_of(outlet.receiver()).contains(*receiver);
+    };
+    const TaskId first_id = std::ranges::find_if(outlets_, has_it)->receiver().first_task_id;
+    out_.stream(stream).emit_direct(static_cast<uint32_t>(*receiver - first_id), row, origin);
+  } else {
+    out_.stream(stream).emit(row, origin);
+  }
+  const size_t first = outbox_->size();
+  send_emitted(stream, receiver);
+  std::vector<TaskId> receivers;
+  for (const Envelope& envelope : std::span(*outbox_).subspan(first)) {
+    const Component& component = plan_.components[envelope.component];
+    if (!component.hidden) receivers.push_back(component.first_task_id + static_cast<TaskId>(envelope.task));
+  }
+  return receivers;
 }
 
 void Task::relocate(const Plan& placed) {

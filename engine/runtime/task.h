@@ -25,8 +25,10 @@ class Task {
 
   /// For a bolt that paused for input: its messages, in order.
   virtual void receive(std::vector<Message>&& /*messages*/) {}
-  /// For a spout: end at the next call of `run`.
+  /// For a spout: give nothing new from the next call of `run` on, and end once nothing is pending.
   virtual void stop() {}
+  /// See Context::held_back.
+  void count_held_back(Duration time) { context_.count_held_back(time); }
 
   /// For a spout: see Spout::backlog. Any thread may ask.
   virtual uint64_t backlog(Instant /*now*/) const { return 0; }
@@ -50,6 +52,10 @@ class Task {
   /// When being idle any longer would change that.
   virtual std::optional<Instant> next_progress() const { return std::nullopt; }
 
+  /// Routes rows into the outbox of the turn under way.
+  void send(size_t stream, const Slice& rows, std::optional<TaskId> receiver = {});
+  void send_emitted(size_t stream, std::optional<TaskId> receiver = {});
+
   const Component& component_;
   /// What it is charged for a tuple, which is nothing on the real clock.
   Duration cost_;
@@ -61,8 +67,11 @@ class Task {
   std::optional<Work> life_;
 
  private:
-  void send_rows(std::vector<Envelope>& outbox);
+  std::vector<TaskId> send_now(size_t stream, std::span<const Value> row, Origin origin,
+                               std::optional<TaskId> receiver);
 
+  const Plan& plan_;
+  std::vector<Envelope>* outbox_ = nullptr;
   std::vector<Outlet> outlets_;
   Marker announced_;
 };

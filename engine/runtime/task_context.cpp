@@ -4,17 +4,20 @@
 
 #include "engine/data/errors.h"
 #include "engine/data/text.h"
+#include "engine/plan/wiring.h"
 
 namespace storm {
 
 TaskContext::TaskContext(Environment& environment, size_t component, size_t index, Output& out,
-                         TaskStats& stats)
+                         TaskStats& stats, SendNow send_now)
     : environment_(environment),
       component_(environment.plan.components[component]),
       index_(index),
       out_(out),
       stats_(stats),
-      shared_(environment.shared[component]) {
+      shared_(environment.shared[component]),
+      tracker_(environment, component_, index, stats),
+      send_now_(std::move(send_now)) {
   for (const size_t output : component_.outputs) {
     const Edge& edge = environment.plan.edges[output];
     if (component_.blueprint.rejects && environment.plan.stream_of(edge).name == kErrorsStream)
@@ -39,7 +42,16 @@ std::optional<size_t> TaskContext::direct_receivers(size_t stream) const {
   return least;
 }
 
+Wiring TaskContext::wiring() const {
+  return wiring_of(environment_.plan, component_);
+}
+
+void TaskContext::log(const std::string& line) {
+  environment_.log(fmt::format("{}[{}]: {}", printable(component_.id), index_, line));
+}
+
 std::string TaskContext::place_of(Origin origin) const {
+  origin = environment_.ledger.record_of(origin);
   return origin.known() ? environment_.sources[origin.source()].place(origin.position()) + ": " : "";
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/runtime/environment.h"
+#include "engine/runtime/task_tracker.h"
 #include "engine/stats/stats.h"
 
 namespace storm {
@@ -8,7 +9,12 @@ namespace storm {
 /// The world as one task's operator sees it.
 class TaskContext final : public Context {
  public:
-  TaskContext(Environment& environment, size_t component, size_t index, Output& out, TaskStats& stats);
+  /// See Context::send_now.
+  using SendNow =
+      std::function<std::vector<TaskId>(size_t, std::span<const Value>, Origin, std::optional<TaskId>)>;
+
+  TaskContext(Environment& environment, size_t component, size_t index, Output& out, TaskStats& stats,
+              SendNow send_now);
 
   const std::string& component_id() const override { return component_.id; }
   size_t task_index() const override { return index_; }
@@ -34,6 +40,17 @@ class TaskContext final : public Context {
   void count_late(uint64_t tuples) override { stats_.late += tuples; }
   void count_spilled(uint64_t rows) override { stats_.spilled_rows += rows; }
 
+  TaskTracker& tracker() override { return tracker_; }
+  Wiring wiring() const override;
+  std::vector<TaskId> send_now(size_t stream, std::span<const Value> row, Origin origin,
+                               std::optional<TaskId> receiver) override {
+    return send_now_(stream, row, origin, receiver);
+  }
+  void log(const std::string& line) override;
+  Duration held_back() const override { return held_back_; }
+  void count_held_back(Duration time) { held_back_ += time; }
+  void count_busy_elsewhere(Duration time) override { stats_.busy_elsewhere += time; }
+
   Sink& open_sink(const std::optional<std::string>& path) override { return environment_.sinks.open(path); }
   void will_read(const std::string& path) override { environment_.sinks.will_read(path); }
   ReadProgress& read_progress() override { return environment_.read_progress; }
@@ -47,6 +64,9 @@ class TaskContext final : public Context {
   Output& out_;
   TaskStats& stats_;
   std::any& shared_;
+  TaskTracker tracker_;
+  SendNow send_now_;
+  Duration held_back_{};
   /// The stream `errors`, if somebody reads it.
   std::optional<size_t> errors_;
 };

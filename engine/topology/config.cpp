@@ -21,6 +21,9 @@ constexpr auto kCountKeys = std::to_array<CountKey>({
     {"topology.workers", &Config::workers, kMostTasks},
     {"topology.executor.receive.buffer.size", &Config::receive_buffer_size, int64_t{1} << 30},
     {"topology.tick.tuple.freq.secs", &Config::tick_seconds, int64_t{1} << 30},
+    {"topology.max.spout.pending", &Config::max_spout_pending, INT64_MAX},
+    {"topology.message.timeout.secs", &Config::message_timeout_seconds, int64_t{1} << 30},
+    {"topology.subprocess.timeout.secs", &Config::subprocess_timeout_seconds, int64_t{1} << 30},
     {"storm-run.batch.size", &Config::batch_size, int64_t{1} << 20},
 });
 
@@ -47,6 +50,8 @@ Config read_config(const Node& section, Diagnostics& diagnostics) {
     const Node& key = section.keys[i];
     const auto* known = std::ranges::find(kCountKeys, key.text, &CountKey::name);
     if (known != kCountKeys.end()) {
+      // In Storm's own files, null stands for "not set".
+      if (section.items[i].is_null() && key.text.starts_with("topology.")) continue;
       const auto count = read.integer(section.items[i], key.text, 1, known->most);
       if (count) config.*known->member = static_cast<size_t>(*count);
     } else if (key.text.starts_with(kOwnPrefix)) {

@@ -20,15 +20,17 @@ class CombiningBolt final : public Bolt {
 
   Work process(Rows rows, Output& out) override {
     panes_.add(rows, out);
+    unflushed_rows_ += rows.size();
     if (!flush_at_) flush_at_ = context_.now() + kDelay;
     return panes_.bytes() >= kMostBytes ? emit_all(out) : Work();
   }
 
   std::optional<Instant> alarm() const override { return flush_at_; }
-  bool holds_rounds() const override { return flush_at_.has_value(); }
+  uint64_t unsettled_rows() const override { return unflushed_rows_; }
 
   Work wake(Output& out) override {
     flush_at_.reset();
+    unflushed_rows_ = 0;
     return emit_all(out);
   }
 
@@ -64,6 +66,7 @@ class CombiningBolt final : public Bolt {
   bool by_clock_;
   std::vector<Value> row_;
   std::optional<Instant> flush_at_;
+  uint64_t unflushed_rows_ = 0;
 };
 
 }  // namespace

@@ -1,0 +1,64 @@
+#include "engine/plan/wiring.h"
+
+#include <algorithm>
+
+namespace storm {
+namespace {
+
+/// Storm counts from 1 through the components in order of their ids, with an acker for each worker.
+std::map<std::string, Wiring::Tasks> tasks_by_id(const Plan& plan) {
+  std::map<std::string, Wiring::Tasks> tasks = {{"__acker", {.count = plan.config.workers}}};
+  for (const Component& component : plan.components) {
+    if (!component.hidden) tasks[component.id].count = component.tasks;
+  }
+  for (TaskId next = 1; auto& [id, range] : tasks) {
+    range.first = next;
+    next += static_cast<TaskId>(range.count);
+  }
+  return tasks;
+}
+
+Wiring::Link link_of(const Plan& plan, const Edge& edge, const Component& other) {
+  // A stream into a combiner goes by the grouping that follows the combiner.
+  const Component& receiver = plan.components[edge.to];
+  const Edge& routed = receiver.host ? plan.edges[receiver.outputs.front()] : edge;
+  Wiring::Link link{.other = other.id,
+                    .stream = plan.stream_of(edge).name,
+                    .fields = plan.stream_of(edge).schema.names(),
+                    .grouping = grouping_names().at(static_cast<size_t>(routed.grouping.type))};
+  for (const size_t field : routed.grouping.fields)
+    link.grouping_fields.push_back(plan.stream_of(routed).schema.fields[field].name);
+  return link;
+}
+
+}  // namespace
+
+void number_tasks(Plan& plan) {
+  const std::map<std::string, Wiring::Tasks> tasks = tasks_by_id(plan);
+  for (Component& component : plan.components) {
+    if (!component.hidden) component.first_task_id = tasks.at(component.id).first;
+  }
+}
+
+Wiring wiring_of(const Plan& plan, const Component& component) {
+  Wiring wiring{.topology = plan.name,
+                .config = plan.config.written,
+                .message_timeout = std::chrono::seconds(plan.config.message_timeout_seconds),
+                .subprocess_timeout = std::chrono::seconds(plan.config.subprocess_timeout_seconds),
+                .tick = component.tick,
+                .tasks = tasks_by_id(plan),
+                .input_is_tracked = component.all_tracked};
+  for (const size_t input : component.inputs) {
+    const Edge& edge = plan.edges[input];
+    if (edge.input == wiring.inputs.size())
+      wiring.inputs.push_back(link_of(plan, edge, plan.components[edge.from]));
+  }
+  for (const size_t output : component.outputs) {
+    const Edge& edge = plan.edges[output];
+    const Component& receiver = plan.components[edge.to];
+    if (!receiver.hidden || receiver.host) wiring.outputs.push_back(link_of(plan, edge, receiver));
+  }
+  return wiring;
+}
+
+}  // namespace storm

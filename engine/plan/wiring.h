@@ -1,0 +1,13 @@
+#pragma once
+
+#include "engine/api/wiring.h"
+#include "engine/plan/plan.h"
+
+namespace storm {
+
+/// Gives every component its `first_task_id`.
+void number_tasks(Plan& plan);
+
+Wiring wiring_of(const Plan& plan, const Component& component);
+
+}  // namespace storm
