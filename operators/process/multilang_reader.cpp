@@ -1,0 +1,142 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <nlohmann/json.hpp>
+
+#include "engine/data/text.h"
+#include "operators/process/multilang.h"
+
+namespace storm::multilang {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr size_t kMostMessageBytes = 64 * kMiB;
+constexpr size_t kMostDepth = 200;
+
+bool is_deeper(const Json& json, size_t depth) {
+  if (!json.is_structured()) return false;
+  return depth == 0 ||
+         std::any_of(json.begin(), json.end(), [&](const Json& part) { return is_deeper(part, depth - 1); });
+}
+
+/// Clients differ in whether they leave a member out or make it null.
+const Json* member(const Json& object, const char* name) {
+  const auto found = object.find(name);
+  return found == object.end() || found->is_null() ? nullptr : &*found;
+}
+
+std::string text_of(const Json* json) {
+  if (json == nullptr) return "";
+  return json->is_string() ? json->get<std::string>() : json->dump();
+}
+
+Value value_of(const Json& json, TextStore& text) {
+  if (json.is_null()) return {};
+  if (json.is_boolean()) return Value::of_bool(json.get<bool>());
+  const bool past_int = json.is_number_unsigned() && json.get<uint64_t>() > INT64_MAX;
+  if (json.is_number_float() || past_int) return Value::of_float(json.get<double>());
+  if (json.is_number()) return Value::of_int(json.get<int64_t>());
+  return text.keep(text_of(&json));
+}
+
+void read_emit(const Json& json, Message& message) {
+  const Json* tuple = member(json, "tuple");
+  if (tuple == nullptr || !tuple->is_array()) throw Fault("sent an emit whose \"tuple\" is no list");
+  for (const Json& value : *tuple) message.tuple.push_back(value_of(value, message.tuple_text));
+  if (const Json* stream = member(json, "stream")) message.stream = text_of(stream);
+  if (const Json* task = member(json, "task")) {
+    if (!task->is_number_integer())
+      throw Fault(fmt::format("sent an emit whose \"task\" is no whole number: {}", quote(text_of(task))));
+    message.task = task->get<TaskId>();
+  }
+  if (const Json* anchors = member(json, "anchors")) {
+    for (const Json& anchor : *anchors) {
+      if (const auto number = tuple_number(text_of(&anchor))) message.anchors.push_back(*number);
+    }
+  }
+  const Json* needs_ids = member(json, "need_task_ids");
+  message.needs_task_ids = !message.task && (needs_ids == nullptr || *needs_ids != false);
+}
+
+Message read_message(const Json& json) {
+  using enum Message::Kind;
+  constexpr std::array<std::pair<std::string_view, Message::Kind>, 7> kCommands = {{{"emit", Emit},
+                                                                                    {"ack", Ack},
+                                                                                    {"fail", Fail},
+                                                                                    {"sync", Sync},
+                                                                                    {"log", Log},
+                                                                                    {"error", Error},
+                                                                                    {"metrics", Metrics}}};
+  constexpr int kInfoLevel = 2;
+
+  Message message{.text = text_of(member(json, "command"))};
+  for (const auto& [name, kind] : kCommands) {
+    if (name == message.text) message.kind = kind;
+  }
+  if (message.text.empty() && json.contains("pid")) message.kind = Pid;
+  if (const Json* id = member(json, "id")) message.id = id->dump();
+  if (message.kind == Emit) read_emit(json, message);
+  if (message.kind == Log || message.kind == Error) {
+    const Json* level = member(json, "level");
+    message.text = text_of(member(json, "msg"));
+    message.is_detail = level != nullptr && level->is_number() && *level >= 0 && *level < kInfoLevel;
+  }
+  if (message.kind == Metrics) {
+    message.text =
+        fmt::format("metric {}: {}", text_of(member(json, "name")), text_of(member(json, "params")));
+    message.is_detail = true;
+  }
+  return message;
+}
+
+[[noreturn]] void refuse_stray(std::string_view text) {
+  throw Fault(fmt::format("wrote {} to stdout, which is only for multilang messages in valid JSON",
+                          quote(repair_utf8(trim(text)))));
+}
+
+Message parse(std::string_view text) {
+  const Json json = Json::parse(text, nullptr, false);
+  if (!json.is_object()) refuse_stray(text);
+  if (is_deeper(json, kMostDepth)) throw Fault(fmt::format("nested a message over {} deep", kMostDepth));
+  return read_message(json);
+}
+
+}  // namespace
+
+std::optional<Message> Reader::next() {
+  const std::string_view text = text_;
+  for (size_t end = text.find('\n', searched_); end != std::string_view::npos; end = text.find('\n', line_)) {
+    const std::string_view before = text.substr(start_, line_ - start_);
+    const std::string_view line = trim(text.substr(line_, end - line_));
+    searched_ = line_ = end + 1;
+    if (line == "end") {
+      start_ = line_;
+      return parse(before);
+    }
+    if (!before.empty()) continue;
+    // Stray text is refused at once, since no `end` may ever follow it.
+    if (line.empty()) start_ = line_;
+    if (!line.empty() && !line.starts_with('{')) refuse_stray(line);
+  }
+  text_.erase(0, start_);
+  line_ -= std::exchange(start_, 0);
+  searched_ = text_.size();
+  if (text_.size() > kMostMessageBytes)
+    throw Fault("wrote a message longer than the limit of " + format_size(kMostMessageBytes));
+  return std::nullopt;
+}
+
+std::string_view Reader::rest() const {
+  return trim(std::string_view(text_).substr(start_));
+}
+
+std::optional<uint64_t> tuple_number(std::string_view id) {
+  if (id.size() >= 2 && id.starts_with('"')) id = id.substr(1, id.size() - 2);
+  uint64_t number = 0;
+  const auto [end, error] = std::from_chars(id.begin(), id.end(), number);
+  return error == std::errc() && end == id.end() ? std::optional(number) : std::nullopt;
+}
+
+}  // namespace storm::multilang

@@ -1,0 +1,143 @@
+#include <fmt/core.h>
+
+#include "engine/api/registry.h"
+#include "engine/data/errors.h"
+#include "engine/data/text.h"
+#include "operators/process/child.h"
+
+namespace storm {
+namespace {
+
+constexpr size_t kMostLineBytes = 64 * kMiB;
+
+struct Config {
+  Command command;
+  FieldRef field;
+};
+
+class PipeBolt final : public Bolt {
+ public:
+  PipeBolt(const Config& config, Context& context)
+      : config_(config), context_(context), child_(config.command, context), meter_(context) {}
+
+  Work process(Rows rows, Output& out) override {
+    write_lines(rows.column(config_.field));
+    exchange(out);
+    while (!child_.input().empty()) {
+      co_await Pause::until_readable(child_.fd());
+      exchange(out);
+    }
+  }
+
+  std::optional<int> awaited() const override {
+    return child_.exit() ? std::nullopt : std::optional(child_.fd());
+  }
+
+  Work wake(Output& out) override {
+    exchange(out);
+    return {};
+  }
+
+  Work finish(Output& out) override {
+    child_.close_input();
+    finishing_ = true;
+    exchange(out);
+    while (!child_.exit()) {
+      co_await Pause::until_readable(child_.fd());
+      exchange(out);
+    }
+  }
+
+ private:
+  void write_lines(std::span<const Value> values) {
+    for (const Value& value : values) {
+      append_text(child_.input(), value);
+      child_.input() += '\n';
+    }
+  }
+
+  void exchange(Output& out) {
+    // A filter such as `head` may be done before its input is.
+    if (child_.exit()) {
+      child_.input().clear();
+      return;
+    }
+    child_.flush();
+    const size_t searched = output_.size();
+    child_.read(output_);
+    emit_lines(searched, out.stream());
+    const std::optional<ExitStatus>& exit = child_.exit();
+    meter_.set_working(!exit && (finishing_ || !child_.input().empty()));
+    if (!exit) return;
+    child_.input().clear();
+    if (!output_.empty()) emit(output_, out.stream());
+    // Status 1 is how grep says that nothing matched.
+    if (!exit->is(0) && (!exit->is(1) || child_.has_complained()))
+      throw RunError(child_.describe_failure(exit->words()));
+  }
+
+  /// The first `searched` bytes of the output are known to hold no line end.
+  void emit_lines(size_t searched, Emitter& stream) {
+    size_t start = 0;
+    for (size_t end = output_.find('\n', searched); end != std::string::npos;
+         end = output_.find('\n', start)) {
+      emit(std::string_view(output_).substr(start, end - start), stream);
+      start = end + 1;
+    }
+    output_.erase(0, start);
+    if (output_.size() > kMostLineBytes)
+      throw RunError(child_.describe("wrote a line longer than the limit of " + format_size(kMostLineBytes)));
+  }
+
+  void emit(std::string_view line, Emitter& stream) {
+    if (line.ends_with('\r')) line.remove_suffix(1);
+    if (is_utf8(line)) {
+      stream.emit({Value::of_text(line)});
+    } else {
+      context_.reject({.record = std::string(line),
+                       .cause = fmt::format("{} wrote a line that is not UTF-8: {}", config_.command.shown(),
+                                            quote(repair_utf8(line)))});
+    }
+  }
+
+  const Config& config_;
+  Context& context_;
+  Child child_;
+  WorkMeter meter_;
+  /// The start of a line whose end has not come yet.
+  std::string output_;
+  bool finishing_ = false;
+};
+
+Blueprint plan(const Planning& planning) {
+  return {.make_bolt = tasks_of<PipeBolt>(Config{plan_command(planning), planning.field_or_first("field")}),
+          .streams = {planning.stream({{planning.options().text("as"), FieldType::Text}})},
+          .external = true,
+          .rejects = true,
+          .depends_on_tasks = true,
+          .depends_on_order = true};
+}
+
+}  // namespace
+
+OperatorSpec pipe_operator() {
+  return {.name = "pipe",
+          .summary =
+              "Writes a field as lines to a filter such as grep or jq, and emits the lines that come back.",
+          .options = {command_option(),
+                      {.name = "field",
+                       .type = OptionType::Field,
+                       .help = "The field to write; the first if left out."},
+                      {.name = "as", .help = "The name of the field that it emits.", .fallback = "line"},
+                      env_option()},
+          .example = R"(spouts:
+  - {id: read, type: line-reader}
+bolts:
+  - {id: errors, type: pipe, options: {command: [grep, -i, error]}}
+streams:
+  - {from: read, to: errors}
+)",
+          .plan = plan};
+}
+
+}  // namespace storm

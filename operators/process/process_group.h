@@ -1,0 +1,54 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <array>
+#include <string>
+
+#include "engine/data/file_descriptor.h"
+#include "operators/process/command.h"
+
+namespace storm {
+
+struct Pipe {
+  /// Neither end is inherited by a program that is not given it. Throws a std::system_error.
+  Pipe();
+
+  FileDescriptor read_end;
+  FileDescriptor write_end;
+};
+
+struct ExitStatus {
+  int code = 0;
+  /// The signal that ended it, or 0.
+  int signal = 0;
+
+  bool is(int wanted) const { return signal == 0 && code == wanted; }
+  /// "exited with status 1", "was ended by signal 9 (Killed)".
+  std::string words() const;
+};
+
+/// A program and all that it starts. None of them outlives this object, or this process however it dies.
+class ProcessGroup {
+ public:
+  /// `streams` become its stdin, stdout and stderr. The folder `scratch`, if one is named, is removed
+  /// should this process die. Throws a std::system_error if the program cannot be started.
+  ProcessGroup(const Command& command, const std::array<int, 3>& streams, const std::string& scratch);
+  ProcessGroup(const ProcessGroup&) = delete;
+  ProcessGroup& operator=(const ProcessGroup&) = delete;
+  ~ProcessGroup() { end(); }
+
+  /// Readable once the program has exited.
+  int exit_fd() const { return exit_fd_.get(); }
+  /// Kills whatever is left of the group, and tells how the program ended.
+  ExitStatus end();
+
+ private:
+  pid_t guard_ = 0;
+  pid_t leader_ = 0;
+  FileDescriptor lifeline_;
+  FileDescriptor exit_fd_;
+  ExitStatus status_;
+};
+
+}  // namespace storm
