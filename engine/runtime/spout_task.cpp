@@ -44,7 +44,9 @@ class SpoutTask final : public Task {
       exhausted_ = given_all && !replayer.first_unsent();
       if (exhausted_ && replayer.done()) co_return;
       gated_ = replayer.first_unsent().has_value();
-      co_await (given_all || gated_ ? Pause{Pause::Reason::Idle} : giving.pause());
+      // Not inside the co_await, where GCC 12 evaluates both arms.
+      const Pause pause = given_all || gated_ ? Pause{Pause::Reason::Idle} : giving.pause();
+      co_await pause;
       if (stopped_) {
         giving = Work();
         replayer.drop_unsent();
