@@ -106,7 +106,8 @@ struct Blueprint {
   bool tracks_itself = false;
   /// It may call Context::reject, so its input must carry origins.
   bool rejects = false;
-  /// What it emits stems from single input rows and has their origins.
+  /// What it emits stems from single input rows and has their origins. It emits with an origin only while it
+  /// processes or holds that row, since that anchors: see Tracker.
   bool passes_origins = false;
   /// It is a sink that writes to stdout.
   bool prints = false;

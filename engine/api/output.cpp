@@ -47,7 +47,11 @@ NewRows Emitter::extend(size_t count) {
     if (first) column.reserve(std::max(count, expected_rows_));
     column.resize(batch_.size);
   }
-  if (layout_.with_origins) batch_.origins.resize(batch_.size, Origin());
+  if (layout_.with_origins) {
+    if (first) batch_.origins.reserve(std::max(count, expected_rows_));
+    batch_.origins.resize(batch_.size);
+    std::ranges::fill(std::span(batch_.origins).last(count), Origin());
+  }
   if (layout_.direct) batch_.receivers.resize(batch_.size);
   return {batch_, count};
 }

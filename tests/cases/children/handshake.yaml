@@ -11,7 +11,7 @@ bolts:
       fields: [out]
       env: {GREETING: hello}
       config: {mine: [new]}
-  - {id: print, type: printer}
+  - {id: print, type: printer, options: {with-task: true}}
 streams:
   - {from: read, to: Child, grouping: {type: fields, args: [line]}}
   - {from: Child, to: print}

@@ -33,16 +33,16 @@ cases:
       context/source->stream->fields
       context/stream->target->grouping
     expect: |
-      handshake
-      1
-      ["new"]
-      3600
-      hello
-      1
-      {"1":"Child","2":"__acker","3":"print","4":"read"}
-      {"read":{"default":{"type":"FIELDS","fields":["line"]}}}
-      {"read":{"default":["line"]}}
-      {"default":{"print":{"type":"SHUFFLE"}}}
+      0	handshake
+      0	1
+      0	["new"]
+      0	3600
+      0	hello
+      0	1
+      0	{"1":"Child","2":"__acker","3":"print","4":"read"}
+      0	{"read":{"default":{"type":"FIELDS","fields":["line"]}}}
+      0	{"read":{"default":["line"]}}
+      0	{"default":{"print":{"type":"SHUFFLE"}}}
   - name: tells the child which tasks got a tuple, and loses none that it put aside meanwhile
     topology: receivers.yaml
     stdin: "nathan\njackson\n"

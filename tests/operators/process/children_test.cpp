@@ -67,7 +67,7 @@ storm-run shell-spout.yaml --set 'child.options.command=[python3, child.py, endl
 { read -r; kill -TERM $!; cat; } <out
 wait $!
 )");
-  CHECK(result.err == "child[0]: deactivated\n");
+  CHECK(result.err == "storm-run: child[0]: deactivated\n");
 }
 
 TEST_CASE_METHOD(Children, "windows with lag close behind a child while the input is still open") {
