@@ -1,6 +1,7 @@
 #include "operators/process/given_tuples.h"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 namespace storm {
