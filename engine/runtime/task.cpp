@@ -28,6 +28,7 @@ bool leaves_trees(const Component& component, const StreamSpec& stream) {
 Output make_output(const Plan& plan, const Component& component) {
   const size_t scale = batch_scale(plan, component);
   std::vector<Emitter> emitters;
+  emitters.reserve(component.blueprint.streams.size());
   for (const StreamSpec& stream : component.blueprint.streams) {
     emitters.emplace_back(Emitter::Layout{.width = stream.schema.size(),
                                           .direct = stream.direct,
