@@ -102,9 +102,12 @@ struct Blueprint {
   bool takes_ticks = false;
   /// It depends on something that lives in real time, such as a child process, and cannot be simulated.
   bool external = false;
+  /// It uses Context::tracker: a bolt to ack for itself, a spout to replay for itself.
+  bool tracks_itself = false;
   /// It may call Context::reject, so its input must carry origins.
   bool rejects = false;
-  /// What it emits stems from single input rows and has their origins.
+  /// What it emits stems from single input rows and has their origins. It emits with an origin only while it
+  /// processes or holds that row, since that anchors: see Tracker.
   bool passes_origins = false;
   /// It is a sink that writes to stdout.
   bool prints = false;

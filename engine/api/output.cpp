@@ -1,5 +1,6 @@
 #include "engine/api/output.h"
 
+#include <algorithm>
 #include <cassert>
 
 namespace storm {
@@ -46,7 +47,11 @@ NewRows Emitter::extend(size_t count) {
     if (first) column.reserve(std::max(count, expected_rows_));
     column.resize(batch_.size);
   }
-  if (layout_.with_origins) batch_.origins.resize(batch_.size, Origin());
+  if (layout_.with_origins) {
+    if (first) batch_.origins.reserve(std::max(count, expected_rows_));
+    batch_.origins.resize(batch_.size);
+    std::ranges::fill(std::span(batch_.origins).last(count), Origin());
+  }
   if (layout_.direct) batch_.receivers.resize(batch_.size);
   return {batch_, count};
 }
@@ -54,6 +59,7 @@ NewRows Emitter::extend(size_t count) {
 std::shared_ptr<const Batch> Emitter::take() {
   // The next batch is likely of much the same size, and growing one copies it.
   expected_rows_ = batch_.size + batch_.size / 4;
+  if (layout_.loose) std::ranges::transform(batch_.origins, batch_.origins.begin(), &Origin::loose);
   auto batch = std::make_shared<const Batch>(std::exchange(batch_, {}));
   batch_.columns.resize(layout_.width);
   return batch;
