@@ -24,6 +24,8 @@ if(STORM_SANITIZE)
   add_link_options(-fsanitize=${STORM_SANITIZE})
 endif()
 
+set(Boost_USE_STATIC_LIBS ON)
+find_package(Boost CONFIG REQUIRED COMPONENTS filesystem)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -68,7 +70,8 @@ storm_folder(engine/stats USES plan data LIBRARIES nlohmann_json::nlohmann_json)
 storm_folder(engine/runtime USES plan routing stats api data LIBRARIES Threads::Threads)
 storm_folder(operators USES api data
   LIBRARIES PkgConfig::libhwy PkgConfig::libutf8proc PkgConfig::libxxhash PkgConfig::libzstd PkgConfig::lua5.4
-    PkgConfig::re2 PkgConfig::zlib simdjson::simdjson ${CCTZ_LIBRARY})
+    PkgConfig::re2 PkgConfig::zlib simdjson::simdjson ${CCTZ_LIBRARY} Boost::filesystem
+    nlohmann_json::nlohmann_json)
 storm_folder(cli USES operators runtime stats plan topology api data
   LIBRARIES CLI11::CLI11 nlohmann_json::nlohmann_json)
 

@@ -13,6 +13,7 @@ Registry builtin_registry() {
   STORM_REGISTER(OperatorSpec, csv_reader_operator);
   STORM_REGISTER(OperatorSpec, values_operator);
   STORM_REGISTER(OperatorSpec, generator_operator);
+  STORM_REGISTER(OperatorSpec, shell_spout_operator);
 
   STORM_REGISTER(OperatorSpec, normalizer_operator);
   STORM_REGISTER(OperatorSpec, json_parser_operator);
@@ -27,6 +28,8 @@ Registry builtin_registry() {
   STORM_REGISTER(OperatorSpec, co_group_operator);
   STORM_REGISTER(OperatorSpec, hash_join_operator);
   STORM_REGISTER(OperatorSpec, work_operator);
+  STORM_REGISTER(OperatorSpec, shell_operator);
+  STORM_REGISTER(OperatorSpec, pipe_operator);
 
   STORM_REGISTER(OperatorSpec, printer_operator);
   STORM_REGISTER(OperatorSpec, discard_operator);

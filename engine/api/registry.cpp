@@ -11,6 +11,14 @@ void Registry::add(OperatorSpec spec) {
         {.name = "after",
          .help =
              "Start after this duration, or once the tuples of the spout with this id are all processed."});
+    spec.options.push_back(
+        {.name = "reliable",
+         .type = OptionType::Flag,
+         .help = "Track each tuple and replay it if it fails, as topology.max.spout.pending also does."});
+    spec.options.push_back({.name = "max-replays",
+                            .type = OptionType::Integer,
+                            .help = "A tracked tuple that fails more often than this is a bad record.",
+                            .fallback = "3"});
   }
   operators_.push_back(std::move(spec));
 }

@@ -20,7 +20,7 @@ struct OperatorSpec {
   Role role = Role::Bolt;
   /// One sentence.
   std::string summary;
-  /// The registry adds `stream` and `after` to a spout's.
+  /// The registry adds `stream`, `after`, `reliable` and `max-replays` to a spout's.
   std::vector<OptionSpec> options;
   /// A whole topology that uses it.
   std::string example;

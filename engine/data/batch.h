@@ -14,13 +14,16 @@ namespace storm {
 /// The record that a row stems from: which source gave it, and as its how-manieth.
 class Origin {
  public:
+  /// The source of rows that are anchored to several records: see Tracker::join.
+  static constexpr uint16_t kJointSource = (1 << 14) - 1;
+
   /// Of a row that stems from no single record, such as a total.
   Origin() = default;
   Origin(uint16_t source, uint64_t position, bool tells_time = true)
       : bits_(uint64_t{source} << kPositionBits | position | (tells_time ? 0 : kUntimed)) {}
 
   bool known() const { return bits_ != 0; }
-  uint16_t source() const { return static_cast<uint16_t>((bits_ & ~kUntimed) >> kPositionBits); }
+  uint16_t source() const { return static_cast<uint16_t>(key() >> kPositionBits); }
   /// From 1.
   uint64_t position() const { return bits_ & ((uint64_t{1} << kPositionBits) - 1); }
   /// False if its source has further files to read, whose records may well be older than this one.
@@ -28,9 +31,21 @@ class Origin {
   /// The origin of the record `count` later.
   Origin plus(uint64_t count) const { return {source(), position() + count, tells_time()}; }
 
+  /// Source and position as one number.
+  uint64_t key() const { return bits_ & ~(kUntimed | kLoose); }
+  bool is_joint() const { return source() == kJointSource; }
+  /// The same record, for a row that is not tracked with it.
+  Origin loose() const { return known() ? Origin(bits_ | kLoose) : *this; }
+  bool is_loose() const { return (bits_ & kLoose) != 0; }
+
+  bool operator==(const Origin&) const = default;
+
  private:
   static constexpr int kPositionBits = 48;
   static constexpr uint64_t kUntimed = uint64_t{1} << 63;
+  static constexpr uint64_t kLoose = uint64_t{1} << 62;
+
+  explicit Origin(uint64_t bits) : bits_(bits) {}
 
   uint64_t bits_ = 0;
 };

@@ -194,6 +194,7 @@ class Planner {
                         .cost = def.cost};
     component.tick = tick_of(def, component);
     rename_fields(component.blueprint, def.field_names);
+    if (def.is_spout) plan_tracking(component, *options, plan_.config, diagnostics_);
     const bool has_fields = check_streams(component);
 
     std::vector<Edge> edges;

@@ -237,6 +237,8 @@ void Dataflow::update(size_t index, Instant now) {
   }
   if (!executor.runnable.empty() && !std::exchange(executor.active, true)) ready_.push_back(slot.executor);
 
+  if (slot.held_since) slot.task->count_held_back(now - *slot.held_since);
+  slot.held_since = slot.state == State::Ready && slot.full_queues > 0 ? std::optional(now) : std::nullopt;
   executor.blocked_slots -= slot.blocked ? 1 : 0;
   slot.blocked = (slot.state == State::Ready && slot.full_queues > 0) ||
                  (slot.state == State::Waiting && slot.pause.reason == Pause::Reason::Blocked);

@@ -102,6 +102,8 @@ class Dataflow {
     std::optional<Instant> busy_since;
     /// An executor's is kept by its first slot.
     Duration blocked_time{};
+    /// Since when it has been ready but for full queues.
+    std::optional<Instant> held_since;
 
     bool is_full() const;
   };

@@ -72,6 +72,10 @@ struct Config {
   size_t batch_size = 16'384;
   /// The period of tick tuples for components that give none of their own; 0 for no ticks.
   size_t tick_seconds = 0;
+  /// The tracked tuples that a spout task may have under way, if that is limited.
+  size_t max_spout_pending = SIZE_MAX;
+  size_t message_timeout_seconds = 30;
+  size_t subprocess_timeout_seconds = 30;
   /// Every key as written, for components that are handed the configuration.
   Node written;
 };

@@ -73,6 +73,13 @@ JOBS: list[Job | DelayJob] = [
         [Target(Figure.TIME_RATIO, 1.7, 1.2)],
     ),
     Job(
+        "tracked",
+        "Word count with every line tracked to its ack, against untracked",
+        Storm("word-count", "$english --set read.options.reliable=true"),
+        WORD_COUNT,
+        [Target(Figure.TIME_RATIO, 2, 1.3)],
+    ),
+    Job(
         "many-keys",
         "About 2 million distinct words, unsorted, against DuckDB",
         Storm("word-count", "$many_keys --set print.options={}"),
