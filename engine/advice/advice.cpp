@@ -1,0 +1,155 @@
+#include "engine/advice/advice.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/advice/findings.h"
+#include "engine/advice/phrases.h"
+#include "engine/advice/rehearsal.h"
+#include "engine/data/text.h"
+
+namespace storm {
+namespace {
+
+constexpr size_t kLeastTuples = 20;
+/// In less, a real run mostly measures its own start.
+constexpr Duration kLeastTime = std::chrono::milliseconds(200);
+/// A load that no simulation is needed to condemn, and whose time its clock might not hold.
+constexpr double kHopeless = 1000;
+
+std::optional<std::string> why_unjudged(const Workload& workload, const RunStats& stats, bool simulated) {
+  size_t tuples = 0;
+  for (const Stage& stage : workload.stages)
+    tuples += stage.inputs.empty() ? static_cast<size_t>(stage.tuples) : 0;
+  if (tuples < kLeastTuples || (!simulated && stats.elapsed < kLeastTime)) {
+    return fmt::format(
+        "The run is too short to judge: {} in {}. Give it at least {} tuples and, unless it is "
+        "simulated, {} of work.",
+        count_of(tuples, "tuple"), time_span(to_seconds(stats.elapsed)), kLeastTuples,
+        time_span(to_seconds(kLeastTime)));
+  }
+  if (std::ranges::all_of(workload.stages, [](const Stage& stage) { return stage.cost == 0; }))
+    return "No component has a cost, so a simulation has nothing to judge. Give them one, or measure a real "
+           "run.";
+  return std::nullopt;
+}
+
+std::string describe_goal(const Workload& workload, const Goal& goal) {
+  const char* source =
+      workload.schedule.empty() ? ", which is what this run reached" : ", the generators' peak";
+  return fmt::format("The target is {} tuples/s{}, with no executor loaded above {:g}.",
+                     amount(workload.target), goal.rate ? "" : source, goal.utilization);
+}
+
+std::string describe_burst(const Workload& workload, const Layout& layout, size_t stage, Duration now,
+                           Duration then) {
+  // Loads are in proportion to the rate, and just below 1 the peak is no longer full.
+  const std::optional<size_t> turning =
+      fewest_executors(StageLoads(workload, layout, stage), (1 - 1e-6) * workload.target / workload.peak);
+  std::string text = fmt::format(
+      "Under the generators' phases {} is saturated for {} now, and for {} as advised.",
+      quote(workload.stages[stage].component->id), time_span(to_seconds(now)), time_span(to_seconds(then)));
+  if (!turning) return text + " No size lowers its peak.";
+  if (*turning <= workload.stages[stage].component->executors.size()) return text;
+  return text + fmt::format(" Its peak starts to fall at {}; fewer only shorten it.",
+                            count_of(*turning, "executor"));
+}
+
+/// Adds to a stage's last finding, or gives it a paragraph of its own.
+std::vector<std::string> add_bursts(const Workload& workload, const Layout& layout, const RunStats& stats,
+                                    const std::vector<Duration>& saturated, std::vector<Finding>& findings) {
+  std::vector<std::string> paragraphs;
+  for (size_t stage = 0; stage < saturated.size(); ++stage) {
+    const ComponentStats& measured = stats.components[stage];
+    if (measured.saturated == Duration() && saturated[stage] == Duration()) continue;
+    std::string text = describe_burst(workload, layout, stage, measured.saturated, saturated[stage]);
+    const auto finding = std::ranges::find(findings, measured.id, &Finding::component);
+    if (finding == findings.end()) {
+      paragraphs.push_back(std::move(text));
+    } else {
+      finding->message += " " + text;
+    }
+  }
+  return paragraphs;
+}
+
+std::string describe_changes(const Workload& workload, const Layout& layout) {
+  const Layout before = layout_of(workload);
+  if (layout == before) return "Nothing is to be changed.";
+  const auto id = [&](size_t stage) { return quote(workload.stages[stage].component->id); };
+  std::vector<std::string> changes;
+  for (size_t i = 0; i < layout.sizes.size(); ++i) {
+    const auto [executors, tasks] = layout.sizes[i];
+    if (layout.sizes[i] == before.sizes[i]) continue;
+    changes.push_back(
+        fmt::format("{} from {} to {}", id(i), before.sizes[i].executors, count_of(executors, "executor")));
+    if (tasks != executors) changes.back() += fmt::format(" over its {} tasks", tasks);
+  }
+  for (size_t i = 0; i < layout.routes.size(); ++i) {
+    const std::string ends =
+        fmt::format(" from {} to {}", id(workload.flows[i].from), id(workload.flows[i].to));
+    const Layout::Route& route = layout.routes[i];
+    if (route.grouping != before.routes[i].grouping)
+      changes.push_back(grouping_names()[static_cast<size_t>(route.grouping)] + ends);
+    if (route.combine != before.routes[i].combine) changes.push_back("combine" + ends);
+  }
+  return fmt::format("The changes: {}.", join(changes, "; "));
+}
+
+std::string describe_rehearsal(const Workload& workload, const Rehearsal& rehearsal) {
+  const char* how =
+      rehearsal.replayed ? "Simulated on the same input" : "Simulated with stand-ins of the measured costs";
+  if (rehearsal.behind.empty()) {
+    return fmt::format("{}, this holds {} tuples/s, at a peak capacity of {:.2f}.", how,
+                       amount(workload.target), rehearsal.peak_capacity);
+  }
+  std::vector<std::string> ids;
+  ids.reserve(rehearsal.behind.size());
+  for (const size_t stage : rehearsal.behind) ids.push_back(quote(workload.stages[stage].component->id));
+  return fmt::format("{}, this does not hold {} tuples/s: {} cannot keep up.", how, amount(workload.target),
+                     join(ids));
+}
+
+}  // namespace
+
+Advice Adviser::advise(const RunStats& stats, const RunConditions& conditions, const Goal& goal,
+                       Node* document) const {
+  const Workload workload = measure(topology_, plan_, traffic_, stats, goal.rate);
+  if (const auto reason = why_unjudged(workload, stats, conditions.simulated))
+    return {.paragraphs = {*reason}};
+
+  const Proposal proposal = propose(workload, registry_, goal.utilization);
+  const Layout& layout = proposal.layout;
+  Advice advice{.findings = find_limits(workload, proposal, goal.utilization),
+                .paragraphs = {describe_goal(workload, goal)}};
+  for (size_t i = 0; i < layout.sizes.size(); ++i)
+    advice.parallelism.emplace_back(workload.stages[i].component->id, layout.sizes[i].executors);
+
+  std::vector<std::string> bursts;
+  std::string verdict;
+  if (std::ranges::max(placed_loads(workload, layout)) > kHopeless) {
+    advice.outcome = Advice::Outcome::TooLarge;
+    verdict = fmt::format("No topology of this shape comes near {} tuples/s.", amount(workload.target));
+  } else if (const std::optional<Rehearsal> rehearsal = rehearse(workload, layout, registry_, conditions)) {
+    advice.outcome = rehearsal->behind.empty() ? Advice::Outcome::Holds : Advice::Outcome::FallsShort;
+    bursts = add_bursts(workload, layout, stats, rehearsal->saturated, advice.findings);
+    verdict = describe_rehearsal(workload, *rehearsal);
+  } else {
+    advice.outcome = Advice::Outcome::TooLarge;
+    verdict =
+        "That is more tasks, or channels between them, than one topology may have, so it is not simulated.";
+  }
+  if (auto shortage = conditions.simulated ? std::nullopt : find_core_shortage(workload, conditions.cores))
+    advice.findings.insert(advice.findings.begin(), std::move(*shortage));
+
+  for (const Finding& finding : advice.findings) advice.paragraphs.push_back(finding.message);
+  if (advice.findings.empty()) advice.paragraphs.emplace_back("Every component holds it as it is.");
+  advice.paragraphs.insert(advice.paragraphs.end(), bursts.begin(), bursts.end());
+  advice.paragraphs.push_back(describe_changes(workload, layout));
+  advice.paragraphs.push_back(std::move(verdict));
+  if (document != nullptr) apply_layout(workload, layout, *document);
+  return advice;
+}
+
+}  // namespace storm

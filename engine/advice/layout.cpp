@@ -1,0 +1,98 @@
+#include "engine/advice/layout.h"
+
+#include "engine/plan/placement.h"
+
+namespace storm {
+namespace {
+
+const std::string& name_of(GroupingType type) {
+  return grouping_names()[static_cast<size_t>(type)];
+}
+
+void set_text(Node& map, const std::string& key, const std::string& text) {
+  map.set(Node::scalar(key, map.place), Node::scalar(text, map.place));
+}
+
+void apply_size(const Layout::Size& size, Node& component) {
+  set_text(component, "parallelism", std::to_string(size.executors));
+  if (size.tasks != size.executors || component.find("numTasks") != nullptr)
+    set_text(component, "numTasks", std::to_string(size.tasks));
+}
+
+void apply_grouping(GroupingType type, Node& stream) {
+  const Node* old = stream.find("grouping");
+  Node grouping = Node::empty(Node::Shape::Map, stream.place);
+  set_text(grouping, "type", name_of(type));
+  for (size_t i = 0; old != nullptr && i < old->keys.size(); ++i) {
+    const std::string& key = old->keys[i].text;
+    if (key == "streamId" || (key == "args" && type == GroupingType::PartialKey))
+      grouping.set(old->keys[i], old->items[i]);
+  }
+  // Flux knows only the long form.
+  const bool is_short = grouping.keys.size() == 1 && (old == nullptr || !old->is_map());
+  stream.set(Node::scalar("grouping", stream.place), is_short ? grouping.items.front() : grouping);
+}
+
+}  // namespace
+
+Layout layout_of(const Workload& workload) {
+  Layout layout;
+  for (const Stage& stage : workload.stages)
+    layout.sizes.push_back({stage.component->executors.size(), stage.component->tasks});
+  for (const Flow& flow : workload.flows) {
+    layout.routes.push_back(
+        {flow.edge->grouping.type, workload.plan->components[flow.edge->from].host.has_value()});
+  }
+  return layout;
+}
+
+Topology with_layout(const Workload& workload, const Layout& layout) {
+  Topology topology = *workload.topology;
+  for (size_t i = 0; i < workload.stages.size(); ++i) {
+    const auto position = static_cast<size_t>(workload.stages[i].def - workload.topology->components.data());
+    topology.components[position].executors = layout.sizes[i].executors;
+    topology.components[position].tasks = layout.sizes[i].tasks;
+  }
+  for (size_t i = 0; i < workload.flows.size(); ++i) {
+    const Layout::Route& route = layout.routes[i];
+    StreamDef& def = topology.streams[workload.flows[i].def];
+    if (route.combine) def.combine = def.place;
+    if (route.grouping == workload.flows[i].edge->grouping.type) continue;
+    def.grouping.type = Node::scalar(name_of(route.grouping), def.place);
+    if (route.grouping != GroupingType::PartialKey) def.grouping.args.reset();
+  }
+  return topology;
+}
+
+void apply_layout(const Workload& workload, const Layout& layout, Node& document) {
+  const Layout before = layout_of(workload);
+  for (size_t i = 0; i < workload.stages.size(); ++i) {
+    if (layout.sizes[i] == before.sizes[i]) continue;
+    const ComponentDef& def = *workload.stages[i].def;
+    for (Node& component : document.find(def.is_spout ? "spouts" : "bolts")->items) {
+      if (component.find("id")->text == def.id.text) apply_size(layout.sizes[i], component);
+    }
+  }
+  for (size_t i = 0; i < workload.flows.size(); ++i) {
+    const Layout::Route& route = layout.routes[i];
+    Node& stream = document.find("streams")->items[workload.flows[i].def];
+    if (route.grouping != before.routes[i].grouping) apply_grouping(route.grouping, stream);
+    if (route.combine != before.routes[i].combine) set_text(stream, "combine", "true");
+  }
+}
+
+Plan placed_stages(const Workload& workload, const Layout& layout) {
+  Plan plan{.name = workload.plan->name, .config = {.workers = workload.plan->config.workers}};
+  for (size_t i = 0; i < workload.stages.size(); ++i) {
+    const Component& measured = *workload.stages[i].component;
+    const auto [executors, tasks] = layout.sizes[i];
+    plan.components.push_back({.id = measured.id,
+                               .spec = measured.spec,
+                               .tasks = tasks,
+                               .executors = split_tasks(tasks, executors)});
+  }
+  place_executors(plan);
+  return plan;
+}
+
+}  // namespace storm

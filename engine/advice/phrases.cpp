@@ -1,0 +1,38 @@
+#include "engine/advice/phrases.h"
+
+#include <fmt/core.h>
+
+#include "engine/data/text.h"
+
+namespace storm {
+
+std::string amount(double number) {
+  if (number < 100) return fmt::format("{:.3g}", number);
+  std::string digits = fmt::format("{:.0f}", number);
+  for (size_t at = digits.size(); at > 3;) digits.insert(at -= 3, ",");
+  return digits;
+}
+
+std::string time_span(double seconds) {
+  if (seconds == 0 || seconds >= 0.9995) return amount(seconds) + " s";
+  if (seconds >= 0.9995e-3) return amount(seconds * 1e3) + " ms";
+  return seconds >= 0.9995e-6 ? amount(seconds * 1e6) + " µs" : amount(seconds * 1e9) + " ns";
+}
+
+std::string percent(double share) {
+  return share < 0.1 ? fmt::format("{:.2g}%", 100 * share) : fmt::format("{:.0f}%", 100 * share);
+}
+
+std::string key_name(const Key& key) {
+  std::vector<std::string> parts;
+  for (const KeyPart& part : key) {
+    if (part.kind == Kind::Text) {
+      parts.push_back(quote(part.text));
+    } else {
+      parts.push_back(part.kind == Kind::Null ? "null" : part.text);
+    }
+  }
+  return parts.size() == 1 ? parts.front() : "(" + join(parts) + ")";
+}
+
+}  // namespace storm

@@ -1,0 +1,127 @@
+#include "engine/advice/rehearsal.h"
+
+#include <fcntl.h>
+
+#include <algorithm>
+
+#include "engine/advice/stand_ins.h"
+#include "engine/plan/planner.h"
+#include "engine/runtime/local_run.h"
+
+namespace storm {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr const char* kNowhere = "/dev/null";
+/// Past these, running the operators again would take too long or blur the timeline.
+constexpr double kMostReplayedTuples = 50e6;
+constexpr double kMostReplayedSeconds = 2000;
+/// A shorter load has too few intervals to show a queue that grows.
+constexpr double kLeastReplayedSeconds = 2;
+constexpr double kSteadySeconds = 10;
+
+Duration in_nanoseconds(double seconds) {
+  return std::chrono::round<Duration>(std::chrono::duration<double>(seconds));
+}
+
+RunStats simulate(const Plan& plan, const RunConditions& conditions, Duration interval) {
+  const FileDescriptor nowhere(open(kNowhere, O_WRONLY | O_CLOEXEC));
+  return run_locally(plan, conditions.settings,
+                     {.stdout_fd = nowhere.get(),
+                      .log = [](const std::string& /*message*/) {},
+                      .simulate = true,
+                      .hop = conditions.hop,
+                      .stats_interval = interval});
+}
+
+bool can_replay(const Workload& workload) {
+  double tuples = 0;
+  for (const Stage& stage : workload.stages) {
+    const Blueprint& blueprint = stage.component->blueprint;
+    if (blueprint.external || blueprint.paths) return false;
+    tuples += stage.tuples;
+  }
+  return tuples <= kMostReplayedTuples && workload.schedule_seconds() <= kMostReplayedSeconds;
+}
+
+void set_measured_costs(const Workload& workload, Plan& plan) {
+  size_t stage = 0;
+  for (Component& component : plan.components) {
+    if (!component.hidden) component.cost = in_nanoseconds(workload.stages[stage++].cost);
+  }
+}
+
+/// Whether an executor was busy for a whole interval and had a queue to show for it, or had more to do
+/// than the load left time for.
+bool falls_behind(const RunStats& stats, size_t stage, double seconds) {
+  const ComponentStats& component = stats.components[stage];
+  const size_t executors = component.executors.size();
+  const auto is_swamped = [&](const TimelinePoint& point) {
+    const Activity& activity = point.components[stage];
+    const uint64_t handled = component.is_spout ? activity.emitted : activity.executed;
+    return activity.capacity > 0.995 &&
+           activity.queued + activity.backlog > 2 * executors + handled / executors / 20;
+  };
+  return std::ranges::any_of(stats.timeline, is_swamped) ||
+         to_seconds(component.most_busy()) > 1.02 * seconds;
+}
+
+void judge(const RunStats& stats, double seconds, Rehearsal& rehearsal) {
+  for (size_t stage = 0; stage < stats.components.size(); ++stage) {
+    if (falls_behind(stats, stage, seconds)) rehearsal.behind.push_back(stage);
+    rehearsal.peak_capacity = std::max(rehearsal.peak_capacity, stats.components[stage].peak_capacity);
+  }
+}
+
+RunStats simulate_steady(const Workload& workload, const Layout& layout, const RunConditions& conditions) {
+  Moment steady{kSteadySeconds};
+  std::vector<double> tuples;
+  for (const Stage& stage : workload.stages) steady.rates.push_back(stage.rate);
+  for (const Flow& flow : workload.flows) tuples.push_back(flow.rate * kSteadySeconds);
+  return simulate(stand_in_plan(workload, layout, {steady}, tuples), conditions,
+                  in_nanoseconds(kSteadySeconds / 4));
+}
+
+RunStats simulate_phases(const Workload& workload, const Layout& layout, const RunConditions& conditions) {
+  std::vector<double> tuples;
+  for (const Flow& flow : workload.flows) tuples.push_back(flow.tuples);
+  return simulate(stand_in_plan(workload, layout, workload.schedule, tuples), conditions,
+                  std::max<Duration>(1s, in_nanoseconds(workload.schedule_seconds() / 100)));
+}
+
+}  // namespace
+
+std::optional<Rehearsal> rehearse(const Workload& workload, const Layout& layout, const Registry& registry,
+                                  const RunConditions& conditions) {
+  Diagnostics diagnostics;
+  std::optional<Plan> plan =
+      make_plan(without_files(with_layout(workload, layout), registry), registry, diagnostics);
+  if (!plan) return std::nullopt;
+  set_measured_costs(workload, *plan);
+  Rehearsal rehearsal;
+  if (!workload.schedule.empty() && workload.complete) {
+    const bool replays = can_replay(workload);
+    const RunStats stats =
+        replays ? simulate(*plan, conditions, 1s) : simulate_phases(workload, layout, conditions);
+    for (const ComponentStats& component : stats.components)
+      rehearsal.saturated.push_back(component.saturated);
+    const auto is_long = [](const Moment& moment) { return moment.seconds >= kLeastReplayedSeconds; };
+    rehearsal.replayed =
+        replays && workload.target == workload.peak && std::ranges::all_of(workload.schedule, is_long);
+    if (rehearsal.replayed) judge(stats, workload.schedule_seconds(), rehearsal);
+  }
+  if (!rehearsal.replayed) judge(simulate_steady(workload, layout, conditions), kSteadySeconds, rehearsal);
+  return rehearsal;
+}
+
+Topology without_files(Topology topology, const Registry& registry) {
+  for (ComponentDef& def : topology.components) {
+    const OperatorSpec* spec = registry.find_operator(def.type.text);
+    Node* path = def.options.find("path");
+    if (spec != nullptr && spec->role == Role::Sink && path != nullptr) path->text = kNowhere;
+  }
+  return topology;
+}
+
+}  // namespace storm

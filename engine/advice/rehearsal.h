@@ -1,0 +1,26 @@
+#pragma once
+
+#include "engine/advice/advice.h"
+#include "engine/advice/layout.h"
+
+namespace storm {
+
+/// How a layout fared in a simulation with the measured costs.
+struct Rehearsal {
+  /// The operators themselves ran at the target rate, on the same input, and not their stand-ins.
+  bool replayed = false;
+  /// The stages that fell behind at the target rate, and the greatest capacity of any.
+  std::vector<size_t> behind;
+  double peak_capacity = 0;
+  /// By stage: how long the generators' phases, as written, saturate it. Empty without those.
+  std::vector<Duration> saturated;
+};
+
+/// Nothing if the layout passes the limits on tasks or channels.
+std::optional<Rehearsal> rehearse(const Workload& workload, const Layout& layout, const Registry& registry,
+                                  const RunConditions& conditions);
+
+/// The topology with no sink that writes a file.
+Topology without_files(Topology topology, const Registry& registry);
+
+}  // namespace storm

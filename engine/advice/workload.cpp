@@ -1,0 +1,161 @@
+#include "engine/advice/workload.h"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <set>
+
+namespace storm {
+namespace {
+
+/// A phase of a generator, in seconds from the start of the run.
+struct Phase {
+  double end;
+  double rate;
+};
+
+double ratio(double amount, double whole) {
+  return whole > 0 ? amount / whole : 0;
+}
+
+const ComponentDef& def_of(const Topology& topology, const Component& component) {
+  return *std::ranges::find(topology.components, component.id,
+                            [](const ComponentDef& def) { return def.id.text; });
+}
+
+bool only_waits(const Component& component, const ComponentDef& def) {
+  const Node* mode = def.options.find("mode");
+  return component.spec->name == "work" && (mode == nullptr || mode->text == "wait");
+}
+
+/// None unless it is a generator with phases; then the first is its wait to start.
+std::vector<Phase> phases_of(const Workload& workload, const Component& spout) {
+  const Node* written = def_of(*workload.topology, spout).options.find("phases");
+  if (spout.spec->name != "generator" || written == nullptr) return {};
+  std::vector<Phase> phases = {{to_seconds(spout.start_delay), 0}};
+  if (spout.start_after) {
+    const std::vector<Phase> before = phases_of(workload, workload.plan->components[*spout.start_after]);
+    if (!before.empty()) phases.front().end = before.back().end;
+  }
+  for (const Node& phase : written->items) {
+    const Duration length = parse_duration(phase.find("for")->text).value_or(Duration());
+    const Value rate = number_in(phase.find("rate")->value()).value_or(Value::of_int(0));
+    phases.push_back({phases.back().end + to_seconds(length), rate.as_number()});
+  }
+  return phases;
+}
+
+void add_stages(Workload& workload, const RunStats& stats) {
+  for (const Component& component : workload.plan->components) {
+    if (component.hidden) continue;
+    const TaskStats total = stats.components[workload.stages.size()].total();
+    const auto tuples = static_cast<double>(component.is_spout() ? total.emitted : total.executed);
+    const ComponentDef& def = def_of(*workload.topology, component);
+    workload.stages.push_back({.component = &component,
+                               .def = &def,
+                               .cost = ratio(to_seconds(total.busy), tuples),
+                               .tuples = component.is_spout() ? tuples : 0,
+                               .uses_core = !component.blueprint.external && !only_waits(component, def)});
+  }
+}
+
+void add_flows(Workload& workload, const Traffic& traffic) {
+  const Plan& plan = *workload.plan;
+  std::map<const Component*, size_t> stage_of;
+  for (size_t i = 0; i < workload.stages.size(); ++i) stage_of[workload.stages[i].component] = i;
+  std::map<std::string, std::vector<size_t>> defs_into;
+  for (size_t i = 0; i < workload.topology->streams.size(); ++i)
+    defs_into[workload.topology->streams[i].to.text].push_back(i);
+
+  for (const Traffic::Stream& stream : traffic.streams()) {
+    const Edge& edge = *stream.edge;
+    const Component& receiver = plan.components[edge.to];
+    const bool copied = edge.grouping.type == GroupingType::All && !plan.components[edge.from].host;
+    Flow flow{.from = stage_of[&plan.sender_of(edge)],
+              .to = stage_of[&receiver],
+              .def = defs_into[receiver.id][edge.input],
+              .edge = &edge,
+              .tuples = static_cast<double>(stream.sent / (copied ? receiver.tasks : 1)),
+              .key_width = stream.key_width,
+              .keys = stream.keys ? stream.keys->shares() : KeyShares()};
+    const double delivered = std::accumulate(stream.by_task.begin(), stream.by_task.end(), 0.0);
+    for (const uint64_t tuples : stream.by_task)
+      flow.task_shares.push_back(ratio(static_cast<double>(tuples), delivered));
+    workload.stages[flow.to].tuples += flow.tuples;
+    workload.stages[flow.to].inputs.push_back(workload.flows.size());
+    workload.flows.push_back(std::move(flow));
+  }
+}
+
+/// A spout without phases is taken to spread its tuples over those of the others.
+void add_schedule(Workload& workload) {
+  std::vector<std::vector<Phase>> phases;
+  std::set<double> ends;
+  for (const Stage& stage : workload.stages) {
+    phases.push_back(phases_of(workload, *stage.component));
+    double due = 0;
+    double start = 0;
+    for (const Phase& phase : phases.back()) {
+      due += phase.rate * (phase.end - std::exchange(start, phase.end));
+      if (phase.end > 0) ends.insert(phase.end);
+    }
+    if (stage.tuples + static_cast<double>(phases.back().size()) < due) workload.complete = false;
+  }
+  double start = 0;
+  for (const double end : ends) {
+    Moment& moment = workload.schedule.emplace_back(Moment{end - std::exchange(start, end)});
+    double paced = 0;
+    for (size_t i = 0; i < phases.size(); ++i) {
+      const Stage& stage = workload.stages[i];
+      const auto phase = std::ranges::lower_bound(phases[i], end, {}, &Phase::end);
+      const double rate = phase == phases[i].end() ? 0 : phase->rate;
+      paced += rate;
+      const bool unpaced = stage.component->is_spout() && phases[i].empty();
+      moment.rates.push_back(unpaced ? stage.tuples / *ends.rbegin() : rate);
+    }
+    workload.peak = std::max(workload.peak, paced);
+  }
+  if (workload.peak == 0) workload.schedule.clear();
+}
+
+/// Raises each rate to what it is while the spouts have these, if every stage emits in proportion.
+void raise_rates(Workload& workload, std::vector<double> rates, double scale) {
+  for (size_t i = 0; i < rates.size(); ++i)
+    workload.stages[i].rate = std::max(workload.stages[i].rate, rates[i] *= scale);
+  for (Flow& flow : workload.flows) {
+    const double rate = rates[flow.from] * ratio(flow.tuples, workload.stages[flow.from].tuples);
+    rates[flow.to] += rate;
+    flow.rate = std::max(flow.rate, rate);
+  }
+}
+
+}  // namespace
+
+double Workload::schedule_seconds() const {
+  double seconds = 0;
+  for (const Moment& moment : schedule) seconds += moment.seconds;
+  return seconds;
+}
+
+Workload measure(const Topology& topology, const Plan& plan, const Traffic& traffic, const RunStats& stats,
+                 std::optional<double> rate) {
+  Workload workload{&topology, &plan};
+  add_stages(workload, stats);
+  add_flows(workload, traffic);
+  add_schedule(workload);
+  if (workload.schedule.empty()) {
+    std::vector<double> emitted;
+    for (const Stage& stage : workload.stages) emitted.push_back(stage.inputs.empty() ? stage.tuples : 0);
+    const double total = std::accumulate(emitted.begin(), emitted.end(), 0.0);
+    workload.peak = ratio(total, to_seconds(stats.elapsed));
+    workload.target = rate.value_or(workload.peak);
+    raise_rates(workload, emitted, ratio(workload.target, total));
+    return workload;
+  }
+  workload.target = rate.value_or(workload.peak);
+  for (const Moment& moment : workload.schedule)
+    raise_rates(workload, moment.rates, workload.target / workload.peak);
+  return workload;
+}
+
+}  // namespace storm
