@@ -1,0 +1,91 @@
+#include "cli/advise.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sched.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "cli/console.h"
+#include "cli/interrupts.h"
+#include "cli/session.h"
+#include "engine/advice/rehearsal.h"
+#include "engine/data/errors.h"
+#include "engine/data/text.h"
+#include "engine/plan/planner.h"
+#include "engine/topology/loader.h"
+#include "engine/topology/yaml_writer.h"
+
+namespace storm {
+namespace {
+
+constexpr double kMostRate = 1e12;
+
+std::optional<double> number_up_to(const std::string& text, double most) {
+  const std::optional<Value> number = parse_number(text);
+  if (!number || !(number->as_number() > 0) || number->as_number() > most) return std::nullopt;
+  return number->as_number();
+}
+
+std::string folder_of(const std::string& path) {
+  return std::filesystem::path(path).parent_path();
+}
+
+void save(const Advice& advice, Node document, const Topology& topology, const std::string& path) {
+  if (advice.outcome == Advice::Outcome::Unjudged || advice.outcome == Advice::Outcome::TooLarge)
+    throw RunError(fmt::format("{} is not written, as there is no topology to propose", path));
+  move_document(document, topology.folder, folder_of(path));
+  write_file(path, write_yaml(document));
+}
+
+}  // namespace
+
+double parse_rate(const std::string& text) {
+  if (const auto rate = number_up_to(text, kMostRate)) return *rate;
+  throw UsageError("--rate takes tuples a second, above 0 and up to 1e12, such as 50000, not " + quote(text));
+}
+
+double parse_utilization(const std::string& text) {
+  if (const auto share = number_up_to(text, 1)) return *share;
+  throw UsageError("--utilization takes a share above 0 and up to 1, such as 0.7, not " + quote(text));
+}
+
+RunConditions conditions_of(const RunArguments& arguments, const RunSettings& settings) {
+  cpu_set_t set;
+  const auto cores =
+      static_cast<size_t>(sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set) : CPU_SETSIZE);
+  return {.settings = settings,
+          .simulated = arguments.simulate,
+          .hop = arguments.hop.value_or(Duration()),
+          .cores = std::min(cores, arguments.threads.value_or(cores))};
+}
+
+int advise_command(const RunArguments& run, const AdviseArguments& arguments, const Registry& registry) {
+  // The document is kept, as the file may be a pipe or change during the run.
+  Diagnostics diagnostics;
+  std::optional<Node> document = load_document(run.topology, diagnostics);
+  const std::optional<Topology> written = document ? read_topology(*document, diagnostics) : std::nullopt;
+  const bool sound = written && make_plan(*written, registry, diagnostics);
+  print_error(diagnostics.render());
+  if (!sound) return kExitBadUsage;
+
+  LoadedTopology loaded{without_files(*written, registry)};
+  loaded.plan = make_plan(loaded.topology, registry, diagnostics).value();
+  Session session(run, loaded);
+  if (arguments.write) check_output_file("--write", *arguments.write, run.topology.path, session.settings());
+
+  Adviser adviser(loaded.topology, loaded.plan, registry);
+  const FileDescriptor nowhere(open("/dev/null", O_WRONLY | O_CLOEXEC));
+  const RunStats stats = session.run({.stdout_fd = nowhere.get(), .on_rows = adviser.watcher()});
+  session.report(stats, false);
+
+  const Advice advice =
+      adviser.advise(stats, conditions_of(run, session.settings()), arguments.goal, &*document);
+  print(arguments.json ? advice_json(advice) : join(advice.paragraphs, "\n\n") + "\n");
+  if (arguments.json && advice.outcome != Advice::Outcome::Holds) log_line(advice.paragraphs.back());
+  if (arguments.write) save(advice, std::move(*document), *written, *arguments.write);
+  return interrupt_status().value_or(kExitDone);
+}
+
+}  // namespace storm
