@@ -188,7 +188,7 @@ class Sizer {
     layout_.sizes[stage] = size ? *size : nearest(stage);
     if (size) obstacles_[stage] = Obstacle::None;
     if (size || !is_stateless(*workload_.stages[stage].component)) return;
-    if (loads.busiest(layout_.sizes[stage]) * kNearly < 1) return;
+    if (loads.busiest(layout_.sizes[stage]) < utilization_ * kNearly) return;
     if (!try_regrouping(stage, GroupingType::PartialKey)) try_regrouping(stage, GroupingType::Shuffle);
   }
 
