@@ -73,15 +73,16 @@ int advise_command(const RunArguments& run, const AdviseArguments& arguments, co
   LoadedTopology loaded{without_files(*written, registry)};
   loaded.plan = make_plan(loaded.topology, registry, diagnostics).value();
   Session session(run, loaded);
-  if (arguments.write) check_output_file("--write", *arguments.write, run.topology.path, session.settings());
 
   Adviser adviser(loaded.topology, loaded.plan, registry);
   const FileDescriptor nowhere(open("/dev/null", O_WRONLY | O_CLOEXEC));
-  const RunStats stats = session.run({.stdout_fd = nowhere.get(), .on_rows = adviser.watcher()});
-  session.report(stats, false);
+  LocalOptions options{.stdout_fd = nowhere.get(), .on_rows = adviser.watcher()};
+  if (arguments.write) options.also_written.push_back(*arguments.write);
+  const RunStats stats = session.run(std::move(options));
 
   const Advice advice =
       adviser.advise(stats, conditions_of(run, session.settings()), arguments.goal, &*document);
+  session.report(stats, false, advice.paragraphs);
   print(arguments.json ? advice_json(advice) : join(advice.paragraphs, "\n\n") + "\n");
   if (arguments.json && advice.outcome != Advice::Outcome::Holds) log_line(advice.paragraphs.back());
   if (arguments.write) save(advice, std::move(*document), *written, *arguments.write);

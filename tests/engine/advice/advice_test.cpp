@@ -149,10 +149,10 @@ TEST_CASE_METHOD(Advising, "what cannot be judged or built is not advised or wri
 }
 
 TEST_CASE_METHOD(Advising, "bad usage of advise is refused before the run") {
-  const std::string arguments =
-      GENERATE("--rate 0", "--rate nan", "--rate 5k", "--utilization 70", "--write t.yaml");
+  const std::string arguments = GENERATE("--rate 0", "--rate nan", "--rate 5k", "--utilization 70");
   given("keys: 9", "type: work, cost: 1ms");
   CHECK(shell(folder, "storm-run advise t.yaml --simulate " + arguments).status == 2);
+  check_holds(shell(folder, "storm-run advise t.yaml --simulate --write t.yaml").err, "it is also an input");
 }
 
 TEST_CASE_METHOD(Advising, "advise leaves a printer's file, and what it writes runs from another folder") {
