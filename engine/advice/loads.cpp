@@ -30,8 +30,9 @@ std::vector<uint32_t> route(GroupingType type, size_t rows, size_t width, size_t
   std::vector<size_t> fields(width);
   std::iota(fields.begin(), fields.end(), 0);
   Assignment assignment;
-  (type == GroupingType::Fields ? fields_grouping : partial_key_grouping)(fields, tasks)
-      ->choose(Rows({batch, 0, rows}, 0), assignment);
+  const auto grouping =
+      type == GroupingType::Fields ? fields_grouping(fields, tasks, {}) : partial_key_grouping(fields, tasks);
+  grouping->choose(Rows({batch, 0, rows}, 0), assignment);
   return {assignment.tasks.begin(), assignment.tasks.end()};
 }
 

@@ -40,6 +40,8 @@ bool can_replay(const Workload& workload) {
   for (const Stage& stage : workload.stages) {
     const Blueprint& blueprint = stage.component->blueprint;
     if (blueprint.external || blueprint.paths) return false;
+    // A generator's `count` has no pace, and may have been cut short.
+    if (stage.inputs.empty() && stage.def->options.find("count") != nullptr) return false;
     tuples += stage.tuples;
   }
   return tuples <= kMostReplayedTuples && workload.schedule_seconds() <= kMostReplayedSeconds;

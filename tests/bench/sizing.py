@@ -160,7 +160,9 @@ def simulation_speed(bench: Bench) -> bool:
         if done.returncode != 0:
             raise BenchError(f"exit status {done.returncode}\n{done.stderr}")
         speed = WORLD_CUP_SECONDS / seconds
-        print(f"  {topology.stem:<20} {speed:.1f}x real time, must reach 1: {'met' if speed >= 1 else 'MISSED'}")
+        print(
+            f"  {topology.stem:<20} {speed:.1f}x real time, must reach 1: {'met' if speed >= 1 else 'MISSED'}"
+        )
         met = met and speed >= 1
     return met
 
