@@ -68,11 +68,13 @@ storm_folder(engine/routing USES api data LIBRARIES PkgConfig::libhwy)
 storm_folder(engine/plan USES topology api data)
 storm_folder(engine/stats USES plan data LIBRARIES nlohmann_json::nlohmann_json)
 storm_folder(engine/runtime USES plan routing stats api data LIBRARIES Threads::Threads)
+storm_folder(engine/advice USES runtime routing stats plan topology api data
+  LIBRARIES nlohmann_json::nlohmann_json)
 storm_folder(operators USES api data
   LIBRARIES PkgConfig::libhwy PkgConfig::libutf8proc PkgConfig::libxxhash PkgConfig::libzstd PkgConfig::lua5.4
     PkgConfig::re2 PkgConfig::zlib simdjson::simdjson ${CCTZ_LIBRARY} Boost::filesystem
     nlohmann_json::nlohmann_json)
-storm_folder(cli USES operators runtime stats plan topology api data
+storm_folder(cli USES operators advice runtime stats plan topology api data
   LIBRARIES CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 # Carried inside the binary, and loaded only when needed: see cli/http/page_server.cpp.

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "cli/advise.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "engine/data/errors.h"
@@ -114,6 +115,18 @@ void add_hop(CLI::App& command, RunArguments& run) {
   add_duration(command, "--hop", "The simulated delay of a tuple that crosses workers (0s)", run.hop);
 }
 
+void add_advise_options(CLI::App& command, RunArguments& run, AdviseArguments& advise) {
+  add_run_options(command, run);
+  command.add_flag("--simulate", run.simulate, "Measure a simulation instead of a real run");
+  add_hop(command, run);
+  add_option(command, "--rate", "R", "The tuples a second to size for (the generators' peak)",
+             [&](const std::string& text) { advise.goal.rate = parse_rate(text); });
+  add_option(command, "--utilization", "U", "The capacity that no executor is to pass (0.7)",
+             [&](const std::string& text) { advise.goal.utilization = parse_utilization(text); });
+  command.add_flag("--json", advise.json, "Print the advice as JSON");
+  add_text(command, "--write", "FILE", "Save the topology with every fix applied", advise.write);
+}
+
 /// Puts `run` before arguments that name no command.
 void imply_run(std::vector<std::string>& arguments, const CLI::App& app) {
   std::vector<std::string> commands;
@@ -143,6 +156,10 @@ int dispatch(std::vector<std::string> arguments, const Registry& registry) {
       *app.add_subcommand("simulate", "Run it on a virtual clock, with a core for each executor");
   add_run_options(simulate_parser, run);
   add_hop(simulate_parser, run);
+
+  AdviseArguments advise;
+  CLI::App& advise_parser = *app.add_subcommand("advise", "Run it once, then say what limits it and the fix");
+  add_advise_options(advise_parser, run, advise);
 
   TopologyArguments topology;
   bool strict = false;
@@ -181,6 +198,7 @@ int dispatch(std::vector<std::string> arguments, const Registry& registry) {
   } catch (const CLI::ParseError& error) {
     throw UsageError(std::string(error.what()) + "; see storm-run " + command + " --help");
   }
+  if (advise_parser.parsed()) return advise_command(run, advise, registry);
   run.simulate = simulate_parser.parsed();
   if (run_parser.parsed() || run.simulate) return run_command(run, registry);
   if (check_parser.parsed()) return check_command(topology, strict, registry);

@@ -1,3 +1,4 @@
+#include "cli/advise.h"
 #include "cli/interrupts.h"
 #include "cli/session.h"
 
@@ -7,7 +8,12 @@ int run_command(const RunArguments& arguments, const Registry& registry) {
   const std::optional<LoadedTopology> loaded = load_checked(arguments.topology, registry);
   if (!loaded) return kExitBadUsage;
   Session session(arguments, *loaded);
-  session.report(session.run(), true);
+  std::optional<Adviser> adviser;
+  if (arguments.report) adviser.emplace(loaded->topology, loaded->plan, registry);
+  const RunStats stats = session.run({.on_rows = adviser ? adviser->watcher() : nullptr});
+  Advice advice;
+  if (adviser) advice = adviser->advise(stats, conditions_of(arguments, session.settings()));
+  session.report(stats, true, advice.paragraphs);
   return interrupt_status().value_or(kExitDone);
 }
 

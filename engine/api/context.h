@@ -83,6 +83,8 @@ class Context {
   /// itself.
   virtual Duration cost() const = 0;
   virtual bool is_simulated() const = 0;
+  /// Of a spout: whether windows downstream close by the times in its records.
+  virtual bool closes_windows() const = 0;
   /// The tasks that read one of its direct streams: of the smallest receiver, or none if it has no receiver.
   virtual std::optional<size_t> direct_receivers(size_t stream) const = 0;
   virtual const RunSettings& settings() const = 0;

@@ -50,7 +50,10 @@ FieldRef Planning::resolve(std::string_view name, const std::optional<Place>& pl
     const Input& input = inputs_[i];
     if (input.signals != in_signals) continue;
     const auto position = find_field(input, name, place.value_or(input.place), *diagnostics_);
-    if (!position) continue;
+    if (!position) {
+      unresolved_.insert(field.name);
+      continue;
+    }
     field.positions[i] = *position;
     const FieldType here = input.schema.fields[*position].type;
     type = type.value_or(here) == here ? here : FieldType::Any;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -59,6 +60,9 @@ class Planning {
   /// Whether a reader of the component's stream of this name uses the direct grouping.
   bool is_read_directly(std::string_view stream) const;
 
+  /// Whether a field has a name that was looked for in vain, so that the one meant is not known.
+  bool is_in_doubt(const Field& field) const { return unresolved_.contains(field.name); }
+
   Diagnostics& diagnostics() const { return *diagnostics_; }
   NodeReader read() const { return NodeReader(*diagnostics_); }
   /// Reports a mistake at an option, or at the component if that is absent.
@@ -72,6 +76,7 @@ class Planning {
   std::vector<Input> inputs_;
   std::string folder_;
   Diagnostics* diagnostics_;
+  mutable std::set<std::string> unresolved_;
   std::vector<std::string> direct_streams_;
 };
 

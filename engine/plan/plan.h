@@ -57,6 +57,8 @@ struct Component {
   size_t first_source = 0;
   /// The sources upstream of it, its own included, whose rounds somebody waits for. Ascending.
   std::vector<size_t> watched_sources;
+  /// Of a spout: its tasks are among some bolt's timing sources.
+  bool closes_windows = false;
   /// Of a spout: how long it may be silent before some window stops waiting for it. Ascending.
   std::vector<Duration> idle_periods;
   /// Of a bolt whose window has a lag: the sources whose times close it. Ascending.

@@ -47,6 +47,13 @@ void rename_fields(Blueprint& blueprint, const std::vector<std::string>& names) 
   for (size_t i = 0; i < names.size(); ++i) blueprint.streams.front().schema.fields[i].name = names[i];
 }
 
+bool has_doubtful_field(const Blueprint& blueprint, const Planning& planning) {
+  return std::ranges::any_of(blueprint.streams, [&](const StreamSpec& stream) {
+    return std::ranges::any_of(stream.schema.fields,
+                               [&](const Field& field) { return planning.is_in_doubt(field); });
+  });
+}
+
 StreamSpec errors_stream() {
   return {std::string(kErrorsStream), {{{"record", FieldType::Text}, {"error", FieldType::Text}}}};
 }
@@ -184,18 +191,18 @@ class Planner {
     }
     std::vector<Input> inputs;
     for (const Inlet& inlet : *inlets) inputs.push_back(inlet.input);
+    const Planning planning(def.id.text, *options, inputs, def.folder, diagnostics_, direct_streams_of(def));
     Component component{.id = def.id.text,
                         .spec = spec,
                         .place = def.id.place,
-                        .blueprint = spec->plan(Planning(def.id.text, *options, inputs, def.folder,
-                                                         diagnostics_, direct_streams_of(def))),
+                        .blueprint = spec->plan(planning),
                         .tasks = def.tasks,
                         .executors = split_tasks(def.tasks, def.executors),
                         .cost = def.cost};
     component.tick = tick_of(def, component);
     rename_fields(component.blueprint, def.field_names);
     if (def.is_spout) plan_tracking(component, *options, plan_.config, diagnostics_);
-    const bool has_fields = check_streams(component);
+    const bool has_fields = check_streams(component) && !has_doubtful_field(component.blueprint, planning);
 
     std::vector<Edge> edges;
     for (size_t i = 0; i < inlets->size(); ++i) {

@@ -81,7 +81,7 @@ void plan_event_time(Plan& plan, size_t bolt, std::vector<bool>& watched) {
   if (!window->lag) return;
   for (const size_t index : upstream_of(plan, bolt).spouts) {
     Component& spout = plan.components[index];
-    watched[index] = true;
+    watched[index] = spout.closes_windows = true;
     for (size_t task = 0; task < spout.tasks; ++task)
       component.timing_sources.push_back(spout.first_source + task);
     if (window->idle)

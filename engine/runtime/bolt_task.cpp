@@ -23,9 +23,9 @@ class BoltTask final : public Task {
         bolt_(component_.blueprint.make_bolt(context_)) {}
   ~BoltTask() override { life_.reset(); }
 
-  void receive(std::vector<Message>&& messages) override {
+  void receive(std::vector<Message>&& messages, Instant until) override {
     received_ = std::move(messages);
-    received_at_ = context_.now();
+    received_at_ = until;
   }
 
  private:

@@ -6,6 +6,8 @@ namespace storm {
 namespace {
 
 constexpr size_t kQueueBytes = 512 * kKiB;
+/// A task is given about this much work at once.
+constexpr Duration kHelping = std::chrono::milliseconds(50);
 /// Besides in the timeline, a spout's backlog is looked at in its turns, at most this often.
 constexpr Duration kBacklogInterval = std::chrono::milliseconds(10);
 
@@ -28,8 +30,7 @@ Dataflow::Dataflow(Environment& environment, Options options)
       slots_.push_back(
           {.task = (component.is_spout() ? make_spout_task : make_bolt_task)(environment, index, task),
            .component = index,
-           .is_spout = component.is_spout(),
-           .state = component.start_after ? State::Held : State::Ready});
+           .is_spout = component.is_spout()});
     }
   }
   for (size_t spout = 0; spout < plan_.components.size(); ++spout) {
@@ -91,6 +92,7 @@ std::optional<Dataflow::Turn> Dataflow::begin_turn(Instant now) {
   slot.busy_since = now;
   if (slot.is_spout) {
     if (now >= backlogs_[slot.component].next_look) look_at_backlog(slot.component, now);
+    if (slot.released) slot.task->release();
     if (stopping_) slot.task->stop();
   } else if (slot.pause.reason == Pause::Reason::Input) {
     hand_over_queue(slot, now);
@@ -98,11 +100,29 @@ std::optional<Dataflow::Turn> Dataflow::begin_turn(Instant now) {
   return Turn{index, slot.task.get()};
 }
 
+/// A slow task takes its queue bit by bit, so that its senders go on at its pace instead of in bursts.
+size_t Dataflow::Slot::helping() const {
+  const double tuples =
+      static_cast<double>(counts.executed) * to_seconds(kHelping) / std::max(to_seconds(busy), 1e-9);
+  size_t count = 0;
+  for (size_t taken = 0; count < queue.messages.size() && static_cast<double>(taken) <= tuples; ++count) {
+    taken += queue.messages[count].rows.size;
+  }
+  return count;
+}
+
 void Dataflow::hand_over_queue(Slot& slot, Instant now) {
+  const size_t count = slot.helping();
   Queue& queue = slot.queue;
-  queue.tuples -= std::exchange(queue.arrived_tuples, 0);
-  queue.bytes -= std::exchange(queue.arrived_bytes, 0);
-  slot.task->receive(std::exchange(queue.messages, {}));
+  std::vector<Message> given = std::exchange(queue.messages, {});
+  const auto rest = given.begin() + static_cast<ptrdiff_t>(count);
+  queue.messages.assign(std::make_move_iterator(rest), std::make_move_iterator(given.end()));
+  given.erase(rest, given.end());
+  for (const Message& message : given) {
+    queue.tuples -= message.rows.size;
+    queue.bytes -= bytes_of(message);
+  }
+  slot.task->receive(std::move(given), queue.messages.empty() ? now : queue.messages.front().sent);
   if (slot.is_full()) return;
   for (const size_t sender : queue.senders) {
     --slots_[sender].full_queues;
@@ -158,10 +178,7 @@ void Dataflow::send(size_t sender, Envelope& envelope, Instant now) {
 }
 
 void Dataflow::arrive(size_t receiver, Message message, Instant now) {
-  Queue& queue = slots_[receiver].queue;
-  queue.arrived_tuples += message.rows.size;
-  queue.arrived_bytes += bytes_of(message);
-  queue.messages.push_back(std::move(message));
+  slots_[receiver].queue.messages.push_back(std::move(message));
   if (slots_[receiver].pause.reason == Pause::Reason::Input) wake(receiver, now);
 }
 
@@ -209,8 +226,8 @@ void Dataflow::open_gates(size_t index, Instant now) {
     gate.waiting_for.erase(index);
     for (size_t task = 0; gate.waiting_for.empty() && task < plan_.components[gate.spout].tasks; ++task) {
       const size_t slot = first_slot_[gate.spout] + task;
-      slots_[slot].state = State::Ready;
-      update(slot, now);
+      slots_[slot].released = slots_[slot].nudged = true;
+      wake(slot, now);
     }
   }
 }

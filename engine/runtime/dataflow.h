@@ -18,7 +18,7 @@ namespace storm {
 /// hands them back, calling one method at a time.
 ///
 /// A queue takes every message. One that is over its bound holds its senders back until the receiver has
-/// emptied it, so it exceeds the bound by at most one batch of each sender. No task waits for one channel
+/// made room, so it exceeds the bound by at most one batch of each sender. No task waits for one channel
 /// rather than another and the graph has no cycle, so some task can always go on.
 class Dataflow {
  public:
@@ -64,16 +64,14 @@ class Dataflow {
   RunStats stats(Instant now) const;
 
  private:
-  enum class State : uint8_t { Held, Ready, Running, Waiting, Done };
+  enum class State : uint8_t { Ready, Running, Waiting, Done };
 
   struct Queue {
     std::vector<Message> messages;
-    size_t arrived_tuples = 0;
-    size_t arrived_bytes = 0;
     /// Of those and of the ones in flight.
     size_t tuples = 0;
     size_t bytes = 0;
-    /// The slots that are held back until it is emptied.
+    /// The slots that are held back until it has room.
     std::vector<size_t> senders;
   };
 
@@ -82,6 +80,8 @@ class Dataflow {
     std::unique_ptr<Task> task;
     size_t component = 0;
     bool is_spout = false;
+    /// Of a spout: its gate has opened.
+    bool released = false;
     size_t executor = 0;
     State state = State::Ready;
     Pause pause;
@@ -106,6 +106,8 @@ class Dataflow {
     std::optional<Instant> held_since;
 
     bool is_full() const;
+    /// How many of its queued messages to give it at once.
+    size_t helping() const;
   };
 
   struct Executor {

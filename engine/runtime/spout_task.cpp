@@ -17,6 +17,7 @@ class SpoutTask final : public Task {
   }
   ~SpoutTask() override { life_.reset(); }
 
+  void release() override { held_ = false; }
   void stop() override {
     stopped_ = true;
     spout_->stop();
@@ -26,6 +27,7 @@ class SpoutTask final : public Task {
 
  private:
   Work live() override {
+    while (held_) co_await Pause{Pause::Reason::Idle};
     while (context_.now() < component_.start_delay) co_await Pause::until_time(component_.start_delay);
     started_ = true;
     if (replayer_) {
@@ -97,6 +99,7 @@ class SpoutTask final : public Task {
   Source& source_;
   std::unique_ptr<Spout> spout_;
   std::optional<Replayer> replayer_;
+  bool held_ = component_.start_after.has_value();
   bool started_ = false;
   bool stopped_ = false;
   /// Of a spout with a replayer: rows wait for the pending limit; all rows have been sent once.

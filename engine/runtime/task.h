@@ -23,8 +23,11 @@ class Task {
   /// Works until its next pause, which it gives, or to its end. All that it emitted is then in the outbox.
   std::optional<Pause> run(std::vector<Envelope>& outbox);
 
-  /// For a bolt that paused for input: its messages, in order.
-  virtual void receive(std::vector<Message>&& /*messages*/) {}
+  /// For a bolt that paused for input: its next messages, in order, which are all that arrived before
+  /// `until`.
+  virtual void receive(std::vector<Message>&& /*messages*/, Instant /*until*/) {}
+  /// For a spout that starts after another: that one's tuples have all been processed.
+  virtual void release() {}
   /// For a spout: give nothing new from the next call of `run` on, and end once nothing is pending.
   virtual void stop() {}
   /// See Context::held_back.

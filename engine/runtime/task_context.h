@@ -20,6 +20,7 @@ class TaskContext final : public Context {
   size_t task_index() const override { return index_; }
   size_t task_count() const override { return component_.tasks; }
   Duration cost() const override { return is_simulated() ? Duration() : component_.cost; }
+  bool closes_windows() const override { return component_.closes_windows; }
   bool is_simulated() const override { return environment_.clock.is_virtual(); }
   std::optional<size_t> direct_receivers(size_t stream) const override;
   const RunSettings& settings() const override { return environment_.settings; }

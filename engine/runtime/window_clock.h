@@ -13,7 +13,7 @@ class WindowClock {
   /// When the clock next closes a window.
   std::optional<Instant> alarm() const;
 
-  /// Gives whether the watermark moved. `now` is when the task's queue was last emptied, so that every row
+  /// Gives whether the watermark moved. `now` is a time such that every row
   /// that arrived before has been processed.
   bool update(Frontier& frontier, const std::vector<Round>& rounds, Instant now);
   /// Once the input has ended, running totals go on to the last pane that any task has. `last_sent` is when

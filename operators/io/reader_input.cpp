@@ -109,6 +109,8 @@ ReaderInput::ReaderInput(Context& context, const std::string& encoding, Cut cut)
   if (!is_known_encoding(encoding_)) {
     throw UsageError(fmt::format("unknown encoding {}; {}", quote(encoding_), kEncodingHint));
   }
+  // The later parts of a file would run ahead of the first, into windows that cannot close yet.
+  if (context.closes_windows()) cut = Cut::Never;
   std::set<std::string> seen;
   for (const InputPath& input : context.settings().inputs.at(context.component_id())) {
     for (const std::string& path : expand(input)) {
@@ -116,6 +118,16 @@ ReaderInput::ReaderInput(Context& context, const std::string& encoding, Cut cut)
       if (!seen.insert(path).second && (input.glob_from || path == InputPath::kStdin)) continue;
       context.will_read(path);
       add(path, is_utf8_name(encoding_) && !is_compressed(path) ? cut : Cut::Never);
+    }
+  }
+  for (const std::vector<FilePart>& parts : parts_) {
+    for (const FilePart& part : parts) {
+      if (!context.closes_windows() || part.sized || !part.more_follow) continue;
+      context.warn(
+          "pipe",
+          fmt::format("no window closes until {} has ended and the inputs behind it are read; to read "
+                      "them side by side, set its parallelism to {}",
+                      part.name(), next_task_));
     }
   }
 }

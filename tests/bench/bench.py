@@ -8,10 +8,12 @@ import sys
 from pathlib import Path
 from statistics import median
 
-from jobs import JOBS
+import jobs
 from measure import Bench, Cost, Output
 from model import Agreement, BenchError, Delay, DelayJob, DuckDb, Figure, Job, Target
+from sizing import STUDIES, Study
 
+JOBS: list[Job | DelayJob | Study] = [*jobs.JOBS, *STUDIES]
 BUILD = Path(__file__).resolve().parents[2] / "build"
 
 
@@ -103,6 +105,8 @@ def main() -> int:
         try:
             if isinstance(job, Job):
                 met = run_job(job, bench, arguments.rounds)
+            elif isinstance(job, Study):
+                met = job.run(bench)
             else:
                 met = run_delay_job(job, bench, arguments.rounds)
         except BenchError as error:

@@ -110,3 +110,14 @@ cases:
       2
       2
     stats: {step.execute_latency_ms: 3600000}
+
+  - name: a slow bolt paces the one before it, which is never saturated
+    topology: |
+      spouts: [{id: load, type: generator, options: {phases: [{rate: 5000, for: 40s}]}}]
+      bolts:
+        - {id: quick, type: work, cost: 100us}
+        - {id: slow, type: work, cost: 1ms}
+        - {id: end, type: discard}
+      streams: [{from: load, to: quick}, {from: quick, to: slow}, {from: slow, to: end}]
+    simulate: true
+    stats: {quick.saturated_s: 0, slow.saturated_s: {min: 199}}

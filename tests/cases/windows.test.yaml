@@ -353,3 +353,14 @@ cases:
         - {from: count, to: again}
     status: 2
     stderr: ['"lag" cannot come after the counter "count"']
+
+  - name: a spout that waits for another is silent too
+    topology: |
+      spouts:
+        - {id: busy, type: generator, options: {keys: 1, phases: [{rate: 1, for: 10s}]}}
+        - {id: quiet, type: values, options: {fields: [key, ts], rows: [[q, 0]], after: busy}}
+      bolts:
+        - {id: count, type: counter, options: {window: {length: 5s, time: ts, lag: 0s, idle: 3s}}}
+      streams: [{from: busy, to: count}, {from: quiet, to: count}]
+    simulate: true
+    stats: {count.late: 1}
