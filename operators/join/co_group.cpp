@@ -190,7 +190,8 @@ Blueprint plan(const Planning& planning) {
   const JoinerPlan joiner = plan_joiner(*join, bounds.fields, planning);
   Blueprint blueprint{.streams = {planning.stream(joiner.fields)},
                       .keying = join_keying(*join, planning, joiner.whole_keys),
-                      .rejects = true};
+                      .rejects = true,
+                      .depends_on_order = planning.options().has("buffer")};
   const LateRows late(planning.inputs());
   if (window) apply_window(*window, blueprint);
   if (window && window->spec.time) blueprint.streams[kLateIndex].schema = late.schema();

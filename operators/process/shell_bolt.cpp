@@ -172,7 +172,7 @@ class ShellBolt final : public Bolt {
   void take(const Message& message, Output& out) {
     using enum Message::Kind;
     const bool after_error = std::exchange(after_error_, message.kind == Error);
-    const std::optional<uint64_t> number = message.id ? multilang::tuple_number(*message.id) : std::nullopt;
+    const std::optional<uint64_t> number = multilang::tuple_number(message.id.value_or(""));
     if (message.kind == Emit) {
       session_->emit(message, given_.origin_for(message.anchors, now()), out);
     } else if (message.kind == Ack && number) {

@@ -41,7 +41,7 @@ struct Task {
   Environment environment{plan, settings, clock, sinks, {}};
   Output out{{Emitter({.width = 1, .batch_rows = kBatchRows})}};
   TaskStats stats;
-  TaskContext context{environment, 1, 0, out, stats};
+  TaskContext context{environment, 1, 0, out, stats, {}};
   std::unique_ptr<Bolt> bolt = plan.components[1].blueprint.make_bolt(context);
 };
 
