@@ -6,6 +6,7 @@
 #include <map>
 
 #include "engine/data/text.h"
+#include "engine/plan/assembly.h"
 #include "engine/plan/graph.h"
 #include "engine/plan/groupings.h"
 #include "engine/plan/java_classes.h"
@@ -54,10 +55,6 @@ bool has_doubtful_field(const Blueprint& blueprint, const Planning& planning) {
   });
 }
 
-StreamSpec errors_stream() {
-  return {std::string(kErrorsStream), {{{"record", FieldType::Text}, {"error", FieldType::Text}}}};
-}
-
 /// Plans the components in order, since each needs the fields of those before it. One that cannot be
 /// planned is left out, and so is all behind it, though what can be checked there alone still is.
 class Planner {
@@ -79,7 +76,7 @@ class Planner {
     if (diagnostics_.has_errors()) return std::nullopt;
     place_executors(plan_);
     lint(plan_, diagnostics_);
-    if (!has_sink()) add_default_sinks();
+    add_default_sink(plan_, topology_, registry_, diagnostics_);
     plan_sources(plan_);
     return std::move(plan_);
   }
@@ -207,10 +204,10 @@ class Planner {
     std::vector<Edge> edges;
     for (size_t i = 0; i < inlets->size(); ++i) {
       edges.push_back(plan_edge((*inlets)[i], i, component));
-      if ((*inlets)[i].input.stream == kErrorsStream) add_errors_of_combiners(edges);
+      if ((*inlets)[i].input.stream == kErrorsStream) add_errors_of_combiners(plan_, edges);
       if ((*inlets)[i].input.stream == kLateStream) check_not_combined((*inlets)[i]);
     }
-    const size_t index = add(std::move(component), std::move(edges));
+    const size_t index = add_component(plan_, std::move(component), std::move(edges));
     if (has_fields) planned_[def.id.text] = index;
   }
 
@@ -266,7 +263,7 @@ class Planner {
     if (combined && blueprint.combiner) {
       input.schema = blueprint.combiner->partial;
       input.from += ", once combined,";
-      edge.from = add_combiner(edge, receiver, *blueprint.combiner);
+      edge.from = add_combiner(plan_, edge, receiver, *blueprint.combiner);
       edge.stream = 0;
     }
     std::optional<std::vector<size_t>> key;
@@ -292,24 +289,6 @@ class Planner {
     return false;
   }
 
-  size_t add_combiner(Edge feed, const Component& receiver, const Combiner& combiner) {
-    const Component& sender = plan_.components[feed.from];
-    Component component{
-        .id = receiver.id,
-        .spec = receiver.spec,
-        .place = receiver.place,
-        .blueprint = {.make_bolt = combiner.make,
-                      .streams = {{std::string(kDefaultStream), combiner.partial}, errors_stream()},
-                      .window = receiver.blueprint.window,
-                      .rejects = receiver.blueprint.rejects},
-        .tasks = sender.tasks,
-        .executors = sender.executors,
-        .hidden = true,
-        .host = feed.from};
-    feed.grouping = {.type = GroupingType::Forward};
-    return add(std::move(component), {std::move(feed)});
-  }
-
   void check_not_combined(const Inlet& late) {
     const Component& windowed = plan_.components[late.from];
     const auto is_combined = [&](size_t input) {
@@ -320,65 +299,6 @@ class Planner {
                        fmt::format("the late tuples of {} cannot be read, since its input has \"combine\"",
                                    quote(windowed.id)),
                        "combined tuples are no longer single ones");
-  }
-
-  /// Whoever reads a bolt's errors, as the last edge does, also gets those that its combiners find for it.
-  void add_errors_of_combiners(std::vector<Edge>& edges) {
-    Edge edge = edges.back();
-    for (const size_t input : plan_.components[edge.from].inputs) {
-      edge.from = plan_.edges[input].from;
-      edge.stream = 1;
-      if (plan_.components[edge.from].host) edges.push_back(edge);
-    }
-  }
-
-  size_t add(Component component, std::vector<Edge> inputs) {
-    const size_t index = plan_.components.size();
-    for (Edge& edge : inputs) {
-      edge.to = index;
-      component.inputs.push_back(plan_.edges.size());
-      plan_.components[edge.from].outputs.push_back(plan_.edges.size());
-      plan_.edges.push_back(std::move(edge));
-    }
-    plan_.components.push_back(std::move(component));
-    return index;
-  }
-
-  /// Whether results, as opposed to bad and late records, end in a sink.
-  bool has_sink() const {
-    std::vector<bool> gets_results(plan_.components.size());
-    for (const Edge& edge : plan_.edges) {
-      const bool from_results = plan_.components[edge.from].is_spout() || gets_results[edge.from];
-      const std::string& stream = plan_.stream_of(edge).name;
-      if (!from_results || stream == kErrorsStream || stream == kLateStream) continue;
-      gets_results[edge.to] = true;
-      if (plan_.components[edge.to].spec->role == Role::Sink) return true;
-    }
-    return false;
-  }
-
-  void add_default_sinks() {
-    const OperatorSpec& spec = registry_.default_sink();
-    const Node no_options = Node::empty(Node::Shape::Map, topology_.place);
-    const std::optional<Options> options = Options::check(no_options, spec.options, spec.name, diagnostics_);
-    std::vector<Input> inputs;
-    std::vector<Edge> edges;
-    for (size_t from = 0; from < plan_.components.size(); ++from) {
-      const Component& bolt = plan_.components[from];
-      const std::vector<StreamSpec>& streams = bolt.blueprint.streams;
-      const auto reads_default = [&](size_t edge) { return plan_.edges[edge].stream == 0; };
-      if (bolt.is_spout() || streams.empty() || streams[0].name != kDefaultStream) continue;
-      if (std::ranges::any_of(bolt.outputs, reads_default)) continue;
-      edges.push_back({.from = from, .input = inputs.size(), .grouping = {.type = GroupingType::Global}});
-      inputs.push_back({bolt.id, streams[0].name, streams[0].schema, bolt.place});
-    }
-    if (inputs.empty() || !options) return;
-    add({.id = spec.name,
-         .spec = &spec,
-         .blueprint = spec.plan(Planning(spec.name, *options, inputs, topology_.folder, diagnostics_)),
-         .executors = split_tasks(1, 1),
-         .hidden = true},
-        std::move(edges));
   }
 
   const Topology& topology_;

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/plan/plan.h"
+
+// Puts components into a plan: the user's, and the hidden ones that they call for.
+
+namespace storm {
+
+/// Connects a component whose senders are all in the plan, and gives its position.
+size_t add_component(Plan& plan, Component component, std::vector<Edge> inputs);
+
+StreamSpec errors_stream();
+
+/// Adds the combiner that `feed` leads into, on behalf of a receiver that is not yet in the plan.
+size_t add_combiner(Plan& plan, Edge feed, const Component& receiver, const Combiner& combiner);
+
+/// Whoever reads a bolt's errors, as the last edge does, also gets those that its combiners find for it.
+void add_errors_of_combiners(const Plan& plan, std::vector<Edge>& edges);
+
+/// If no results end in a sink, has the registry's default one read each bolt that nobody else reads.
+void add_default_sink(Plan& plan, const Topology& topology, const Registry& registry,
+                      Diagnostics& diagnostics);
+
+}  // namespace storm
