@@ -12,7 +12,9 @@ int run_command(const RunArguments& arguments, const Registry& registry) {
   if (arguments.report) adviser.emplace(loaded->topology, loaded->plan, registry);
   const RunStats stats = session.run({.on_rows = adviser ? adviser->watcher() : nullptr});
   Advice advice;
-  if (adviser) advice = adviser->advise(stats, conditions_of(arguments, session.settings()));
+  RunConditions conditions = conditions_of(arguments, session.settings());
+  conditions.may_replay = false;
+  if (adviser) advice = adviser->advise(stats, conditions);
   session.report(stats, true, advice.paragraphs);
   return interrupt_status().value_or(kExitDone);
 }

@@ -107,8 +107,9 @@ std::string describe_rehearsal(const Workload& workload, const Rehearsal& rehear
   std::vector<std::string> ids;
   ids.reserve(rehearsal.behind.size());
   for (const size_t stage : rehearsal.behind) ids.push_back(quote(workload.stages[stage].component->id));
-  return fmt::format("{}, this does not hold {} tuples/s: {} cannot keep up.", how, amount(workload.target),
-                     join(ids));
+  return fmt::format(
+      "{}, this does not hold {} tuples/s: {} cannot keep up.{}", how, amount(workload.target), join(ids),
+      rehearsal.pending_limited ? " Raise topology.max.spout.pending, which holds it back." : "");
 }
 
 }  // namespace
@@ -144,7 +145,8 @@ Advice Adviser::advise(const RunStats& stats, const RunConditions& conditions, c
     advice.findings.insert(advice.findings.begin(), std::move(*shortage));
 
   for (const Finding& finding : advice.findings) advice.paragraphs.push_back(finding.message);
-  if (advice.findings.empty()) advice.paragraphs.emplace_back("Every component holds it as it is.");
+  if (advice.findings.empty() && advice.outcome == Advice::Outcome::Holds)
+    advice.paragraphs.emplace_back("Every component holds it as it is.");
   advice.paragraphs.insert(advice.paragraphs.end(), bursts.begin(), bursts.end());
   advice.paragraphs.push_back(describe_changes(workload, layout));
   advice.paragraphs.push_back(std::move(verdict));

@@ -23,6 +23,8 @@ struct RunConditions {
   Duration hop{};
   /// Those that a real run could use.
   size_t cores = 1;
+  /// The check may run the operators again, which takes longer than their stand-ins do.
+  bool may_replay = true;
 };
 
 struct HotKey {

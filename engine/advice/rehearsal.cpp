@@ -69,27 +69,55 @@ bool falls_behind(const RunStats& stats, size_t stage, double seconds) {
          to_seconds(component.most_busy()) > 1.02 * seconds;
 }
 
-void judge(const RunStats& stats, double seconds, Rehearsal& rehearsal) {
+/// Whether a spout reached the pending limit and built up a backlog behind it.
+bool waits_for_acks(const ComponentStats& component, size_t limit) {
+  const TaskStats total = component.total();
+  return total.max_pending >= limit && component.peak_backlog > total.emitted / 50 + component.tasks.size();
+}
+
+void judge(const RunStats& stats, double seconds, size_t pending_limit, Rehearsal& rehearsal) {
   for (size_t stage = 0; stage < stats.components.size(); ++stage) {
-    if (falls_behind(stats, stage, seconds)) rehearsal.behind.push_back(stage);
+    const bool limited = waits_for_acks(stats.components[stage], pending_limit);
+    rehearsal.pending_limited = rehearsal.pending_limited || limited;
+    if (limited || falls_behind(stats, stage, seconds)) rehearsal.behind.push_back(stage);
     rehearsal.peak_capacity = std::max(rehearsal.peak_capacity, stats.components[stage].peak_capacity);
   }
 }
 
+/// Long enough to hold several tuples of the dearest stage, or its capacity would swing between 0 and 1.
+Duration least_interval(const Workload& workload) {
+  return std::max<Duration>(1s,
+                            in_nanoseconds(10 * std::ranges::max(workload.stages, {}, &Stage::cost).cost));
+}
+
+double steady_seconds(const Workload& workload) {
+  return std::max(kSteadySeconds, 4 * to_seconds(least_interval(workload)));
+}
+
+/// Runs the operators themselves again, if that can be done. A script may well fail on another clock.
+std::optional<RunStats> replay(const Workload& workload, const Plan& plan, const RunConditions& conditions) {
+  if (!conditions.may_replay || !can_replay(workload)) return std::nullopt;
+  try {
+    return simulate(plan, conditions, least_interval(workload));
+  } catch (const RunError&) {
+    return std::nullopt;
+  }
+}
+
 RunStats simulate_steady(const Workload& workload, const Layout& layout, const RunConditions& conditions) {
-  Moment steady{kSteadySeconds};
+  const double seconds = steady_seconds(workload);
+  Moment steady{seconds};
   std::vector<double> tuples;
   for (const Stage& stage : workload.stages) steady.rates.push_back(stage.rate);
-  for (const Flow& flow : workload.flows) tuples.push_back(flow.rate * kSteadySeconds);
-  return simulate(stand_in_plan(workload, layout, {steady}, tuples), conditions,
-                  in_nanoseconds(kSteadySeconds / 4));
+  for (const Flow& flow : workload.flows) tuples.push_back(flow.rate * seconds);
+  return simulate(stand_in_plan(workload, layout, {steady}, tuples), conditions, in_nanoseconds(seconds / 4));
 }
 
 RunStats simulate_phases(const Workload& workload, const Layout& layout, const RunConditions& conditions) {
   std::vector<double> tuples;
   for (const Flow& flow : workload.flows) tuples.push_back(flow.tuples);
   return simulate(stand_in_plan(workload, layout, workload.schedule, tuples), conditions,
-                  std::max<Duration>(1s, in_nanoseconds(workload.schedule_seconds() / 100)));
+                  std::max(least_interval(workload), in_nanoseconds(workload.schedule_seconds() / 100)));
 }
 
 }  // namespace
@@ -101,19 +129,21 @@ std::optional<Rehearsal> rehearse(const Workload& workload, const Layout& layout
       make_plan(without_files(with_layout(workload, layout), registry), registry, diagnostics);
   if (!plan) return std::nullopt;
   set_measured_costs(workload, *plan);
+  const size_t pending_limit = plan->config.max_spout_pending;
   Rehearsal rehearsal;
   if (!workload.schedule.empty() && workload.complete) {
-    const bool replays = can_replay(workload);
-    const RunStats stats =
-        replays ? simulate(*plan, conditions, 1s) : simulate_phases(workload, layout, conditions);
+    const std::optional<RunStats> replayed = replay(workload, *plan, conditions);
+    const bool replays = replayed.has_value();
+    const RunStats stats = replayed ? *replayed : simulate_phases(workload, layout, conditions);
     for (const ComponentStats& component : stats.components)
       rehearsal.saturated.push_back(component.saturated);
     const auto is_long = [](const Moment& moment) { return moment.seconds >= kLeastReplayedSeconds; };
     rehearsal.replayed =
         replays && workload.target == workload.peak && std::ranges::all_of(workload.schedule, is_long);
-    if (rehearsal.replayed) judge(stats, workload.schedule_seconds(), rehearsal);
+    if (rehearsal.replayed) judge(stats, workload.schedule_seconds(), pending_limit, rehearsal);
   }
-  if (!rehearsal.replayed) judge(simulate_steady(workload, layout, conditions), kSteadySeconds, rehearsal);
+  if (!rehearsal.replayed)
+    judge(simulate_steady(workload, layout, conditions), steady_seconds(workload), pending_limit, rehearsal);
   return rehearsal;
 }
 

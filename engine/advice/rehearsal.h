@@ -12,6 +12,8 @@ struct Rehearsal {
   /// The stages that fell behind at the target rate, and the greatest capacity of any.
   std::vector<size_t> behind;
   double peak_capacity = 0;
+  /// A spout is among them because it may have no more tuples pending.
+  bool pending_limited = false;
   /// By stage: how long the generators' phases, as written, saturate it. Empty without those.
   std::vector<Duration> saturated;
 };

@@ -76,6 +76,17 @@ class JoinLinter {
   }
 
   void check_meeting(std::span<const Edge* const> edges) const {
+    const auto opaque = std::ranges::find_if(edges, [](const Edge* edge) {
+      return edge->grouping.is_script() || edge->grouping.type == GroupingType::Direct;
+    });
+    if (opaque != edges.end()) {
+      diagnostics_.warn((*opaque)->place,
+                        fmt::format("there is no telling whether this grouping brings equal keys "
+                                    "to one task of {}",
+                                    quote(join_.id)),
+                        right_grouping(**opaque));
+      return;
+    }
     const auto stray = std::ranges::find_if_not(edges, [&](const Edge* edge) { return follows_key(*edge); });
     if (stray != edges.end()) {
       diagnostics_.warn((*stray)->place,

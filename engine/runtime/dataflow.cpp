@@ -203,6 +203,9 @@ void Dataflow::wake(size_t index, Instant now) {
   if (slot.busy_since) {
     slot.busy += now - *std::exchange(slot.busy_since, std::nullopt);
     executors_[slot.executor].active = false;
+    // It is in the middle of a tuple, and goes on before its executor's other tasks.
+    if (slot.full_queues == 0 && !std::exchange(slot.listed, true))
+      executors_[slot.executor].runnable.push_front(index);
   }
   slot.state = State::Ready;
   update(index, now);

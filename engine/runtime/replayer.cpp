@@ -73,6 +73,12 @@ std::optional<uint64_t> Replayer::first_unsent() const {
   return rows.batch->origins[rows.offset].position();
 }
 
+size_t Replayer::unsent_rows() const {
+  size_t rows = 0;
+  for (const Parcel& parcel : unsent_) rows += parcel.rows.size;
+  return rows;
+}
+
 void Replayer::drop_unsent() {
   for (const auto& [stream, rows] : std::exchange(unsent_, {}))
     count_settled(kept_.find(rows.batch->origins.back().position()), rows.size);

@@ -31,6 +31,7 @@ class Replayer {
 
   /// The record of the first row that has never been sent.
   std::optional<uint64_t> first_unsent() const;
+  size_t unsent_rows() const;
   void drop_unsent();
   bool done() const { return kept_.empty(); }
 

@@ -23,7 +23,7 @@ class SpoutTask final : public Task {
     spout_->stop();
     if (!started_ || !component_.any_tracked) life_ = Work();
   }
-  uint64_t backlog(Instant now) const override { return spout_->backlog(now); }
+  uint64_t backlog(Instant now) const override { return spout_->backlog(now) + gated_rows_; }
 
  private:
   Work live() override {
@@ -65,6 +65,7 @@ class SpoutTask final : public Task {
     }
     replayer.settle();
     while (const std::optional<Replayer::Parcel> parcel = replayer.next()) send(parcel->stream, parcel->rows);
+    gated_rows_ = replayer.unsent_rows();
   }
 
   /// The records whose rows have all been sent.
@@ -100,6 +101,8 @@ class SpoutTask final : public Task {
   std::unique_ptr<Spout> spout_;
   std::optional<Replayer> replayer_;
   bool held_ = component_.start_after.has_value();
+  /// The rows that wait for the pending limit, for `backlog`.
+  std::atomic<uint64_t> gated_rows_ = 0;
   bool started_ = false;
   bool stopped_ = false;
   /// Of a spout with a replayer: rows wait for the pending limit; all rows have been sent once.

@@ -4,6 +4,7 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 
 #include "engine/data/text.h"
@@ -37,10 +38,16 @@ class IgnoreCase final : public Comparator {
 class ByNumber final : public Comparator {
   std::optional<Value> form_of(const Value& value) override {
     if (value.is_null() || (value.is_text() && trim(value.as_text()).empty())) return Value();
-    return number_in(value);
+    const std::optional<Value> number = number_in(value);
+    // Rounding would make different ids meet.
+    const bool rounded =
+        value.is_text() && number && number->is_float() && std::abs(number->as_float()) >= 0x1p53;
+    return rounded ? std::nullopt : number;
   }
 
   std::string cause(const Value& value) const override {
+    if (number_in(value))
+      return fmt::format("the key {} has too many digits to compare as a number", describe(value));
     return fmt::format("the key {} is no number, which \"compare\" asks for", describe(value));
   }
 };

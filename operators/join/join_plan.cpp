@@ -268,10 +268,13 @@ std::vector<Field> joined_fields(const JoinPlan& join, const Planning& planning,
     name += fmt::format(" ({})", i);
   }
   if (culprit != nullptr) {
+    const std::string hint =
+        std::string(planning.options().has("self-joins") ? "" : "give an input a \"prefix\", or ") +
+        "name all the fields in \"declared-fields\"";
     planning.diagnostics().error(
         declared ? planning.options().place("declared-fields") : culprit->place,
         fmt::format("the joined rows would have more than one field named {}", storm::join(repeated)),
-        declared ? "" : "give an input a \"prefix\", or name all the fields in \"declared-fields\"");
+        declared ? "" : hint);
   }
   return {all.fields.begin() + std::ssize(taken), all.fields.end()};
 }

@@ -28,8 +28,12 @@ std::optional<std::string> advise_on_threshold(const JoinPlan& join, size_t thre
   const std::string from = quote(join.sides[static_cast<size_t>(largest - rows.begin())].from);
   const bool swapping_helps =
       std::ranges::count_if(rows, [&](size_t count) { return count > threshold; }) == 1;
+  const bool symmetric = std::ranges::all_of(
+      join.sides, [&](const auto& side) { return side.required == join.sides[0].required; });
+  const std::string swap = fmt::format("put {} first in \"inputs\"{} or ", from,
+                                       symmetric ? "" : ", changing \"join\" or \"required\" to match,");
   return fmt::format("one key has {} rows of {}, so {}raise \"spill-threshold\" to {}", *largest, from,
-                     swapping_helps ? fmt::format("put {} first in \"inputs\" or ", from) : "", *largest);
+                     swapping_helps ? swap : "", *largest);
 }
 
 }  // namespace

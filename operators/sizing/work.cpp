@@ -30,7 +30,8 @@ class StandIn final : public Bolt {
       const Rows part = rows.part(done, step);
       if (cost > Duration()) co_await spend(cost * static_cast<int64_t>(part.size()));
       emit_copies(part, out.stream());
-      co_await (cost > Duration() && config_.uses_core ? Pause::yield() : out.room());
+      // Any wait for room comes here, so that none is mistaken for a late timer.
+      co_await (cost > Duration() ? Pause::yield() : out.room());
     }
   }
 

@@ -4,6 +4,7 @@
 #include <zstd.h>
 
 #include <cstdlib>
+#include <map>
 #include <mutex>
 
 #include "engine/data/buffer.h"
@@ -58,18 +59,34 @@ class SpillFile final : public SpillStore {
     // Neighbours are mostly dropped together, and one hole for them all is much cheaper than one each.
     constexpr uint64_t kSmallestHole = uint64_t{1} << 20;
     const std::scoped_lock lock(mutex_);
-    if (block.offset != hole_end_) hole_start_ = block.offset;
-    hole_end_ = block.offset + block.stored_size;
-    if (hole_end_ - hole_start_ >= kSmallestHole) {
-      // Where this fails, the space only stays taken for longer.
-      fallocate(file_.get(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, static_cast<off_t>(hole_start_),
-                static_cast<off_t>(hole_end_ - hole_start_));
-      hole_start_ = hole_end_;
+    uint64_t start = block.offset;
+    Hole hole{block.offset + block.stored_size, block.stored_size};
+    if (const auto next = holes_.extract(hole.end))
+      hole = {next.mapped().end, hole.unpunched + next.mapped().unpunched};
+    const auto after = holes_.upper_bound(start);
+    if (after != holes_.begin() && std::prev(after)->second.end == start) {
+      start = std::prev(after)->first;
+      hole.unpunched += std::prev(after)->second.unpunched;
     }
-    if (--blocks_ == 0) end_ = hole_start_ = hole_end_ = 0;
+    if (hole.unpunched >= kSmallestHole) {
+      // Where this fails, the space only stays taken for longer.
+      fallocate(file_.get(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, static_cast<off_t>(start),
+                static_cast<off_t>(hole.end - start));
+      hole.unpunched = 0;
+    }
+    holes_[start] = hole;
+    if (--blocks_ > 0) return;
+    end_ = 0;
+    holes_.clear();
   }
 
  private:
+  struct Hole {
+    uint64_t end;
+    /// So much of it still takes space.
+    uint64_t unpunched;
+  };
+
   /// The offset of `size` unused bytes.
   uint64_t claim(size_t size) {
     const std::scoped_lock lock(mutex_);
@@ -105,9 +122,8 @@ class SpillFile final : public SpillStore {
   FileDescriptor file_;
   uint64_t end_ = 0;
   size_t blocks_ = 0;
-  /// The stretch that was dropped last and still takes space.
-  uint64_t hole_start_ = 0;
-  uint64_t hole_end_ = 0;
+  /// The dropped stretches by their start, with neighbours merged.
+  std::map<uint64_t, Hole> holes_;
 };
 
 }  // namespace

@@ -277,3 +277,21 @@ cases:
     args: [--set, "join.options.inputs=[{from: count, prefix: all_}, {from: load}]"]
     status: 1
     stderr: [the rows of "load" do not fit in the 32KiB, co-group]
+  - name: ids too long to hold exactly never meet by rounding
+    args:
+      - --set=join.options.compare=[number]
+      - --set=orders.options.rows=[["12345678901234567890", 1]]
+      - --set=customers.options.rows=[["12345678901234567891", Hue]]
+    status: 1
+    stderr: too many digits
+  - name: a grouping by script into a parallel join is warned of
+    topology: |
+      spouts:
+        - {id: a, type: values, options: {fields: [k], rows: []}}
+        - {id: b, type: values, options: {fields: [l], rows: []}}
+      bolts:
+        - {id: join, type: co-group, parallelism: 3, options: {inputs: [{from: a, key: k}, {from: b, key: l}]}}
+      streams:
+        - {from: a, to: join, grouping: {type: custom, lua: return k % tasks}}
+        - {from: b, to: join, grouping: {type: custom, lua: return (l + 1) % tasks}}
+    stderr: there is no telling

@@ -85,6 +85,20 @@ TEST_CASE_METHOD(Advising, "a hot key that cannot be combined or spread is admit
   check_holds(sentences("--rate 900"), "stand-ins of the measured costs, this does not hold");
 }
 
+TEST_CASE_METHOD(Advising, "a pending limit that is too low is named, and shows as backlog") {
+  given("keys: 9", "type: work, cost: 5ms, parallelism: 8");
+  const std::string limit = "--set config.topology.max.spout.pending=2";
+  check_holds(sentences(limit), "Raise topology.max.spout.pending");
+  output("storm-run simulate t.yaml --stats-json stats.json " + limit);
+  CHECK(Json::parse(folder.read("stats.json"))["components"]["load"]["peak_backlog"] ==
+        Approx(1800).margin(20));
+}
+
+TEST_CASE_METHOD(Advising, "a cost longer than an interval is not taken for saturation") {
+  given("keys: 9", "type: work, cost: 2s");
+  check_holds(sentences("--set 'load.options.phases=[{rate: 2, for: 1m}]'"), "for 0 s as advised");
+}
+
 TEST_CASE_METHOD(Advising, "a hot key into a bolt without state is spread") {
   given("hot: {big: 0.3}", "type: work, cost: 4ms", kByKey);
   CHECK(kinds(advice()) == std::vector<std::string>{"hot-key"});
