@@ -108,6 +108,7 @@ RunStats simulate_steady(const Workload& workload, const Layout& layout, const R
   const double seconds = steady_seconds(workload);
   Moment steady{seconds};
   std::vector<double> tuples;
+  tuples.reserve(workload.flows.size());
   for (const Stage& stage : workload.stages) steady.rates.push_back(stage.rate);
   for (const Flow& flow : workload.flows) tuples.push_back(flow.rate * seconds);
   return simulate(stand_in_plan(workload, layout, {steady}, tuples), conditions, in_nanoseconds(seconds / 4));
@@ -115,6 +116,7 @@ RunStats simulate_steady(const Workload& workload, const Layout& layout, const R
 
 RunStats simulate_phases(const Workload& workload, const Layout& layout, const RunConditions& conditions) {
   std::vector<double> tuples;
+  tuples.reserve(workload.flows.size());
   for (const Flow& flow : workload.flows) tuples.push_back(flow.tuples);
   return simulate(stand_in_plan(workload, layout, workload.schedule, tuples), conditions,
                   std::max(least_interval(workload), in_nanoseconds(workload.schedule_seconds() / 100)));

@@ -75,7 +75,7 @@ void add_flows(Workload& workload, const Traffic& traffic) {
               .to = stage_of[&receiver],
               .def = defs_into[receiver.id][edge.input],
               .edge = &edge,
-              .tuples = static_cast<double>(stream.sent / (copied ? receiver.tasks : 1)),
+              .tuples = static_cast<double>(stream.sent) / static_cast<double>(copied ? receiver.tasks : 1),
               .key_width = stream.key_width,
               .keys = stream.keys ? stream.keys->shares() : KeyShares()};
     const double delivered = std::accumulate(stream.by_task.begin(), stream.by_task.end(), 0.0);
@@ -145,6 +145,7 @@ Workload measure(const Topology& topology, const Plan& plan, const Traffic& traf
   add_schedule(workload);
   if (workload.schedule.empty()) {
     std::vector<double> emitted;
+    emitted.reserve(workload.stages.size());
     for (const Stage& stage : workload.stages) emitted.push_back(stage.inputs.empty() ? stage.tuples : 0);
     const double total = std::accumulate(emitted.begin(), emitted.end(), 0.0);
     workload.peak = ratio(total, to_seconds(stats.elapsed));

@@ -24,7 +24,7 @@ class PipeBolt final : public Bolt {
     write_lines(rows.column(config_.field));
     exchange(out);
     while (!child_.input().empty()) {
-      co_await Pause::until_readable(child_.fd());
+      co_await wait_for_child();
       exchange(out);
     }
   }
@@ -43,12 +43,23 @@ class PipeBolt final : public Bolt {
     finishing_ = true;
     exchange(out);
     while (!child_.exit()) {
-      co_await Pause::until_readable(child_.fd());
+      co_await wait_for_child();
       exchange(out);
     }
   }
 
  private:
+  /// A filter such as `sort` is rightly silent for long, so one that is stays alive and is only named.
+  Work wait_for_child() {
+    const Instant deadline = context_.now() + patience_;
+    const Pause pause{Pause::Reason::Idle, deadline, child_.fd()};
+    co_await pause;
+    if (context_.now() < deadline) co_return;
+    context_.warn("silent", child_.describe(fmt::format(
+                                "has neither read nor written for {} (topology.subprocess.timeout.secs)",
+                                format_duration(patience_))));
+  }
+
   void write_lines(std::span<const Value> values) {
     for (const Value& value : values) {
       append_text(child_.input(), value);
@@ -102,6 +113,7 @@ class PipeBolt final : public Bolt {
 
   const Config& config_;
   Context& context_;
+  Duration patience_ = context_.wiring().subprocess_timeout;
   Child child_;
   WorkMeter meter_;
   /// The start of a line whose end has not come yet.

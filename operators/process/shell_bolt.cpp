@@ -116,7 +116,7 @@ class ShellBolt final : public Bolt {
     if (owes_last_tick || (wants_extra_tick() && now() >= next_extra_tick_)) return send_extra_tick();
     if (ended_ && !std::exchange(beaten_at_end_, true)) return send_heartbeat();
     if (heartbeats_.owed()) return;
-    if (ended_ && !wants_extra_tick()) return session_->hang_up();
+    if (ended_ && !wants_extra_tick() && (!guessed_ || given_.unsettled() == 0)) return session_->hang_up();
     // Without an answer, a child that is slow to ack would seem to be at work all the while.
     if (given_.ahead() > 0 || now() >= next_heartbeat_) send_heartbeat();
   }
@@ -153,8 +153,12 @@ class ShellBolt final : public Bolt {
       session_->receive();
       while (const std::optional<Message> message = next_message()) take(*message, out);
       if (const auto& exit = session_->child().exit()) throw session_->exit_fault(*exit);
-      while (heartbeats_.only_doubts_left() && now() >= doubts_end())
+      while (heartbeats_.only_doubts_left() && now() >= doubts_end()) {
         given_.pass(heartbeats_.answer(), now());
+        // The child may only be slow, so the end of its input waits for a fresh answer and for its acks.
+        guessed_ = true;
+        beaten_at_end_ = false;
+      }
       if (owes_answer()) session_->check_deadline();
       if (session_->greeted() && !session_->hung_up()) given_.expire(now());
     } catch (const Fault& fault) {
@@ -210,7 +214,7 @@ class ShellBolt final : public Bolt {
     session_.reset();
     session_ = std::make_unique<Session>(config_, wiring_, context_);
     heartbeats_ = {};
-    after_error_ = beaten_at_end_ = false;
+    after_error_ = guessed_ = beaten_at_end_ = false;
     ticked_behind_.reset();
   }
 
@@ -229,6 +233,8 @@ class ShellBolt final : public Bolt {
   /// Since the last ack.
   size_t restarts_ = 0;
   bool after_error_ = false;
+  /// A doubtful sync has been taken for an answer.
+  bool guessed_ = false;
   /// Its spouts have nothing new to give; its input has ended; that has been followed by a heartbeat; the
   /// child is gone for good.
   bool exhausted_ = false;

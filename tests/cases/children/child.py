@@ -172,6 +172,18 @@ def error_and_sync() -> None:
         emit_for_tasks(*given["tuple"])
 
 
+def slow_after_errors() -> None:
+    """Reports errors as pystorm does for the tuples "bad", and is silent for a while over each other one."""
+    for given in tuples():
+        if given["tuple"] == ["bad"]:
+            send(command="error", msg="oops")
+            send(command="sync")
+        else:
+            time.sleep(0.7)
+            emit_for_tasks(*given["tuple"])
+        send(command="ack", id=given["id"])
+
+
 def hang() -> None:
     time.sleep(600)
 

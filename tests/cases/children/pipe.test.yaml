@@ -44,3 +44,8 @@ cases:
         - {from: child, to: count}
     status: 2
     stderr: '"lag" cannot come after the pipe "child"'
+  - name: a filter that keeps the run waiting is named, and may finish
+    args: [--set, "child.options.command=[sh, -c, 'sleep 1.5; cat']", --set, config.topology.subprocess.timeout.secs=1]
+    stdin: "a\n"
+    expect: "a\n"
+    stderr: has neither read nor written

@@ -125,3 +125,7 @@ cases:
     args: [--set, "child.options.command=[python3, child.py, erring_spout]"]
     status: 1
     stderr: "exited after reporting an error; its last errors were: no such table"
+  - name: a slow child that has reported errors still gets to finish
+    args: [--set, 'child.options.command=[python3, child.py, slow_after_errors]']
+    stdin: "bad\nbad\na\nb\n"
+    expect: "a\nb\n"
