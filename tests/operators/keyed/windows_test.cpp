@@ -27,7 +27,8 @@ struct Job {
   std::vector<std::vector<Event>> files;
 
   std::string window() const {
-    return fmt::format("{{time: ts, slide: {}ms{}{}}}", slide, length > 0 ? fmt::format(", length: {}ms", length) : "",
+    return fmt::format("{{time: ts, slide: {}ms{}{}}}", slide,
+                       length > 0 ? fmt::format(", length: {}ms", length) : "",
                        lag ? fmt::format(", lag: {}ms", *lag) : "");
   }
 };
@@ -41,9 +42,11 @@ Job random_job(Dice& dice, int64_t disorder_past_lag = 0) {
     std::vector<Event>& events = job.files.emplace_back();
     int64_t newest = dice.between(-5, 5) * job.slide;
     for (int64_t count = dice.between(0, 150); count > 0; --count) {
-      newest += dice.one_in(40) ? 9 * job.slide : dice.between(0, job.slide) / (dice.one_in(4) ? 1 : job.slide + 1);
+      newest +=
+          dice.one_in(40) ? 9 * job.slide : dice.between(0, job.slide) / (dice.one_in(4) ? 1 : job.slide + 1);
       const int64_t behind = dice.between(0, job.lag.value_or(20 * job.slide) + disorder_past_lag);
-      events.push_back({newest - behind, dice.one_in(4) ? "hot" : fmt::format("k{}", dice.below(12)), dice.between(-9, 9)});
+      events.push_back({newest - behind, dice.one_in(4) ? "hot" : fmt::format("k{}", dice.below(12)),
+                        dice.between(-9, 9)});
     }
   }
   return job;
@@ -60,7 +63,8 @@ std::map<Window, std::map<std::string, std::vector<int64_t>>> plain_windows(cons
   const auto [first, last] = std::ranges::minmax(all, {}, &Event::time);
   int64_t origin = first.time;
   while (origin % job.slide != 0) --origin;
-  for (int64_t end = origin + job.slide; end - std::max(job.length, job.slide) <= last.time; end += job.slide) {
+  for (int64_t end = origin + job.slide; end - std::max(job.length, job.slide) <= last.time;
+       end += job.slide) {
     const int64_t start = job.length > 0 ? end - job.length : origin;
     for (const Event& event : all) {
       if (event.time >= start && event.time < end) windows[{start, end}][event.key].push_back(event.amount);
@@ -75,7 +79,10 @@ Ran run_job(const Job& job, Dice& dice, const std::string& bolts, const std::str
   RunHow how{.threads = dice.pick<size_t>({1, 2, 3})};
   for (const std::vector<Event>& events : job.files) {
     std::string text;
-    for (const auto& [time, key, amount] : events) text += fmt::format(R"({{"ts":{},"key":"{}","n":{}}})" "\n", time, key, amount);
+    for (const auto& [time, key, amount] : events)
+      text += fmt::format(R"({{"ts":{},"key":"{}","n":{}}})"
+                          "\n",
+                          time, key, amount);
     how.inputs.push_back("read=" + folder.write(std::to_string(how.inputs.size()), text));
   }
   const std::string yaml = fmt::format(R"(
@@ -85,8 +92,8 @@ bolts:
   - {{id: parse, type: json-parser, parallelism: {}, options: {{fields: [key, ts, n]}}}}{}
 streams:
   - {{from: read, to: parse}}{})",
-                                       dice.pick<int>({1, 3, 1000}), dice.pick<int>({1, 8, 1000}), dice.between(1, 3),
-                                       dice.between(1, 5), bolts, streams);
+                                       dice.pick<int>({1, 3, 1000}), dice.pick<int>({1, 8, 1000}),
+                                       dice.between(1, 3), dice.between(1, 5), bolts, streams);
   UNSCOPED_INFO(yaml);
   return run(yaml, how);
 }
@@ -100,7 +107,8 @@ TEST_CASE("windows and two-stage rankings equal a plain reference") {
     std::set<std::pair<int64_t, std::string>> ranked;
     for (const auto& [key, amounts] : keys) ranked.emplace(-std::ssize(amounts), key);
     for (size_t place = 0; const auto& [count, key] : ranked) {
-      if (place++ < top) expected.push_back(fmt::format("{}\t{}\t{}\t{}", window.first, window.second, key, -count));
+      if (place++ < top)
+        expected.push_back(fmt::format("{}\t{}\t{}\t{}", window.first, window.second, key, -count));
     }
   }
 
@@ -109,15 +117,17 @@ TEST_CASE("windows and two-stage rankings equal a plain reference") {
   - {{id: count, type: counter, parallelism: {}, options: {{window: {}{}}}}}
   - {{id: part, type: ranker, parallelism: {}, options: {{top: {}}}}}
   - {{id: last, type: ranker, options: {{top: {}}}}})",
-                                  dice.between(1, 5), job.window(), merged ? "" : fmt::format(", top: {}", top),
-                                  dice.between(1, 4), top, top);
-  std::string streams = fmt::format(R"(
+                                  dice.between(1, 5), job.window(),
+                                  merged ? "" : fmt::format(", top: {}", top), dice.between(1, 4), top, top);
+  std::string streams =
+      fmt::format(R"(
   - {{from: parse, to: count, grouping: {}, combine: {}}}
   - {{from: {}, to: part, grouping: shuffle}}
   - {{from: part, to: last}})",
-                                    merged ? "partial-key" : "fields", dice.one_in(2), merged ? "merge" : "count");
+                  merged ? "partial-key" : "fields", dice.one_in(2), merged ? "merge" : "count");
   if (merged) {
-    bolts += fmt::format("\n  - {{id: merge, type: counter, parallelism: {}, options: {{weight: count}}}}", dice.between(1, 3));
+    bolts += fmt::format("\n  - {{id: merge, type: counter, parallelism: {}, options: {{weight: count}}}}",
+                         dice.between(1, 3));
     streams += fmt::format("\n  - {{from: count, to: merge, combine: {}}}", dice.one_in(2));
   }
   const Ran ran = run_job(job, dice, bolts, streams);
@@ -132,10 +142,10 @@ TEST_CASE("windowed aggregates equal a plain reference") {
   for (auto& [window, keys] : plain_windows(job)) {
     for (auto& [key, amounts] : keys) {
       std::ranges::sort(amounts);
-      expected.push_back(fmt::format("{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}", window.first, window.second, key, amounts.size(),
-                                     std::accumulate(amounts.begin(), amounts.end(), int64_t{0}), amounts.front(),
-                                     amounts.back(), std::set(amounts.begin(), amounts.end()).size(),
-                                     amounts[(amounts.size() - 1) / 2]));
+      expected.push_back(fmt::format(
+          "{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}", window.first, window.second, key, amounts.size(),
+          std::accumulate(amounts.begin(), amounts.end(), int64_t{0}), amounts.front(), amounts.back(),
+          std::set(amounts.begin(), amounts.end()).size(), amounts[(amounts.size() - 1) / 2]));
     }
   }
   std::ranges::sort(expected);
@@ -156,10 +166,11 @@ TEST_CASE("a tuple that is too far behind is counted in all its windows or talli
   Dice dice(GENERATE(range<uint64_t>(200, 240)));
   Job job = random_job(dice, 500);
   job.length = std::max(job.length, job.slide);
-  const Ran ran = run_job(
-      job, dice,
-      fmt::format("\n  - {{id: count, type: counter, parallelism: {}, options: {{window: {}}}}}", dice.between(1, 4), job.window()),
-      fmt::format("\n  - {{from: parse, to: count, combine: {}}}", dice.one_in(2)));
+  const Ran ran =
+      run_job(job, dice,
+              fmt::format("\n  - {{id: count, type: counter, parallelism: {}, options: {{window: {}}}}}",
+                          dice.between(1, 4), job.window()),
+              fmt::format("\n  - {{from: parse, to: count, combine: {}}}", dice.one_in(2)));
   int64_t counted = 0;
   std::set<std::string> windows_and_keys;
   for (const std::string& line : ran.lines()) {
@@ -209,7 +220,8 @@ TEST_CASE("percentiles are within 1%") {
     const Ran ran = run(fmt::format(R"yaml(
 spouts: [{{id: rows, type: values, options: {{fields: n, rows: [{}]}}}}]
 bolts: [{{id: p, type: aggregate, options: {{compute: {{p: p{}(n)}}}}}}]
-streams: [{{from: rows, to: p}}])yaml", rows, percent));
+streams: [{{from: rows, to: p}}])yaml",
+                                    rows, percent));
     const int64_t exact = values[values.size() * percent / 100 - 1];
     CHECK(std::abs(std::stoll(ran.out) - exact) <= std::abs(exact) / 100);
   }
