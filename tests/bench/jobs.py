@@ -80,6 +80,13 @@ JOBS: list[Job | DelayJob] = [
         [Target(Figure.TIME_RATIO, 2, 1.3)],
     ),
     Job(
+        "timeline",
+        "Word count with a point in the timeline every 100 ms, against none",
+        Storm("word-count", "$english --stats-interval 100ms"),
+        Storm("word-count", "$english --stats-interval 1d"),
+        [Target(Figure.TIME_RATIO, 1.03)],
+    ),
+    Job(
         "many-keys",
         "About 2 million distinct words, unsorted, against DuckDB",
         Storm("word-count", "$many_keys --set print.options={}"),
