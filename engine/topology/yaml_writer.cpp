@@ -67,6 +67,7 @@ std::string on_one_line(const Node& node) {
   if (node.is_scalar())
     return !node.quoted && can_be_plain(node.text) ? node.text : in_quotes(without_placeholders(node.text));
   std::vector<std::string> items;
+  items.reserve(node.items.size());
   for (size_t i = 0; i < node.items.size(); ++i)
     items.push_back((node.is_map() ? on_one_line(node.keys[i]) + ": " : "") + on_one_line(node.items[i]));
   return node.is_map() ? "{" + join(items) + "}" : "[" + join(items) + "]";

@@ -15,7 +15,7 @@ template <typename Test, typename Escape>
 void append_escaped(std::string& out, std::string_view text, Test needs_escape, Escape escape) {
   while (true) {
     const auto plain = static_cast<size_t>(std::ranges::find_if(text, needs_escape) - text.begin());
-    out.append(text.data(), plain);
+    out += text.substr(0, plain);
     if (plain == text.size()) return;
     escape(text[plain]);
     text.remove_prefix(plain + 1);

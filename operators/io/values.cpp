@@ -62,6 +62,7 @@ Blueprint plan(const Planning& planning) {
     }
   }
   std::vector<Field> fields;
+  fields.reserve(names.size());
   for (const std::string& name : names) fields.push_back({name, common_type(config, fields.size())});
   return {.make_spout = tasks_of<Values>(std::move(config)), .streams = {planning.stream(std::move(fields))}};
 }

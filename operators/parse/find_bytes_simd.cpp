@@ -32,7 +32,7 @@ HWY_INLINE uint64_t mark_block(const char* block, std::array<char, 4> wanted) {
 }
 
 void mark(std::string_view text, std::array<char, 4> wanted, uint64_t* bits) {
-  for (; text.size() >= kBlock; text.remove_prefix(kBlock)) *bits++ = mark_block(text.data(), wanted);
+  for (; text.size() >= kBlock; text.remove_prefix(kBlock)) *bits++ = mark_block(&text.front(), wanted);
   if (text.empty()) return;
   std::array<char, kBlock> last{};
   std::memcpy(last.data(), text.data(), text.size());

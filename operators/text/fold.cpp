@@ -11,7 +11,10 @@ namespace storm {
 namespace {
 
 /// What becomes of a character: one of these, or else its normalized form, which is as long in UTF-8.
-enum Fate : uint16_t { kNotYetKnown, kInNoWord, kHard, kFirstCharacter };
+constexpr uint16_t kNotYetKnown = 0;
+constexpr uint16_t kInNoWord = 1;
+constexpr uint16_t kHard = 2;
+constexpr uint16_t kFirstCharacter = 3;
 
 /// For the Basic Multilingual Plane, filled in as characters are met. Every thread would store the same.
 std::array<std::atomic<uint16_t>, 0x10000> fates;
@@ -25,7 +28,7 @@ uint16_t work_out_fate(char32_t c) {
   if (!is_word_character(c)) return normalized == written ? kInNoWord : kHard;
   std::string_view rest = normalized;
   const char32_t first = take_code_point(rest);
-  return rest.empty() && normalized.size() == written.size() ? static_cast<uint16_t>(first) : uint16_t{kHard};
+  return rest.empty() && normalized.size() == written.size() ? static_cast<uint16_t>(first) : kHard;
 }
 
 uint16_t fate_of(uint32_t c) {

@@ -30,7 +30,7 @@ std::vector<CodePoint> decompose(std::string_view text) {
 
 /// Whether, past any marks and apostrophes, the range begins with a letter that has case.
 template <typename Iterator>
-bool leads_to_cased(Iterator first, Iterator last) {
+bool leads_to_cased(const Iterator& first, const Iterator& last) {
   const Iterator next = std::find_if(first, last, [](char32_t c) {
     return !is_mark(c) && c != '\'' && c != kCurlyApostrophe && c != '.' && c != ':';
   });
