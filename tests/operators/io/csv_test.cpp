@@ -103,7 +103,7 @@ TEST_CASE("csv-reader gives back what was written, and the line of a bad row far
   for (uint64_t seed = 0; seed < 4; ++seed) {
     Dice dice(seed);
     const std::string end = seed % 2 == 0 ? "\n" : "\r\n";
-    std::string file = "Title" + end + "n,unused,text" + end;
+    std::string file = fmt::format("Title{0}n,unused,text{0}", end);
     std::string expected;
     for (size_t row = 0; row < 12'000; ++row) {
       const int64_t number = dice.between(-9, 2'000'000'000) / dice.pick<int64_t>({1, 100, 100'000});
@@ -117,7 +117,8 @@ TEST_CASE("csv-reader gives back what was written, and the line of a bad row far
     const std::string topology = reader_of("fields: [text, n], types: {n: int}");
     CAPTURE(seed);
     CHECK((run(topology, {.inputs = {"read=" + folder.write("good.csv", file)}}).out == expected));
-    CHECK_THROWS_WITH(run(topology, {.inputs = {"read=" + folder.write("bad.csv", file + "x,u,t" + end)}}),
+    const std::string bad = folder.write("bad.csv", fmt::format("{}x,u,t{}", file, end));
+    CHECK_THROWS_WITH(run(topology, {.inputs = {"read=" + bad}}),
                       Contains(fmt::format("bad.csv:{}: ", std::ranges::count(file, '\n') + 1)));
   }
 }
