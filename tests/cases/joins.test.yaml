@@ -179,8 +179,10 @@ cases:
     expect: "1\txpxqzpzq\n2\t\n3\t\n"
   - name: a buffer may leave rows unread, and emit many batches for one key
     topology: *buffer
-    args: [--set, "join.options.buffer='function group(key) for i = 1, 9000 do emit(key[1], i) end end'"]
-    stats: {join.emitted: 27000}
+    args:
+      - --set=config.storm-run.batch.size=50
+      - --set=join.options.buffer='function group(key) for i = 1, 300 do emit(key[1], i) end end'
+    stats: {join.emitted: 900}
   - name: a buffer cannot read the first input twice
     topology: *buffer
     args: [--set, "join.options.buffer='function group(key, inputs) inputs[1]() inputs[1]() end'"]
