@@ -89,7 +89,7 @@ std::optional<Dataflow::Turn> Dataflow::begin_turn(Instant now) {
   Slot& slot = slots_[index];
   slot.listed = slot.nudged = false;
   slot.state = State::Running;
-  slot.busy_since = now;
+  slot.busy += now - std::exchange(slot.busy_since, now).value_or(now);
   if (slot.is_spout) {
     if (now >= backlogs_[slot.component].next_look) look_at_backlog(slot.component, now);
     if (slot.released) slot.task->release();
@@ -201,9 +201,9 @@ void Dataflow::wake(size_t index, Instant now) {
   if (slot.pause.until) deadlines_.erase({*slot.pause.until, index});
   if (slot.pause.readable) awaited_.erase(index);
   if (slot.busy_since) {
-    slot.busy += now - *std::exchange(slot.busy_since, std::nullopt);
     executors_[slot.executor].active = false;
-    // It is in the middle of a tuple, and goes on before its executor's other tasks.
+    // It is in the middle of a tuple, so it goes on before its executor's other tasks and stays busy till
+    // then.
     if (slot.full_queues == 0 && !std::exchange(slot.listed, true))
       executors_[slot.executor].runnable.push_front(index);
   }
