@@ -39,6 +39,19 @@ endforeach()
 find_package(simdjson REQUIRED)
 find_library(CCTZ_LIBRARY cctz REQUIRED)
 
+# With CMAKE_UNITY_BUILD, each folder is compiled as one file, which takes a third of the time. Highway's
+# files include themselves, and so stay apart.
+function(unite_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  get_target_property(files ${target} SOURCES)
+  list(FILTER files EXCLUDE REGEX "(_simd|/main|/page_server)\\.cpp$")
+  foreach(file ${files})
+    cmake_path(GET file PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${file} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 # Makes the target storm_<last part of the folder>. It may include and link only the folders that it USES.
 function(storm_folder folder)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LIBRARIES")
@@ -46,6 +59,7 @@ function(storm_folder folder)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
   list(FILTER files EXCLUDE REGEX "/main\\.cpp$")
   add_library(storm_${name} STATIC ${files})
+  unite_by_folder(storm_${name})
   target_include_directories(storm_${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(storm_${name} PUBLIC fmt::fmt PRIVATE ${arg_LIBRARIES})
   target_compile_options(storm_${name} PRIVATE $<$<BOOL:${STORM_WERROR}>:-Werror>)

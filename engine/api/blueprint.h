@@ -81,6 +81,16 @@ struct Combiner {
   BoltFactory make;
 };
 
+/// What a bolt's task remembers from one row to the next, or a spout's of how far it has read.
+enum class Keeps : uint8_t {
+  /// Nothing that its results depend on.
+  Nothing,
+  /// State that it can save and restore.
+  State,
+  /// State out of its reach, such as a child process or a script's variables.
+  Foreign,
+};
+
 /// A component as its operator planned it, from its options and the fields of its inputs.
 struct Blueprint {
   /// The one that fits the operator's role.
@@ -117,6 +127,9 @@ struct Blueprint {
   /// `test --vary` leaves such parallelism alone.
   bool depends_on_tasks = false;
   bool depends_on_order = false;
+  Keeps keeps = Keeps::Nothing;
+  /// It is a spout that tells its source what has been dealt with: see Spout::commit.
+  bool commits = false;
 };
 
 }  // namespace storm

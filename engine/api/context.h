@@ -43,6 +43,8 @@ struct RunSettings {
   std::optional<std::string> encoding;
   bool skip_bad_records = false;
   uint64_t seed = 0;
+  /// The run saves checkpoints, so its spouts must be able to go on from where they were.
+  bool saves_state = false;
 };
 
 /// How far the readers are, in bytes of the files as stored. Pipes are left out.

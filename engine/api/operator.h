@@ -5,6 +5,7 @@
 #include "engine/api/context.h"
 #include "engine/api/output.h"
 #include "engine/api/rows.h"
+#include "engine/api/state.h"
 #include "engine/api/window.h"
 #include "engine/api/work.h"
 
@@ -27,6 +28,16 @@ class Spout {
   /// The records that are due and not yet emitted. Unlike all else, this is called from any thread at any
   /// time.
   virtual uint64_t backlog(Instant /*now*/) const { return 0; }
+
+  /// Writes how far it has read. Called before `run`, at any pause of it, and after it has ended or was
+  /// stopped.
+  virtual void save(StateWriter& /*state*/) {}
+  /// Called at most once, before all else, with what an earlier run saved. Throws a RunError if it cannot go
+  /// on from there. `ended`: it had ended then and will not be run, so it only checks its input.
+  virtual void restore(StateReader& /*state*/, bool /*ended*/) {}
+  /// If its blueprint `commits`: all that it had given when it saved this is in a checkpoint or written out.
+  /// Called from any thread, even while it runs, and may wait a few seconds.
+  virtual void commit(StateReader& /*state*/) {}
 };
 
 /// One task of a bolt. Calls never overlap, and each call's Work is done before the next is made.
@@ -60,6 +71,15 @@ class Bolt {
 
   /// How many of the latest rows it may still emit for. The rounds that they came in wait for them.
   virtual uint64_t unsettled_rows() const { return 0; }
+
+  /// A checkpoint is due, and no rows are on their way to it: emits or writes out all that it only delays.
+  virtual Work flush(Output& /*out*/) { return {}; }
+  /// Asked after `flush`: whether it has yet to emit or write for some row that it was given.
+  virtual bool holds_rows() const { return false; }
+  /// Called after `flush`, while no task of the run is at work, so task 0 may save what all tasks share.
+  virtual void save(StateWriter& /*state*/) {}
+  /// Called at most once, before all else and in the order of the tasks, with what an earlier run saved.
+  virtual void restore(StateReader& /*state*/) {}
 };
 
 }  // namespace storm

@@ -45,6 +45,8 @@ struct OptionSpec {
   std::vector<std::string> choices;
   int64_t least = 0;
   int64_t most = INT64_MAX;
+  /// Saved state does not depend on it, so it may differ from one run to the next and no checkpoint holds it.
+  bool may_change = false;
 };
 
 /// What to write for an option, in words: "duration", "words | whitespace".

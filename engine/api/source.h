@@ -1,15 +1,21 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "engine/data/batch.h"
+#include "engine/data/units.h"
 
 namespace storm {
 
 /// Numbers the records of one spout task, and can say later where each of them was.
+///
+/// A task that reads its inputs in turn has one lane, and `begin`s a part for each. One that reads several
+/// side by side, such as partitions, has a lane for each, and windows wait for the slowest.
 class Source {
  public:
   /// A file, or a stretch of one.
@@ -21,30 +27,69 @@ class Source {
     bool more_follow = false;
   };
 
+  /// The silence of a lane that has ended.
+  static constexpr Duration kForever = Duration::max();
+
   /// Until a part begins, records are rows of the spout `id`.
-  Source(uint16_t index, std::string id) : index_(index), id_(std::move(id)) {}
+  Source(size_t index, SourceNumbering numbering, std::string id)
+      : index_(index), numbering_(numbering), id_(std::move(id)) {}
 
   /// The records that follow are the lines of this part.
   void begin(Part part);
 
+  /// From now on windows wait for the lanes that are added, which may be none.
+  void use_lanes();
+  /// Gives its number. Throws a RunError if there are too many.
+  size_t add_lane();
+  /// The records that follow are of this lane, and are shown as `name:first`, `name:first+1` and so on.
+  void continue_lane(size_t lane, const std::string& name, uint64_t first);
+  /// The lane has been looked at and has nothing to give. It counts as silent from the first such look since
+  /// its last record until the latest, so a quiet lane must be looked at again and again.
+  void note_quiet(size_t lane, Instant now);
+  void end_lane(size_t lane) { lanes_[lane].silence = kForever; }
+
   /// The origin of the first of the next `count` records.
   Origin take(uint64_t count = 1) {
     taken_ += count;
-    return {index_, taken_ - count + 1, !more_follow_};
+    if (count > 0 && lane_ < lanes_.size()) lanes_[lane_] = {};
+    return {numbering_.number(index_, lane_), taken_ - count + 1, !more_follow_};
   }
   uint64_t taken() const { return taken_; }
+
+  /// For the engine.
+  bool uses_lanes() const { return uses_lanes_; }
+  std::vector<Duration> silences() const;
 
   /// `file:line`. Any thread may ask.
   std::string place(uint64_t position) const;
 
  private:
-  uint16_t index_;
+  struct Lane {
+    std::optional<Instant> quiet_since;
+    Duration silence{};
+  };
+
+  struct Stretch {
+    /// The number of records before it.
+    uint64_t after;
+    Part part;
+    /// The number that its first record is shown with, unless the part counts the lines before it.
+    uint64_t first = 1;
+  };
+
+  void add(Stretch stretch);
+
+  size_t index_;
+  SourceNumbering numbering_;
   std::string id_;
   uint64_t taken_ = 0;
   bool more_follow_ = false;
+  bool uses_lanes_ = false;
+  std::vector<Lane> lanes_{1};
+  size_t lane_ = 0;
   mutable std::mutex mutex_;
-  /// Each with the number of records before it.
-  std::vector<std::pair<uint64_t, Part>> parts_;
+  /// The latest ones.
+  std::deque<Stretch> stretches_;
 };
 
 }  // namespace storm

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -23,6 +25,7 @@ class Origin {
       : bits_(uint64_t{source} << kPositionBits | position | (tells_time ? 0 : kUntimed)) {}
 
   bool known() const { return bits_ != 0; }
+  /// The source and its lane: see SourceNumbering.
   uint16_t source() const { return static_cast<uint16_t>(key() >> kPositionBits); }
   /// From 1.
   uint64_t position() const { return bits_ & ((uint64_t{1} << kPositionBits) - 1); }
@@ -38,6 +41,10 @@ class Origin {
   Origin loose() const { return known() ? Origin(bits_ | kLoose) : *this; }
   bool is_loose() const { return (bits_ & kLoose) != 0; }
 
+  /// All of it as one number, and back.
+  uint64_t bits() const { return bits_; }
+  static Origin of_bits(uint64_t bits) { return Origin(bits); }
+
   bool operator==(const Origin&) const = default;
 
  private:
@@ -48,6 +55,20 @@ class Origin {
   explicit Origin(uint64_t bits) : bits_(bits) {}
 
   uint64_t bits_ = 0;
+};
+
+/// How an origin names a spout task and one of its lanes in one number. Lane 0 has the task's own.
+class SourceNumbering {
+ public:
+  explicit SourceNumbering(size_t sources) : bits_(std::countr_zero(std::bit_ceil(sources))) {}
+
+  uint16_t number(size_t source, size_t lane) const { return static_cast<uint16_t>(lane << bits_ | source); }
+  size_t source_of(Origin origin) const { return origin.source() & ((size_t{1} << bits_) - 1); }
+  size_t lane_of(Origin origin) const { return size_t{origin.source()} >> bits_; }
+  size_t most_lanes() const { return std::max<size_t>(1, size_t{Origin::kJointSource} >> bits_); }
+
+ private:
+  int bits_;
 };
 
 /// Rows of one stream, by column. Nobody changes a batch once it has been sent.

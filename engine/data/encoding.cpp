@@ -5,11 +5,6 @@
 namespace storm {
 namespace {
 
-void pack_unsigned(std::string& out, uint64_t number) {
-  for (; number >= 0x80; number >>= 7) out += static_cast<char>(number | 0x80);
-  out += static_cast<char>(number);
-}
-
 uint64_t unpack_unsigned(std::string_view& bytes) {
   uint64_t number = 0;
   for (int shift = 0;; shift += 7) {
@@ -49,6 +44,11 @@ void append_text_key(std::string& out, std::string_view text) {
 }
 
 }  // namespace
+
+void pack_unsigned(std::string& out, uint64_t number) {
+  for (; number >= 0x80; number >>= 7) out += static_cast<char>(number | 0x80);
+  out += static_cast<char>(number);
+}
 
 void pack(std::string& out, const Value& value) {
   out += static_cast<char>(value.kind());

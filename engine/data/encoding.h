@@ -7,6 +7,9 @@
 
 namespace storm {
 
+/// Appends it as LEB128.
+void pack_unsigned(std::string& out, uint64_t number);
+
 /// Appends bytes from which unpack gives the same value back. Equal keys (see as_key) pack equally.
 void pack(std::string& out, const Value& value);
 

@@ -47,7 +47,8 @@ size_t add_combiner(Plan& plan, Edge feed, const Component& receiver, const Comb
       .blueprint = {.make_bolt = combiner.make,
                     .streams = {{std::string(kDefaultStream), combiner.partial}, errors_stream()},
                     .window = receiver.blueprint.window,
-                    .rejects = receiver.blueprint.rejects},
+                    .rejects = receiver.blueprint.rejects,
+                    .keeps = Keeps::State},
       .tasks = sender.tasks,
       .executors = sender.executors,
       .hidden = true,
@@ -88,7 +89,8 @@ void add_default_sink(Plan& plan, const Topology& topology, const Registry& regi
                  .spec = &spec,
                  .blueprint = spec.plan(Planning(spec.name, *options, inputs, topology.folder, diagnostics)),
                  .executors = split_tasks(1, 1),
-                 .hidden = true},
+                 .hidden = true,
+                 .options = *options},
                 std::move(edges));
 }
 

@@ -73,6 +73,8 @@ struct Component {
   size_t most_replays = 0;
   /// Of one that is not hidden.
   TaskId first_task_id = 0;
+  /// Its options as checked, with the fallbacks filled in.
+  Options options;
 
   bool is_spout() const { return spec->role == Role::Spout; }
   bool emits_tracked() const { return any_tracked && (is_spout() || blueprint.passes_origins); }
@@ -89,6 +91,7 @@ struct Plan {
   /// The number of spout tasks.
   size_t sources = 0;
 
+  SourceNumbering numbering() const { return SourceNumbering(sources); }
   const StreamSpec& stream_of(const Edge& edge) const {
     return components[edge.from].blueprint.streams[edge.stream];
   }

@@ -195,7 +195,8 @@ class Planner {
                         .blueprint = spec->plan(planning),
                         .tasks = def.tasks,
                         .executors = split_tasks(def.tasks, def.executors),
-                        .cost = def.cost};
+                        .cost = def.cost,
+                        .options = *options};
     component.tick = tick_of(def, component);
     rename_fields(component.blueprint, def.field_names);
     if (def.is_spout) plan_tracking(component, *options, plan_.config, diagnostics_);

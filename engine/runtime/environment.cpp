@@ -9,6 +9,7 @@ namespace storm {
 Environment::Environment(const Plan& the_plan, const RunSettings& the_settings, const Clock& the_clock,
                          Sinks& the_sinks, Log log)
     : plan(the_plan),
+      numbering(plan.numbering()),
       settings(the_settings),
       clock(the_clock),
       sinks(the_sinks),
@@ -18,7 +19,7 @@ Environment::Environment(const Plan& the_plan, const RunSettings& the_settings, 
   for (size_t index = 0; index < plan.components.size(); ++index) {
     const Component& component = plan.components[index];
     for (size_t task = 0; component.is_spout() && task < component.tasks; ++task) {
-      sources.emplace_back(static_cast<uint16_t>(sources.size()), component.id);
+      sources.emplace_back(sources.size(), numbering, component.id);
       spouts.push_back({index, task, component.any_tracked});
     }
   }

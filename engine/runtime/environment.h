@@ -37,6 +37,7 @@ class Environment {
   void log(const std::string& line);
 
   const Plan& plan;
+  const SourceNumbering numbering;
   const RunSettings& settings;
   const Clock& clock;
   Sinks& sinks;

@@ -21,7 +21,7 @@ uint32_t channel_of(const Plan& plan, size_t edge, size_t sender_task) {
 }
 
 Frontier::Frontier(const Plan& plan, const Component& receiver)
-    : source_times_(receiver.watched_sources.size()) {
+    : lane_times_(receiver.watched_sources.size()) {
   const std::vector<size_t>& watched = receiver.watched_sources;
   for (const size_t input : receiver.inputs) {
     const Edge& edge = plan.edges[input];
@@ -59,11 +59,16 @@ bool Frontier::note(const Message& message) {
 
 void Frontier::note_times(const Inlet& inlet, const EventTimes& times, const Marker* before) {
   for (size_t i = 0; i < times.sightings.size(); ++i) {
-    SourceTime& source = source_times_[inlet.sources[i]];
-    const Sighting& sighting = times.sightings[i];
-    const bool repeated =
-        before != nullptr && i < before->times.sightings.size() && before->times.sightings[i] == sighting;
-    if (!repeated && sighting.time > source.settled) source.ahead.push_back(sighting);
+    const std::vector<Sighting>& sightings = times.sightings[i];
+    std::span<const Sighting> known;
+    if (before != nullptr && i < before->times.sightings.size()) known = before->times.sightings[i];
+    std::vector<LaneTime>& lanes = lane_times_[inlet.sources[i]];
+    lanes.resize(std::max(lanes.size(), sightings.size()));
+    for (size_t lane = 0; lane < sightings.size(); ++lane) {
+      const bool repeated = lane < known.size() && known[lane] == sightings[lane];
+      if (!repeated && sightings[lane].time > lanes[lane].settled)
+        lanes[lane].ahead.push_back(sightings[lane]);
+    }
   }
   times_.sightings = times.sightings;
   times_.earliest = std::min(times_.earliest, times.earliest);
@@ -71,14 +76,18 @@ void Frontier::note_times(const Inlet& inlet, const EventTimes& times, const Mar
 }
 
 std::vector<Round> Frontier::rounds() const {
-  std::vector<Round> least(source_times_.size(), kLastRound);
+  std::vector<Round> least(lane_times_.size(), kLastRound);
   for (const Inlet& inlet : inlets_) {
     for (size_t channel = 0; !inlet.sources.empty() && channel < inlet.channels; ++channel) {
       const Marker* marker = latest_[inlet.first_channel + channel].get();
       if (marker != nullptr && marker->end) continue;
       for (size_t i = 0; i < inlet.sources.size(); ++i) {
         Round& round = least[inlet.sources[i]];
-        round = std::min(round, marker != nullptr ? marker->rounds[i] : Round());
+        if (marker == nullptr) {
+          round = {};
+        } else if (marker->rounds[i] < round) {
+          round = marker->rounds[i];
+        }
       }
     }
   }
@@ -97,8 +106,9 @@ int64_t Frontier::closed(bool combined_only) const {
   return least;
 }
 
-int64_t Frontier::time_of(size_t source, Round round) {
-  SourceTime& time = source_times_[source];
+int64_t Frontier::time_of(size_t source, size_t lane, const Round& round) {
+  if (lane >= lanes_of(source)) return kBeforeAllTime;
+  LaneTime& time = lane_times_[source][lane];
   for (const Sighting& sighting : time.ahead) {
     if (sighting.position <= round.records) time.settled = std::max(time.settled, sighting.time);
   }

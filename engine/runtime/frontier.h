@@ -28,8 +28,10 @@ class Frontier {
   /// those that do not come from a combiner. After all time if that leaves none.
   int64_t closed(bool combined_only) const;
 
-  /// The greatest time of a source's rows up to its round, whichever tasks they went to.
-  int64_t time_of(size_t source, Round round);
+  /// The greatest time of a lane's rows up to its source's round, whichever tasks they went to.
+  int64_t time_of(size_t source, size_t lane, const Round& round);
+  /// The lanes of a source of which a time has been heard.
+  size_t lanes_of(size_t source) const { return lane_times_[source].size(); }
   /// Of all that has been sent to any task of the receiver. Its sightings are those of the last marker,
   /// which suits a combiner: it has one channel, and passes them on.
   const EventTimes& times() const { return times_; }
@@ -45,7 +47,7 @@ class Frontier {
     std::vector<size_t> sources;
   };
 
-  struct SourceTime {
+  struct LaneTime {
     int64_t settled = kBeforeAllTime;
     /// Greater times, whose rounds have not come by every channel yet.
     std::vector<Sighting> ahead;
@@ -60,7 +62,7 @@ class Frontier {
   /// Those that are neither ended nor exhausted.
   size_t fresh_channels_ = 0;
   std::vector<size_t> open_by_input_;
-  std::vector<SourceTime> source_times_;
+  std::vector<std::vector<LaneTime>> lane_times_;
   EventTimes times_;
 };
 

@@ -52,8 +52,9 @@ void Ledger::end(Origin origin, Tree tree, Instant now, Changes& changes, std::v
     }
     return;
   }
-  Report& report = reports_[origin.source()];
-  if (report.outcomes.empty()) reported.push_back(origin.source());
+  const size_t source = numbering_.source_of(origin);
+  Report& report = reports_[source];
+  if (report.outcomes.empty()) reported.push_back(source);
   report.outcomes.push_back({origin.position(), tree.failed});
   if (!tree.failed) report.latency += now - tree.opened;
 }

@@ -35,7 +35,7 @@ class Ledger {
     Duration latency{};
   };
 
-  explicit Ledger(size_t sources) : reports_(sources) {}
+  explicit Ledger(size_t sources) : numbering_(sources), reports_(sources) {}
 
   /// Empties `changes`. Gives the sources that now have a report and had none.
   std::vector<size_t> apply(Changes& changes, Instant now);
@@ -71,6 +71,7 @@ class Ledger {
   void end(Origin origin, Tree tree, Instant now, Changes& changes, std::vector<size_t>& reported);
   Origin record_of_locked(Origin origin) const;
 
+  SourceNumbering numbering_;
   mutable std::mutex mutex_;
   std::unordered_map<uint64_t, Page> pages_;
   /// The page of the tree last found, which is likely that of the next.

@@ -14,15 +14,21 @@ namespace storm {
 struct Round {
   /// The number of records that it has given.
   uint64_t records = 0;
-  /// How long it has been silent since, in steps of the `idle` periods downstream.
-  Duration silence{};
+  /// How often `silences` has changed.
+  uint64_t changes = 0;
+  /// For each of its lanes: how long that has been silent, in steps of the `idle` periods downstream. Null
+  /// stands for one lane that is not silent.
+  std::shared_ptr<const std::vector<Duration>> silences;
 
-  auto operator<=>(const Round&) const = default;
+  bool operator==(const Round& other) const { return records == other.records && changes == other.changes; }
+  bool operator<(const Round& other) const {
+    return records != other.records ? records < other.records : changes < other.changes;
+  }
 };
 
-constexpr Round kLastRound{UINT64_MAX};
+inline const Round kLastRound{UINT64_MAX};
 
-/// The greatest time among a source's rows so far, and the record that had it.
+/// The greatest time among a lane's rows so far, and the record that had it.
 struct Sighting {
   int64_t time = kBeforeAllTime;
   uint64_t position = 0;
@@ -32,8 +38,8 @@ struct Sighting {
 
 /// What a sender has seen of the field that its receiver's windows go by.
 struct EventTimes {
-  /// For each of the sender's watched sources, or for none.
-  std::vector<Sighting> sightings;
+  /// For each of the sender's watched sources, or for none; then by lane.
+  std::vector<std::vector<Sighting>> sightings;
   int64_t earliest = kAfterAllTime;
   int64_t latest = kBeforeAllTime;
 
@@ -48,6 +54,8 @@ struct Marker {
   /// All rows of windows that end by this time have been sent.
   int64_t closed = kBeforeAllTime;
   EventTimes times;
+  /// It has stopped at the barrier with this number, having sent all that it can: see Task::stop_at.
+  uint64_t barrier = 0;
   /// Only replays may follow. Spouts that track say so, since they cannot end before their tuples are acked.
   bool exhausted = false;
   /// Nothing follows.

@@ -8,6 +8,7 @@ namespace storm {
 
 Outlet::Outlet(const Environment& environment, size_t edge, Context& sender)
     : ledger_(&environment.ledger),
+      numbering_(environment.plan.numbering()),
       edge_(&environment.plan.edges[edge]),
       receiver_(&environment.plan.components[edge_->to]),
       sender_task_(sender.task_index()),
@@ -43,10 +44,13 @@ void Outlet::watch_times(const Rows& rows, size_t field) {
     Origin origin = rows.origin(row);
     if (origin.is_joint()) origin = ledger_->record_of(origin);
     if (!origin.known() || !origin.tells_time()) continue;
-    if (source == sources.end() || *source != origin.source())
-      source = std::ranges::find(sources, origin.source());
+    if (source == sources.end() || *source != numbering_.source_of(origin))
+      source = std::ranges::find(sources, numbering_.source_of(origin));
     if (source == sources.end()) continue;
-    Sighting& sighting = times_.sightings[static_cast<size_t>(source - sources.begin())];
+    std::vector<Sighting>& lanes = times_.sightings[static_cast<size_t>(source - sources.begin())];
+    const size_t lane = numbering_.lane_of(origin);
+    if (lane >= lanes.size()) lanes.resize(lane + 1);
+    Sighting& sighting = lanes[lane];
     if (value.as_int() > sighting.time) sighting = {value.as_int(), origin.position()};
   }
 }

@@ -29,6 +29,7 @@ class Outlet {
   Envelope address(size_t task, Instant now) const;
 
   const Ledger* ledger_;
+  SourceNumbering numbering_;
   const Edge* edge_;
   const Component* receiver_;
   size_t sender_task_;

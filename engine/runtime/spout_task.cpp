@@ -78,11 +78,13 @@ class SpoutTask final : public Task {
     Marker marker{.exhausted = exhausted_ || spout_->exhausted()};
     if (component_.watched_sources.empty()) return marker;
     const Instant now = context_.now();
-    const bool gave_records = records_sent() != round_.records;
-    if (gave_records) round_ = {records_sent()};
+    const bool gave_records = std::exchange(round_.records, records_sent()) != records_sent();
     if (gave_records || !idle || gated_) heard_at_ = now;
-    for (const Duration period : component_.idle_periods) {
-      if (now - heard_at_ >= period) round_.silence = std::max(round_.silence, period);
+    if (!source_.uses_lanes()) {
+      const bool stays_silent = !gave_records && round_.silences;
+      note_silences({std::max(now - heard_at_, stays_silent ? round_.silences->front() : Duration())});
+    } else if (records_sent() == source_.taken()) {
+      note_silences(source_.silences());
     }
     // Nothing of the spout's other tasks comes this way.
     marker.rounds.assign(component_.tasks, kLastRound);
@@ -90,8 +92,20 @@ class SpoutTask final : public Task {
     return marker;
   }
 
+  void note_silences(std::vector<Duration> silences) {
+    for (Duration& silence : silences) {
+      const auto longer = std::ranges::upper_bound(component_.idle_periods, silence);
+      if (silence != Source::kForever)
+        silence = longer == component_.idle_periods.begin() ? Duration() : *std::prev(longer);
+    }
+    if (round_.silences && *round_.silences == silences) return;
+    round_.silences = std::make_shared<const std::vector<Duration>>(std::move(silences));
+    ++round_.changes;
+  }
+
   std::optional<Instant> next_progress() const override {
-    const auto period = std::ranges::upper_bound(component_.idle_periods, round_.silence);
+    if (source_.uses_lanes() || !round_.silences) return std::nullopt;
+    const auto period = std::ranges::upper_bound(component_.idle_periods, round_.silences->front());
     return period == component_.idle_periods.end() ? std::nullopt : std::optional(heard_at_ + *period);
   }
 

@@ -52,7 +52,8 @@ void TaskContext::log(const std::string& line) {
 
 std::string TaskContext::place_of(Origin origin) const {
   origin = environment_.ledger.record_of(origin);
-  return origin.known() ? environment_.sources[origin.source()].place(origin.position()) + ": " : "";
+  if (!origin.known()) return "";
+  return environment_.sources[environment_.numbering.source_of(origin)].place(origin.position()) + ": ";
 }
 
 void TaskContext::reject(const BadRecord& bad) {

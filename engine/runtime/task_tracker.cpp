@@ -33,7 +33,7 @@ TaskTracker::TaskTracker(Environment& environment, const Component& component, s
 
 bool TaskTracker::tracks(Origin origin) const {
   if (!origin.known() || origin.is_loose()) return false;
-  return origin.is_joint() || environment_.spouts[origin.source()].tracks;
+  return origin.is_joint() || environment_.spouts[environment_.numbering.source_of(origin)].tracks;
 }
 
 void TaskTracker::ack(Origin origin) {

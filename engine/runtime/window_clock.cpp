@@ -33,16 +33,19 @@ bool WindowClock::update(Frontier& frontier, const std::vector<Round>& rounds, I
   return time != kBeforeAllTime && move_to(window_->pane_start(time - window_->lag.value_or(0)), frontier);
 }
 
-/// The time of the slowest source that counts. If all are idle or finished, nobody is waited for.
+/// The time of the slowest lane that counts. If all are idle or finished, nobody is waited for.
 int64_t WindowClock::event_time(Frontier& frontier, const std::vector<Round>& rounds) const {
   int64_t slowest = kAfterAllTime;
   int64_t fastest = kBeforeAllTime;
   for (const size_t source : sources_) {
-    const Round round = rounds[source];
-    const int64_t time = frontier.time_of(source, round);
-    fastest = std::max(fastest, time);
-    if (round != kLastRound && round.silence < window_->idle.value_or(Duration::max()))
-      slowest = std::min(slowest, time);
+    const Round& round = rounds[source];
+    for (size_t lane = 0; lane < frontier.lanes_of(source); ++lane)
+      fastest = std::max(fastest, frontier.time_of(source, lane, round));
+    if (round == kLastRound) continue;
+    for (size_t lane = 0; lane < (round.silences ? round.silences->size() : 1); ++lane) {
+      if (!round.silences || (*round.silences)[lane] < window_->idle.value_or(Source::kForever))
+        slowest = std::min(slowest, frontier.time_of(source, lane, round));
+    }
   }
   return std::min(slowest, fastest);
 }

@@ -15,7 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr size_t kMostDepth = 16;
+constexpr size_t kMostIncludeDepth = 16;
 constexpr size_t kMostIncludes = 256;
 
 struct Include {
@@ -142,9 +142,9 @@ class IncludeLoader {
       const std::vector<std::string> cycle(again, open_.end());
       diagnostics_.error(place,
                          fmt::format("the includes form a cycle: {} -> {}", join(cycle, " -> "), cycle[0]));
-    } else if (open_.size() > kMostDepth) {
-      diagnostics_.error(place,
-                         fmt::format("the includes are nested deeper than the limit of {}", kMostDepth));
+    } else if (open_.size() > kMostIncludeDepth) {
+      diagnostics_.error(
+          place, fmt::format("the includes are nested deeper than the limit of {}", kMostIncludeDepth));
     } else {
       return true;
     }

@@ -24,7 +24,7 @@ class CountOne final : public Bolt {
   Buffer<uint32_t> parents_;
 };
 
-Blueprint plan(const Planning& planning) {
+Blueprint plan_count_one(const Planning& planning) {
   const FieldRef field = planning.field_or_first("field");
   return {.make_bolt = tasks_of<CountOne>(field),
           .streams = {planning.stream({{"word", field.type}, {"count", FieldType::Int}})},
@@ -44,7 +44,7 @@ bolts:
 streams:
   - {from: words, to: ones}
 )",
-          .plan = plan};
+          .plan = plan_count_one};
 }
 
 }  // namespace storm

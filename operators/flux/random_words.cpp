@@ -5,7 +5,7 @@
 namespace storm {
 namespace {
 
-struct Config {
+struct RandomWordsConfig {
   std::vector<std::string> words;
   Duration every;
   size_t count;
@@ -21,7 +21,7 @@ std::mt19937_64 seeded_for(const Context& context) {
 
 class RandomWords final : public Spout {
  public:
-  RandomWords(const Config& config, Context& context)
+  RandomWords(const RandomWordsConfig& config, Context& context)
       : config_(config), context_(context), random_(seeded_for(context)) {}
 
   Work run(Source& source, Output& out) override {
@@ -38,19 +38,20 @@ class RandomWords final : public Spout {
     stream.emit({Value::of_text(config_.words[random_() % config_.words.size()])}, source.take());
   }
 
-  const Config& config_;
+  const RandomWordsConfig& config_;
   Context& context_;
   std::mt19937_64 random_;
 };
 
-Blueprint plan(const Planning& planning) {
+Blueprint plan_random_words(const Planning& planning) {
   const Options& options = planning.options();
-  Config config{options.texts("words"), options.duration("every"),
-                options.optional_count("count").value_or(SIZE_MAX)};
+  RandomWordsConfig config{options.texts("words"), options.duration("every"),
+                           options.optional_count("count").value_or(SIZE_MAX)};
   if (config.words.empty()) planning.error("words", "\"words\" needs at least one word");
   return {.make_spout = tasks_of<RandomWords>(std::move(config)),
           .streams = {planning.stream({{"word", FieldType::Text}})},
-          .depends_on_tasks = true};
+          .depends_on_tasks = true,
+          .keeps = Keeps::State};
 }
 
 }  // namespace
@@ -77,7 +78,7 @@ bolts:
 streams:
   - {from: toss, to: count}
 )",
-          .plan = plan};
+          .plan = plan_random_words};
 }
 
 }  // namespace storm

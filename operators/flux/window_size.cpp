@@ -12,14 +12,14 @@ struct Extent {
   Duration time{};
 };
 
-struct Config {
+struct WindowSizeConfig {
   Extent length;
   Extent slide;
 };
 
 class WindowSize final : public Bolt {
  public:
-  WindowSize(const Config& config, Context& context)
+  WindowSize(const WindowSizeConfig& config, Context& context)
       : config_(config), context_(context), next_firing_(context.now() + config.slide.time) {}
 
   Work process(Rows rows, Output& out) override {
@@ -73,7 +73,7 @@ class WindowSize final : public Bolt {
     if (held_ > 0) stream.emit({Value::of_int(static_cast<int64_t>(held_))});
   }
 
-  const Config& config_;
+  const WindowSizeConfig& config_;
   Context& context_;
   size_t held_ = 0;
   /// Kept only if the length is a time.
@@ -92,11 +92,12 @@ Extent plan_extent(const Planning& planning, std::string_view option) {
   return {1};
 }
 
-Blueprint plan(const Planning& planning) {
-  return {.make_bolt =
-              tasks_of<WindowSize>(Config{plan_extent(planning, "length"), plan_extent(planning, "slide")}),
+Blueprint plan_window_size(const Planning& planning) {
+  return {.make_bolt = tasks_of<WindowSize>(
+              WindowSizeConfig{plan_extent(planning, "length"), plan_extent(planning, "slide")}),
           .streams = {planning.stream({{"count", FieldType::Int}})},
-          .depends_on_tasks = true};
+          .depends_on_tasks = true,
+          .keeps = Keeps::State};
 }
 
 }  // namespace
@@ -116,7 +117,7 @@ bolts:
 streams:
   - {from: load, to: size}
 )",
-      .plan = plan};
+      .plan = plan_window_size};
 }
 
 }  // namespace storm

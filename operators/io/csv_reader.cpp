@@ -5,7 +5,7 @@
 namespace storm {
 namespace {
 
-struct Config {
+struct CsvReaderConfig {
   std::string encoding;
   CsvWishes wishes;
   Typing typing;
@@ -14,7 +14,7 @@ struct Config {
 
 class CsvReader final : public Spout {
  public:
-  CsvReader(const Config& config, Context& context)
+  CsvReader(const CsvReaderConfig& config, Context& context)
       : config_(config),
         context_(context),
         // Only reading from the start tells whether a line end is inside quotes.
@@ -53,7 +53,7 @@ class CsvReader final : public Spout {
     rows_.emplace(*layout, std::move(typing), *input_, context_);
   }
 
-  const Config& config_;
+  const CsvReaderConfig& config_;
   Context& context_;
   std::shared_ptr<const ReaderInput> input_;
   /// Of the file being read, once its layout is known.
@@ -86,7 +86,7 @@ CsvWishes plan_wishes(const Planning& planning, const std::vector<Node>& sources
   return wishes;
 }
 
-Blueprint plan(const Planning& planning) {
+Blueprint plan_csv_reader(const Planning& planning) {
   const Options& options = planning.options();
   const FieldSources named = plan_field_sources(planning);
   Typing typing = plan_typing(planning, named.fields);
@@ -100,12 +100,14 @@ Blueprint plan(const Planning& planning) {
                                   "name the numbers in \"types\"");
     }
   }
-  const Config config{options.text("encoding"), plan_wishes(planning, named.sources, typing.notation.decimal),
-                      typing, options.has("decimal")};
+  const CsvReaderConfig config{options.text("encoding"),
+                               plan_wishes(planning, named.sources, typing.notation.decimal), typing,
+                               options.has("decimal")};
   return {.make_spout = tasks_of<CsvReader>(config),
           .streams = {planning.stream(typing.declared(FieldType::Text))},
           .paths = plan_paths(planning),
-          .rejects = true};
+          .rejects = true,
+          .keeps = Keeps::State};
 }
 
 }  // namespace
@@ -145,7 +147,7 @@ bolts:
 streams:
   - {from: orders, to: print}
 )",
-      .plan = plan};
+      .plan = plan_csv_reader};
 }
 
 }  // namespace storm

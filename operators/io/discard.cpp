@@ -8,7 +8,7 @@ class Discard final : public Bolt {
   Work process(Rows /*rows*/, Output& /*out*/) override { return {}; }
 };
 
-Blueprint plan(const Planning& /*planning*/) {
+Blueprint plan_discard(const Planning& /*planning*/) {
   return {.make_bolt = [](Context& /*context*/) { return std::make_unique<Discard>(); },
           .prints_stats = true};
 }
@@ -26,7 +26,7 @@ bolts:
 streams:
   - {from: load, to: end}
 )",
-          .plan = plan};
+          .plan = plan_discard};
 }
 
 }  // namespace storm

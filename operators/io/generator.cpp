@@ -35,7 +35,7 @@ struct Phase {
   }
 };
 
-struct Config {
+struct GeneratorConfig {
   std::vector<Phase> phases;
   uint64_t keys;
   double zipf;
@@ -45,7 +45,7 @@ struct Config {
 /// The tasks take turns: of n, each emits every n-th tuple.
 class Generator final : public Spout {
  public:
-  Generator(const Config& config, Context& context)
+  Generator(const GeneratorConfig& config, Context& context)
       : config_(config),
         context_(context),
         keys_(context.shared<KeyDistribution>(config.keys, config.zipf, config.hot, context.settings().seed,
@@ -104,7 +104,7 @@ class Generator final : public Spout {
     sent_until_ = next_;
   }
 
-  const Config& config_;
+  const GeneratorConfig& config_;
   Context& context_;
   std::shared_ptr<const KeyDistribution> keys_;
   uint64_t next_;
@@ -159,11 +159,11 @@ KeyDistribution::HotKeys plan_hot_keys(const Planning& planning) {
   return hot;
 }
 
-Blueprint plan(const Planning& planning) {
+Blueprint plan_generator(const Planning& planning) {
   const Options& options = planning.options();
-  Config config{.keys = static_cast<uint64_t>(options.integer("keys")),
-                .zipf = options.number("zipf"),
-                .hot = plan_hot_keys(planning)};
+  GeneratorConfig config{.keys = static_cast<uint64_t>(options.integer("keys")),
+                         .zipf = options.number("zipf"),
+                         .hot = plan_hot_keys(planning)};
   if (options.has("count") == options.has("phases")) {
     planning.error("count", R"(a generator takes either "count" or "phases")");
   }
@@ -173,8 +173,9 @@ Blueprint plan(const Planning& planning) {
     planning.error("keys", fmt::format("with \"zipf\", the limit is {} keys", kMostZipfKeys));
   }
   return {.make_spout = tasks_of<Generator>(std::move(config)),
-          .streams = {
-              planning.stream({{"key", FieldType::Text}, {"seq", FieldType::Int}, {"ts", FieldType::Int}})}};
+          .streams = {planning.stream(
+              {{"key", FieldType::Text}, {"seq", FieldType::Int}, {"ts", FieldType::Int}})},
+          .keeps = Keeps::State};
 }
 
 }  // namespace
@@ -215,7 +216,7 @@ bolts:
 streams:
   - {from: posts, to: count}
 )",
-          .plan = plan};
+          .plan = plan_generator};
 }
 
 }  // namespace storm

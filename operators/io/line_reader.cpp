@@ -11,7 +11,7 @@ namespace {
 
 constexpr size_t kMostLineBytes = 64 * kMiB;
 
-struct Config {
+struct LineReaderConfig {
   std::string encoding;
 };
 
@@ -25,7 +25,7 @@ std::string_view take_line(std::string_view& text) {
 
 class LineReader final : public Spout {
  public:
-  LineReader(const Config& config, Context& context)
+  LineReader(const LineReaderConfig& config, Context& context)
       : context_(context),
         input_(context.shared<ReaderInput>(context, config.encoding, ReaderInput::Cut::AtLines)) {}
 
@@ -93,12 +93,13 @@ class LineReader final : public Spout {
   Buffer<Value> lines_;
 };
 
-Blueprint plan(const Planning& planning) {
+Blueprint plan_line_reader(const Planning& planning) {
   const Options& options = planning.options();
-  return {.make_spout = tasks_of<LineReader>(Config{options.text("encoding")}),
+  return {.make_spout = tasks_of<LineReader>(LineReaderConfig{options.text("encoding")}),
           .streams = {planning.stream({{options.text("field"), FieldType::Text}})},
           .paths = plan_paths(planning),
-          .rejects = true};
+          .rejects = true,
+          .keeps = Keeps::State};
 }
 
 }  // namespace
@@ -118,7 +119,7 @@ bolts:
 streams:
   - {from: read, to: print}
 )",
-      .plan = plan};
+      .plan = plan_line_reader};
 }
 
 }  // namespace storm

@@ -76,7 +76,7 @@ void plan_sort(const Planning& planning, PrinterConfig& config) {
   }
 }
 
-Blueprint plan(const Planning& planning) {
+Blueprint plan_printer(const Planning& planning) {
   const Options& options = planning.options();
   PrinterConfig config{.format = format_named(options.optional_text("format").value_or("")),
                        .limit = options.optional_count("limit"),
@@ -93,7 +93,8 @@ Blueprint plan(const Planning& planning) {
   return {.make_bolt = [shared](Context& context) { return make_printer(*shared, context); },
           .prints = !config.path,
           .depends_on_tasks = config.with_task,
-          .depends_on_order = config.with_task || (config.limit && config.sort.empty())};
+          .depends_on_order = config.with_task || (config.limit && config.sort.empty()),
+          .keeps = config.sort.empty() && !config.limit ? Keeps::Nothing : Keeps::State};
 }
 
 }  // namespace
@@ -134,7 +135,7 @@ bolts:
 streams:
   - {from: prices, to: print}
 )",
-      .plan = plan};
+      .plan = plan_printer};
 }
 
 }  // namespace storm

@@ -6,14 +6,14 @@
 namespace storm {
 namespace {
 
-struct Config {
+struct ValuesConfig {
   std::vector<std::vector<Value>> rows;
   TextStore text;
 };
 
 class Values final : public Spout {
  public:
-  Values(const Config& config, Context& context) : config_(config), context_(context) {}
+  Values(const ValuesConfig& config, Context& context) : config_(config), context_(context) {}
 
   Work run(Source& source, Output& out) override {
     for (size_t row = 0; row < config_.rows.size(); ++row) {
@@ -26,12 +26,12 @@ class Values final : public Spout {
   }
 
  private:
-  const Config& config_;
+  const ValuesConfig& config_;
   Context& context_;
 };
 
 /// The type that all values of a column have, nulls aside.
-FieldType common_type(const Config& config, size_t column) {
+FieldType common_type(const ValuesConfig& config, size_t column) {
   constexpr std::array kByKind = {FieldType::Any, FieldType::Bool, FieldType::Int, FieldType::Float,
                                   FieldType::Text};
   std::optional<Kind> kind;
@@ -43,9 +43,9 @@ FieldType common_type(const Config& config, size_t column) {
   return kByKind[static_cast<size_t>(kind.value_or(Kind::Null))];
 }
 
-Blueprint plan(const Planning& planning) {
+Blueprint plan_values(const Planning& planning) {
   const std::vector<std::string> names = planning.options().texts("fields");
-  Config config;
+  ValuesConfig config;
   for (const Node& row : planning.options().node("rows").items) {
     const std::span<const Node> cells = row.one_or_many();
     if (cells.size() != names.size()) {
@@ -64,7 +64,9 @@ Blueprint plan(const Planning& planning) {
   std::vector<Field> fields;
   fields.reserve(names.size());
   for (const std::string& name : names) fields.push_back({name, common_type(config, fields.size())});
-  return {.make_spout = tasks_of<Values>(std::move(config)), .streams = {planning.stream(std::move(fields))}};
+  return {.make_spout = tasks_of<Values>(std::move(config)),
+          .streams = {planning.stream(std::move(fields))},
+          .keeps = Keeps::State};
 }
 
 }  // namespace
@@ -92,7 +94,7 @@ bolts:
 streams:
   - {from: stock, to: print}
 )",
-          .plan = plan};
+          .plan = plan_values};
 }
 
 }  // namespace storm

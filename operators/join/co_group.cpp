@@ -15,7 +15,7 @@ namespace {
 /// Where apply_window puts the stream `late`.
 constexpr size_t kLateIndex = 1;
 
-struct Config {
+struct CoGroupConfig {
   JoinPlan join;
   JoinerPlan joiner;
   size_t spill_threshold;
@@ -28,7 +28,7 @@ struct Config {
 class CoGroup final : public Bolt {
  public:
   struct Shared {
-    Shared(const Config& config, const Context& context)
+    Shared(const CoGroupConfig& config, const Context& context)
         : kinds(config.join),
           store(make_spill_file(spill_folder(), context.component_id())),
           unfinished(context.task_count()) {}
@@ -41,7 +41,7 @@ class CoGroup final : public Bolt {
     Demand demand;
   };
 
-  CoGroup(const Config& config, Context& context)
+  CoGroup(const CoGroupConfig& config, Context& context)
       : config_(config),
         context_(context),
         shared_(context.shared<Shared>(config, context)),
@@ -144,7 +144,7 @@ class CoGroup final : public Bolt {
                                                        context_.task_count(), shared_->demand)));
   }
 
-  const Config& config_;
+  const CoGroupConfig& config_;
   Context& context_;
   std::shared_ptr<Shared> shared_;
   JoinKeys keys_;
@@ -176,7 +176,7 @@ JoinerPlan plan_joiner(JoinPlan& join, std::span<const Field> bounds, const Plan
   return plan_row_joiner(join, bounds, planning);
 }
 
-Blueprint plan(const Planning& planning) {
+Blueprint plan_co_group(const Planning& planning) {
   std::optional<JoinPlan> join = plan_join(planning);
   if (!join) return {.streams = {planning.stream({})}};
   const std::optional<WindowPlan> window = plan_window(planning);
@@ -195,13 +195,14 @@ Blueprint plan(const Planning& planning) {
   const LateRows late(planning.inputs());
   if (window) apply_window(*window, blueprint);
   if (window && window->spec.time) blueprint.streams[kLateIndex].schema = late.schema();
+  blueprint.keeps = Keeps::State;
   blueprint.make_bolt = tasks_of<CoGroup>(
-      Config{.join = *join,
-             .joiner = joiner,
-             .spill_threshold = static_cast<size_t>(planning.options().integer("spill-threshold")),
-             .window = window,
-             .late = late,
-             .streams = {blueprint.streams.front()}});
+      CoGroupConfig{.join = *join,
+                    .joiner = joiner,
+                    .spill_threshold = static_cast<size_t>(planning.options().integer("spill-threshold")),
+                    .window = window,
+                    .late = late,
+                    .streams = {blueprint.streams.front()}});
   return blueprint;
 }
 
@@ -240,7 +241,7 @@ streams:
   - {from: orders, to: join}
   - {from: customers, to: join}
 )",
-      .plan = plan};
+      .plan = plan_co_group};
 }
 
 }  // namespace storm

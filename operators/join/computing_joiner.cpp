@@ -9,7 +9,7 @@ namespace storm {
 namespace {
 
 /// Positions are columns of the joined rows, where each side has its origin behind its fields.
-struct Config {
+struct ComputingJoinerConfig {
   std::vector<Computation> computations;
   /// For each computation that has a field: the column with the origin of that.
   std::vector<size_t> origins;
@@ -22,7 +22,8 @@ struct Config {
 /// come, so all before it are emitted and forgotten.
 class ComputingJoiner final : public Joiner {
  public:
-  ComputingJoiner(const Config& config, const JoinPlan& join, SpillStore& store, Context& context)
+  ComputingJoiner(const ComputingJoinerConfig& config, const JoinPlan& join, SpillStore& store,
+                  Context& context)
       : config_(config),
         context_(context),
         products_(join, 1, store),
@@ -122,7 +123,7 @@ class ComputingJoiner final : public Joiner {
     key_count_ = 0;
   }
 
-  const Config& config_;
+  const ComputingJoinerConfig& config_;
   Context& context_;
   std::span<const Value> bounds_;
 
@@ -144,7 +145,7 @@ class ComputingJoiner final : public Joiner {
 JoinerPlan plan_computing_joiner(const JoinPlan& join, const Planning& planning) {
   const Schema joined{joined_fields(join, planning)};
   JoinerPlan joiner{.needs_origins = true, .whole_keys = true};
-  Config config;
+  ComputingJoinerConfig config;
   std::vector<size_t> origin_columns;
   for (size_t i = 0; i < join.sides.size(); ++i) {
     const JoinSide& side = join.sides[i];

@@ -12,7 +12,7 @@
 namespace storm {
 namespace {
 
-struct Config {
+struct HashJoinConfig {
   JoinPlan join;
   size_t width;
   std::optional<size_t> spill_threshold;
@@ -23,7 +23,7 @@ struct Config {
 class HashJoin final : public Bolt {
  public:
   struct Shared {
-    Shared(const Config& config, const Context& context)
+    Shared(const HashJoinConfig& config, const Context& context)
         : kinds(config.join), store(make_spill_file(spill_folder(), context.component_id())) {}
 
     KeyKinds kinds;
@@ -31,7 +31,7 @@ class HashJoin final : public Bolt {
     std::atomic<size_t> table_bytes = 0;
   };
 
-  HashJoin(const Config& config, Context& context)
+  HashJoin(const HashJoinConfig& config, Context& context)
       : config_(config),
         sides_(config.join.sides),
         context_(context),
@@ -154,7 +154,7 @@ class HashJoin final : public Bolt {
     return true;
   }
 
-  const Config& config_;
+  const HashJoinConfig& config_;
   std::span<const JoinSide> sides_;
   Context& context_;
   std::shared_ptr<Shared> shared_;
@@ -177,15 +177,16 @@ class HashJoin final : public Bolt {
   JoinedRows joined_;
 };
 
-Blueprint plan(const Planning& planning) {
+Blueprint plan_hash_join(const Planning& planning) {
   const std::optional<JoinPlan> join = plan_join(planning);
   if (!join) return {.streams = {planning.stream({})}};
   const std::vector<Field> fields = joined_fields(*join, planning);
-  const Config config{*join, fields.size(), planning.options().optional_count("spill-threshold")};
+  const HashJoinConfig config{*join, fields.size(), planning.options().optional_count("spill-threshold")};
   return {.make_bolt = tasks_of<HashJoin>(config),
           .streams = {planning.stream(fields)},
           .keying = join_keying(*join, planning, false),
-          .rejects = true};
+          .rejects = true,
+          .keeps = Keeps::State};
 }
 
 }  // namespace
@@ -214,7 +215,7 @@ streams:
   - {from: visits, to: enrich, grouping: shuffle}
   - {from: countries, to: enrich, grouping: all}
 )",
-      .plan = plan};
+      .plan = plan_hash_join};
 }
 
 }  // namespace storm

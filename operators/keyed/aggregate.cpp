@@ -5,7 +5,7 @@
 namespace storm {
 namespace {
 
-Blueprint plan(const Planning& planning) {
+Blueprint plan_aggregate(const Planning& planning) {
   const auto resolve = [&](const Node& name) { return planning.field(name); };
   return plan_aggregation(
       planning, {.by = planning.fields("by"), .computations = plan_computations(planning, resolve)});
@@ -38,7 +38,7 @@ bolts:
 streams:
   - {from: sales, to: totals}
 )yaml",
-          .plan = plan};
+          .plan = plan_aggregate};
 }
 
 }  // namespace storm

@@ -91,6 +91,7 @@ Blueprint plan_aggregation(const Planning& planning, Aggregation aggregation) {
     for (size_t i = 0; i < aggregation.by.size(); ++i)
       aggregation.by[i].positions[input] = partial.first() + i;
   }
+  blueprint.keeps = Keeps::State;
   blueprint.make_bolt = factory_of<make_aggregating_bolt>(std::move(aggregation));
   return blueprint;
 }

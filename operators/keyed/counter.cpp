@@ -61,10 +61,11 @@ Blueprint plan_running(const Planning& planning, Aggregation counting) {
           .combine_obstacle = "it is running, so it emits after every tuple",
           .rejects = weighs,
           .passes_origins = true,
-          .depends_on_order = weighs};
+          .depends_on_order = weighs,
+          .keeps = Keeps::State};
 }
 
-Blueprint plan(const Planning& planning) {
+Blueprint plan_counter(const Planning& planning) {
   const Options& options = planning.options();
   Computation count{{"count", FieldType::Int}};
   if (options.has("weight")) count = {count.result, Function::Weigh, planning.field(options.node("weight"))};
@@ -104,7 +105,7 @@ streams:
   - {from: words, to: count}
 )",
       .takes_signals = true,
-      .plan = plan};
+      .plan = plan_counter};
 }
 
 }  // namespace storm

@@ -11,7 +11,7 @@
 namespace storm {
 namespace {
 
-struct Config {
+struct RankerConfig {
   std::vector<FieldRef> fields;
   FieldRef order_by;
   std::vector<FieldRef> by;
@@ -28,7 +28,7 @@ Value rank_value(const Value& value) {
 
 class Ranker final : public Bolt {
  public:
-  Ranker(const Config& config, Context& /*context*/) : config_(config) {}
+  Ranker(const RankerConfig& config, Context& /*context*/) : config_(config) {}
 
   Work process(Rows rows, Output& /*out*/) override {
     const std::span<const Value> values = rows.column(config_.order_by);
@@ -76,19 +76,19 @@ class Ranker final : public Bolt {
     }
   }
 
-  const Config& config_;
+  const RankerConfig& config_;
   /// By the end of the window, then by the sort key of its start and the group.
   std::map<int64_t, std::map<std::string, TopRecords>> windows_;
 };
 
-Blueprint plan(const Planning& planning) {
+Blueprint plan_ranker(const Planning& planning) {
   const Options& options = planning.options();
-  const Config config{.fields = planning.all_fields(),
-                      .order_by = planning.field(options.node("order-by")),
-                      .by = planning.fields("by"),
-                      .top = static_cast<size_t>(options.integer("top")),
-                      .with_rank = options.has("rank-field"),
-                      .windowed = planning.input_is_windowed()};
+  const RankerConfig config{.fields = planning.all_fields(),
+                            .order_by = planning.field(options.node("order-by")),
+                            .by = planning.fields("by"),
+                            .top = static_cast<size_t>(options.integer("top")),
+                            .with_rank = options.has("rank-field"),
+                            .windowed = planning.input_is_windowed()};
   for (const Input& input : planning.inputs()) {
     if (!input.schema.running) continue;
     planning.diagnostics().error(
@@ -105,7 +105,8 @@ Blueprint plan(const Planning& planning) {
                            .result = Keying::Result::Ranking,
                            .top = config.top,
                            .top_by = config.order_by.name},
-          .depends_on_tasks = config.with_rank};
+          .depends_on_tasks = config.with_rank,
+          .keeps = Keeps::State};
 }
 
 }  // namespace
@@ -135,7 +136,7 @@ bolts:
 streams:
   - {from: scores, to: best}
 )",
-          .plan = plan};
+          .plan = plan_ranker};
 }
 
 }  // namespace storm

@@ -5,7 +5,7 @@
 namespace storm {
 namespace {
 
-struct Config {
+struct FilterConfig {
   std::vector<Input> inputs;
   std::vector<FieldRef> fields;
   lua::Formula where;
@@ -13,7 +13,7 @@ struct Config {
 
 class Filter final : public Bolt {
  public:
-  Filter(const Config& config, Context& context)
+  Filter(const FilterConfig& config, Context& context)
       : config_(config), context_(context), sandbox_(context), where_(sandbox_, config.where) {}
 
   Work process(Rows rows, Output& out) override {
@@ -33,7 +33,7 @@ class Filter final : public Bolt {
   }
 
  private:
-  const Config& config_;
+  const FilterConfig& config_;
   Context& context_;
   lua::Sandbox sandbox_;
   lua::Function where_;
@@ -41,8 +41,8 @@ class Filter final : public Bolt {
   std::vector<uint32_t> passed_;
 };
 
-Blueprint plan(const Planning& planning) {
-  Config config{.inputs = planning.inputs(), .fields = planning.all_fields()};
+Blueprint plan_filter(const Planning& planning) {
+  FilterConfig config{.inputs = planning.inputs(), .fields = planning.all_fields()};
   const std::vector<Field> fields(config.fields.begin(), config.fields.end());
   config.where =
       lua::check_expression(planning.options().node("where"), "\"where\"", fields, planning.diagnostics());
@@ -70,7 +70,7 @@ bolts:
 streams:
   - {from: hits, to: failed}
 )",
-          .plan = plan};
+          .plan = plan_filter};
 }
 
 }  // namespace storm

@@ -6,7 +6,7 @@
 namespace storm {
 namespace {
 
-struct Config {
+struct LuaGroupingConfig {
   Schema schema;
   /// Over the fields and, behind them, `tasks`.
   lua::Formula formula;
@@ -14,7 +14,7 @@ struct Config {
 
 class LuaGrouping final : public Grouping {
  public:
-  LuaGrouping(const Config& config, Context& sender, size_t tasks)
+  LuaGrouping(const LuaGroupingConfig& config, Context& sender, size_t tasks)
       : config_(config),
         sender_(sender),
         tasks_(tasks),
@@ -63,7 +63,7 @@ class LuaGrouping final : public Grouping {
     return std::nullopt;
   }
 
-  const Config& config_;
+  const LuaGroupingConfig& config_;
   Context& sender_;
   size_t tasks_;
   lua::Sandbox sandbox_;
@@ -73,8 +73,8 @@ class LuaGrouping final : public Grouping {
 GroupingFactory plan(const Node& script, const Input& input, Diagnostics& diagnostics) {
   std::vector<Field> visible = input.schema.fields;
   visible.push_back({"tasks", FieldType::Int});
-  const auto config = std::make_shared<const Config>(
-      Config{input.schema, lua::check_function_body(script, "the grouping's \"lua\"", visible, diagnostics)});
+  const auto config = std::make_shared<const LuaGroupingConfig>(LuaGroupingConfig{
+      input.schema, lua::check_function_body(script, "the grouping's \"lua\"", visible, diagnostics)});
   return [config](Context& sender, size_t tasks) {
     return std::make_unique<LuaGrouping>(*config, sender, tasks);
   };

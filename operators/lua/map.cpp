@@ -10,7 +10,7 @@ namespace storm {
 namespace {
 
 /// A row is worked out in slots: first the input fields, then one for each entry of `set`.
-struct Config {
+struct MapConfig {
   struct Step {
     lua::Formula formula;
     /// The slot of each parameter.
@@ -27,13 +27,13 @@ struct Config {
 
 class Map final : public Bolt {
  public:
-  Map(const Config& config, Context& context)
+  Map(const MapConfig& config, Context& context)
       : config_(config),
         context_(context),
         sandbox_(context),
         slots_(config.fields.size() + config.steps.size()),
         results_(config.steps.size()) {
-    for (const Config::Step& step : config.steps) functions_.emplace_back(sandbox_, step.formula);
+    for (const MapConfig::Step& step : config.steps) functions_.emplace_back(sandbox_, step.formula);
   }
 
   Work process(Rows rows, Output& out) override {
@@ -93,7 +93,7 @@ class Map final : public Bolt {
   static constexpr size_t kBlockBytes = kMiB;
   static constexpr size_t kErrors = 1;
 
-  const Config& config_;
+  const MapConfig& config_;
   Context& context_;
   lua::Sandbox sandbox_;
   std::vector<lua::Function> functions_;
@@ -121,7 +121,7 @@ class MapPlanner {
       config_.emitted.push_back(use(position, set_));
       fields.push_back(visible_.fields[position]);
     }
-    const bool varies = std::ranges::any_of(config_.steps, &lua::Formula::varies, &Config::Step::formula);
+    const bool varies = std::ranges::any_of(config_.steps, &lua::Formula::varies, &MapConfig::Step::formula);
     return {.make_bolt = tasks_of<Map>(std::move(config_)),
             .streams = {lua::passed_stream(planning_, std::move(fields))},
             .rejects = true,
@@ -145,7 +145,7 @@ class MapPlanner {
   }
 
   void add_step(const Node& name, const Node& code) {
-    Config::Step step;
+    MapConfig::Step step;
     const std::string label = fmt::format("the expression for {}", quote(name.text));
     if (planning_.read().text(code, label)) {
       step.formula = lua::check_expression(code, label, visible_.fields, planning_.diagnostics());
@@ -186,10 +186,10 @@ class MapPlanner {
   std::vector<size_t> slots_;
   /// Positions in `visible_`.
   std::vector<size_t> emitted_;
-  Config config_;
+  MapConfig config_;
 };
 
-Blueprint plan(const Planning& planning) {
+Blueprint plan_map(const Planning& planning) {
   return MapPlanner(planning).plan();
 }
 
@@ -218,7 +218,7 @@ bolts:
 streams:
   - {from: orders, to: price}
 )yaml",
-      .plan = plan};
+      .plan = plan_map};
 }
 
 }  // namespace storm

@@ -10,7 +10,7 @@
 namespace storm {
 namespace {
 
-struct Config {
+struct ScriptConfig {
   std::vector<Input> inputs;
   std::vector<StreamSpec> streams;
   lua::Program program;
@@ -18,7 +18,7 @@ struct Config {
 
 class Script final : public Bolt {
  public:
-  Script(const Config& config, Context& context)
+  Script(const ScriptConfig& config, Context& context)
       : config_(config), context_(context), runner_(config.program, config.streams, context) {
     for (const Input& input : config.inputs) {
       names_.push_back(pin(input.stream));
@@ -85,7 +85,7 @@ class Script final : public Bolt {
     runner_.require_success();
   }
 
-  const Config& config_;
+  const ScriptConfig& config_;
   Context& context_;
   lua::Runner runner_;
   /// By input: where its stream's name is pinned, followed by its sender's id and its fields' names.
@@ -112,11 +112,12 @@ std::vector<StreamSpec> plan_streams(const Planning& planning) {
   return streams;
 }
 
-Blueprint plan(const Planning& planning) {
-  const Config config{.inputs = planning.inputs(),
-                      .streams = plan_streams(planning),
-                      .program = lua::check_program(planning.options().node("lua"), "\"lua\"",
-                                                    "process(t, stream, from)", planning.diagnostics())};
+Blueprint plan_script(const Planning& planning) {
+  const ScriptConfig config{
+      .inputs = planning.inputs(),
+      .streams = plan_streams(planning),
+      .program = lua::check_program(planning.options().node("lua"), "\"lua\"", "process(t, stream, from)",
+                                    planning.diagnostics())};
   if (config.program.uses.contains("emit") &&
       std::ranges::count(config.streams, kDefaultStream, &StreamSpec::name) == 0) {
     planning.error("lua", "a script that calls emit needs \"fields\"",
@@ -128,7 +129,8 @@ Blueprint plan(const Planning& planning) {
           .rejects = true,
           .passes_origins = true,
           .depends_on_tasks = true,
-          .depends_on_order = true};
+          .depends_on_order = true,
+          .keeps = Keeps::Foreign};
 }
 
 }  // namespace
@@ -160,7 +162,7 @@ bolts:
 streams:
   - {from: visits, to: first-visits, grouping: {type: fields, args: [user]}}
 )",
-      .plan = plan};
+      .plan = plan_script};
 }
 
 }  // namespace storm

@@ -15,7 +15,7 @@ namespace {
 using simdjson::dom::element;
 using simdjson::dom::element_type;
 
-struct Config : ParserConfig {
+struct JsonParserConfig : ParserConfig {
   std::vector<JsonPath> paths;
 };
 
@@ -68,7 +68,7 @@ Value value_of(element json, TextStore& store) {
 
 class JsonParser final : public ParserBolt {
  public:
-  JsonParser(const Config& config, Context& context)
+  JsonParser(const JsonParserConfig& config, Context& context)
       : ParserBolt(config, context),
         config_(config),
         takes_arrays_(std::ranges::any_of(config.paths, &JsonPath::starts_with_index)) {}
@@ -106,13 +106,13 @@ class JsonParser final : public ParserBolt {
     }
   }
 
-  const Config& config_;
+  const JsonParserConfig& config_;
   bool takes_arrays_;
 };
 
-Blueprint plan(const Planning& planning) {
+Blueprint plan_json_parser(const Planning& planning) {
   const FieldSources named = plan_field_sources(planning);
-  Config config{plan_parser(planning, named.fields)};
+  JsonParserConfig config{plan_parser(planning, named.fields)};
   for (const Node& source : named.sources) {
     if (source.text.starts_with("$.") || source.text.starts_with('.') || source.text.ends_with("[0]")) {
       planning.diagnostics().warn(source.place, quote(source.text) + " is taken as it stands, as a key",
@@ -150,7 +150,7 @@ bolts:
 streams:
   - {from: lines, to: parse}
 )",
-          .plan = plan};
+          .plan = plan_json_parser};
 }
 
 }  // namespace storm

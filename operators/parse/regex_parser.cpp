@@ -8,7 +8,7 @@
 namespace storm {
 namespace {
 
-struct Config : ParserConfig {
+struct RegexParserConfig : ParserConfig {
   /// Absent for the preset.
   std::optional<std::string> pattern;
   /// The number of each field's group.
@@ -17,7 +17,8 @@ struct Config : ParserConfig {
 
 class RegexParser final : public ParserBolt {
  public:
-  RegexParser(const Config& config, Context& context) : ParserBolt(config, context), config_(config) {
+  RegexParser(const RegexParserConfig& config, Context& context)
+      : ParserBolt(config, context), config_(config) {
     if (!config.pattern) return;
     // Each task compiles its own, since those that share one take turns at its lock.
     pattern_.emplace(*config.pattern, RE2::Quiet);
@@ -55,7 +56,7 @@ class RegexParser final : public ParserBolt {
     return true;
   }
 
-  const Config& config_;
+  const RegexParserConfig& config_;
   std::optional<RE2> pattern_;
   std::vector<re2::StringPiece> matches_;
 };
@@ -86,7 +87,7 @@ std::map<int, std::string> plan_groups(const Planning& planning, const std::stri
   return pattern.CapturingGroupNames();
 }
 
-Blueprint plan(const Planning& planning) {
+Blueprint plan_regex_parser(const Planning& planning) {
   const Options& options = planning.options();
   const std::optional<std::string> pattern = options.optional_text("pattern");
   if (pattern.has_value() == options.has("preset"))
@@ -103,7 +104,7 @@ Blueprint plan(const Planning& planning) {
   }
   // A stream without fields keeps the planner from blaming those who read it.
   if (fields.empty()) return {.streams = {planning.stream({})}};
-  const Config config{plan_parser(planning, std::move(fields)), pattern, groups};
+  const RegexParserConfig config{plan_parser(planning, std::move(fields)), pattern, groups};
   return parser_blueprint(planning, config, FieldType::Text, tasks_of<RegexParser>(config));
 }
 
@@ -133,7 +134,7 @@ bolts:
 streams:
   - {from: lines, to: parse}
 )yaml",
-          .plan = plan};
+          .plan = plan_regex_parser};
 }
 
 }  // namespace storm

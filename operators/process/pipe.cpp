@@ -8,16 +8,16 @@
 namespace storm {
 namespace {
 
-constexpr size_t kMostLineBytes = 64 * kMiB;
+constexpr size_t kMostPipedLineBytes = 64 * kMiB;
 
-struct Config {
+struct PipeConfig {
   Command command;
   FieldRef field;
 };
 
 class PipeBolt final : public Bolt {
  public:
-  PipeBolt(const Config& config, Context& context)
+  PipeBolt(const PipeConfig& config, Context& context)
       : config_(config), context_(context), child_(config.command, context), meter_(context) {}
 
   Work process(Rows rows, Output& out) override {
@@ -96,8 +96,9 @@ class PipeBolt final : public Bolt {
       start = end + 1;
     }
     output_.erase(0, start);
-    if (output_.size() > kMostLineBytes)
-      throw RunError(child_.describe("wrote a line longer than the limit of " + format_size(kMostLineBytes)));
+    if (output_.size() > kMostPipedLineBytes)
+      throw RunError(
+          child_.describe("wrote a line longer than the limit of " + format_size(kMostPipedLineBytes)));
   }
 
   void emit(std::string_view line, Emitter& stream) {
@@ -111,7 +112,7 @@ class PipeBolt final : public Bolt {
     }
   }
 
-  const Config& config_;
+  const PipeConfig& config_;
   Context& context_;
   Duration patience_ = context_.wiring().subprocess_timeout;
   Child child_;
@@ -121,13 +122,15 @@ class PipeBolt final : public Bolt {
   bool finishing_ = false;
 };
 
-Blueprint plan(const Planning& planning) {
-  return {.make_bolt = tasks_of<PipeBolt>(Config{plan_command(planning), planning.field_or_first("field")}),
-          .streams = {planning.stream({{planning.options().text("as"), FieldType::Text}})},
-          .external = true,
-          .rejects = true,
-          .depends_on_tasks = true,
-          .depends_on_order = true};
+Blueprint plan_pipe(const Planning& planning) {
+  return {
+      .make_bolt = tasks_of<PipeBolt>(PipeConfig{plan_command(planning), planning.field_or_first("field")}),
+      .streams = {planning.stream({{planning.options().text("as"), FieldType::Text}})},
+      .external = true,
+      .rejects = true,
+      .depends_on_tasks = true,
+      .depends_on_order = true,
+      .keeps = Keeps::Foreign};
 }
 
 }  // namespace
@@ -149,7 +152,7 @@ bolts:
 streams:
   - {from: read, to: errors}
 )",
-          .plan = plan};
+          .plan = plan_pipe};
 }
 
 }  // namespace storm

@@ -243,7 +243,7 @@ class ShellBolt final : public Bolt {
   bool done_ = false;
 };
 
-Blueprint plan(const Planning& planning) {
+Blueprint plan_shell_bolt(const Planning& planning) {
   const ShellConfig config = plan_shell(planning);
   return {.make_bolt = tasks_of<ShellBolt>(config),
           .streams = config.streams,
@@ -252,7 +252,8 @@ Blueprint plan(const Planning& planning) {
           .tracks_itself = true,
           .passes_origins = true,
           .depends_on_tasks = true,
-          .depends_on_order = true};
+          .depends_on_order = true,
+          .keeps = Keeps::Foreign};
 }
 
 }  // namespace
@@ -283,7 +284,7 @@ bolts:
 streams:
   - {from: read, to: shout}
 )yaml",
-          .plan = plan};
+          .plan = plan_shell_bolt};
 }
 
 }  // namespace storm

@@ -185,7 +185,7 @@ class ShellSpout final : public Spout {
   bool stopped_ = false;
 };
 
-Blueprint plan(const Planning& planning) {
+Blueprint plan_shell_spout(const Planning& planning) {
   const ShellConfig config = plan_shell(planning);
   if (config.streams.empty())
     planning.error("fields",
@@ -194,7 +194,8 @@ Blueprint plan(const Planning& planning) {
           .streams = config.streams,
           .external = true,
           .tracks_itself = true,
-          .depends_on_tasks = true};
+          .depends_on_tasks = true,
+          .keeps = Keeps::Foreign};
 }
 
 }  // namespace
@@ -224,7 +225,7 @@ bolts:
 streams:
   - {from: sentences, to: split}
 )yaml",
-          .plan = plan};
+          .plan = plan_shell_spout};
 }
 
 }  // namespace storm

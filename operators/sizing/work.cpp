@@ -12,7 +12,7 @@ constexpr Duration kStep = 1ms;
 /// A timer's delay is made up for on the next tuples, up to this much.
 constexpr Duration kMostCredit = 20ms;
 
-struct Config {
+struct WorkConfig {
   std::vector<FieldRef> fields;
   bool uses_core;
   size_t fanout;
@@ -20,7 +20,7 @@ struct Config {
 
 class StandIn final : public Bolt {
  public:
-  StandIn(const Config& config, Context& context) : config_(config), context_(context) {}
+  StandIn(const WorkConfig& config, Context& context) : config_(config), context_(context) {}
 
   Work process(Rows rows, Output& out) override {
     const Duration cost = context_.cost();
@@ -54,15 +54,15 @@ class StandIn final : public Bolt {
     stream.extend(parents_.size()).inherit(rows, parents_, config_.fields, 0);
   }
 
-  const Config& config_;
+  const WorkConfig& config_;
   Context& context_;
   Duration credit_{};
   Buffer<uint32_t> parents_;
 };
 
-Blueprint plan(const Planning& planning) {
-  const Config config{planning.all_fields(), planning.options().text("mode") == "cpu",
-                      static_cast<size_t>(planning.options().integer("fanout"))};
+Blueprint plan_work(const Planning& planning) {
+  const WorkConfig config{planning.all_fields(), planning.options().text("mode") == "cpu",
+                          static_cast<size_t>(planning.options().integer("fanout"))};
   StreamSpec stream = planning.stream({}, config.fields);
   stream.schema.running = planning.main_input().schema.running;
   stream.schema.windowed = planning.input_is_windowed();
@@ -94,7 +94,7 @@ streams:
   - {from: mail, to: send}
   - {from: send, to: end}
 )",
-      .plan = plan};
+      .plan = plan_work};
 }
 
 }  // namespace storm

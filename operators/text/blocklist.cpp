@@ -33,7 +33,7 @@ class ValueSet {
   std::unordered_map<Value, std::unique_ptr<const std::string>, Hash, Equal> entries_;
 };
 
-struct Config {
+struct BlocklistConfig {
   FieldRef field;
   std::vector<FieldRef> all_fields;
   std::vector<Node> values;
@@ -45,7 +45,7 @@ struct Config {
 
 class Blocklist final : public Bolt {
  public:
-  Blocklist(const Config& config, Context& context) : config_(config), context_(context) {
+  Blocklist(const BlocklistConfig& config, Context& context) : config_(config), context_(context) {
     for (const Node& node : config.values) {
       // A field that holds only text can only be meant to match `404` as text.
       const bool as_text = config.field.type == FieldType::Text && node.is_scalar();
@@ -90,17 +90,17 @@ class Blocklist final : public Bolt {
     }
   }
 
-  const Config& config_;
+  const BlocklistConfig& config_;
   Context& context_;
   ValueSet listed_;
   std::vector<uint32_t> passed_;
 };
 
-Blueprint plan(const Planning& planning) {
-  Config config{.field = planning.field_or_first("field"),
-                .all_fields = planning.all_fields(),
-                .action = planning.signal_field("action"),
-                .value = planning.signal_field("value")};
+Blueprint plan_blocklist(const Planning& planning) {
+  BlocklistConfig config{.field = planning.field_or_first("field"),
+                         .all_fields = planning.all_fields(),
+                         .action = planning.signal_field("action"),
+                         .value = planning.signal_field("value")};
   if (planning.options().has("values")) {
     const std::span<const Node> values = planning.options().node("values").one_or_many();
     config.values.assign(values.begin(), values.end());
@@ -118,7 +118,8 @@ Blueprint plan(const Planning& planning) {
           .streams = {stream},
           .rejects = has_signals,
           .passes_origins = true,
-          .depends_on_order = has_signals};
+          .depends_on_order = has_signals,
+          .keeps = has_signals ? Keeps::State : Keeps::Nothing};
 }
 
 }  // namespace
@@ -142,7 +143,7 @@ streams:
   - {from: tags, to: block}
 )",
           .takes_signals = true,
-          .plan = plan};
+          .plan = plan_blocklist};
 }
 
 }  // namespace storm

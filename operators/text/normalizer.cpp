@@ -8,7 +8,7 @@
 namespace storm {
 namespace {
 
-struct Config {
+struct NormalizerConfig {
   FieldRef field;
   TokenMode mode;
   std::vector<FieldRef> keep;
@@ -22,7 +22,7 @@ uint32_t upper_case_initial(std::string_view token) {
 
 class Normalizer final : public Bolt {
  public:
-  Normalizer(const Config& config, Context& /*context*/)
+  Normalizer(const NormalizerConfig& config, Context& /*context*/)
       : config_(config), stop_words_(config.stop_words.begin(), config.stop_words.end()) {}
 
   Work process(Rows rows, Output& out) override {
@@ -63,7 +63,7 @@ class Normalizer final : public Bolt {
     return printed_;
   }
 
-  const Config& config_;
+  const NormalizerConfig& config_;
   std::unordered_set<std::string_view> stop_words_;
   size_t next_row_ = 0;
   /// What is still to be split of the row before `next_row_`.
@@ -73,7 +73,7 @@ class Normalizer final : public Bolt {
 
 class HashtagNormalizer final : public Bolt {
  public:
-  HashtagNormalizer(const Config& config, Context& /*context*/) : config_(config) {
+  HashtagNormalizer(const NormalizerConfig& config, Context& /*context*/) : config_(config) {
     for (const std::string& word : config.stop_words) {
       stop_words_.insert(std::string_view(word).substr(word.starts_with('#') ? 1 : 0));
     }
@@ -106,19 +106,19 @@ class HashtagNormalizer final : public Bolt {
     }
   }
 
-  const Config& config_;
+  const NormalizerConfig& config_;
   /// Without the `#`.
   std::unordered_set<std::string_view> stop_words_;
   Buffer<Value> tags_;
   std::vector<uint32_t> parents_;
 };
 
-Blueprint plan(const Planning& planning) {
+Blueprint plan_normalizer(const Planning& planning) {
   const Options& options = planning.options();
-  Config config{.field = planning.field_or_first("field"),
-                .mode = options.text("mode") == "words" ? TokenMode::Words : TokenMode::Whitespace,
-                .keep = planning.fields("keep"),
-                .direct = options.flag("direct")};
+  NormalizerConfig config{.field = planning.field_or_first("field"),
+                          .mode = options.text("mode") == "words" ? TokenMode::Words : TokenMode::Whitespace,
+                          .keep = planning.fields("keep"),
+                          .direct = options.flag("direct")};
   for (const std::string& word : options.texts("stop-words")) config.stop_words.push_back(normalize(word));
   const bool hashtags = options.text("mode") == "hashtags";
   const std::string name = options.optional_text("as").value_or(hashtags ? "tag" : "word");
@@ -163,7 +163,7 @@ bolts:
 streams:
   - {from: text, to: split}
 )",
-      .plan = plan};
+      .plan = plan_normalizer};
 }
 
 }  // namespace storm

@@ -1,0 +1,65 @@
+#include "engine/data/bytes.h"
+
+#include "engine/data/encoding.h"
+
+namespace storm {
+
+void ByteWriter::put_count(uint64_t number) {
+  pack_unsigned(bytes_, number);
+}
+
+void ByteWriter::put_int(int64_t number) {
+  put_count(static_cast<uint64_t>(number) << 1 ^ static_cast<uint64_t>(number >> 63));
+}
+
+void ByteWriter::put_bytes(std::string_view bytes) {
+  put_count(bytes.size());
+  bytes_ += bytes;
+}
+
+void ByteWriter::put_value(const Value& value) {
+  pack(bytes_, value);
+}
+
+uint64_t ByteReader::count() {
+  uint64_t number = 0;
+  for (int shift = 0;; shift += 7) {
+    require(!rest_.empty() && shift < 64);
+    const auto byte = static_cast<uint8_t>(rest_.front());
+    rest_.remove_prefix(1);
+    number |= uint64_t{byte & 0x7FU} << shift;
+    if (byte < 0x80) return number;
+  }
+}
+
+size_t ByteReader::index(size_t limit) {
+  const uint64_t number = count();
+  require(number < limit);
+  return number;
+}
+
+int64_t ByteReader::integer() {
+  const uint64_t number = count();
+  return static_cast<int64_t>(number >> 1 ^ (0 - (number & 1)));
+}
+
+std::string_view ByteReader::bytes() {
+  const uint64_t size = count();
+  require(size <= rest_.size());
+  const std::string_view bytes = rest_.substr(0, size);
+  rest_.remove_prefix(size);
+  return bytes;
+}
+
+Value ByteReader::value() {
+  std::string_view packed = rest_;
+  require(!rest_.empty());
+  const auto kind = static_cast<Kind>(rest_.front());
+  rest_.remove_prefix(1);
+  if (kind == Kind::Text) return Value::of_text(bytes());
+  require(kind == Kind::Null || kind == Kind::Bool || kind == Kind::Int || kind == Kind::Float);
+  if (kind != Kind::Null) count();
+  return unpack(packed);
+}
+
+}  // namespace storm
