@@ -1,12 +1,4 @@
-#include <fmt/core.h>
-
-#include <mutex>
-
-#include "engine/data/text.h"
-#include "operators/io/listing.h"
-#include "operators/io/printer.h"
-#include "operators/sorting/record_sorter.h"
-#include "operators/sorting/top_records.h"
+#include "operators/io/printer_tasks.h"
 
 namespace storm {
 namespace {
@@ -15,40 +7,6 @@ using namespace std::chrono_literals;
 
 /// How long a table waits for more rows before it settles on the widths of its columns.
 constexpr Duration kTableDelay = 100ms;
-/// What a printer that sorts holds before it spills.
-constexpr size_t kSortMemory = 128 * kMiB;
-/// Up to this limit, it keeps only the rows that may be printed.
-constexpr size_t kSmallLimit = 50'000;
-
-Listing open_listing(const PrinterConfig& config, Context& context) {
-  Sink& sink = context.open_sink(config.path);
-  Format format = config.format.value_or(sink.is_terminal() ? Format::Table : Format::Tsv);
-  if (!config.path) format = context.settings().format.value_or(format);
-  std::vector<RowFormat> layouts;
-  layouts.reserve(config.layouts.size());
-  for (const std::vector<PrintedField>& fields : config.layouts)
-    layouts.emplace_back(format, fields, config.raw);
-  return {sink, format, std::move(layouts)};
-}
-
-/// The columns of some rows in the order in which they are printed.
-class PrintedColumns {
- public:
-  PrintedColumns(const PrinterConfig& config, const Rows& rows, size_t task) {
-    if (config.with_task) {
-      tasks_.assign(rows.size(), Value::of_int(static_cast<int64_t>(task)));
-      columns_.push_back(tasks_.data());
-    }
-    for (const size_t position : config.inputs[rows.input()].positions)
-      columns_.push_back(rows.column(position).data());
-  }
-
-  std::span<const Value* const> all() const { return columns_; }
-
- private:
-  std::vector<Value> tasks_;
-  std::vector<const Value*> columns_;
-};
 
 class StreamingPrinter final : public Bolt {
  public:
@@ -99,134 +57,22 @@ class StreamingPrinter final : public Bolt {
   std::optional<Instant> flush_at_;
 };
 
-/// Sorts finished lines. Rows that tie on the sort fields are ordered by all their fields, so the output
-/// does not depend on the order of arrival.
-class SortingPrinter final : public Bolt {
- public:
-  struct Shared {
-    Shared(const PrinterConfig& config, Context& context)
-        : listing(open_listing(config, context)),
-          unfinished(context.task_count()),
-          store(make_spill_file(spill_folder(), context.component_id())),
-          sorter(memory, *store),
-          texts(config.sort.size()) {
-      if (config.limit && *config.limit <= kSmallLimit) top.emplace(*config.limit);
-    }
-
-    /// What the text in a sort field has been so far.
-    enum class Texts : uint8_t { None, AllNumeric, Words };
-
-    Listing listing;
-    std::atomic<size_t> unfinished;
-    std::mutex mutex;
-    std::optional<TopRecords> top;
-    std::unique_ptr<SpillStore> store;
-    SortMemory memory{kSortMemory, 1};
-    RecordSorter sorter;
-    std::vector<Texts> texts;
-  };
-
-  SortingPrinter(const PrinterConfig& config, Context& context)
-      : config_(config), context_(context), shared_(context.shared<Shared>(config, context)) {}
-
-  Work process(Rows rows, Output& /*out*/) override {
-    const size_t layout = config_.inputs[rows.input()].layout;
-    const PrintedColumns columns(config_, rows, context_.task_index());
-    const std::scoped_lock lock(shared_->mutex);
-    note_texts(rows);
-    std::string key;
-    std::string record;
-    for (size_t row = 0; row < rows.size(); ++row) {
-      key.clear();
-      for (const auto& [field, direction] : config_.sort) {
-        append_sort_key(key, field ? rows.column(*field)[row] : columns.all().front()[row], direction);
-      }
-      for (const Value* column : columns.all()) append_sort_key(key, column[row]);
-      if (shared_->top && !shared_->top->admits(key)) continue;
-      record.clear();
-      pack(record, Value::of_int(static_cast<int64_t>(layout)));
-      shared_->listing.layout(layout).append(record, columns.all(), row);
-      if (shared_->top) {
-        shared_->top->add(key, record);
-      } else {
-        shared_->sorter.add(key, record);
-      }
-    }
-    return {};
-  }
-
-  Work finish(Output& /*out*/) override {
-    if (--shared_->unfinished > 0) co_return;
-    warn_of_numeric_text();
-    RunMerger& sorted = sort();
-    while (print_some(sorted)) {
-      co_await shared_->listing.room();
-      co_await Pause::yield();
-    }
-    shared_->listing.finish();
-  }
-
- private:
-  void note_texts(const Rows& rows) {
-    for (size_t i = 0; i < config_.sort.size(); ++i) {
-      Shared::Texts& texts = shared_->texts[i];
-      const std::optional<FieldRef>& field = config_.sort[i].field;
-      if (!field) continue;
-      for (const Value& value : rows.column(*field)) {
-        if (texts == Shared::Texts::Words) break;
-        if (!value.is_text() || value.as_text().empty()) continue;
-        texts = number_in(value) ? Shared::Texts::AllNumeric : Shared::Texts::Words;
-      }
-    }
-  }
-
-  void warn_of_numeric_text() {
-    for (size_t i = 0; i < config_.sort.size(); ++i) {
-      const std::optional<FieldRef>& field = config_.sort[i].field;
-      if (!field || shared_->texts[i] != Shared::Texts::AllNumeric) continue;
-      const std::string& name = field->name;
-      context_.warn(
-          name, fmt::format("{} holds numbers as text, which sorts 10 before 9; to sort by value, give it "
-                            "a type with the option \"types\" where it is parsed",
-                            quote(name)));
-    }
-  }
-
-  RunMerger& sort() {
-    if (shared_->top) {
-      for (const auto& [key, record] : shared_->top->take_sorted()) shared_->sorter.add(key, record);
-    }
-    return shared_->sorter.sort();
-  }
-
-  /// False once there are no more.
-  bool print_some(RunMerger& sorted) {
-    constexpr size_t kBlockBytes = 128 * kKiB;
-    std::string lines;
-    size_t layout = 0;
-    const auto has_more = [&] { return !sorted.empty() && printed_ != config_.limit; };
-    for (; lines.size() < kBlockBytes && has_more(); sorted.pop(), ++printed_) {
-      std::string_view record = sorted.front().payload();
-      const auto next_layout = static_cast<size_t>(unpack(record).as_int());
-      if (next_layout != layout && !lines.empty()) shared_->listing.add(layout, std::exchange(lines, {}));
-      layout = next_layout;
-      lines += record;
-    }
-    if (!lines.empty()) shared_->listing.add(layout, std::move(lines));
-    return has_more();
-  }
-
-  const PrinterConfig& config_;
-  Context& context_;
-  std::shared_ptr<Shared> shared_;
-  size_t printed_ = 0;
-};
-
 }  // namespace
+
+Listing open_listing(const PrinterConfig& config, Context& context) {
+  Sink& sink = context.open_sink(config.path);
+  Format format = config.format.value_or(sink.is_terminal() ? Format::Table : Format::Tsv);
+  if (!config.path) format = context.settings().format.value_or(format);
+  std::vector<RowFormat> layouts;
+  layouts.reserve(config.layouts.size());
+  for (const std::vector<PrintedField>& fields : config.layouts)
+    layouts.emplace_back(format, fields, config.raw);
+  return {sink, format, std::move(layouts)};
+}
 
 std::unique_ptr<Bolt> make_printer(const PrinterConfig& config, Context& context) {
   if (config.sort.empty()) return std::make_unique<StreamingPrinter>(config, context);
-  return std::make_unique<SortingPrinter>(config, context);
+  return make_sorting_printer(config, context);
 }
 
 }  // namespace storm
