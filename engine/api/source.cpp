@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "engine/data/errors.h"
 #include "engine/data/text.h"
 
