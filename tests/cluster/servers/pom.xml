@@ -1,0 +1,74 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- The jars of the test cluster. Each profile is one class path, which daemons.py copies to a folder. -->
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>storm-run</groupId>
+  <artifactId>test-servers</artifactId>
+  <version>0</version>
+  <packaging>pom</packaging>
+
+  <properties>
+    <storm.version>2.8.0</storm.version>
+    <kafka.version>4.1.1</kafka.version>
+  </properties>
+
+  <profiles>
+    <profile>
+      <id>storm</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.storm</groupId>
+          <artifactId>storm-client</artifactId>
+          <version>${storm.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.storm</groupId>
+          <artifactId>storm-server</artifactId>
+          <version>${storm.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.storm</groupId>
+          <artifactId>storm-core</artifactId>
+          <version>${storm.version}</version>
+          <exclusions>
+            <!-- The commands do not use it, and it needs a library that Maven Central lacks. -->
+            <exclusion>
+              <groupId>org.apache.storm</groupId>
+              <artifactId>storm-clojure</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>storm-worker</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.storm</groupId>
+          <artifactId>storm-client</artifactId>
+          <version>${storm.version}</version>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>kafka</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.kafka</groupId>
+          <artifactId>kafka_2.13</artifactId>
+          <version>${kafka.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.kafka</groupId>
+          <artifactId>kafka-tools</artifactId>
+          <version>${kafka.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.logging.log4j</groupId>
+          <artifactId>log4j-slf4j-impl</artifactId>
+          <version>2.24.3</version>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
+</project>

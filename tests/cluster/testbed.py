@@ -1,0 +1,142 @@
+"""What tests can do to the running test cluster. `./dev cluster env` gives the variables that locate it."""
+
+import os
+import re
+import signal
+import subprocess
+import time
+import uuid
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+import daemons
+import kafka_service
+import storm_service
+
+STORM_RUN = os.environ.get("STORM_RUN", str(daemons.ROOT / "build/storm-run"))
+NIMBUS = storm_service.VARIABLES["STORM_NIMBUS"]
+BROKERS = kafka_service.BROKERS
+SECURE_BROKERS = kafka_service.SECURE_BROKERS
+LOGIN = kafka_service.LOGIN
+
+Result = TypeVar("Result")
+
+
+def unique(prefix: str) -> str:
+    """A name for a topic, group or topology that no other test and no earlier run has used."""
+    return f"{prefix}-{uuid.uuid4().hex[:8]}"
+
+
+def wait_for(what: str, poll: Callable[[], Result], seconds: float = 120) -> Result:
+    """Polls until the result is true, and returns it."""
+    deadline = time.monotonic() + seconds
+    while not (result := poll()):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"waited {seconds} s for {what}; the logs are in {daemons.LOGS}")
+        time.sleep(0.2)
+    return result
+
+
+def kcat(*arguments: str, stdin: str = "") -> str:
+    """Runs kcat against the plain listener and returns its stdout."""
+    command = ["kcat", "-b", BROKERS, *arguments]
+    return subprocess.run(
+        command, input=stdin, stdout=subprocess.PIPE, text=True, check=True, timeout=120
+    ).stdout
+
+
+def topic_command(*arguments: str) -> str:
+    command = kafka_service.java(
+        "org.apache.kafka.tools.TopicCommand", "--bootstrap-server", BROKERS, *arguments
+    )
+    return daemons.run(command, f"run kafka-topics {' '.join(arguments)}")
+
+
+def create_topic(name: str, partitions: int = 1) -> None:
+    """Returns once every partition has a leader."""
+    topic_command("--create", "--topic", name, "--partitions", str(partitions))
+    wait_for(f"the topic {name}", lambda: kcat("-L", "-t", name).count("leader 1,") == partitions)
+
+
+def delete_topic(name: str) -> None:
+    topic_command("--delete", "--topic", name)
+
+
+def produce(topic: str, messages: Iterable[str], partition: int = -1) -> None:
+    """Writes messages of one line each; by default to any partitions."""
+    kcat("-P", "-t", topic, "-p", str(partition), stdin="".join(f"{message}\n" for message in messages))
+
+
+def consume(topic: str) -> list[str]:
+    """All that the topic holds now."""
+    return kcat("-C", "-t", topic, "-e", "-q").splitlines()
+
+
+def stop_broker() -> None:
+    """Shuts the broker down in good order. It keeps its topics."""
+    kafka_service.BROKER.stop(signal.SIGTERM)
+
+
+def start_broker() -> None:
+    kafka_service.BROKER.launch()
+    kafka_service.BROKER.wait_until_ready()
+    wait_for("leaders of all partitions", lambda: "leader -1" not in kcat("-L"))
+
+
+def restart_broker() -> None:
+    stop_broker()
+    start_broker()
+
+
+def storm(command: str, *arguments: str) -> str:
+    """Runs one of Storm's commands, as in storm("rebalance", name, "-w", "0", "-n", "1"); returns stdout."""
+    main_class = {"list": "ListTopologies", "kill": "KillTopology"}.get(command, command.capitalize())
+    java = storm_service.java(f"org.apache.storm.command.{main_class}", *arguments)
+    return daemons.run(java, f"run storm {command}", seconds=120)
+
+
+def storm_jar(jar: Path, main_class: str, *arguments: str) -> str:
+    """Does what `storm jar` does, and returns stdout."""
+    return daemons.run(storm_service.java(main_class, *arguments, jar=jar), f"run {main_class}")
+
+
+def topologies() -> dict[str, str]:
+    """The status of each topology by name, such as ACTIVE or KILLED."""
+    return dict(re.findall(r"^(\S+)\s+([A-Z]+)\s+\d", storm("list"), re.MULTILINE))
+
+
+def kill_topology(name: str) -> None:
+    """Removes the topology if it exists, and returns once its workers have ended."""
+    storm("kill", name, "--wait", "0", "--ignore-errors")
+    wait_for(f"the workers of {name} to end", lambda: not workers(name))
+
+
+@dataclass(frozen=True)
+class Worker:
+    pid: int
+    port: int
+    topology_id: str
+
+    @property
+    def log(self) -> Path:
+        return storm_service.WORKER_LOGS / self.topology_id / str(self.port) / "worker.log"
+
+    def kill(self) -> None:
+        """Ends the JVM with SIGKILL. Its supervisor starts another."""
+        daemons.send_signal(self.pid, signal.SIGKILL)
+
+
+def workers(topology: str) -> list[Worker]:
+    """The worker JVMs that run the topology of this name now, in order of port."""
+    found = []
+    for pid in (pid for supervisor in storm_service.SUPERVISORS for pid in supervisor.family()):
+        command = daemons.read_process(pid, "cmdline")
+        # Each worker is the child of a LogWriter, whose command line ends with the worker's.
+        if "org.apache.storm.daemon.worker.Worker" not in command or "org.apache.storm.LogWriter" in command:
+            continue
+        properties = dict(word[2:].partition("=")[::2] for word in command if word.startswith("-D"))
+        if re.fullmatch(rf"{re.escape(topology)}-\d+-\d+", properties["storm.id"]):
+            found.append(Worker(pid, int(properties["worker.port"]), properties["storm.id"]))
+    return sorted(found, key=lambda worker: worker.port)
