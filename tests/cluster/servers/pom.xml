@@ -8,7 +8,7 @@
   <packaging>pom</packaging>
 
   <properties>
-    <storm.version>2.8.0</storm.version>
+    <storm.version>2.8.3</storm.version>
     <kafka.version>4.1.1</kafka.version>
   </properties>
 
