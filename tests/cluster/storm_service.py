@@ -30,6 +30,8 @@ CONFIG: Mapping[str, object] = {
     "storm.local.dir": str(DATA / "nimbus"),
     "storm.log.dir": str(LOGS),
     "worker.childopts": " ".join(["-Xmx%HEAP-MEM%m", *daemons.LOOPBACK_OPTIONS]),
+    # A topology whose speed matters replaces these with its own topology.worker.gc.childopts.
+    "worker.gc.childopts": " ".join(daemons.FRUGAL_OPTIONS),
     # Changes are noticed within a second or two...
     "nimbus.monitor.freq.secs": 1,
     "supervisor.monitor.frequency.secs": 1,
