@@ -1,4 +1,4 @@
-#include "operators/io/byte_stream.h"
+#include "operators/readers/byte_stream.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>

@@ -1,4 +1,4 @@
-#include "operators/io/reader_input.h"
+#include "operators/readers/reader_input.h"
 
 #include <fmt/core.h>
 #include <glob.h>
@@ -13,7 +13,7 @@
 
 #include "engine/data/errors.h"
 #include "engine/data/text.h"
-#include "operators/io/converters.h"
+#include "operators/readers/converters.h"
 
 namespace storm {
 namespace {

@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "operators/io/byte_stream.h"
+#include "operators/readers/byte_stream.h"
 
 namespace storm {
 

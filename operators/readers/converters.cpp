@@ -1,4 +1,4 @@
-#include "operators/io/converters.h"
+#include "operators/readers/converters.h"
 
 #define ZLIB_CONST
 #include <iconv.h>

@@ -1,4 +1,4 @@
-#include "operators/io/csv_splitter.h"
+#include "operators/readers/csv_splitter.h"
 
 #include <algorithm>
 #include <bit>

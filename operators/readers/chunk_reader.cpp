@@ -1,4 +1,4 @@
-#include "operators/io/chunk_reader.h"
+#include "operators/readers/chunk_reader.h"
 
 #include "engine/data/text.h"
 

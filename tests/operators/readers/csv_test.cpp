@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "engine/data/text.h"
-#include "operators/io/csv_splitter.h"
+#include "operators/readers/csv_splitter.h"
 #include "tests/support/catch.h"
 #include "tests/support/run.h"
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "engine/api/planning.h"
-#include "operators/io/byte_stream.h"
+#include "operators/readers/byte_stream.h"
 
 namespace storm {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "operators/io/csv_splitter.h"
+#include "operators/readers/csv_splitter.h"
 
 namespace storm {
 

@@ -1,4 +1,4 @@
-#include "operators/io/csv_rows.h"
+#include "operators/readers/csv_rows.h"
 
 #include <fmt/core.h>
 

@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "operators/io/csv_layout.h"
-#include "operators/io/reader_input.h"
 #include "operators/parse/typed_rows.h"
+#include "operators/readers/csv_layout.h"
+#include "operators/readers/reader_input.h"
 
 namespace storm {
 

@@ -1,4 +1,4 @@
-#include "operators/io/csv_layout.h"
+#include "operators/readers/csv_layout.h"
 
 #include <fmt/core.h>
 

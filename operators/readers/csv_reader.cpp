@@ -1,6 +1,6 @@
 #include "engine/api/registry.h"
-#include "operators/io/chunk_reader.h"
-#include "operators/io/csv_rows.h"
+#include "operators/readers/chunk_reader.h"
+#include "operators/readers/csv_rows.h"
 
 namespace storm {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "engine/data/buffer.h"
 #include "engine/data/text_store.h"
-#include "operators/io/byte_stream.h"
+#include "operators/readers/byte_stream.h"
 
 namespace storm {
 

@@ -3,8 +3,8 @@
 #include "engine/api/registry.h"
 #include "engine/data/errors.h"
 #include "engine/data/text.h"
-#include "operators/io/chunk_reader.h"
-#include "operators/io/reader_input.h"
+#include "operators/readers/chunk_reader.h"
+#include "operators/readers/reader_input.h"
 
 namespace storm {
 namespace {
