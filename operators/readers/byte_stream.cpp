@@ -6,6 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
+
 #include "engine/data/errors.h"
 #include "engine/data/file_descriptor.h"
 
@@ -85,6 +87,14 @@ std::unique_ptr<ByteStream> in_full_blocks(std::unique_ptr<ByteStream> stream) {
 
 std::unique_ptr<ByteStream> open_file(const FilePart& part, ReadProgress* progress) {
   return std::make_unique<FileStream>(part, progress);
+}
+
+void scan_file(const FilePart& part, const std::function<bool(std::string_view)>& visit) {
+  const std::unique_ptr<ByteStream> stream = open_file(part, nullptr);
+  std::array<char, 16 * kKiB> block{};
+  while (const size_t count = stream->read(block).value_or(0)) {
+    if (!visit(std::string_view(block.data(), count))) return;
+  }
 }
 
 void cannot_read(const std::string& name, const std::string& reason) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -28,8 +29,6 @@ struct FilePart {
   std::optional<uint64_t> end;
   /// Its size counts in the ReadProgress.
   bool sized = false;
-  /// Its task has further parts to read.
-  bool more_follow = false;
 
   bool is_stdin() const { return path == InputPath::kStdin; }
   std::string name() const { return is_stdin() ? "stdin" : path; }
@@ -40,6 +39,9 @@ std::unique_ptr<ByteStream> open_file(const FilePart& part, ReadProgress* progre
 
 /// A stream that waits until it can fill all the room, so that its pieces do not depend on a writer's timing.
 std::unique_ptr<ByteStream> in_full_blocks(std::unique_ptr<ByteStream> stream);
+
+/// Shows `visit` a stretch of a regular file, block by block, for as long as it gives true.
+void scan_file(const FilePart& part, const std::function<bool(std::string_view)>& visit);
 
 [[noreturn]] void cannot_read(const std::string& name, const std::string& reason);
 

@@ -1,6 +1,7 @@
 #include "operators/readers/converters.h"
 
 #define ZLIB_CONST
+#include <fmt/core.h>
 #include <iconv.h>
 #include <zlib.h>
 #include <zstd.h>
@@ -12,6 +13,9 @@
 
 namespace storm {
 namespace {
+
+constexpr std::string_view kGzipMagic = "\x1F\x8B";
+constexpr std::string_view kZstdMagic = "\x28\xB5\x2F\xFD";
 
 /// A stream made from another, piece by piece.
 class Converter : public ByteStream {
@@ -201,7 +205,17 @@ bool is_known_encoding(const std::string& encoding) {
 }
 
 std::unique_ptr<ByteStream> decode(std::unique_ptr<ByteStream> stream, const std::string& encoding) {
+  if (is_utf8_name(encoding)) return stream;
   return std::make_unique<Decoder>(std::move(stream), encoding);
+}
+
+BadRecord undecodable(Origin origin, std::string_view record, const std::string& encoding) {
+  if (record.starts_with(kGzipMagic) || record.starts_with(kZstdMagic)) {
+    return {origin, std::string(record), "this is compressed data",
+            "decompress it, or give it as a file whose name ends in .gz or .zst"};
+  }
+  return {origin, std::string(record), fmt::format("not valid {}: {}", encoding, quote(record)),
+          "name the file's encoding with --encoding"};
 }
 
 }  // namespace storm

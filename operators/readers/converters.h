@@ -20,4 +20,7 @@ bool is_known_encoding(const std::string& encoding);
 /// has, so that the reader finds it in the right line.
 std::unique_ptr<ByteStream> decode(std::unique_ptr<ByteStream> stream, const std::string& encoding);
 
+/// A record that did not come out of `decode` as valid UTF-8, with the cause and the way out.
+BadRecord undecodable(Origin origin, std::string_view record, const std::string& encoding);
+
 }  // namespace storm

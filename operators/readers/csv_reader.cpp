@@ -1,6 +1,6 @@
 #include "engine/api/registry.h"
-#include "operators/readers/chunk_reader.h"
 #include "operators/readers/csv_rows.h"
+#include "operators/readers/file_reader.h"
 
 namespace storm {
 namespace {
@@ -12,50 +12,48 @@ struct CsvReaderConfig {
   bool states_decimal;
 };
 
-class CsvReader final : public Spout {
+class CsvReader final : public FileReader {
  public:
   CsvReader(const CsvReaderConfig& config, Context& context)
-      : config_(config),
-        context_(context),
-        // Only reading from the start tells whether a line end is inside quotes.
-        input_(context.shared<ReaderInput>(context, config.encoding, ReaderInput::Cut::Never)) {}
+      // Only reading from the start tells whether a line end is inside quotes.
+      : FileReader(context, config.encoding, ReaderInput::Cut::Never), config_(config) {}
 
-  Work run(Source& source, Output& out) override {
-    for (const FilePart& part : input_->parts_of(context_.task_index())) {
-      ChunkReader chunks(input_->open(part, source), true);
-      CsvLayoutSearch search(config_.wishes, part.name());
-      rows_.reset();
-      while (!chunks.ended()) {
-        co_await chunks.fill();
-        if (!rows_) find_layout(search, chunks, source);
-        if (rows_)
-          chunks.consume(rows_->emit(chunks.text(), chunks.ended(), source, out.stream()),
-                         out.stream().text());
-        // One byte more may be the CR of a row that is just short enough.
-        if (chunks.text().size() > kMostCsvRowBytes + 1) refuse_long_csv_row(source, source.take());
-        co_await Pause::yield();
+ private:
+  Work read(PartReader& part, Source& source, Output& out) override {
+    ChunkReader& chunks = part.chunks();
+    CsvLayoutSearch search(config_.wishes, chunks.name());
+    rows_.reset();
+    while (!chunks.ended()) {
+      co_await chunks.fill();
+      if (!rows_) {
+        // A resumed run finds the layout again, so that it need not be saved.
+        find_layout(search, chunks, source);
+        if (rows_) co_await part.catch_up(PartReader::LineEnds::LfOrCr);
       }
+      if (rows_) {
+        chunks.consume(rows_->emit(chunks.text(), chunks.ended(), source, out.stream()), out.stream().text());
+        part.note_position();
+      }
+      // One byte more may be the CR of a row that is just short enough.
+      if (chunks.text().size() > kMostCsvRowBytes + 1) refuse_long_csv_row(source, source.take());
+      co_await Pause::yield();
     }
   }
 
- private:
   void find_layout(CsvLayoutSearch& search, ChunkReader& chunks, Source& source) {
     std::string_view rest = chunks.text();
     const size_t lines_before = search.lines();
     const std::optional<CsvLayout> layout = search.advance(rest, chunks.ended());
     source.take(search.lines() - lines_before);
-    TextStore unused;
-    chunks.consume(chunks.text().size() - rest.size(), unused);
+    chunks.drop(chunks.text().size() - rest.size());
     if (!layout) return;
     Typing typing = config_.typing;
     // Spreadsheets write semicolons where the comma is the decimal mark, and the point sets off thousands.
     if (!config_.states_decimal && layout->delimiter == ';') typing.notation.doubtful_marks = ".,";
-    rows_.emplace(*layout, std::move(typing), *input_, context_);
+    rows_.emplace(*layout, std::move(typing), encoding(), context_);
   }
 
   const CsvReaderConfig& config_;
-  Context& context_;
-  std::shared_ptr<const ReaderInput> input_;
   /// Of the file being read, once its layout is known.
   std::optional<CsvRows> rows_;
 };

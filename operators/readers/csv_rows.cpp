@@ -6,6 +6,7 @@
 
 #include "engine/data/errors.h"
 #include "engine/data/text.h"
+#include "operators/readers/converters.h"
 
 namespace storm {
 namespace {
@@ -35,8 +36,11 @@ void refuse_long_csv_row(const Source& source, Origin origin) {
                   source.place(origin.position()), format_size(kMostCsvRowBytes)));
 }
 
-CsvRows::CsvRows(CsvLayout layout, Typing typing, const ReaderInput& input, Context& context)
-    : layout_(std::move(layout)), rows_(std::move(typing)), input_(input), context_(context) {
+CsvRows::CsvRows(CsvLayout layout, Typing typing, std::string encoding, Context& context)
+    : layout_(std::move(layout)),
+      rows_(std::move(typing)),
+      encoding_(std::move(encoding)),
+      context_(context) {
   const size_t block_rows = std::clamp<size_t>(kMostBlockCells / layout_.most_cells, 1, TypedRows::kMostRows);
   ends_.resize(block_rows * (layout_.most_cells + 1));
 }
@@ -103,7 +107,7 @@ void CsvRows::take_row(const CsvSplitter& splitter, Found found, bool known_utf8
   const std::string_view row = splitter.row();
   const Origin origin = first_.plus(line_);
   if (!known_utf8 && !is_utf8(row)) {
-    context_.reject(input_.undecodable(origin, row));
+    context_.reject(undecodable(origin, row, encoding_));
   } else if (found != Found::Row) {
     context_.reject(bad_quotes(found, row, origin));
   } else if (proves_data(splitter, origin)) {

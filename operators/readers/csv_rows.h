@@ -4,7 +4,6 @@
 
 #include "operators/parse/typed_rows.h"
 #include "operators/readers/csv_layout.h"
-#include "operators/readers/reader_input.h"
 
 namespace storm {
 
@@ -15,7 +14,7 @@ constexpr size_t kMostCsvRowBytes = 16 * kMiB;
 /// Turns the data of one CSV file into typed rows and bad records.
 class CsvRows {
  public:
-  CsvRows(CsvLayout layout, Typing typing, const ReaderInput& input, Context& context);
+  CsvRows(CsvLayout layout, Typing typing, std::string encoding, Context& context);
 
   /// Emits the whole rows at the start of `text`, numbering their lines by `source`, and gives their bytes.
   /// The caller makes the stream keep those alive. `complete` says that no more text will follow.
@@ -33,7 +32,7 @@ class CsvRows {
 
   CsvLayout layout_;
   TypedRows rows_;
-  const ReaderInput& input_;
+  std::string encoding_;
   Context& context_;
   /// For CsvSplitter::next_simple_rows.
   std::vector<uint32_t> ends_;

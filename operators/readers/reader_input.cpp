@@ -1,14 +1,11 @@
 #include "operators/readers/reader_input.h"
 
 #include <fmt/core.h>
-#include <glob.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
-#include <filesystem>
-#include <mutex>
+#include <numeric>
 #include <set>
 
 #include "engine/data/errors.h"
@@ -19,43 +16,10 @@ namespace storm {
 namespace {
 
 constexpr uint64_t kLeastPartBytes = 64 * kKiB;
-constexpr std::string_view kGzipMagic = "\x1F\x8B";
-constexpr std::string_view kZstdMagic = "\x28\xB5\x2F\xFD";
-constexpr std::string_view kEncodingHint =
-    "`iconv --list` names them all, such as latin1, windows-1252 and utf-16";
-
-std::vector<std::string> expand(const InputPath& input) {
-  if (!input.glob_from) return {input.path};
-  const std::string literal = std::filesystem::path(*input.glob_from) / input.path;
-  if (input.path.find_first_of("*?[") == std::string::npos || access(literal.c_str(), F_OK) == 0)
-    return {literal};
-  std::string folder;
-  for (const char c : *input.glob_from) {
-    if (std::string_view("*?[\\").find(c) != std::string_view::npos) folder += '\\';
-    folder += c;
-  }
-  glob_t found{};
-  const int result = glob((std::filesystem::path(folder) / input.path).c_str(), GLOB_MARK, nullptr, &found);
-  std::vector<std::string> paths(found.gl_pathv, found.gl_pathv + (result == 0 ? found.gl_pathc : 0));
-  globfree(&found);
-  std::erase_if(paths, [](const std::string& path) { return path.ends_with('/'); });
-  if (paths.empty()) cannot_read(literal, "no file matches it");
-  return paths;
-}
-
-/// Shows `visit` a stretch of a regular file, block by block, for as long as it gives true.
-template <typename Visit>
-void scan(const FilePart& part, Visit visit) {
-  const std::unique_ptr<ByteStream> stream = open_file(part, nullptr);
-  std::array<char, 16 * kKiB> block{};
-  while (const size_t count = stream->read(block).value_or(0)) {
-    if (!visit(std::string_view(block.data(), count))) return;
-  }
-}
 
 /// The start of the first line that begins after `offset`, or the end of the file.
 uint64_t next_line_start(const std::string& path, uint64_t offset) {
-  scan({path, offset}, [&](std::string_view block) {
+  scan_file({path, offset}, [&](std::string_view block) {
     const size_t feed = block.find('\n');
     offset += feed == std::string_view::npos ? block.size() : feed + 1;
     return feed == std::string_view::npos;
@@ -63,114 +27,101 @@ uint64_t next_line_start(const std::string& path, uint64_t offset) {
   return offset;
 }
 
-/// Counts when first called, and remembers.
-std::function<uint64_t()> line_counter(const FilePart& part) {
-  return [before = FilePart{part.path, 0, part.begin}, lines = std::optional<uint64_t>()]() mutable {
-    if (lines) return *lines;
-    uint64_t count = 0;
-    scan(before, [&](std::string_view block) {
-      count += static_cast<uint64_t>(std::ranges::count(block, '\n'));
-      return true;
-    });
-    return lines.emplace(count);
-  };
+[[noreturn]] void cannot_find(const std::string& name, const std::string& reason, const Context& context) {
+  cannot_read(
+      name,
+      context.settings().saves_state
+          ? reason +
+                "; if an earlier run has read it, put it back, or start over with an empty --state folder"
+          : reason);
+}
+
+/// Throws unless it can be read.
+InputFile look_at(FileKey key, const std::string& path, const Context& context) {
+  const FilePart whole{path};
+  struct stat status{};
+  const bool readable = whole.is_stdin()
+                            ? fstat(STDIN_FILENO, &status) == 0
+                            : stat(path.c_str(), &status) == 0 && access(path.c_str(), R_OK) == 0;
+  if (!readable) cannot_find(whole.name(), system_message(), context);
+  if (S_ISDIR(status.st_mode)) cannot_read(whole.name(), system_message(EISDIR));
+  InputFile file{std::move(key), path};
+  if (S_ISREG(status.st_mode)) file.size = static_cast<uint64_t>(status.st_size);
+  if (!context.settings().saves_state) return file;
+  if (whole.is_stdin() || !file.size) {
+    throw UsageError(fmt::format(
+        "{} cannot be read again after a crash, so --state needs a file for {} to read",
+        whole.is_stdin() ? "stdin" : path + " is a pipe or a device, which", quote(context.component_id())));
+  }
+  file.fingerprint = Fingerprint::of(*file.size, path);
+  return file;
 }
 
 }  // namespace
 
-OptionSpec paths_option() {
-  return {
-      .name = "paths",
-      .type = OptionType::Texts,
-      .help = "Files or globs, also .gz and .zst. The command line's files win; with none it reads stdin."};
-}
-
-OptionSpec encoding_option() {
-  return {.name = "encoding", .help = "Any that iconv knows. --encoding wins.", .fallback = "utf-8"};
-}
-
-std::vector<InputPath> plan_paths(const Planning& planning) {
-  const std::string& encoding = planning.options().text("encoding");
-  if (!is_known_encoding(encoding)) {
-    planning.error("encoding", "unknown encoding " + quote(encoding), std::string(kEncodingHint));
-  }
-  std::vector<InputPath> paths;
-  for (const std::string& path : planning.options().texts("paths")) {
-    paths.push_back({path, path == InputPath::kStdin ? std::nullopt : std::optional(planning.folder())});
-  }
-  return paths;
-}
-
 ReaderInput::ReaderInput(Context& context, const std::string& encoding, Cut cut)
-    : encoding_(context.settings().encoding.value_or(encoding)),
-      progress_(&context.read_progress()),
-      simulated_(context.is_simulated()),
-      parts_(context.task_count()) {
-  if (!is_known_encoding(encoding_)) {
-    throw UsageError(fmt::format("unknown encoding {}; {}", quote(encoding_), kEncodingHint));
-  }
-  // The later parts of a file would run ahead of the first, into windows that cannot close yet.
-  if (context.closes_windows()) cut = Cut::Never;
+    : context_(context),
+      terms_{chosen_encoding(context, encoding), inputs_of(context).size()},
+      // The later parts of a file would run ahead of the first, into windows that cannot close yet.
+      cut_(context.closes_windows() ? Cut::Never : cut),
+      parts_(context.task_count()),
+      live_tasks_(context.task_count()) {
+  std::iota(live_tasks_.begin(), live_tasks_.end(), 0);
+  find_files();
+  for (const InputFile& file : files_) share_out(file);
+  warn_of_pipes();
+}
+
+void ReaderInput::find_files() {
+  const std::vector<InputPath>& inputs = inputs_of(context_);
   std::set<std::string> seen;
-  for (const InputPath& input : context.settings().inputs.at(context.component_id())) {
-    for (const std::string& path : expand(input)) {
+  for (size_t index = 0; index < inputs.size(); ++index) {
+    const std::vector<std::string> paths = expand(inputs[index]);
+    if (paths.empty()) cannot_find(full_path(inputs[index]), "no file matches it", context_);
+    for (const std::string& path : paths) {
       // A file that two globs match is read once; one named twice on the command line is meant twice.
-      if (!seen.insert(path).second && (input.glob_from || path == InputPath::kStdin)) continue;
-      context.will_read(path);
-      add(path, is_utf8_name(encoding_) && !is_compressed(path) ? cut : Cut::Never);
+      if (!seen.insert(path).second && (inputs[index].glob_from || path == InputPath::kStdin)) continue;
+      context_.will_read(path);
+      files_.push_back(look_at(FileKey::of(inputs, index, path), path, context_));
+      context_.read_progress().total += files_.back().size.value_or(0);
     }
   }
-  for (const std::vector<FilePart>& parts : parts_) {
-    for (const FilePart& part : parts) {
-      if (!context.closes_windows() || part.sized || !part.more_follow) continue;
-      context.warn(
+}
+
+bool ReaderInput::is_plain(const std::string& path) const {
+  return is_utf8_name(encoding()) && !is_compressed(path);
+}
+
+std::vector<InputPart>& ReaderInput::next_share() {
+  return parts_[live_tasks_[turn_++ % live_tasks_.size()]];
+}
+
+void ReaderInput::share_out(const InputFile& file) {
+  const uint64_t size = file.size.value_or(0);
+  const bool whole = cut_ == Cut::Never || file.path == InputPath::kStdin || !is_plain(file.path);
+  const uint64_t pieces = whole ? 1 : std::clamp<uint64_t>(size / kLeastPartBytes, 1, live_tasks_.size());
+  uint64_t begin = 0;
+  for (uint64_t piece = 1; piece < pieces; ++piece) {
+    const uint64_t end = std::max(begin, next_line_start(file.path, size / pieces * piece));
+    // The last line belongs to the last part, which may grow.
+    if (end >= size) break;
+    if (end > begin) next_share().push_back({file, std::exchange(begin, end), end});
+  }
+  next_share().push_back({file, begin});
+}
+
+void ReaderInput::warn_of_pipes() {
+  if (!context_.closes_windows()) return;
+  for (const std::vector<InputPart>& parts : parts_) {
+    for (size_t i = 0; i + 1 < parts.size(); ++i) {
+      if (parts[i].file.size) continue;
+      context_.warn(
           "pipe",
           fmt::format("no window closes until {} has ended and the inputs behind it are read; to read "
                       "them side by side, set its parallelism to {}",
-                      part.name(), next_task_));
+                      parts[i].stored().name(), files_.size()));
     }
   }
-}
-
-void ReaderInput::add(const std::string& path, Cut cut) {
-  FilePart part{path};
-  struct stat status{};
-  const bool readable = part.is_stdin() ? fstat(STDIN_FILENO, &status) == 0
-                                        : stat(path.c_str(), &status) == 0 && access(path.c_str(), R_OK) == 0;
-  if (!readable) cannot_read(part.name(), system_message());
-  if (S_ISDIR(status.st_mode)) cannot_read(part.name(), system_message(EISDIR));
-  part.sized = S_ISREG(status.st_mode);
-  const auto size = static_cast<uint64_t>(part.sized ? status.st_size : 0);
-  progress_->total += size;
-
-  const bool whole = cut == Cut::Never || part.is_stdin();
-  const uint64_t pieces = whole ? 1 : std::clamp<uint64_t>(size / kLeastPartBytes, 1, parts_.size());
-  for (uint64_t piece = 1; piece <= pieces; ++piece) {
-    part.begin = part.end.value_or(0);
-    part.end.reset();
-    if (piece < pieces) part.end = std::max(part.begin, next_line_start(path, size / pieces * piece));
-    std::vector<FilePart>& parts = parts_[next_task_++ % parts_.size()];
-    if (!parts.empty()) parts.back().more_follow = true;
-    parts.push_back(part);
-  }
-}
-
-std::unique_ptr<ByteStream> ReaderInput::open(const FilePart& part, Source& source) const {
-  source.begin({part.name(), part.begin > 0 ? line_counter(part) : nullptr, part.more_follow});
-  std::unique_ptr<ByteStream> stream = open_file(part, progress_);
-  if (simulated_) stream = in_full_blocks(std::move(stream));
-  if (is_compressed(part.path)) stream = decompress(std::move(stream), part.path);
-  if (!is_utf8_name(encoding_)) stream = decode(std::move(stream), encoding_);
-  return stream;
-}
-
-BadRecord ReaderInput::undecodable(Origin origin, std::string_view record) const {
-  if (record.starts_with(kGzipMagic) || record.starts_with(kZstdMagic)) {
-    return {origin, std::string(record), "this is compressed data",
-            "decompress it, or give it as a file whose name ends in .gz or .zst"};
-  }
-  return {origin, std::string(record), fmt::format("not valid {}: {}", encoding_, quote(record)),
-          "name the file's encoding with --encoding"};
 }
 
 }  // namespace storm

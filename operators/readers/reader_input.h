@@ -1,19 +1,13 @@
 #pragma once
 
+#include <map>
+#include <span>
 #include <string>
 #include <vector>
 
-#include "engine/api/planning.h"
-#include "operators/readers/byte_stream.h"
+#include "operators/readers/input_part.h"
 
 namespace storm {
-
-/// The options that every reader of text files has: `paths` and `encoding`.
-OptionSpec paths_option();
-OptionSpec encoding_option();
-
-/// Checks those options and gives the paths, for Blueprint::paths.
-std::vector<InputPath> plan_paths(const Planning& planning);
 
 /// What a reader component reads, shared out among its tasks so that each byte is read once.
 class ReaderInput {
@@ -24,23 +18,47 @@ class ReaderInput {
   /// Expands the globs and throws unless every file can be read. `--encoding` overrides `encoding`.
   ReaderInput(Context& context, const std::string& encoding, Cut cut);
 
-  const std::vector<FilePart>& parts_of(size_t task) const { return parts_[task]; }
-  const std::string& encoding() const { return encoding_; }
+  /// Only that task may change them.
+  std::span<InputPart> parts_of(size_t task) { return parts_[task]; }
+  const std::string& encoding() const { return terms_.encoding; }
+  /// Whether the file's bytes are its text, so that reading can begin anywhere.
+  bool is_plain(const std::string& path) const;
 
-  /// Begins the part in `source` and gives its content, decompressed and as UTF-8 that is not yet validated.
-  std::unique_ptr<ByteStream> open(const FilePart& part, Source& source) const;
-
-  /// A record that is not valid UTF-8, with the cause and the way out.
-  BadRecord undecodable(Origin origin, std::string_view record) const;
+  void save(size_t task, ByteWriter& state) const;
+  /// Once every task is restored, the parts are those of the checkpoint. What has been added since goes to
+  /// tasks that have not ended. Throws a RunError if the files are not what they were.
+  void restore(size_t task, ByteReader& state, bool ended);
 
  private:
-  void add(const std::string& path, Cut cut);
+  struct SavedPart {
+    InputPart part;
+    size_t task;
+  };
 
-  std::string encoding_;
-  ReadProgress* progress_;
-  bool simulated_;
-  std::vector<std::vector<FilePart>> parts_;
-  size_t next_task_ = 0;
+  void find_files();
+  std::vector<InputPart>& next_share();
+  void share_out(const InputFile& file);
+  void warn_of_pipes();
+
+  // In read_positions.cpp.
+  void resume(const InputTerms& earlier);
+  void resume_part(SavedPart saved, const InputFile& file);
+  void warn_unread(const InputFile& file);
+
+  /// Of the task that made it. It serves only until the run begins.
+  Context& context_;
+  InputTerms terms_;
+  Cut cut_;
+  std::vector<InputFile> files_;
+  /// By task.
+  std::vector<std::vector<InputPart>> parts_;
+  /// Those that will run, which take parts in turn.
+  std::vector<size_t> live_tasks_;
+  size_t turn_ = 0;
+
+  /// While tasks are being restored: their parts by file and beginning.
+  std::map<FileKey, std::map<uint64_t, SavedPart>> saved_;
+  size_t restored_tasks_ = 0;
 };
 
 }  // namespace storm
