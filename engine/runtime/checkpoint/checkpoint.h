@@ -1,0 +1,37 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/api/state.h"
+#include "engine/data/units.h"
+
+namespace storm {
+
+struct SavedTask {
+  std::string bytes;
+  Blobs blobs;
+
+  StateReader reader() const { return StateReader(bytes, blobs); }
+};
+
+struct SavedComponent {
+  /// What its state depends on, each by a name that suits a message.
+  std::vector<std::pair<std::string, std::string>> terms;
+  std::vector<SavedTask> tasks;
+  /// The length of the file that it writes, if it does.
+  std::optional<uint64_t> output_bytes;
+};
+
+/// All that a run needs to go on from one barrier.
+struct Checkpoint {
+  /// The time of day, since 1970.
+  Duration time{};
+  bool simulated = false;
+  /// By id.
+  std::map<std::string, SavedComponent> components;
+};
+
+}  // namespace storm

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <future>
+
+#include "engine/runtime/checkpoint/commits.h"
+#include "engine/runtime/checkpoint/state_folder.h"
+#include "engine/runtime/host.h"
+
+namespace storm {
+
+/// Stops a run at a barrier every little while, to save its state or, without a folder, only to learn what its
+/// spouts may commit. Waiting for the disk and for brokers happens on another thread while the run goes on.
+class Checkpointer {
+ public:
+  /// With a folder, the run's last spout waits for a checkpoint before it ends, so that a later run can add to
+  /// its totals. `interval` is absent if that one and the one of a stop are to be the only ones.
+  Checkpointer(Environment& environment, Dataflow& dataflow, StateFolder* folder,
+               std::optional<Duration> interval);
+
+  /// When to call `step` next, and a descriptor that is readable when to call it sooner.
+  Instant next_step() const;
+  int fd() const { return written_.fd(); }
+
+  /// Does what is due. False once the run has stopped at its last checkpoint. Throws if one was not written.
+  bool step(Host& host);
+  /// Has the run stop at the next checkpoint. False if it saves no state, and so has to drain instead.
+  bool stop_at_next();
+  /// For a run whose spouts are cut short, which is nothing to go on from.
+  void give_up(Host& host);
+  /// Waits for the last checkpoint. `complete`: every task has ended, and all results are written.
+  void finish(bool complete);
+
+ private:
+  void save();
+  bool has_moved();
+  void write_behind(std::optional<Checkpoint> checkpoint, ReadPositions positions);
+
+  Environment& environment_;
+  Dataflow& dataflow_;
+  StateFolder* folder_;
+  std::optional<Duration> interval_;
+  PendingCommits pending_;
+  Instant due_;
+  bool draining_ = false;
+  bool stopping_ = false;
+  bool given_up_ = false;
+  /// The spouts' state and all counts at the last checkpoint.
+  std::string last_seen_;
+  Event written_;
+  /// Last, so that it is waited for first.
+  std::future<void> writing_;
+};
+
+}  // namespace storm

@@ -1,0 +1,51 @@
+#include "engine/runtime/checkpoint/snapshot.h"
+
+#include <fmt/core.h>
+
+#include "engine/data/text.h"
+#include "engine/runtime/checkpoint/terms.h"
+
+namespace storm {
+
+SavedTask save_task(Task& task) {
+  StateWriter state;
+  task.save(state);
+  return {state.take(), state.blobs()};
+}
+
+Checkpoint take_snapshot(const Environment& environment, Dataflow& dataflow, const Sinks::Lengths& outputs) {
+  const Plan& plan = environment.plan;
+  Checkpoint checkpoint{environment.clock.epoch() + environment.clock.now(), environment.clock.is_virtual()};
+  for (size_t index = 0; index < plan.components.size(); ++index) {
+    const Component& component = plan.components[index];
+    const std::optional<std::string> id = saved_id(component);
+    if (!id) continue;
+    SavedComponent& saved = checkpoint.components[*id];
+    if (const auto output = outputs.find(*id); output != outputs.end()) saved.output_bytes = output->second;
+    saved.terms = terms_of(plan, component, saved.output_bytes.has_value());
+    for (size_t task = 0; task < component.tasks; ++task)
+      saved.tasks.push_back(save_task(dataflow.task(index, task)));
+  }
+  return checkpoint;
+}
+
+Sinks::Lengths restore_snapshot(const Plan& plan, const Checkpoint& checkpoint, Dataflow& dataflow) {
+  Sinks::Lengths outputs;
+  for (size_t index = 0; index < plan.components.size(); ++index) {
+    const std::optional<std::string> id = saved_id(plan.components[index]);
+    if (!id) continue;
+    const SavedComponent& saved = checkpoint.components.at(*id);
+    if (saved.output_bytes) outputs[*id] = *saved.output_bytes;
+    try {
+      for (size_t task = 0; task < saved.tasks.size(); ++task) {
+        StateReader state = saved.tasks[task].reader();
+        dataflow.task(index, task).restore(state);
+      }
+    } catch (const DamagedBytes& error) {
+      throw RunError(fmt::format("cannot resume {}: {}", quote(*id), error.what()));
+    }
+  }
+  return outputs;
+}
+
+}  // namespace storm

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <set>
+
+#include "engine/data/file_descriptor.h"
+#include "engine/runtime/checkpoint/format.h"
+
+namespace storm {
+
+/// The folder that `--state` names: the last two checkpoints and their blobs. One thread at a time uses it,
+/// and every failure is a RunError.
+class StateFolder {
+ public:
+  /// Makes the folder if need be, and keeps other runs out of it while this object lasts.
+  explicit StateFolder(std::string path);
+
+  const std::string& path() const { return path_; }
+
+  /// The newest checkpoint that is sound, or nothing if there never was one. Changes no file.
+  std::optional<Checkpoint> load(const std::function<void(const std::string&)>& warn);
+  /// Returns once the checkpoint would outlast a loss of power. If that fails, the last one still stands.
+  void store(const Checkpoint& checkpoint);
+
+ private:
+  Checkpoint read(const std::string& name);
+  std::shared_ptr<const Blob> load_blob(const BlobFile& file);
+  BlobFile store_blob(const std::shared_ptr<const Blob>& blob);
+  /// Makes a file of what `fill` gives to the function that it is passed, and syncs it.
+  template <typename Fill>
+  void write(const std::string& name, Fill fill) const;
+  void sync() const;
+  void remove_all_but(const std::set<std::string>& kept) const;
+  [[noreturn]] void cannot_save() const;
+
+  std::string path_;
+  FileDescriptor folder_;
+  /// Checkpoints and blobs are numbered together, and no number is used again.
+  uint64_t next_number_ = 1;
+  /// The files of the last good checkpoint, and those of its blobs that are still in use.
+  std::set<std::string> files_;
+  std::map<std::weak_ptr<const Blob>, BlobFile, std::owner_less<>> blobs_;
+};
+
+}  // namespace storm

@@ -1,0 +1,146 @@
+#include "engine/runtime/checkpoint/terms.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/data/text.h"
+
+namespace storm {
+namespace {
+
+using Terms = std::vector<std::pair<std::string, std::string>>;
+
+std::string as_list(const std::vector<std::string>& items) {
+  return "[" + join(items, ", ") + "]";
+}
+
+/// As YAML on one line, where a list of one is its item.
+std::string one_line(const Node& node) {
+  if (node.is_null()) return "null";
+  if (node.is_scalar()) return node.text;
+  if (node.is_list() && node.items.size() == 1) return one_line(node.items.front());
+  std::vector<std::string> items;
+  items.reserve(node.items.size());
+  for (const Node& item : node.items)
+    items.push_back((node.is_map() ? node.keys[items.size()].text + ": " : "") + one_line(item));
+  return node.is_map() ? "{" + join(items, ", ") + "}" : as_list(items);
+}
+
+std::string window_text(const WindowSpec& window) {
+  return fmt::format("{{{}slide: {}ms{}}}", window.length ? fmt::format("length: {}ms, ", *window.length) : "",
+                     window.slide, window.time ? ", time: " + window.time->name : "");
+}
+
+std::string grouping_text(const Plan& plan, const Edge& edge) {
+  const GroupingPlan& grouping = edge.grouping;
+  std::vector<std::string> fields;
+  fields.reserve(grouping.fields.size());
+  for (const size_t field : grouping.fields) fields.push_back(plan.stream_of(edge).schema.fields[field].name);
+  return grouping_names()[static_cast<size_t>(grouping.type)] + (fields.empty() ? "" : " " + as_list(fields)) +
+         (grouping.name.empty() ? "" : " " + grouping.name);
+}
+
+/// The stream that the user sees on an edge, even if a combiner stands in between.
+const StreamSpec& written_stream(const Plan& plan, const Edge& edge) {
+  const Component& sender = plan.components[edge.from];
+  return plan.stream_of(sender.host ? plan.edges[sender.inputs.front()] : edge);
+}
+
+void add_state_terms(const Plan& plan, const Component& component, Terms& terms) {
+  const Blueprint& blueprint = component.blueprint;
+  if (blueprint.keying) {
+    std::vector<std::string> key;
+    key.reserve(blueprint.keying->key.size());
+    for (const FieldRef& field : blueprint.keying->key) key.push_back(field.name);
+    terms.emplace_back("the key", as_list(key));
+  }
+  if (blueprint.window) terms.emplace_back("the window", window_text(*blueprint.window));
+  for (const OptionSpec& option : component.spec->options) {
+    if (option.may_change || !component.options.has(option.name)) continue;
+    // Defaults are left out, so that a later release can add options.
+    const std::string value = one_line(component.options.node(option.name));
+    if (value != option.fallback) terms.emplace_back("the option " + option.name, value);
+  }
+  const bool keeps_rows = !blueprint.keying || blueprint.keying->result != Keying::Result::Totals;
+  for (const size_t input : component.inputs) {
+    const Edge& edge = plan.edges[input];
+    const Schema& schema = written_stream(plan, edge).schema;
+    terms.emplace_back(fmt::format("the grouping of input {}", edge.input + 1), grouping_text(plan, edge));
+    if (keeps_rows) terms.emplace_back(fmt::format("the row of input {}", edge.input + 1), as_list(schema.names()));
+    if (schema.windowed) terms.emplace_back(fmt::format("the windowing of input {}", edge.input + 1), "on");
+  }
+}
+
+std::string value_of(const Terms& terms, const std::string& name) {
+  const auto found = std::ranges::find(terms, name, &Terms::value_type::first);
+  return found == terms.end() ? "not set" : found->second;
+}
+
+std::optional<std::string> changed_term(const std::string& id, const Terms& before, const Terms& now) {
+  for (const Terms* terms : {&now, &before}) {
+    for (const auto& [name, value] : *terms) {
+      if (value_of(before, name) == value_of(now, name)) continue;
+      return fmt::format("{} of {} was {} and is now {}", name, quote(id), quote(value_of(before, name)),
+                         quote(value_of(now, name)));
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<std::string> saved_id(const Component& component) {
+  if (component.host) return std::nullopt;
+  return component.hidden ? "__" + component.id : component.id;
+}
+
+Terms terms_of(const Plan& plan, const Component& component, bool writes_file) {
+  Terms terms = {{"the type", component.spec->name}};
+  for (const size_t input : component.inputs) {
+    const Edge& edge = plan.edges[input];
+    terms.emplace_back(fmt::format("input {}", edge.input + 1),
+                       plan.sender_of(edge).id + "." + written_stream(plan, edge).name);
+  }
+  if (component.blueprint.keeps == Keeps::State || writes_file) add_state_terms(plan, component, terms);
+  return terms;
+}
+
+void adopt_tasks(Topology& topology, const Checkpoint& checkpoint, Diagnostics& diagnostics) {
+  for (ComponentDef& def : topology.components) {
+    const auto saved = checkpoint.components.find(def.id.text);
+    if (saved == checkpoint.components.end() || def.written.find("numTasks") != nullptr) continue;
+    def.tasks = saved->second.tasks.size();
+    if (def.executors <= def.tasks) continue;
+    diagnostics.warn(def.written.find("parallelism")->place,
+                     fmt::format("parallelism {} is capped at the {} that the checkpoint has", def.executors,
+                                 count_of(def.tasks, "task")),
+                     "to leave room to grow, give a larger numTasks from the first run on");
+    def.executors = def.tasks;
+  }
+}
+
+std::optional<std::string> obstacle_to_resuming(const Plan& plan, const Checkpoint& checkpoint, bool simulated) {
+  if (simulated != checkpoint.simulated)
+    return simulated ? "it is of a real run, not a simulation" : "it is of a simulation, not a real run";
+  for (const auto& [id, saved] : checkpoint.components) {
+    if (std::ranges::find(plan.components, id, saved_id) == plan.components.end())
+      return fmt::format("the topology no longer has {}", quote(id));
+  }
+  for (const Component& component : plan.components) {
+    const std::optional<std::string> id = saved_id(component);
+    if (!id) continue;
+    const auto found = checkpoint.components.find(*id);
+    if (found == checkpoint.components.end()) return fmt::format("{} is new in the topology", quote(*id));
+    const SavedComponent& saved = found->second;
+    if (saved.tasks.size() != component.tasks) {
+      return fmt::format("numTasks of {} was {} and is now {}, but state stays with its task", quote(*id),
+                         saved.tasks.size(), component.tasks);
+    }
+    if (auto change = changed_term(*id, saved.terms, terms_of(plan, component, saved.output_bytes.has_value())))
+      return change;
+  }
+  return std::nullopt;
+}
+
+}  // namespace storm
