@@ -9,6 +9,7 @@
 
 #include "cli/console.h"
 #include "cli/interrupts.h"
+#include "cli/saved_state.h"
 #include "cli/session.h"
 #include "engine/advice/rehearsal.h"
 #include "engine/data/errors.h"
@@ -70,7 +71,9 @@ int advise_command(const RunArguments& run, const AdviseArguments& arguments, co
   print_error(diagnostics.render());
   if (!sound) return kExitBadUsage;
 
+  SavedState state(run);
   LoadedTopology loaded{without_files(*written, registry)};
+  state.adopt_tasks(loaded.topology, diagnostics);
   loaded.plan = make_plan(loaded.topology, registry, diagnostics).value();
   Session session(run, loaded);
 
@@ -78,7 +81,7 @@ int advise_command(const RunArguments& run, const AdviseArguments& arguments, co
   const FileDescriptor nowhere(open("/dev/null", O_WRONLY | O_CLOEXEC));
   LocalOptions options{.stdout_fd = nowhere.get(), .on_rows = adviser.watcher()};
   if (arguments.write) options.also_written.push_back(*arguments.write);
-  const RunStats stats = session.run(std::move(options));
+  const RunStats stats = session.run(std::move(options), state.to_look_on(loaded.plan));
 
   const Advice advice =
       adviser.advise(stats, conditions_of(run, session.settings()), arguments.goal, &*document);

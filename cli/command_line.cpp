@@ -109,6 +109,9 @@ void add_run_options(CLI::App& command, RunArguments& run) {
              [&](uint64_t number) { run.metrics_port = static_cast<uint16_t>(number); });
   add_text(command, "--report", "FILE.html", "Write a page with the topology and charts of the run",
            run.report);
+  add_text(command, "--state", "DIR", "Keep checkpoints in this folder, and go on from the last", run.state);
+  add_duration(command, "--checkpoint-interval", "The time between checkpoints or Kafka commits (1s)",
+               run.checkpoint_interval);
 }
 
 void add_hop(CLI::App& command, RunArguments& run) {

@@ -30,8 +30,11 @@ struct LoadedTopology {
 /// The topology that the command line names, as written.
 std::optional<Topology> read_named_topology(const TopologyArguments& arguments, Diagnostics& diagnostics);
 
+class SavedState;
+
 /// Loads and checks it, with all that there is to say of it on stderr. Nothing if it has errors.
-std::optional<LoadedTopology> load_checked(const TopologyArguments& arguments, const Registry& registry);
+std::optional<LoadedTopology> load_checked(const TopologyArguments& arguments, const Registry& registry,
+                                           const SavedState* state = nullptr);
 
 struct RunArguments {
   TopologyArguments topology;
@@ -46,6 +49,8 @@ struct RunArguments {
   bool watch = false;
   std::optional<uint16_t> metrics_port;
   std::optional<std::string> report;
+  std::optional<std::string> state;
+  std::optional<Duration> checkpoint_interval;
   bool simulate = false;
   std::optional<Duration> hop;
 };

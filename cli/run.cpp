@@ -1,16 +1,19 @@
 #include "cli/advise.h"
 #include "cli/interrupts.h"
+#include "cli/saved_state.h"
 #include "cli/session.h"
 
 namespace storm {
 
 int run_command(const RunArguments& arguments, const Registry& registry) {
-  const std::optional<LoadedTopology> loaded = load_checked(arguments.topology, registry);
+  SavedState state(arguments);
+  const std::optional<LoadedTopology> loaded = load_checked(arguments.topology, registry, &state);
   if (!loaded) return kExitBadUsage;
   Session session(arguments, *loaded);
   std::optional<Adviser> adviser;
   if (arguments.report) adviser.emplace(loaded->topology, loaded->plan, registry);
-  const RunStats stats = session.run({.on_rows = adviser ? adviser->watcher() : nullptr});
+  const RunStats stats =
+      session.run({.on_rows = adviser ? adviser->watcher() : nullptr}, state.to_go_on(loaded->plan));
   Advice advice;
   RunConditions conditions = conditions_of(arguments, session.settings());
   conditions.may_replay = false;

@@ -60,10 +60,11 @@ Session::Session(const RunArguments& arguments, const LoadedTopology& loaded)
   if (arguments.stats_interval && arguments.stats_interval < std::chrono::milliseconds(1)) {
     throw UsageError("--stats-interval must be at least 1ms");
   }
+  settings_.saves_state = arguments.state.has_value();
   settings_.inputs = assign_inputs(loaded.plan, arguments.inputs, arguments.files);
 }
 
-RunStats Session::run(LocalOptions options) {
+RunStats Session::run(LocalOptions options, Continuity continuity) {
   StatusArea status;
   LiveViews views(arguments_, loaded_.plan, status);
   Plan running = loaded_.plan;
@@ -92,7 +93,7 @@ RunStats Session::run(LocalOptions options) {
       options.write_stdout = [&](int fd, std::string_view rows) { return status.write(fd, rows); };
   }
   if (views.any()) options.on_interval = [&](const RunStats& stats) { views.update(stats); };
-  RunStats stats = run_locally(loaded_.plan, settings_, options);
+  RunStats stats = run_locally(loaded_.plan, settings_, options, std::move(continuity));
   views.finish(stats);
   return stats;
 }

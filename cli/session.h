@@ -17,7 +17,7 @@ class Session {
 
   /// `options` may have another stdout, an `on_rows` and files that are `also_written`; the rest is filled in
   /// here.
-  RunStats run(LocalOptions options = {});
+  RunStats run(LocalOptions options, Continuity continuity);
   /// Tells what was skipped or late, and gives the stats where they were asked for. `table_on_stdout`
   /// allows them to take the place of results that are discarded. `advice` is the paragraphs for `--report`.
   void report(const RunStats& stats, bool table_on_stdout, std::span<const std::string> advice = {}) const;

@@ -63,6 +63,8 @@ class Sink {
   /// Pauses while too much is waiting to be written.
   virtual Work room() = 0;
   virtual bool is_terminal() const = 0;
+  /// It holds what an earlier run wrote.
+  virtual bool continues() const { return false; }
 };
 
 struct BadRecord {

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <deque>
+#include <set>
 
 #include "engine/runtime/task.h"
 #include "engine/runtime/window_clock.h"
@@ -28,8 +29,15 @@ class BoltTask final : public Task {
     received_at_ = until;
   }
 
+  std::optional<Holding> holding() const override {
+    if (has_ended() || !bolt_->holds_rows()) return std::nullopt;
+    return Holding{windows_.last_open_end(frontier_), windows_.watermark().closed};
+  }
+
  private:
   Work live() override {
+    // Of a restored task: the operator learns again which windows have closed.
+    if (windows_.watermark().closed != kBeforeAllTime) co_await bolt_->advance(windows_.watermark(), out_);
     while (true) {
       co_await Pause{.reason = Pause::Reason::Input,
                      .until = earlier(bolt_->alarm(), earlier(next_tick_, windows_.alarm())),
@@ -47,7 +55,8 @@ class BoltTask final : public Task {
   Work take(Message message) {
     if (message.marker) {
       last_marker_at_ = std::max(last_marker_at_, message.sent);
-      if (frontier_.note(message)) co_await bolt_->input_ended(message.input, out_);
+      if (frontier_.note(message) && ended_inputs_.insert(message.input).second)
+        co_await bolt_->input_ended(message.input, out_);
       co_return;
     }
     const Rows rows(message.rows, message.input, message.sent, message.sender);
@@ -80,6 +89,10 @@ class BoltTask final : public Task {
     if (tick_is_due()) co_await bolt_->tick(out_);
     std::vector<Round> rounds = frontier_.rounds();
     if (windows_.update(frontier_, rounds, received_at_)) co_await bolt_->advance(windows_.watermark(), out_);
+    if (frontier_.barrier() > barrier_) {
+      co_await bolt_->flush(out_);
+      barrier_ = frontier_.barrier();
+    }
     Marker reached{.rounds = std::move(rounds), .exhausted = exhausted_};
     if (emits_windows_) reached.closed = windows_.watermark().closed;
     if (component_.host) reached.times = frontier_.times();
@@ -102,7 +115,25 @@ class BoltTask final : public Task {
     return true;
   }
 
-  Marker progress(bool /*idle*/) override { return progress_; }
+  Marker progress(bool /*idle*/) override {
+    progress_.barrier = barrier_;
+    return progress_;
+  }
+
+  void save_work(StateWriter& state) override {
+    state.put_count(ended_inputs_.size());
+    for (const size_t input : ended_inputs_) state.put_count(input);
+    frontier_.save(state);
+    windows_.save(state);
+    bolt_->save(state);
+  }
+
+  void restore_work(StateReader& state) override {
+    for (size_t inputs = state.length(); inputs > 0; --inputs) ended_inputs_.insert(state.count());
+    frontier_.restore(state);
+    windows_.restore(state);
+    bolt_->restore(state);
+  }
 
   /// Progress that may be told once so many rows are settled.
   struct Waiting {
@@ -115,6 +146,9 @@ class BoltTask final : public Task {
   bool emits_windows_;
   Marker progress_;
   std::deque<Waiting> waiting_;
+  uint64_t barrier_ = 0;
+  /// Those of an earlier run too, whose senders end once more.
+  std::set<size_t> ended_inputs_;
   bool exhausted_ = false;
   std::optional<Instant> next_tick_;
   std::vector<Message> received_;

@@ -42,11 +42,13 @@ class RealClock final : public Clock {
   Duration epoch_ = std::chrono::system_clock::now().time_since_epoch();
 };
 
-/// Starts at 0, in 1970, and moves only when it is told to. For one thread.
+/// Starts at 0, by default in 1970, and moves only when it is told to. For one thread.
 class VirtualClock final : public Clock {
  public:
+  explicit VirtualClock(Duration epoch = {}) : epoch_(epoch) {}
+
   Instant now() const override { return now_; }
-  Duration epoch() const override { return {}; }
+  Duration epoch() const override { return epoch_; }
   bool is_virtual() const override { return true; }
 
   void move_to(Instant time) { now_ = time; }
@@ -58,6 +60,7 @@ class VirtualClock final : public Clock {
   }
 
  private:
+  Duration epoch_;
   Instant now_{};
 };
 

@@ -94,6 +94,8 @@ std::optional<Dataflow::Turn> Dataflow::begin_turn(Instant now) {
     if (now >= backlogs_[slot.component].next_look) look_at_backlog(slot.component, now);
     if (slot.released) slot.task->release();
     if (stopping_) slot.task->stop();
+    slot.task->stop_at(barrier_);
+    slot.task->hold_end(slot.ending != Ending::Free);
   } else if (slot.pause.reason == Pause::Reason::Input) {
     hand_over_queue(slot, now);
   }
@@ -136,11 +138,15 @@ void Dataflow::end_turn(const Turn& turn, const std::optional<Pause>& pause, std
   Slot& slot = slots_[turn.slot];
   for (Envelope& envelope : outbox) send(turn.slot, envelope, now);
   outbox.clear();
-  if (pause) {
-    begin_wait(turn.slot, *pause);
-  } else {
+  if (!pause) {
     slot.state = State::Done;
     --unfinished_;
+  } else if (raised_ && slot.task->barrier() == barrier_) {
+    slot.pause = *pause;
+    slot.state = State::Frozen;
+    ++frozen_;
+  } else {
+    begin_wait(turn.slot, *pause);
   }
   slot.counts = slot.task->stats();
   slot.busy += busy;
@@ -149,14 +155,17 @@ void Dataflow::end_turn(const Turn& turn, const std::optional<Pause>& pause, std
   executors_[slot.executor].active = occupies;
   update(turn.slot, now);
   open_gates(turn.slot, now);
+  if (slot.ending == Ending::WillWait && (!pause || slot.task->awaits_end())) {
+    slot.ending = pause ? Ending::Waits : Ending::Free;
+    settle_ends(now);
+  }
 }
 
 void Dataflow::send(size_t sender, Envelope& envelope, Instant now) {
   const size_t receiver = first_slot_[envelope.component] + envelope.task;
   Slot& slot = slots_[receiver];
   if (slot.is_spout) {
-    slot.nudged = true;
-    wake(receiver, now);
+    nudge(receiver, now);
     return;
   }
   Message& message = envelope.message;
@@ -229,10 +238,15 @@ void Dataflow::open_gates(size_t index, Instant now) {
     gate.waiting_for.erase(index);
     for (size_t task = 0; gate.waiting_for.empty() && task < plan_.components[gate.spout].tasks; ++task) {
       const size_t slot = first_slot_[gate.spout] + task;
-      slots_[slot].released = slots_[slot].nudged = true;
-      wake(slot, now);
+      slots_[slot].released = true;
+      nudge(slot, now);
     }
   }
+}
+
+void Dataflow::nudge(size_t index, Instant now) {
+  slots_[index].nudged = true;
+  wake(index, now);
 }
 
 bool Dataflow::stop_spouts(Instant now) {
@@ -242,10 +256,11 @@ bool Dataflow::stop_spouts(Instant now) {
     if (!slot.is_spout || slot.state == State::Done) continue;
     if (!std::exchange(any, true) || slot.component != slots_[index - 1].component)
       look_at_backlog(slot.component, now);
-    slot.nudged = true;
-    wake(index, now);
+    slot.ending = Ending::Free;
+    nudge(index, now);
   }
   stopping_ = true;
+  awaits_last_barrier_ = false;
   return any;
 }
 
@@ -258,7 +273,8 @@ void Dataflow::update(size_t index, Instant now) {
   if (!executor.runnable.empty() && !std::exchange(executor.active, true)) ready_.push_back(slot.executor);
 
   if (slot.held_since) slot.task->count_held_back(now - *slot.held_since);
-  slot.held_since = slot.state == State::Ready && slot.full_queues > 0 ? std::optional(now) : std::nullopt;
+  const bool held = slot.state == State::Frozen || (slot.state == State::Ready && slot.full_queues > 0);
+  slot.held_since = held ? std::optional(now) : std::nullopt;
   executor.blocked_slots -= slot.blocked ? 1 : 0;
   slot.blocked = (slot.state == State::Ready && slot.full_queues > 0) ||
                  (slot.state == State::Waiting && slot.pause.reason == Pause::Reason::Blocked);
@@ -273,9 +289,7 @@ uint64_t Dataflow::backlog_of(const Slot& slot, Instant now) const {
 
 void Dataflow::look_at_backlog(size_t spout, Instant now) {
   uint64_t backlog = 0;
-  for (const Slot& slot : std::span(slots_).subspan(first_slot_[spout], plan_.components[spout].tasks)) {
-    backlog += backlog_of(slot, now);
-  }
+  for (const Slot& slot : slots_of(spout)) backlog += backlog_of(slot, now);
   backlogs_[spout] = {std::max(backlogs_[spout].peak, backlog), now + kBacklogInterval};
 }
 

@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <set>
+#include <span>
 #include <vector>
 
 #include "engine/runtime/task.h"
@@ -57,6 +58,18 @@ class Dataflow {
   bool stop_spouts(Instant now);
   bool done() const { return unfinished_ == 0; }
 
+  /// Has every task stop once all that the spouts have given so far has gone through it.
+  void raise_barrier(Instant now);
+  /// They all have, or have ended. Until the barrier is lifted, none is at work and no row is on its way.
+  bool at_barrier() const { return frozen_ > 0 && frozen_ == unfinished_; }
+  void lift_barrier(Instant now);
+  /// Before the first turn: the last spouts to reach the end of their input are to wait there for a barrier.
+  void hold_last_end();
+  bool awaits_last_barrier() const { return awaits_last_barrier_; }
+  /// Whether it goes on only once a barrier is raised or lifted.
+  bool awaits_host() const { return raised_ ? at_barrier() : awaits_last_barrier_; }
+  Task& task(size_t component, size_t index) { return *slots_[first_slot_[component] + index].task; }
+
   /// Regroups the tasks as a copy of the plan with other executors has them. Only while no turn is under way.
   void rebalance(const Plan& placed, Instant now);
 
@@ -64,7 +77,9 @@ class Dataflow {
   RunStats stats(Instant now) const;
 
  private:
-  enum class State : uint8_t { Ready, Running, Waiting, Done };
+  enum class State : uint8_t { Ready, Running, Waiting, Frozen, Done };
+  /// Where a spout is with regard to the end of its input.
+  enum class Ending : uint8_t { Free, WillWait, Waits };
 
   struct Queue {
     std::vector<Message> messages;
@@ -82,6 +97,7 @@ class Dataflow {
     bool is_spout = false;
     /// Of a spout: its gate has opened.
     bool released = false;
+    Ending ending = Ending::Free;
     size_t executor = 0;
     State state = State::Ready;
     Pause pause;
@@ -102,7 +118,7 @@ class Dataflow {
     std::optional<Instant> busy_since;
     /// An executor's is kept by its first slot.
     Duration blocked_time{};
-    /// Since when it has been ready but for full queues.
+    /// Since when it has been ready but for full queues or a barrier.
     std::optional<Instant> held_since;
 
     bool is_full() const;
@@ -138,6 +154,13 @@ class Dataflow {
   void hand_over_queue(Slot& slot, Instant now);
   void begin_wait(size_t index, const Pause& pause);
   void open_gates(size_t index, Instant now);
+  /// Gives a spout another turn soon, whatever it waits for.
+  void nudge(size_t index, Instant now);
+  void settle_ends(Instant now);
+  void let_end(size_t spout, Instant now);
+  std::span<Slot> slots_of(size_t component) {
+    return std::span(slots_).subspan(first_slot_[component], plan_.components[component].tasks);
+  }
   /// Brings the run queues and the blocked times in line with a slot's state.
   void update(size_t index, Instant now);
   uint64_t backlog_of(const Slot& slot, Instant now) const;
@@ -161,6 +184,12 @@ class Dataflow {
   std::map<size_t, int> awaited_;
   size_t unfinished_ = 0;
   bool stopping_ = false;
+
+  /// The number of the latest barrier, whether it stands, and the slots that have stopped at it.
+  uint64_t barrier_ = 0;
+  bool raised_ = false;
+  size_t frozen_ = 0;
+  bool awaits_last_barrier_ = false;
 };
 
 }  // namespace storm

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/api/saved_time.h"
+
 namespace storm {
 namespace {
 
@@ -50,11 +52,21 @@ bool Frontier::note(const Message& message) {
   const Inlet& inlet =
       *std::prev(std::ranges::upper_bound(inlets_, message.channel, {}, &Inlet::first_channel));
   note_times(inlet, message.marker->times, latest.get());
+  note_barrier(*message.marker, latest.get());
   if (!(latest && latest->exhausted) && (message.marker->exhausted || message.marker->end)) --fresh_channels_;
   latest = message.marker;
   if (!latest->end) return false;
   --open_channels_;
   return --open_by_input_[inlet.input] == 0;
+}
+
+void Frontier::note_barrier(const Marker& marker, const Marker* before) {
+  if (marker.barrier > barrier_) {
+    barrier_ = marker.barrier;
+    channels_at_barrier_ = 0;
+  }
+  if (before != nullptr && before->barrier == barrier_) --channels_at_barrier_;
+  if (!marker.end && marker.barrier == barrier_) ++channels_at_barrier_;
 }
 
 void Frontier::note_times(const Inlet& inlet, const EventTimes& times, const Marker* before) {
@@ -104,6 +116,24 @@ int64_t Frontier::closed(bool combined_only) const {
     }
   }
   return least;
+}
+
+int64_t Frontier::furthest_closed() const {
+  int64_t furthest = kBeforeAllTime;
+  for (const std::shared_ptr<const Marker>& marker : latest_) {
+    if (marker) furthest = std::max(furthest, marker->end ? kAfterAllTime : marker->closed);
+  }
+  return furthest;
+}
+
+void Frontier::save(ByteWriter& state) const {
+  state.put_int(times_.earliest);
+  state.put_int(times_.latest);
+}
+
+void Frontier::restore(ByteReader& state) {
+  times_.earliest = saved_time(state);
+  times_.latest = saved_time(state);
 }
 
 int64_t Frontier::time_of(size_t source, size_t lane, const Round& round) {

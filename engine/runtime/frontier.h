@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "engine/data/bytes.h"
 #include "engine/plan/plan.h"
 #include "engine/runtime/message.h"
 
@@ -22,11 +23,15 @@ class Frontier {
   bool ended() const { return open_channels_ == 0; }
   /// Whether only replays may still come.
   bool exhausted() const { return fresh_channels_ == 0; }
+  /// The barrier at which all senders that have not ended stand, or 0.
+  uint64_t barrier() const { return channels_at_barrier_ == open_channels_ ? barrier_ : 0; }
   /// For each source, the least round of the channels that carry it.
   std::vector<Round> rounds() const;
   /// The time by which the windows of all inputs that have any are complete. `combined_only` leaves out
   /// those that do not come from a combiner. After all time if that leaves none.
   int64_t closed(bool combined_only) const;
+  /// The same of the channel that is furthest ahead.
+  int64_t furthest_closed() const;
 
   /// The greatest time of a lane's rows up to its source's round, whichever tasks they went to.
   int64_t time_of(size_t source, size_t lane, const Round& round);
@@ -35,6 +40,10 @@ class Frontier {
   /// Of all that has been sent to any task of the receiver. Its sightings are those of the last marker,
   /// which suits a combiner: it has one channel, and passes them on.
   const EventTimes& times() const { return times_; }
+
+  /// Only the span of times outlasts a run. Rounds and lanes start anew.
+  void save(ByteWriter& state) const;
+  void restore(ByteReader& state);
 
  private:
   struct Inlet {
@@ -53,6 +62,7 @@ class Frontier {
     std::vector<Sighting> ahead;
   };
 
+  void note_barrier(const Marker& marker, const Marker* before);
   void note_times(const Inlet& inlet, const EventTimes& times, const Marker* before);
 
   std::vector<Inlet> inlets_;
@@ -61,6 +71,9 @@ class Frontier {
   size_t open_channels_ = 0;
   /// Those that are neither ended nor exhausted.
   size_t fresh_channels_ = 0;
+  /// The latest that any channel has announced.
+  uint64_t barrier_ = 0;
+  size_t channels_at_barrier_ = 0;
   std::vector<size_t> open_by_input_;
   std::vector<std::vector<LaneTime>> lane_times_;
   EventTimes times_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 
@@ -17,6 +18,9 @@ class Host {
   /// Lets the run go on until one of the caller's descriptors is ready, `until` has come or the dataflow
   /// is done, but may return sooner. False once it is done. Throws what a task threw.
   virtual bool wait(std::span<pollfd> own, Instant until) = 0;
+
+  /// Calls this with the time, while nothing else uses the dataflow. Turns may be under way.
+  virtual void act(const std::function<void(Instant)>& action) = 0;
 
   /// See Dataflow for these.
   virtual bool stop_spouts() = 0;

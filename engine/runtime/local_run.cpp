@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 #include <poll.h>
 
+#include <algorithm>
 #include <array>
 
 #include "engine/data/text.h"
+#include "engine/runtime/checkpoint/checkpointer.h"
+#include "engine/runtime/checkpoint/snapshot.h"
 #include "engine/runtime/simulator.h"
 #include "engine/runtime/thread_pool.h"
 #include "engine/stats/timeline.h"
@@ -21,8 +24,13 @@ constexpr int kIgnored = -1;
 /// outside.
 class Supervisor {
  public:
-  Supervisor(Host& host, Environment& environment, const LocalOptions& options, Timeline& timeline)
-      : host_(host), environment_(environment), options_(options), timeline_(timeline) {}
+  Supervisor(Host& host, Environment& environment, const LocalOptions& options, Timeline& timeline,
+             Checkpointer& checkpointer)
+      : host_(host),
+        environment_(environment),
+        options_(options),
+        timeline_(timeline),
+        checkpointer_(checkpointer) {}
   Supervisor(const Supervisor&) = delete;
   Supervisor& operator=(const Supervisor&) = delete;
   /// However the run ends, the host waits for the turns under way, so an endless script must give up.
@@ -31,13 +39,15 @@ class Supervisor {
   /// Returns when the host is done, or there is no point in going on.
   void watch() {
     Sinks& sinks = environment_.sinks;
-    std::array<pollfd, 4> fds = {
+    std::array<pollfd, 5> fds = {
         {{options_.stop_fd.value_or(kIgnored), POLLIN, 0},
          {options_.rebalance != nullptr ? options_.rebalance->fd() : kIgnored, POLLIN, 0},
          {sinks.failure_fd(), POLLIN, 0},
-         {sinks.stdout_pipe().value_or(kIgnored), 0, 0}}};
-    auto& [stop, rebalance, write_failed, stdout_gone] = fds;
-    while (host_.wait(fds, std::min({stop_at_, slow_drain_at_, progress_at_, interval_end_}))) {
+         {sinks.stdout_pipe().value_or(kIgnored), 0, 0},
+         {checkpointer_.fd(), POLLIN, 0}}};
+    auto& [stop, rebalance, write_failed, stdout_gone, checkpoint_written] = fds;
+    while (host_.wait(
+        fds, std::min({stop_at_, slow_drain_at_, progress_at_, interval_end_, checkpointer_.next_step()}))) {
       const Instant now = environment_.clock.now();
       if (now >= interval_end_) end_interval(now);
       if (stop.revents != 0) {
@@ -45,7 +55,7 @@ class Supervisor {
         stop.fd = kIgnored;
       }
       if (stop.revents != 0 || now >= stop_at_) {
-        host_.stop_spouts();
+        if (!checkpointer_.stop_at_next()) stop_spouts();
         stop_at_ = Instant::max();
         if (!options_.simulate) slow_drain_at_ = now + kSlowDrain;
       }
@@ -62,6 +72,10 @@ class Supervisor {
       if (now >= progress_at_) {
         options_.on_progress(environment_.read_progress, now);
         progress_at_ = now + kProgressInterval;
+      }
+      if (!checkpointer_.step(host_)) {
+        environment_.log("note: stopped at a checkpoint; the same command goes on from there");
+        return;
       }
     }
   }
@@ -86,8 +100,13 @@ class Supervisor {
     }
   }
 
+  bool stop_spouts() {
+    checkpointer_.give_up(host_);
+    return host_.stop_spouts();
+  }
+
   void stop_for_closed_stdout() {
-    if (!host_.stop_spouts()) return;
+    if (!stop_spouts()) return;
     environment_.say(Severity::Warning, "stdout", "closed",
                      "closed before the input ended, so the output files lack the rest");
   }
@@ -96,6 +115,7 @@ class Supervisor {
   Environment& environment_;
   const LocalOptions& options_;
   Timeline& timeline_;
+  Checkpointer& checkpointer_;
   Instant stop_at_ = options_.duration.value_or(Instant::max());
   Instant slow_drain_at_ = Instant::max();
   Instant progress_at_ = options_.on_progress && !options_.simulate ? kProgressInterval : Instant::max();
@@ -113,12 +133,30 @@ void check_can_simulate(const Plan& plan) {
   }
 }
 
+void warn_of_foreign_state(Environment& environment) {
+  for (const Component& component : environment.plan.components) {
+    if (component.blueprint.keeps != Keeps::Foreign) continue;
+    environment.say(Severity::Warning, component.id, "state",
+                    fmt::format("a checkpoint cannot hold what a {} keeps, so it starts afresh in each run",
+                                component.spec->name));
+  }
+}
+
+/// Nothing if there is no reason to stop at barriers along the way. They would change a simulation's timing.
+std::optional<Duration> barrier_interval(const Plan& plan, const Continuity& continuity, bool simulated) {
+  const auto commits = [](const Component& component) { return component.blueprint.commits; };
+  const bool wanted =
+      continuity.save_to != nullptr || (continuity.commits && std::ranges::any_of(plan.components, commits));
+  return wanted && !simulated ? std::optional(continuity.interval) : std::nullopt;
+}
+
 }  // namespace
 
-RunStats run_locally(const Plan& plan, const RunSettings& settings, const LocalOptions& options) {
+RunStats run_locally(const Plan& plan, const RunSettings& settings, const LocalOptions& options,
+                     Continuity continuity) {
   if (options.simulate) check_can_simulate(plan);
   const RealClock real_clock;
-  VirtualClock virtual_clock;
+  VirtualClock virtual_clock(continuity.resume_from ? continuity.resume_from->time : Duration());
   const Clock& clock = options.simulate ? static_cast<const Clock&>(virtual_clock) : real_clock;
   Sinks sinks(options.stdout_fd, options.write_stdout);
   Environment environment(plan, settings, clock, sinks, options.log);
@@ -126,15 +164,21 @@ RunStats run_locally(const Plan& plan, const RunSettings& settings, const LocalO
   Timeline timeline;
   for (const std::string& path : options.also_read) sinks.will_read(path);
   for (const std::string& path : options.also_written) sinks.will_write(path);
+  if (continuity.resume_from) restore_snapshot(*continuity.resume_from, environment, dataflow);
+  continuity.resume_from.reset();
   sinks.begin();
+  if (continuity.save_to != nullptr) warn_of_foreign_state(environment);
+  Checkpointer checkpointer(environment, dataflow, continuity.save_to,
+                            barrier_interval(plan, continuity, options.simulate));
   if (options.simulate) {
     Simulator simulator(dataflow, virtual_clock);
-    Supervisor(simulator, environment, options, timeline).watch();
+    Supervisor(simulator, environment, options, timeline, checkpointer).watch();
   } else {
     ThreadPool pool(dataflow, clock, options.threads);
-    Supervisor(pool, environment, options, timeline).watch();
+    Supervisor(pool, environment, options, timeline, checkpointer).watch();
   }
-  sinks.close();
+  const bool stdout_closed = sinks.close();
+  checkpointer.finish(continuity.commits && dataflow.done() && !stdout_closed);
   return timeline.finish(dataflow.stats(clock.now()));
 }
 

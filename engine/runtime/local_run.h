@@ -3,15 +3,27 @@
 #include <functional>
 #include <optional>
 
+#include "engine/runtime/checkpoint/state_folder.h"
 #include "engine/runtime/environment.h"
 #include "engine/runtime/message.h"
 #include "engine/stats/stats.h"
 
 namespace storm {
 
+/// What a run takes from the last one, and leaves for the next.
+struct Continuity {
+  /// It must suit the plan: see obstacle_to_resuming.
+  std::optional<Checkpoint> resume_from;
+  StateFolder* save_to = nullptr;
+  /// Whether spouts may tell their sources what has been dealt with.
+  bool commits = false;
+  Duration interval = std::chrono::seconds(1);
+};
+
 struct LocalOptions {
   size_t threads = 1;
-  /// The spouts stop after this long, or once this descriptor is readable, and the rest drains.
+  /// The spouts stop after this long, or once this descriptor is readable, and the rest drains. A run that
+  /// saves its state stops at a checkpoint instead.
   std::optional<Duration> duration;
   std::optional<int> stop_fd;
   int stdout_fd = 1;
@@ -42,6 +54,7 @@ struct LocalOptions {
 
 /// Runs a plan on this machine until its input ends, it is stopped or its stdout is closed. All results
 /// are written when it returns. Throws a RunError if it cannot start or fails.
-RunStats run_locally(const Plan& plan, const RunSettings& settings, const LocalOptions& options);
+RunStats run_locally(const Plan& plan, const RunSettings& settings, const LocalOptions& options,
+                     Continuity continuity = {});
 
 }  // namespace storm

@@ -7,8 +7,10 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <fstream>
 
 #include "engine/data/errors.h"
+#include "engine/data/text.h"
 
 namespace storm {
 namespace {
@@ -17,7 +19,19 @@ namespace {
   throw RunError(fmt::format("cannot write {}: {}", name, reason));
 }
 
+bool still_has(const std::string& path, const OutputMark& mark) {
+  std::ifstream file(path, std::ios::binary);
+  std::string tail(mark.tail.size(), '\0');
+  file.seekg(static_cast<std::streamoff>(mark.bytes - tail.size()));
+  return file.read(tail.data(), std::ssize(tail)) && tail == mark.tail;
+}
+
 }  // namespace
+
+bool Sinks::Destination::is_own_file() const {
+  struct stat status{};
+  return path && !standard_fd_of(*path) && fstat(file.get(), &status) == 0 && S_ISREG(status.st_mode);
+}
 
 Sinks::~Sinks() {
   for (const std::string& path : created_) unlink(path.c_str());
@@ -42,11 +56,11 @@ void Sinks::note_written(int fd, const std::string& name) {
   }
 }
 
-Sink& Sinks::open(const std::optional<std::string>& path) {
+Sink& Sinks::open(const std::optional<std::string>& path, const std::string& component) {
   for (const Destination& other : destinations_) {
     if (!path && !other.path) return *other.writer;
   }
-  Destination destination{path, path ? claim(*path) : FileDescriptor()};
+  Destination destination{path, component, path ? claim(*path) : FileDescriptor()};
   if (!path) note_written(stdout_fd_, "stdout");
   destination.writer = path ? std::make_unique<SinkWriter>(destination.file.get(), failed_, write_all)
                             : std::make_unique<SinkWriter>(stdout_fd_, failed_, write_stdout_);
@@ -64,18 +78,56 @@ void Sinks::will_read(const std::string& path) {
   if (result == 0) inputs_.emplace(status.st_dev, status.st_ino);
 }
 
+void Sinks::continue_from(const std::string& component, const OutputMark& mark) {
+  for (const Destination& destination : destinations_) {
+    if (destination.component != component || !destination.is_own_file()) continue;
+    if (!still_has(destination.name(), mark)) {
+      throw RunError(
+          fmt::format("cannot resume: {} no longer holds the {} that were written to it; put it back",
+                      destination.name(), count_of(mark.bytes, "byte")));
+    }
+    destination.writer->continue_from(mark);
+  }
+}
+
 void Sinks::begin() {
   for (const auto& [id, name] : written_) {
     if (inputs_.contains(id)) cannot_write(name, "it is also an input");
   }
   for (const Destination& destination : destinations_) {
-    if (!destination.path || standard_fd_of(*destination.path)) continue;
-    // Only regular files can be emptied.
-    if (ftruncate(destination.file.get(), 0) != 0 && errno != EINVAL)
-      cannot_write(*destination.path, system_message());
-    created_.erase(*destination.path);
+    if (!destination.is_own_file()) continue;
+    const auto size = static_cast<off_t>(destination.writer->mark().bytes);
+    if (ftruncate(destination.file.get(), size) != 0 || lseek(destination.file.get(), size, SEEK_SET) < 0)
+      cannot_write(destination.name(), system_message());
+    created_.erase(destination.name());
   }
   for (const std::string& path : std::exchange(created_, {})) unlink(path.c_str());
+}
+
+Sinks::FileMarks Sinks::file_marks() const {
+  FileMarks marks;
+  for (const Destination& destination : destinations_) {
+    if (destination.is_own_file()) marks[destination.component] = destination.writer->mark();
+  }
+  return marks;
+}
+
+std::vector<uint64_t> Sinks::sizes() const {
+  std::vector<uint64_t> sizes;
+  sizes.reserve(destinations_.size());
+  for (const Destination& destination : destinations_) sizes.push_back(destination.writer->mark().bytes);
+  return sizes;
+}
+
+bool Sinks::await(const std::vector<uint64_t>& sizes, bool durable) const {
+  for (size_t i = 0; i < sizes.size(); ++i) {
+    const Destination& destination = destinations_[i];
+    if (!destination.writer->await(sizes[i])) return false;
+    // Pipes and terminals have nothing to sync.
+    if (durable && fdatasync(destination.path ? destination.file.get() : stdout_fd_) != 0 && errno != EINVAL)
+      cannot_write(destination.name(), system_message());
+  }
+  return true;
 }
 
 std::optional<int> Sinks::stdout_pipe() const {

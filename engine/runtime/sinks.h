@@ -21,14 +21,27 @@ class Sinks {
       : stdout_fd_(stdout_fd), write_stdout_(std::move(write_stdout)) {}
   ~Sinks();
 
+  /// By the id of the component that writes each.
+  using FileMarks = std::map<std::string, OutputMark>;
+
   /// No path means stdout.
-  Sink& open(const std::optional<std::string>& path);
+  Sink& open(const std::optional<std::string>& path, const std::string& component);
   void will_read(const std::string& path);
   /// For a file that is written only after the run, when a mistake in its name would cost the whole run,
   /// an input or its results.
   void will_write(const std::string& path);
-  /// Empties the files, unless one of them is also an input.
+  /// Has a component add to what it wrote in an earlier run. Throws if its file no longer holds that.
+  void continue_from(const std::string& component, const OutputMark& mark);
+  /// Empties the files, but for what they continue from, unless one of them is also an input.
   void begin();
+
+  /// Of the regular files.
+  FileMarks file_marks() const;
+  /// How much each output has been given.
+  std::vector<uint64_t> sizes() const;
+  /// Waits until so much is written and, if `durable`, on the disk. False if a write has failed. Any thread
+  /// may call it.
+  bool await(const std::vector<uint64_t>& sizes, bool durable) const;
 
   /// Readable once a write has failed.
   int failure_fd() const { return failed_.fd(); }
@@ -46,10 +59,13 @@ class Sinks {
 
   struct Destination {
     std::optional<std::string> path;
+    std::string component;
     FileDescriptor file;
     std::unique_ptr<SinkWriter> writer;
 
     std::string name() const { return path.value_or("stdout"); }
+    /// It is a regular file that the run may empty.
+    bool is_own_file() const;
   };
 
   /// Opens a file for writing without changing it.

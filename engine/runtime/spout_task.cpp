@@ -23,18 +23,40 @@ class SpoutTask final : public Task {
     spout_->stop();
     if (!started_ || !component_.any_tracked) life_ = Work();
   }
+  void stop_at(uint64_t barrier) override { next_barrier_ = barrier; }
+  void hold_end(bool held) override { holds_end_ = held; }
+  bool awaits_end() const override { return at_end_; }
   uint64_t backlog(Instant now) const override { return spout_->backlog(now) + gated_rows_; }
 
  private:
   Work live() override {
     while (held_) co_await Pause{Pause::Reason::Idle};
-    while (context_.now() < component_.start_delay) co_await Pause::until_time(component_.start_delay);
+    while (!resumed_ && context_.now() < component_.start_delay)
+      co_await Pause::until_time(component_.start_delay);
     started_ = true;
     if (replayer_) {
       co_await run_tracked(*replayer_);
     } else {
       co_await spout_->run(source_, out_);
     }
+    at_end_ = true;
+    while (holds_end_ && !stopped_) co_await Pause{Pause::Reason::Idle};
+  }
+
+  void save_work(StateWriter& state) override {
+    state.put_flag(started_ || resumed_);
+    spout_->save(state);
+  }
+
+  void restore_work(StateReader& state) override {
+    resumed_ = state.flag();
+    held_ = held_ && !resumed_;
+    spout_->restore(state, has_ended());
+  }
+
+  void commit_work(StateReader& state) override {
+    state.flag();
+    spout_->commit(state);
   }
 
   /// Resumes the operator only when all that it has given is on its way.
@@ -45,13 +67,14 @@ class SpoutTask final : public Task {
       pass_through(replayer);
       exhausted_ = given_all && !replayer.first_unsent();
       if (exhausted_ && replayer.done()) co_return;
-      gated_ = replayer.first_unsent().has_value();
+      gated_ = replayer.first_unsent() || (next_barrier_ != barrier() && !replayer.done());
       // Not inside the co_await, where GCC 12 evaluates both arms.
       const Pause pause = given_all || gated_ ? Pause{Pause::Reason::Idle} : giving.pause();
       co_await pause;
       if (stopped_) {
         giving = Work();
-        replayer.drop_unsent();
+        // Its read position is already past them.
+        if (!component_.blueprint.commits) replayer.drop_unsent();
       } else if (!given_all && !gated_) {
         giving.resume();
       }
@@ -75,7 +98,8 @@ class SpoutTask final : public Task {
   }
 
   Marker progress(bool idle) override {
-    Marker marker{.exhausted = exhausted_ || spout_->exhausted()};
+    Marker marker{.barrier = !replayer_ || replayer_->done() ? next_barrier_ : barrier(),
+                  .exhausted = at_end_ || exhausted_ || spout_->exhausted()};
     if (component_.watched_sources.empty()) return marker;
     const Instant now = context_.now();
     const bool gave_records = std::exchange(round_.records, records_sent()) != records_sent();
@@ -88,7 +112,7 @@ class SpoutTask final : public Task {
     }
     // Nothing of the spout's other tasks comes this way.
     marker.rounds.assign(component_.tasks, kLastRound);
-    marker.rounds[context_.task_index()] = round_;
+    if (!at_end_) marker.rounds[context_.task_index()] = round_;
     return marker;
   }
 
@@ -118,8 +142,13 @@ class SpoutTask final : public Task {
   /// The rows that wait for the pending limit, for `backlog`.
   std::atomic<uint64_t> gated_rows_ = 0;
   bool started_ = false;
+  /// It had started in an earlier run.
+  bool resumed_ = false;
   bool stopped_ = false;
-  /// Of a spout with a replayer: rows wait for the pending limit; all rows have been sent once.
+  bool holds_end_ = false;
+  bool at_end_ = false;
+  uint64_t next_barrier_ = 0;
+  /// Of a spout with a replayer: it waits for the pending limit or a barrier; all rows have been sent once.
   bool gated_ = false;
   bool exhausted_ = false;
 };

@@ -70,12 +70,15 @@ std::optional<Pause> Task::run(std::vector<Envelope>& outbox) {
   Marker marker = progress(!done && life_->pause().reason == Pause::Reason::Idle);
   marker.end = done;
   if (done) marker.rounds.clear();
+  const bool stops = marker.barrier != announced_.barrier;
   if (marker != announced_) {
     for (const Outlet& outlet : outlets_) outlet.send(marker, context_.now(), outbox);
     announced_ = std::move(marker);
   }
   if (done) return std::nullopt;
   Pause pause = life_->pause();
+  // What a spout waits for is no reason to run it past the barrier.
+  if (stops && component_.is_spout()) return Pause::yield();
   if (pause.reason == Pause::Reason::Idle) pause.until = earlier(pause.until, next_progress());
   return pause;
 }
@@ -118,6 +121,21 @@ std::vector<TaskId> Task::send_now(size_t stream, std::span<const Value> row, Or
     if (!component.hidden) receivers.push_back(component.first_task_id + static_cast<TaskId>(envelope.task));
   }
   return receivers;
+}
+
+void Task::save(StateWriter& state) {
+  state.put_flag(has_ended());
+  save_work(state);
+}
+
+void Task::restore(StateReader& state) {
+  if (state.flag()) life_ = Work();
+  restore_work(state);
+}
+
+void Task::commit(StateReader& state) {
+  state.flag();
+  commit_work(state);
 }
 
 void Task::relocate(const Plan& placed) {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "engine/api/state.h"
 #include "engine/runtime/message.h"
 #include "engine/runtime/outlet.h"
 #include "engine/runtime/task_context.h"
@@ -30,6 +31,12 @@ class Task {
   virtual void release() {}
   /// For a spout: give nothing new from the next call of `run` on, and end once nothing is pending.
   virtual void stop() {}
+  /// For a spout: announce this barrier as soon as nothing is pending. A bolt does so once all its senders
+  /// have. The host then gives the task no turn until every task has announced it or ended.
+  virtual void stop_at(uint64_t /*barrier*/) {}
+  /// For a spout: whether to wait at the end of its input, which `awaits_end` then tells.
+  virtual void hold_end(bool /*held*/) {}
+  virtual bool awaits_end() const { return false; }
   /// See Context::held_back.
   void count_held_back(Duration time) { context_.count_held_back(time); }
 
@@ -44,6 +51,21 @@ class Task {
   /// watched.
   bool has_passed(const Component& spout) const;
   const TaskStats& stats() const { return stats_; }
+  /// The last one that it has announced.
+  uint64_t barrier() const { return announced_.barrier; }
+
+  /// See Spout and Bolt for these. They cover the task's own state too.
+  void save(StateWriter& state);
+  void restore(StateReader& state);
+  void commit(StateReader& state);
+
+  /// Rows that a bolt has not emitted for. It will have once its windows have closed up to `until`.
+  struct Holding {
+    int64_t until;
+    int64_t closed;
+  };
+  /// Asked at a barrier.
+  virtual std::optional<Holding> holding() const { return std::nullopt; }
 
  protected:
   Task(Environment& environment, size_t component, size_t index);
@@ -54,6 +76,10 @@ class Task {
   virtual Marker progress(bool idle) = 0;
   /// When being idle any longer would change that.
   virtual std::optional<Instant> next_progress() const { return std::nullopt; }
+  virtual void save_work(StateWriter& state) = 0;
+  virtual void restore_work(StateReader& state) = 0;
+  virtual void commit_work(StateReader& /*state*/) {}
+  bool has_ended() const { return life_ && life_->done(); }
 
   /// Routes rows into the outbox of the turn under way.
   void send(size_t stream, const Slice& rows, std::optional<TaskId> receiver = {});

@@ -52,7 +52,9 @@ class TaskContext final : public Context {
   void count_held_back(Duration time) { held_back_ += time; }
   void count_busy_elsewhere(Duration time) override { stats_.busy_elsewhere += time; }
 
-  Sink& open_sink(const std::optional<std::string>& path) override { return environment_.sinks.open(path); }
+  Sink& open_sink(const std::optional<std::string>& path) override {
+    return environment_.sinks.open(path, component_.id);
+  }
   void will_read(const std::string& path) override { environment_.sinks.will_read(path); }
   ReadProgress& read_progress() override { return environment_.read_progress; }
 

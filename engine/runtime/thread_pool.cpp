@@ -80,8 +80,8 @@ void ThreadPool::work(std::unique_lock<std::mutex>& lock) {
     now = clock_.now();
     dataflow_.end_turn(*turn, pause, outbox, busy, now);
     if (--turns_ == 0 && settling_) settled_.notify_one();
-    if (pause && (pause->readable || pause->until.value_or(Instant::max()) < owner_until_))
-      owner_needed_.raise();
+    const bool waits = pause && (pause->readable || pause->until.value_or(Instant::max()) < owner_until_);
+    if (waits || dataflow_.awaits_host()) owner_needed_.raise();
   }
 }
 
@@ -129,6 +129,12 @@ bool ThreadPool::wait(std::span<pollfd> own, Instant until) {
   dataflow_.wake_due(now);
   offer_turn();
   return true;
+}
+
+void ThreadPool::act(const std::function<void(Instant)>& action) {
+  const std::scoped_lock lock(mutex_);
+  action(clock_.now());
+  offer_turn();
 }
 
 bool ThreadPool::stop_spouts() {

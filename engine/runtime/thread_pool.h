@@ -21,6 +21,7 @@ class ThreadPool final : public Host {
   ~ThreadPool() override;
 
   bool wait(std::span<pollfd> own, Instant until) override;
+  void act(const std::function<void(Instant)>& action) override;
   bool stop_spouts() override;
   RunStats stats() override;
   /// Waits for the turns under way to end.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/api/saved_time.h"
+
 namespace storm {
 
 WindowClock::WindowClock(const Plan& plan, const Component& component, Duration epoch)
@@ -56,9 +58,23 @@ bool WindowClock::update_at_end(const Frontier& frontier, Instant last_sent) {
   return last != kBeforeAllTime && move_to(window_->pane_end(last), frontier);
 }
 
+int64_t WindowClock::last_open_end(const Frontier& frontier) const {
+  if (!window_) return has_windowed_input_ ? frontier.furthest_closed() : kAfterAllTime;
+  const int64_t last = window_->time ? frontier.times().latest : to_milliseconds(epoch_ + now_);
+  return last == kBeforeAllTime ? last : window_->pane_start(last) + window_->length.value_or(window_->slide);
+}
+
+void WindowClock::save(ByteWriter& state) const {
+  for (const int64_t time : {watermark_.closed, watermark_.earliest, first_start_}) state.put_int(time);
+}
+
+void WindowClock::restore(ByteReader& state) {
+  for (int64_t* time : {&watermark_.closed, &watermark_.earliest, &first_start_}) *time = saved_time(state);
+}
+
 bool WindowClock::move_to(int64_t closed, const Frontier& frontier) {
   if (closed <= watermark_.closed) return false;
-  watermark_ = {closed, window_ && !window_->time ? to_milliseconds(epoch_) : frontier.times().earliest};
+  watermark_ = {closed, window_ && !window_->time ? first_start_ : frontier.times().earliest};
   return true;
 }
 

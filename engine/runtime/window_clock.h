@@ -19,6 +19,11 @@ class WindowClock {
   /// Once the input has ended, running totals go on to the last pane that any task has. `last_sent` is when
   /// the last sender ended, which is the same for all tasks.
   bool update_at_end(const Frontier& frontier, Instant last_sent);
+  /// The end of the last window that a row so far can be in. After all time if the task has no windows.
+  int64_t last_open_end(const Frontier& frontier) const;
+
+  void save(ByteWriter& state) const;
+  void restore(ByteReader& state);
 
  private:
   int64_t event_time(Frontier& frontier, const std::vector<Round>& rounds) const;
@@ -29,6 +34,8 @@ class WindowClock {
   /// The timing sources, by their place among the watched ones.
   std::vector<size_t> sources_;
   Duration epoch_;
+  /// When the first run began, in milliseconds.
+  int64_t first_start_ = to_milliseconds(epoch_);
   Instant now_{};
   Watermark watermark_;
 };

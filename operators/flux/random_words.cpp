@@ -25,7 +25,7 @@ class RandomWords final : public Spout {
       : config_(config), context_(context), random_(seeded_for(context)) {}
 
   Work run(Source& source, Output& out) override {
-    for (size_t emitted = 0; emitted < config_.count; ++emitted) {
+    while (emitted_ < config_.count) {
       const Instant due = context_.now() + config_.every;
       while (context_.now() < due) co_await Pause::until_time(due);
       emit_word(source, out.stream());
@@ -33,14 +33,22 @@ class RandomWords final : public Spout {
     }
   }
 
+  void save(StateWriter& state) override { state.put_count(emitted_); }
+  void restore(StateReader& state, bool /*ended*/) override {
+    emitted_ = state.count();
+    random_.discard(emitted_);
+  }
+
  private:
   void emit_word(Source& source, Emitter& stream) {
     stream.emit({Value::of_text(config_.words[random_() % config_.words.size()])}, source.take());
+    ++emitted_;
   }
 
   const RandomWordsConfig& config_;
   Context& context_;
   std::mt19937_64 random_;
+  uint64_t emitted_ = 0;
 };
 
 Blueprint plan_random_words(const Planning& planning) {

@@ -45,6 +45,30 @@ class WindowSize final : public Bolt {
     return {};
   }
 
+  bool holds_rows() const override { return since_firing_ > 0; }
+
+  /// Times are saved as how far they are from now, so its windows stand still between runs.
+  void save(StateWriter& state) override {
+    const Instant now = context_.now();
+    state.put_count(held_);
+    state.put_count(since_firing_);
+    state.put_int((next_firing_ - now).count());
+    state.put_count(arrivals_.size());
+    for (const auto& [time, tuples] : arrivals_) {
+      state.put_int((time - now).count());
+      state.put_count(tuples);
+    }
+  }
+
+  void restore(StateReader& state) override {
+    const Instant now = context_.now();
+    held_ = state.count();
+    since_firing_ = state.index(config_.slide.tuples.value_or(SIZE_MAX));
+    next_firing_ = now + Duration(state.integer());
+    for (size_t count = state.length(); count > 0; --count)
+      arrivals_.push_back({now + Duration(state.integer()), state.count()});
+  }
+
  private:
   struct Arrival {
     Instant time;

@@ -53,7 +53,7 @@ class Generator final : public Spout {
         next_(context.task_index()) {}
 
   Work run(Source& source, Output& out) override {
-    const Instant start = context_.now();
+    const Instant start = context_.now() - passed_before_;
     start_ = start;
     for (const Phase& phase : config_.phases) {
       const Instant phase_start = start + phase_offset_;
@@ -85,6 +85,18 @@ class Generator final : public Spout {
     return due > next ? (due - next - 1) / context_.task_count() + 1 : 0;
   }
 
+  /// Its schedule stands still between runs.
+  void save(StateWriter& state) override {
+    state.put_count(next_);
+    state.put_int(
+        (start_.load() == Instant::max() ? passed_before_ : context_.now() - start_.load()).count());
+  }
+
+  void restore(StateReader& state, bool /*ended*/) override {
+    sent_until_ = next_ = state.count();
+    passed_before_ = Duration(state.integer());
+  }
+
  private:
   /// At most one batch of this task's tuples with numbers below `end`.
   void emit_until(uint64_t end, const Phase& phase, Source& source, Emitter& stream) {
@@ -108,6 +120,8 @@ class Generator final : public Spout {
   Context& context_;
   std::shared_ptr<const KeyDistribution> keys_;
   uint64_t next_;
+  /// In earlier runs.
+  Duration passed_before_{};
   /// For `backlog`: when it started, and `next_` as of its last batch.
   std::atomic<Instant> start_ = Instant::max();
   std::atomic<uint64_t> sent_until_ = next_;

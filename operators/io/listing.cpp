@@ -32,6 +32,19 @@ void Listing::finish() {
   write_held();
 }
 
+void Listing::save(ByteWriter& state) {
+  const std::scoped_lock lock(mutex_);
+  state.put_count(current_ ? *current_ + 1 : 0);
+}
+
+void Listing::restore(ByteReader& state) {
+  const std::scoped_lock lock(mutex_);
+  const size_t saved = state.count();
+  if (!sink_.continues()) return;
+  ByteReader::require(saved <= layouts_.size());
+  if (saved > 0) current_ = saved - 1;
+}
+
 void Listing::write_held() {
   std::string header = std::exchange(held_header_, {});
   std::string lines = std::exchange(held_lines_, {});

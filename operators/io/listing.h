@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/data/bytes.h"
 #include "operators/io/row_format.h"
 #include "operators/io/table_layout.h"
 
@@ -27,6 +28,10 @@ class Listing {
   void flush();
   /// Also writes the header if there was no row.
   void finish();
+
+  /// Which header it wrote last, for a run that adds to the same text.
+  void save(ByteWriter& state);
+  void restore(ByteReader& state);
 
  private:
   void write_held();

@@ -110,7 +110,7 @@ OperatorSpec printer_operator() {
             .help =
                 "By default a file's follows its extension, and stdout's is table on a terminal, else tsv.",
             .choices = format_names()},
-           {.name = "path", .help = "A file to write in place of stdout."},
+           {.name = "path", .help = "A file to write in place of stdout.", .may_change = true},
            {.name = "sort",
             .type = OptionType::Fields,
             .help = "The fields to sort by, with - before each descending one. Ties go by all fields."},

@@ -50,6 +50,18 @@ class StreamingPrinter final : public Bolt {
     return {};
   }
 
+  Work flush(Output& out) override { return wake(out); }
+
+  void save(StateWriter& state) override {
+    state.put_count(shared_->rows);
+    shared_->listing.save(state);
+  }
+
+  void restore(StateReader& state) override {
+    shared_->rows = state.count();
+    shared_->listing.restore(state);
+  }
+
  private:
   const PrinterConfig& config_;
   Context& context_;

@@ -16,7 +16,9 @@ class Values final : public Spout {
   Values(const ValuesConfig& config, Context& context) : config_(config), context_(context) {}
 
   Work run(Source& source, Output& out) override {
-    for (size_t row = 0; row < config_.rows.size(); ++row) {
+    if (next_ > 0) source.take(next_);
+    while (next_ < config_.rows.size()) {
+      const size_t row = next_++;
       // Every task counts every row, so that a message names a row by its place in the list.
       const Origin origin = source.take();
       if (row % context_.task_count() != context_.task_index()) continue;
@@ -25,9 +27,13 @@ class Values final : public Spout {
     }
   }
 
+  void save(StateWriter& state) override { state.put_count(next_); }
+  void restore(StateReader& state, bool /*ended*/) override { next_ = state.index(config_.rows.size() + 1); }
+
  private:
   const ValuesConfig& config_;
   Context& context_;
+  size_t next_ = 0;
 };
 
 /// The type that all values of a column have, nulls aside.

@@ -20,7 +20,8 @@ OperatorSpec aggregate_operator() {
               "or a window ends.",
           .options = {{.name = "by",
                        .type = OptionType::Fields,
-                       .help = "The key; by default all rows are one group."},
+                       .help = "The key; by default all rows are one group.",
+                       .may_change = true},
                       compute_option(true),
                       window_option()},
           .example = R"yaml(spouts:

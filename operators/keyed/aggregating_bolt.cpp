@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "engine/api/saved_time.h"
 #include "operators/keyed/panes.h"
 #include "operators/keyed/sliding_totals.h"
 
@@ -46,6 +47,24 @@ class AggregatingBolt final : public Bolt {
       return emit_total_of_nothing(out);
     }
     return advance({kAfterAllTime}, out);
+  }
+
+  bool holds_rows() const override {
+    return !panes_.empty() || (!sliding_.empty() && aggregation_.window && aggregation_.window->spec.length);
+  }
+
+  void save(StateWriter& state) override {
+    state.put_int(end_);
+    state.put_int(*start_);
+    panes_.save(state);
+    sliding_.save(state);
+  }
+
+  void restore(StateReader& state) override {
+    end_ = saved_time(state);
+    *start_ = saved_time(state);
+    panes_.restore(state);
+    sliding_.restore(state, key_);
   }
 
  private:

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <unordered_set>
 
+#include "engine/data/bytes.h"
 #include "engine/data/encoding.h"
 #include "engine/data/errors.h"
 #include "engine/data/text.h"
@@ -117,7 +118,7 @@ class ExtremeState {
   void save(std::string& out) const { out = packed_; }
   static ExtremeState restore(std::string_view bytes) {
     ExtremeState state;
-    state.packed_ = bytes;
+    if (!bytes.empty()) pack(state.packed_, ByteReader(bytes).value());
     return state;
   }
   size_t extra_bytes() const { return packed_.size(); }
@@ -148,7 +149,7 @@ class DistinctState {
   }
   static DistinctState restore(std::string_view bytes) {
     DistinctState state;
-    while (!bytes.empty()) state.add(unpack(bytes));
+    for (ByteReader in(bytes); !in.empty();) state.add(in.value());
     return state;
   }
   size_t extra_bytes() const { return bytes_; }
@@ -193,7 +194,8 @@ class PercentileState {
   }
   static PercentileState restore(std::string_view bytes) {
     PercentileState state;
-    while (!bytes.empty()) state.buckets_.push_back({unpack(bytes).as_float(), unpack(bytes).as_int()});
+    for (ByteReader in(bytes); !in.empty();)
+      state.buckets_.push_back({in.value().as_float(), in.value().as_int()});
     return state;
   }
   size_t extra_bytes() const { return buckets_.size() * sizeof(Bucket); }
@@ -254,6 +256,7 @@ class StateByKey final : public Aggregator {
 
   void restore(std::span<const Value> saved, std::span<const uint32_t> ids) override {
     for (size_t i = 0; i < ids.size(); ++i) {
+      ByteReader::require(saved[i].is_text());
       change(ids[i], [&](State& state) { state.merge(State::restore(saved[i].as_text())); });
     }
   }

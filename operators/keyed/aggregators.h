@@ -55,7 +55,7 @@ class Aggregator {
   /// Long text refers to the aggregator. Throws a RunError if an int overflows.
   virtual Value result(uint32_t id) const = 0;
 
-  /// A key's state as one value, kept by `store`, and the way to merge such values.
+  /// A key's state as one value, kept by `store`, and the way to merge such values. Checkpoints hold them.
   virtual Value save(uint32_t id, TextStore& store) const = 0;
   virtual void restore(std::span<const Value> saved, std::span<const uint32_t> ids) = 0;
 

@@ -40,6 +40,7 @@ class CombiningBolt final : public Bolt {
     return wake(out);
   }
 
+  Work flush(Output& out) override { return wake(out); }
   Work finish(Output& out) override { return emit_all(out); }
 
  private:

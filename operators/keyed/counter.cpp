@@ -24,6 +24,9 @@ class RunningCounter final : public Bolt {
     return {};
   }
 
+  void save(StateWriter& state) override { totals_.save(state); }
+  void restore(StateReader& state) override { totals_.restore(state, key_); }
+
  private:
   void count(const Rows& rows, size_t row, const Value& key, Emitter& stream) {
     if (reject_objectionable(config_.computations, rows, row, context_)) return;
@@ -84,7 +87,10 @@ OperatorSpec counter_operator() {
       .summary =
           "Counts tuples by key, and emits each key and count when its input or a window ends. On the stream "
           "signals, the action refreshCache clears it.",
-      .options = {{.name = "by", .type = OptionType::Fields, .help = "The key; by default the first field."},
+      .options = {{.name = "by",
+                   .type = OptionType::Fields,
+                   .help = "The key; by default the first field.",
+                   .may_change = true},
                   {.name = "weight",
                    .type = OptionType::Field,
                    .help = "A field of whole numbers to add up in place of 1."},
@@ -92,7 +98,8 @@ OperatorSpec counter_operator() {
                   {.name = "top",
                    .type = OptionType::Integer,
                    .help = "Emit only each task's largest counts, ties by key.",
-                   .least = 1},
+                   .least = 1,
+                   .may_change = true},
                   {.name = "running",
                    .type = OptionType::Flag,
                    .help = "Emit the key's count after each tuple instead.",

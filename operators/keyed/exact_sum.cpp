@@ -1,10 +1,11 @@
 #include "operators/keyed/exact_sum.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <utility>
 
-#include "engine/data/encoding.h"
+#include "engine/data/bytes.h"
 #include "engine/data/text.h"
 
 namespace storm {
@@ -13,14 +14,26 @@ namespace {
 /// Digits are taken this many at a time, which leaves room for 10^20 terms.
 constexpr int64_t kPieceDigits = 18;
 
-void pack_wide(std::string& out, __int128_t number) {
-  pack(out, Value::of_int(static_cast<int64_t>(number >> 64)));
-  pack(out, Value::of_int(static_cast<int64_t>(number)));
+void put_wide(ByteWriter& out, __int128_t number) {
+  out.put_int(static_cast<int64_t>(number >> 64));
+  out.put_count(static_cast<uint64_t>(number));
 }
 
-__int128_t unpack_wide(std::string_view& bytes) {
-  const __int128_t high = unpack(bytes).as_int();
-  return high << 64 | unpack(bytes).low_bits();
+__int128_t read_wide(ByteReader& in) {
+  const __int128_t high = in.integer();
+  return high << 64 | in.count();
+}
+
+/// As the nearest double and what is left, so that none of its bits is lost.
+void put_long(ByteWriter& out, long double number) {
+  const auto nearest = static_cast<double>(number);
+  out.put_value(Value::of_float(nearest));
+  out.put_value(Value::of_float(std::isfinite(nearest) ? static_cast<double>(number - nearest) : 0));
+}
+
+long double read_long(ByteReader& in) {
+  const long double nearest = in.value().as_float();
+  return nearest + in.value().as_float();
 }
 
 /// The digits, last first, of the sum of `places[i]` times 10^i. Nothing if it is negative.
@@ -128,23 +141,26 @@ std::optional<Value> ExactSum::total() const {
 }
 
 void ExactSum::save(std::string& out) const {
-  pack_wide(out, whole_);
-  pack(out, Value::of_float(static_cast<double>(floats_)));
-  pack(out, Value::of_int(static_cast<int64_t>(terms_)));
-  pack(out, Value::of_bool(all_ints_));
+  ByteWriter state;
+  put_wide(state, whole_);
+  put_long(state, floats_);
+  state.put_count(terms_);
+  state.put_flag(all_ints_);
   for (const auto& [digits, exponent] : decimals_) {
-    pack_wide(out, digits);
-    pack(out, Value::of_int(exponent));
+    put_wide(state, digits);
+    state.put_int(exponent);
   }
+  out = state.take();
 }
 
 ExactSum ExactSum::restore(std::string_view bytes) {
+  ByteReader state(bytes);
   ExactSum sum;
-  sum.whole_ = unpack_wide(bytes);
-  sum.floats_ = unpack(bytes).as_float();
-  sum.terms_ = unpack(bytes).low_bits();
-  sum.all_ints_ = unpack(bytes).as_bool();
-  while (!bytes.empty()) sum.decimals_.push_back({unpack_wide(bytes), unpack(bytes).as_int()});
+  sum.whole_ = read_wide(state);
+  sum.floats_ = read_long(state);
+  sum.terms_ = state.count();
+  sum.all_ints_ = state.flag();
+  while (!state.empty()) sum.decimals_.push_back({read_wide(state), state.integer()});
   return sum;
 }
 

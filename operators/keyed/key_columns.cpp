@@ -1,5 +1,6 @@
 #include "operators/keyed/key_columns.h"
 
+#include "engine/data/bytes.h"
 #include "engine/data/encoding.h"
 
 namespace storm {
@@ -24,6 +25,13 @@ void KeyColumns::split(const Value& key, std::span<Value> row) const {
   }
   std::string_view packed = key.as_text();
   for (Value& field : row.first(width())) field = unpack(packed);
+}
+
+bool KeyColumns::is_key(const Value& key) const {
+  if (width() == 1 || !key.is_text()) return width() == 1;
+  size_t fields = 0;
+  for (ByteReader packed(key.as_text()); !packed.empty(); packed.value()) ++fields;
+  return fields == width();
 }
 
 std::weak_ordering KeyColumns::order(const Value& left, const Value& right) const {

@@ -20,6 +20,8 @@ class KeyColumns {
   std::span<const Value> of(const Rows& rows);
   /// Writes the fields of a key to the start of `row`. Their text may refer to that very key.
   void split(const Value& key, std::span<Value> row) const;
+  /// Whether `of` could have given this.
+  bool is_key(const Value& key) const;
   /// By the first field, then the second, and so on.
   std::weak_ordering order(const Value& left, const Value& right) const;
 

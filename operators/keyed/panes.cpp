@@ -1,5 +1,7 @@
 #include "operators/keyed/panes.h"
 
+#include "engine/api/saved_time.h"
+
 namespace storm {
 
 bool reject_objectionable(std::span<const Computation> computations, const Rows& rows, size_t row,
@@ -87,6 +89,24 @@ void Panes::add_to(const PaneBounds& bounds, const Rows& rows, std::span<const V
 
 void Panes::close(int64_t time) {
   if (finder_) finder_->close(time);
+}
+
+void Panes::save(ByteWriter& state) const {
+  state.put_count(panes_.size());
+  for (const auto& [bounds, totals] : panes_) {
+    state.put_int(bounds.end);
+    state.put_int(bounds.start);
+    totals.save(state);
+  }
+}
+
+void Panes::restore(ByteReader& state) {
+  for (size_t count = state.length(); count > 0; --count) {
+    const PaneBounds bounds{saved_time(state), saved_time(state)};
+    Totals& totals = panes_.try_emplace(bounds, aggregation_.computations).first->second;
+    totals.restore(state, key_);
+    bytes_ += totals.bytes();
+  }
 }
 
 Totals Panes::take_first() {

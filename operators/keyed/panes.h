@@ -28,6 +28,9 @@ class Panes {
   /// See PaneFinder::close.
   void close(int64_t time);
 
+  void save(ByteWriter& state) const;
+  void restore(ByteReader& state);
+
   bool empty() const { return panes_.empty(); }
   const PaneBounds& first() const { return panes_.begin()->first; }
   Totals take_first();

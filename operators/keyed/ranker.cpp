@@ -64,7 +64,44 @@ class Ranker final : public Bolt {
 
   Work finish(Output& out) override { return advance({kAfterAllTime}, out); }
 
+  bool holds_rows() const override { return !windows_.empty(); }
+
+  void save(StateWriter& state) override {
+    state.put_count(windows_.size());
+    for (const auto& [end, groups] : windows_) {
+      state.put_int(end);
+      state.put_count(groups.size());
+      for (const auto& [group, top] : groups) {
+        state.put_bytes(group);
+        state.put_count(top.records().size());
+        for (const auto& [order, packed] : top.records()) {
+          state.put_bytes(order);
+          state.put_bytes(packed);
+        }
+      }
+    }
+  }
+
+  void restore(StateReader& state) override {
+    for (size_t windows = state.length(); windows > 0; --windows) {
+      std::map<std::string, TopRecords>& groups = windows_[state.integer()];
+      for (size_t count = state.length(); count > 0; --count)
+        restore_ranking(state, groups.try_emplace(std::string(state.bytes()), config_.top).first->second);
+    }
+  }
+
  private:
+  void restore_ranking(StateReader& state, TopRecords& top) const {
+    for (size_t count = state.length(); count > 0; --count) {
+      const std::string_view order = state.bytes();
+      const std::string_view packed = state.bytes();
+      ByteReader row(packed);
+      for (size_t field = 0; field < config_.fields.size(); ++field) row.value();
+      ByteReader::require(row.empty());
+      top.add(order, packed);
+    }
+  }
+
   Work emit_ranking(std::vector<TopRecords::Record> records, Output& out) const {
     std::vector<Value> row;
     for (size_t i = 0; i < records.size(); ++i) {

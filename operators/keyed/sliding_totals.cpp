@@ -1,5 +1,7 @@
 #include "operators/keyed/sliding_totals.h"
 
+#include "engine/api/saved_time.h"
+
 namespace storm {
 
 void SlidingTotals::enter(int64_t end, Totals pane, bool stays) {
@@ -41,6 +43,30 @@ void SlidingTotals::rebuild() {
   uses_.clear();
   present_keys_ = 0;
   for (Pane& pane : panes_) pane.ids = add(pane.totals);
+}
+
+void SlidingTotals::save(ByteWriter& state) const {
+  state.put_count(panes_.size());
+  for (const Pane& pane : panes_) {
+    state.put_int(pane.end);
+    pane.totals.save(state);
+  }
+  const bool of_panes_that_stay = panes_.empty() && !empty();
+  state.put_flag(of_panes_that_stay);
+  if (of_panes_that_stay) totals_.save(state);
+}
+
+void SlidingTotals::restore(ByteReader& state, const KeyColumns& columns) {
+  const auto read_totals = [&] {
+    Totals totals(computations_);
+    totals.restore(state, columns);
+    return totals;
+  };
+  for (size_t count = state.length(); count > 0; --count) {
+    const int64_t end = saved_time(state);
+    enter(end, read_totals(), false);
+  }
+  if (state.flag()) add(read_totals());
 }
 
 Buffer<uint32_t> SlidingTotals::present() const {

@@ -18,6 +18,9 @@ class SlidingTotals {
   /// Lets the panes that end by this time leave.
   void leave(int64_t time);
 
+  void save(ByteWriter& state) const;
+  void restore(ByteReader& state, const KeyColumns& columns);
+
   bool empty() const { return present_keys_ == 0; }
   const Totals& totals() const { return totals_; }
   /// The keys that are in some pane of the window. The totals may still hold others.

@@ -21,6 +21,29 @@ Buffer<uint32_t> Totals::merge(const Totals& other) {
   return ids;
 }
 
+void Totals::save(ByteWriter& state) const {
+  state.put_count(size());
+  for (const Value& key : table_.keys()) state.put_value(key);
+  for (const auto& aggregator : aggregators_) {
+    TextStore states;
+    for (uint32_t id = 0; id < size(); ++id) state.put_value(aggregator->save(id, states));
+  }
+}
+
+void Totals::restore(ByteReader& state, const KeyColumns& columns) {
+  std::vector<Value> values(state.length());
+  std::vector<uint32_t> ids(values.size());
+  for (Value& key : values) {
+    key = state.value();
+    ByteReader::require(columns.is_key(key));
+  }
+  intern(values, ids.data());
+  for (const auto& aggregator : aggregators_) {
+    for (Value& value : values) value = state.value();
+    aggregator->restore(values, ids);
+  }
+}
+
 size_t Totals::bytes() const {
   constexpr size_t kFixedBytes = 512;
   size_t bytes = kFixedBytes + table_.bytes();

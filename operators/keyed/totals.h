@@ -4,7 +4,9 @@
 #include <span>
 #include <vector>
 
+#include "engine/data/bytes.h"
 #include "operators/keyed/aggregators.h"
+#include "operators/keyed/key_columns.h"
 #include "operators/keyed/key_table.h"
 
 namespace storm {
@@ -19,6 +21,10 @@ class Totals {
   void intern(std::span<const Value> keys, uint32_t* ids);
   /// Adds all of other totals, and gives the numbers that their keys have here.
   Buffer<uint32_t> merge(const Totals& other);
+
+  void save(ByteWriter& state) const;
+  /// Adds what `save` wrote.
+  void restore(ByteReader& state, const KeyColumns& columns);
 
   size_t size() const { return table_.size(); }
   const Value& key(uint32_t id) const { return table_.keys()[id]; }

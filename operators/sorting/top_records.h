@@ -21,6 +21,8 @@ class TopRecords {
   }
   void add(std::string_view key, std::string_view payload);
 
+  /// In no order.
+  const std::vector<Record>& records() const { return heap_; }
   /// The records in order, leaving none.
   std::vector<Record> take_sorted();
 

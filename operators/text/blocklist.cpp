@@ -18,6 +18,15 @@ class ValueSet {
   void remove(const Value& value) { entries_.erase(as_key(value)); }
   void clear() { entries_.clear(); }
 
+  void save(ByteWriter& state) const {
+    state.put_count(entries_.size());
+    for (const auto& [key, text] : entries_) state.put_value(key);
+  }
+  void restore(ByteReader& state) {
+    clear();
+    for (size_t count = state.length(); count > 0; --count) add(state.value());
+  }
+
  private:
   struct Hash {
     size_t operator()(const Value& key) const {
@@ -62,7 +71,17 @@ class Blocklist final : public Bolt {
     return {};
   }
 
+  /// Without signals, the list is what the topology says in each run.
+  void save(StateWriter& state) override {
+    if (has_signals()) listed_.save(state);
+  }
+  void restore(StateReader& state) override {
+    if (has_signals()) listed_.restore(state);
+  }
+
  private:
+  bool has_signals() const { return std::ranges::count(config_.signals, true) > 0; }
+
   void pass_unlisted(const Rows& rows, Emitter& stream) {
     passed_.clear();
     const std::span<const Value> values = rows.column(config_.field);

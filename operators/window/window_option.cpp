@@ -72,7 +72,8 @@ OptionSpec window_option() {
           .type = OptionType::Map,
           .help =
               "{length, slide, time, lag, idle}: give results for each window, by the clock or by the field "
-              "time."};
+              "time.",
+          .may_change = true};
 }
 
 std::optional<WindowPlan> plan_window(const Planning& planning) {

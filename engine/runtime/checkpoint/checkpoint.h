@@ -7,6 +7,7 @@
 
 #include "engine/api/state.h"
 #include "engine/data/units.h"
+#include "engine/runtime/sink_writer.h"
 
 namespace storm {
 
@@ -21,8 +22,8 @@ struct SavedComponent {
   /// What its state depends on, each by a name that suits a message.
   std::vector<std::pair<std::string, std::string>> terms;
   std::vector<SavedTask> tasks;
-  /// The length of the file that it writes, if it does.
-  std::optional<uint64_t> output_bytes;
+  /// Of the file that it writes, if it does.
+  std::optional<OutputMark> output;
 };
 
 /// All that a run needs to go on from one barrier.

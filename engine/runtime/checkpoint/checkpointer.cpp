@@ -18,7 +18,8 @@ Checkpointer::Checkpointer(Environment& environment, Dataflow& dataflow, StateFo
       folder_(folder),
       interval_(interval),
       pending_(environment.plan, dataflow),
-      due_(interval.value_or(Instant::max())) {
+      // The first is taken at once, since a source may not start from the same place twice.
+      due_(interval ? Instant() : Instant::max()) {
   if (folder_ != nullptr) dataflow_.hold_last_end();
 }
 
@@ -27,33 +28,41 @@ Instant Checkpointer::next_step() const {
 }
 
 bool Checkpointer::step(Host& host) {
-  if (writing_.valid() && (written_.lower() || environment_.clock.is_virtual())) writing_.get();
+  if (writing_.valid() &&
+      (environment_.clock.is_virtual() || writing_.wait_for(Duration()) == std::future_status::ready)) {
+    writer_.join();
+    written_.lower();
+    writing_.get();
+  }
+  if (given_up_ || writing_.valid()) return true;
   bool goes_on = true;
   host.act([&](Instant now) {
-    if (draining_ && dataflow_.at_barrier()) {
-      draining_ = false;
-      // Where all spouts had ended or were let end before, the last checkpoint is the one to go on from.
-      if (dataflow_.has_live_spouts()) save();
-      goes_on = !stopping_ || !dataflow_.has_live_spouts() || dataflow_.awaits_last_barrier();
-      if (!goes_on) return;
-      const Instant saved = environment_.clock.now();
-      dataflow_.lift_barrier(saved);
-      if (interval_) due_ = saved + std::max(*interval_, kWorkPerPause * (saved - now));
-    } else if (!draining_ && !given_up_ && !writing_.valid()) {
-      given_up_ = !dataflow_.has_live_spouts();
-      draining_ = !given_up_ && (stopping_ || now >= due_ || dataflow_.awaits_last_barrier());
+    if (!draining_) {
+      draining_ = stopping_ || now >= due_ || dataflow_.awaits_last_barrier();
       if (draining_) dataflow_.raise_barrier(now);
+    } else if (dataflow_.at_barrier()) {
+      save();
+      goes_on = !stopping_ || dataflow_.awaits_last_barrier();
+      if (goes_on) go_on(now);
     }
   });
   return goes_on;
 }
 
+void Checkpointer::go_on(Instant stopped_at) {
+  const Instant now = environment_.clock.now();
+  draining_ = false;
+  dataflow_.lift_barrier(now);
+  due_ = interval_ ? now + std::max(*interval_, kWorkPerPause * (now - stopped_at)) : Instant::max();
+}
+
 void Checkpointer::save() {
   ReadPositions positions(environment_.plan, dataflow_);
-  if (folder_ == nullptr) {
-    if (auto written = pending_.advance(std::move(positions))) write_behind({}, std::move(*written));
-  } else if (has_moved()) {
-    write_behind(take_snapshot(environment_, dataflow_, environment_.sinks.file_lengths()), std::move(positions));
+  if (folder_ != nullptr) {
+    write_behind(has_moved() ? std::optional(take_snapshot(environment_, dataflow_)) : std::nullopt,
+                 std::move(positions));
+  } else if (std::optional<ReadPositions> written = pending_.advance(std::move(positions))) {
+    write_behind(std::nullopt, std::move(*written));
   }
 }
 
@@ -72,16 +81,19 @@ bool Checkpointer::has_moved() {
 }
 
 void Checkpointer::write_behind(std::optional<Checkpoint> checkpoint, ReadPositions positions) {
-  writing_ = std::async(std::launch::async, [this, checkpoint = std::move(checkpoint),
-                                             positions = std::move(positions),
-                                             outputs = environment_.sinks.mark()]() mutable {
-    const std::unique_ptr<const Event, void (*)(const Event*)> on_return(&written_,
-                                                                         [](const Event* event) { event->raise(); });
+  std::packaged_task<void()> write([this, checkpoint = std::move(checkpoint),
+                                    positions = std::move(positions),
+                                    sizes = environment_.sinks.sizes()]() mutable {
     // The run's own thread tells of an output that has failed.
-    if (!environment_.sinks.sync(outputs)) return;
+    if (!environment_.sinks.await(sizes, checkpoint.has_value())) return;
     if (checkpoint) folder_->store(*checkpoint);
     checkpoint.reset();
     positions.commit();
+  });
+  writing_ = write.get_future();
+  writer_ = std::jthread([this, write = std::move(write)]() mutable {
+    write();
+    written_.raise();
   });
 }
 

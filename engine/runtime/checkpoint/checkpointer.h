@@ -1,6 +1,7 @@
 #pragma once
 
 #include <future>
+#include <thread>
 
 #include "engine/runtime/checkpoint/commits.h"
 #include "engine/runtime/checkpoint/state_folder.h"
@@ -8,12 +9,13 @@
 
 namespace storm {
 
-/// Stops a run at a barrier every little while, to save its state or, without a folder, only to learn what its
-/// spouts may commit. Waiting for the disk and for brokers happens on another thread while the run goes on.
+/// Stops a run at a barrier every little while, to save its state or, without a folder, only to learn what
+/// its spouts may commit. Waiting for the disk and for brokers happens on another thread while the run goes
+/// on.
 class Checkpointer {
  public:
-  /// With a folder, the run's last spout waits for a checkpoint before it ends, so that a later run can add to
-  /// its totals. `interval` is absent if that one and the one of a stop are to be the only ones.
+  /// With a folder, the run's last spout waits for a checkpoint before it ends, so that a later run can add
+  /// to its totals. `interval` is absent if that one and the one of a stop are to be the only ones.
   Checkpointer(Environment& environment, Dataflow& dataflow, StateFolder* folder,
                std::optional<Duration> interval);
 
@@ -31,6 +33,7 @@ class Checkpointer {
   void finish(bool complete);
 
  private:
+  void go_on(Instant stopped_at);
   void save();
   bool has_moved();
   void write_behind(std::optional<Checkpoint> checkpoint, ReadPositions positions);
@@ -47,8 +50,9 @@ class Checkpointer {
   /// The spouts' state and all counts at the last checkpoint.
   std::string last_seen_;
   Event written_;
-  /// Last, so that it is waited for first.
   std::future<void> writing_;
+  /// Last, so that it is waited for first.
+  std::jthread writer_;
 };
 
 }  // namespace storm

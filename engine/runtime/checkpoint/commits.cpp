@@ -50,7 +50,8 @@ std::optional<ReadPositions> PendingCommits::advance(ReadPositions latest) {
       continue;
     }
     // Of two that wait for the same, the later will do.
-    if (!pending_.empty() && pending_.back().holder == pending.holder && pending_.back().until == pending.until)
+    if (!pending_.empty() && pending_.back().holder == pending.holder &&
+        pending_.back().until == pending.until)
       pending_.pop_back();
     pending_.push_back(std::move(pending));
   }

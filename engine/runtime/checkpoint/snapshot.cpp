@@ -13,7 +13,8 @@ SavedTask save_task(Task& task) {
   return {state.take(), state.blobs()};
 }
 
-Checkpoint take_snapshot(const Environment& environment, Dataflow& dataflow, const Sinks::Lengths& outputs) {
+Checkpoint take_snapshot(const Environment& environment, Dataflow& dataflow) {
+  const Sinks::FileMarks outputs = environment.sinks.file_marks();
   const Plan& plan = environment.plan;
   Checkpoint checkpoint{environment.clock.epoch() + environment.clock.now(), environment.clock.is_virtual()};
   for (size_t index = 0; index < plan.components.size(); ++index) {
@@ -21,21 +22,21 @@ Checkpoint take_snapshot(const Environment& environment, Dataflow& dataflow, con
     const std::optional<std::string> id = saved_id(component);
     if (!id) continue;
     SavedComponent& saved = checkpoint.components[*id];
-    if (const auto output = outputs.find(*id); output != outputs.end()) saved.output_bytes = output->second;
-    saved.terms = terms_of(plan, component, saved.output_bytes.has_value());
+    if (const auto output = outputs.find(*id); output != outputs.end()) saved.output = output->second;
+    saved.terms = terms_of(plan, component, saved.output.has_value());
     for (size_t task = 0; task < component.tasks; ++task)
       saved.tasks.push_back(save_task(dataflow.task(index, task)));
   }
   return checkpoint;
 }
 
-Sinks::Lengths restore_snapshot(const Plan& plan, const Checkpoint& checkpoint, Dataflow& dataflow) {
-  Sinks::Lengths outputs;
+void restore_snapshot(const Checkpoint& checkpoint, Environment& environment, Dataflow& dataflow) {
+  const Plan& plan = environment.plan;
   for (size_t index = 0; index < plan.components.size(); ++index) {
     const std::optional<std::string> id = saved_id(plan.components[index]);
     if (!id) continue;
     const SavedComponent& saved = checkpoint.components.at(*id);
-    if (saved.output_bytes) outputs[*id] = *saved.output_bytes;
+    if (saved.output) environment.sinks.continue_from(*id, *saved.output);
     try {
       for (size_t task = 0; task < saved.tasks.size(); ++task) {
         StateReader state = saved.tasks[task].reader();
@@ -45,7 +46,6 @@ Sinks::Lengths restore_snapshot(const Plan& plan, const Checkpoint& checkpoint, 
       throw RunError(fmt::format("cannot resume {}: {}", quote(*id), error.what()));
     }
   }
-  return outputs;
 }
 
 }  // namespace storm

@@ -9,9 +9,9 @@ namespace storm {
 
 SavedTask save_task(Task& task);
 
-Checkpoint take_snapshot(const Environment& environment, Dataflow& dataflow, const Sinks::Lengths& outputs);
+Checkpoint take_snapshot(const Environment& environment, Dataflow& dataflow);
 
-/// The checkpoint must suit the plan: see obstacle_to_resuming. Gives the lengths that the outputs had.
-Sinks::Lengths restore_snapshot(const Plan& plan, const Checkpoint& checkpoint, Dataflow& dataflow);
+/// The checkpoint must suit the plan: see obstacle_to_resuming.
+void restore_snapshot(const Checkpoint& checkpoint, Environment& environment, Dataflow& dataflow);
 
 }  // namespace storm

@@ -77,8 +77,9 @@ StateFolder::StateFolder(std::string path) : path_(std::move(path)) {
   if (!folder_ || access(path_.c_str(), W_OK | X_OK) != 0)
     throw RunError(fmt::format("cannot keep state in {}: {}", path_, system_message()));
   if (flock(folder_.get(), LOCK_EX | LOCK_NB) != 0) {
-    throw RunError(fmt::format("cannot lock {}: {}", path_,
-                               errno == EWOULDBLOCK ? "its state is in use by another run" : system_message()));
+    throw RunError(
+        fmt::format("cannot lock {}: {}", path_,
+                    errno == EWOULDBLOCK ? "its state is in use by another run" : system_message()));
   }
   for (const std::string_view prefix : {kCheckpointPrefix, kBlobPrefix}) {
     for (const uint64_t number : numbers_in(path_, prefix)) next_number_ = std::max(next_number_, number + 1);
@@ -99,9 +100,10 @@ std::optional<Checkpoint> StateFolder::load(const std::function<void(const std::
                        number == *numbers.begin() ? "" : ", so the one before it is tried", error.what()));
     }
   }
-  throw RunError(fmt::format(
-      "cannot resume: no checkpoint in {} is usable; put back a copy, or remove the folder to start from zero",
-      path_));
+  throw RunError(
+      fmt::format("cannot resume: no checkpoint in {} is usable; put back a copy, or remove the folder to "
+                  "start from zero",
+                  path_));
 }
 
 Checkpoint StateFolder::read(const std::string& name) {
@@ -124,7 +126,8 @@ std::shared_ptr<const Blob> StateFolder::load_blob(const BlobFile& file) {
 
 template <typename Fill>
 void StateFolder::write(const std::string& name, Fill fill) const {
-  const FileDescriptor file(openat(folder_.get(), name.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  const FileDescriptor file(
+      openat(folder_.get(), name.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
   try {
     if (!file) cannot_save();
     fill([&](std::string_view bytes) {
@@ -163,8 +166,9 @@ void StateFolder::store(const Checkpoint& checkpoint) {
   std::set<std::string> kept = std::exchange(files_, files);
   kept.merge(files);
   remove_all_but(kept);
-  std::erase_if(blobs_,
-                [&](const auto& entry) { return !files_.contains(numbered(kBlobPrefix, entry.second.number)); });
+  std::erase_if(blobs_, [&](const auto& entry) {
+    return !files_.contains(numbered(kBlobPrefix, entry.second.number));
+  });
 }
 
 void StateFolder::sync() const {
@@ -181,8 +185,9 @@ void StateFolder::remove_all_but(const std::set<std::string>& kept) const {
 }
 
 void StateFolder::cannot_save() const {
-  throw RunError(fmt::format("cannot write a checkpoint to {}: {}; the same command goes on from the last good one",
-                             path_, system_message()));
+  throw RunError(
+      fmt::format("cannot write a checkpoint to {}: {}; the same command goes on from the last good one",
+                  path_, system_message()));
 }
 
 }  // namespace storm

@@ -28,8 +28,9 @@ std::string one_line(const Node& node) {
 }
 
 std::string window_text(const WindowSpec& window) {
-  return fmt::format("{{{}slide: {}ms{}}}", window.length ? fmt::format("length: {}ms, ", *window.length) : "",
-                     window.slide, window.time ? ", time: " + window.time->name : "");
+  return fmt::format("{{{}slide: {}ms{}}}",
+                     window.length ? fmt::format("length: {}ms, ", *window.length) : "", window.slide,
+                     window.time ? ", time: " + window.time->name : "");
 }
 
 std::string grouping_text(const Plan& plan, const Edge& edge) {
@@ -37,8 +38,8 @@ std::string grouping_text(const Plan& plan, const Edge& edge) {
   std::vector<std::string> fields;
   fields.reserve(grouping.fields.size());
   for (const size_t field : grouping.fields) fields.push_back(plan.stream_of(edge).schema.fields[field].name);
-  return grouping_names()[static_cast<size_t>(grouping.type)] + (fields.empty() ? "" : " " + as_list(fields)) +
-         (grouping.name.empty() ? "" : " " + grouping.name);
+  return grouping_names()[static_cast<size_t>(grouping.type)] +
+         (fields.empty() ? "" : " " + as_list(fields)) + (grouping.name.empty() ? "" : " " + grouping.name);
 }
 
 /// The stream that the user sees on an edge, even if a combiner stands in between.
@@ -67,7 +68,8 @@ void add_state_terms(const Plan& plan, const Component& component, Terms& terms)
     const Edge& edge = plan.edges[input];
     const Schema& schema = written_stream(plan, edge).schema;
     terms.emplace_back(fmt::format("the grouping of input {}", edge.input + 1), grouping_text(plan, edge));
-    if (keeps_rows) terms.emplace_back(fmt::format("the row of input {}", edge.input + 1), as_list(schema.names()));
+    if (keeps_rows)
+      terms.emplace_back(fmt::format("the row of input {}", edge.input + 1), as_list(schema.names()));
     if (schema.windowed) terms.emplace_back(fmt::format("the windowing of input {}", edge.input + 1), "on");
   }
 }
@@ -120,7 +122,8 @@ void adopt_tasks(Topology& topology, const Checkpoint& checkpoint, Diagnostics& 
   }
 }
 
-std::optional<std::string> obstacle_to_resuming(const Plan& plan, const Checkpoint& checkpoint, bool simulated) {
+std::optional<std::string> obstacle_to_resuming(const Plan& plan, const Checkpoint& checkpoint,
+                                                bool simulated) {
   if (simulated != checkpoint.simulated)
     return simulated ? "it is of a real run, not a simulation" : "it is of a simulation, not a real run";
   for (const auto& [id, saved] : checkpoint.components) {
@@ -137,7 +140,7 @@ std::optional<std::string> obstacle_to_resuming(const Plan& plan, const Checkpoi
       return fmt::format("numTasks of {} was {} and is now {}, but state stays with its task", quote(*id),
                          saved.tasks.size(), component.tasks);
     }
-    if (auto change = changed_term(*id, saved.terms, terms_of(plan, component, saved.output_bytes.has_value())))
+    if (auto change = changed_term(*id, saved.terms, terms_of(plan, component, saved.output.has_value())))
       return change;
   }
   return std::nullopt;

@@ -18,6 +18,7 @@ std::vector<std::pair<std::string, std::string>> terms_of(const Plan& plan, cons
 void adopt_tasks(Topology& topology, const Checkpoint& checkpoint, Diagnostics& diagnostics);
 
 /// The first reason why this plan cannot go on from the checkpoint, if there is one.
-std::optional<std::string> obstacle_to_resuming(const Plan& plan, const Checkpoint& checkpoint, bool simulated);
+std::optional<std::string> obstacle_to_resuming(const Plan& plan, const Checkpoint& checkpoint,
+                                                bool simulated);
 
 }  // namespace storm

@@ -1,0 +1,51 @@
+#include <algorithm>
+
+#include "engine/runtime/dataflow.h"
+
+namespace storm {
+
+void Dataflow::raise_barrier(Instant now) {
+  ++barrier_;
+  raised_ = true;
+  for (size_t index = 0; index < slots_.size(); ++index) {
+    if (slots_[index].is_spout) nudge(index, now);
+  }
+}
+
+void Dataflow::lift_barrier(Instant now) {
+  if (at_barrier() && std::exchange(awaits_last_barrier_, false)) {
+    for (Slot& slot : slots_) slot.ending = Ending::Free;
+  }
+  raised_ = false;
+  frozen_ = 0;
+  for (size_t index = 0; index < slots_.size(); ++index) {
+    if (slots_[index].state != State::Frozen) continue;
+    slots_[index].state = State::Ready;
+    update(index, now);
+  }
+}
+
+void Dataflow::hold_last_end() {
+  for (Slot& slot : slots_) slot.ending = slot.is_spout ? Ending::WillWait : Ending::Free;
+}
+
+/// The tasks of a spout end together. They do so at once while another spout reads, since a join or a total
+/// may wait for that.
+void Dataflow::settle_ends(Instant now) {
+  const auto reads = [](const Slot& slot) { return slot.ending == Ending::WillWait; };
+  if (std::ranges::none_of(slots_, reads)) {
+    awaits_last_barrier_ = std::ranges::count(slots_, Ending::Waits, &Slot::ending) > 0;
+    return;
+  }
+  for (size_t index = 0; index < plan_.components.size(); ++index) {
+    if (std::ranges::none_of(slots_of(index), reads)) let_end(index, now);
+  }
+}
+
+void Dataflow::let_end(size_t spout, Instant now) {
+  for (size_t index = first_slot_[spout]; index < first_slot_[spout] + slots_of(spout).size(); ++index) {
+    if (std::exchange(slots_[index].ending, Ending::Free) == Ending::Waits) nudge(index, now);
+  }
+}
+
+}  // namespace storm
