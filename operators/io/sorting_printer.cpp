@@ -5,6 +5,7 @@
 #include "engine/data/text.h"
 #include "operators/io/printer_tasks.h"
 #include "operators/sorting/record_sorter.h"
+#include "operators/sorting/saved_records.h"
 #include "operators/sorting/top_records.h"
 
 namespace storm {
@@ -15,8 +16,9 @@ constexpr size_t kSortMemory = 128 * kMiB;
 /// Up to this limit, it keeps only the rows that may be printed.
 constexpr size_t kSmallLimit = 50'000;
 
-/// Sorts finished lines. Rows that tie on the sort fields are ordered by all their fields, so the output
-/// does not depend on the order of arrival.
+/// Rows that tie on the sort fields are ordered by all their fields, so the output does not depend on the
+/// order of arrival. A record is the number of a layout and then the packed values. It is formatted only at
+/// the end, since a run that resumes may print in another format.
 class SortingPrinter final : public Bolt {
  public:
   struct Shared {
@@ -29,6 +31,14 @@ class SortingPrinter final : public Bolt {
       if (config.limit && *config.limit <= kSmallLimit) top.emplace(*config.limit);
     }
 
+    void add(std::string_view key, std::string_view record) {
+      if (top) {
+        top->add(key, record);
+      } else {
+        sorter.add(key, record);
+      }
+    }
+
     /// What the text in a sort field has been so far.
     enum class Texts : uint8_t { None, AllNumeric, Words };
 
@@ -36,10 +46,11 @@ class SortingPrinter final : public Bolt {
     std::atomic<size_t> unfinished;
     std::mutex mutex;
     std::optional<TopRecords> top;
-    std::unique_ptr<SpillStore> store;
+    std::shared_ptr<SpillStore> store;
     SortMemory memory{kSortMemory, 1};
     RecordSorter sorter;
     std::vector<Texts> texts;
+    std::atomic<bool> holds_rows = false;
   };
 
   SortingPrinter(const PrinterConfig& config, Context& context)
@@ -60,14 +71,11 @@ class SortingPrinter final : public Bolt {
       for (const Value* column : columns.all()) append_sort_key(key, column[row]);
       if (shared_->top && !shared_->top->admits(key)) continue;
       record.clear();
-      pack(record, Value::of_int(static_cast<int64_t>(layout)));
-      shared_->listing.layout(layout).append(record, columns.all(), row);
-      if (shared_->top) {
-        shared_->top->add(key, record);
-      } else {
-        shared_->sorter.add(key, record);
-      }
+      pack_unsigned(record, layout);
+      for (const Value* column : columns.all()) pack(record, column[row]);
+      shared_->add(key, record);
     }
+    shared_->holds_rows = true;
     return {};
   }
 
@@ -80,9 +88,51 @@ class SortingPrinter final : public Bolt {
       co_await Pause::yield();
     }
     shared_->listing.finish();
+    const std::scoped_lock lock(shared_->mutex);
+    shared_->sorter = RecordSorter(shared_->memory, *shared_->store);
+    shared_->holds_rows = false;
+  }
+
+  Work flush(Output& /*out*/) override {
+    if (context_.task_index() > 0 || !context_.settings().saves_state) return {};
+    const std::scoped_lock lock(shared_->mutex);
+    if (shared_->unfinished > 0) shared_->sorter.consolidate();
+    return {};
+  }
+
+  bool holds_rows() const override { return shared_->holds_rows; }
+
+  void save(StateWriter& state) override {
+    if (context_.task_index() > 0) return;
+    for (const Shared::Texts texts : shared_->texts) state.put_count(static_cast<uint64_t>(texts));
+    if (shared_->top) {
+      PaddedBytes records;
+      for (const auto& [key, record] : shared_->top->records()) Record::append(records, key, record);
+      saved_records::put(state, records.view());
+    }
+    shared_->sorter.save(state);
+  }
+
+  void restore(StateReader& state) override {
+    if (context_.task_index() > 0) return;
+    for (Shared::Texts& texts : shared_->texts)
+      texts = static_cast<Shared::Texts>(state.index(static_cast<size_t>(Shared::Texts::Words) + 1));
+    saved_records::read(state, [&](const Record& record) {
+      check_row(ByteReader(record.payload()));
+      shared_->add(record.key(), record.payload());
+      shared_->holds_rows = true;
+    });
   }
 
  private:
+  void check_row(ByteReader record) const {
+    for (size_t width = config_.layouts[record.index(config_.layouts.size())].size(); width > 0; --width) {
+      const Value value = record.value();
+      ByteReader::require(!value.is_text() || is_utf8(value.as_text()));
+    }
+    ByteReader::require(record.empty());
+  }
+
   void note_texts(const Rows& rows) {
     for (size_t i = 0; i < config_.sort.size(); ++i) {
       Shared::Texts& texts = shared_->texts[i];
@@ -120,13 +170,21 @@ class SortingPrinter final : public Bolt {
     constexpr size_t kBlockBytes = 128 * kKiB;
     std::string lines;
     size_t layout = 0;
+    std::vector<Value> values;
+    std::vector<const Value*> columns;
     const auto has_more = [&] { return !sorted.empty() && printed_ != config_.limit; };
     for (; lines.size() < kBlockBytes && has_more(); sorted.pop(), ++printed_) {
-      std::string_view record = sorted.front().payload();
-      const auto next_layout = static_cast<size_t>(unpack(record).as_int());
+      ByteReader record(sorted.front().payload());
+      const size_t next_layout = record.count();
       if (next_layout != layout && !lines.empty()) shared_->listing.add(layout, std::exchange(lines, {}));
       layout = next_layout;
-      lines += record;
+      values.resize(config_.layouts[layout].size());
+      columns.clear();
+      for (Value& value : values) {
+        value = record.value();
+        columns.push_back(&value);
+      }
+      shared_->listing.layout(layout).append(lines, columns, 0);
     }
     if (!lines.empty()) shared_->listing.add(layout, std::move(lines));
     return has_more();

@@ -183,7 +183,7 @@ JoinerPlan plan_buffer_joiner(JoinPlan& join, const Planning& planning) {
   if (!options.has("fields"))
     planning.error("buffer", "a \"buffer\" needs \"fields\": the names of what it emits");
   for (JoinSide& side : join.sides) side.required = false;
-  JoinerPlan joiner{.needs_origins = true, .whole_keys = true};
+  JoinerPlan joiner{.needs_origins = true, .whole_keys = true, .has_variables = true};
   for (const std::string& name : options.texts("fields")) joiner.fields.push_back({name});
   joiner.make = [program = lua::check_program(options.node("buffer"), "\"buffer\"", "group(key, inputs)",
                                               planning.diagnostics())](

@@ -7,6 +7,7 @@
 #include "operators/join/spill_advice.h"
 #include "operators/join/window_keys.h"
 #include "operators/keyed/compute_option.h"
+#include "operators/sorting/saved_records.h"
 #include "operators/window/pane_finder.h"
 
 namespace storm {
@@ -34,7 +35,7 @@ class CoGroup final : public Bolt {
           unfinished(context.task_count()) {}
 
     KeyKinds kinds;
-    std::unique_ptr<SpillStore> store;
+    std::shared_ptr<SpillStore> store;
     std::mutex mutex;
     size_t unfinished;
     uint64_t spilled_rows = 0;
@@ -49,7 +50,10 @@ class CoGroup final : public Bolt {
         groups_(config.join, config.join.memory / context.task_count(), config.spill_threshold,
                 *shared_->store),
         joiner_(config.joiner.make(config.join, config.streams, *shared_->store, context)) {
-    if (config.window) finder_.emplace(*config.window, context);
+    if (!config.window) return;
+    finder_.emplace(*config.window, context);
+    if (config.joiner.has_variables && context.settings().saves_state)
+      context.warn("state", "its rows are saved, but not the Lua variables of its \"buffer\"");
   }
 
   Work process(Rows rows, Output& out) override {
@@ -86,7 +90,41 @@ class CoGroup final : public Bolt {
     report_spills(true);
   }
 
+  Work flush(Output& /*out*/) override {
+    if (!context_.settings().saves_state) return {};
+    for (size_t side = 0; side < config_.join.sides.size(); ++side) groups_.sorter(side).consolidate();
+    count_spilled();
+    return {};
+  }
+
+  bool holds_rows() const override { return !groups_.empty(); }
+
+  void save(StateWriter& state) override {
+    if (context_.task_index() == 0) shared_->kinds.save(state);
+    for (size_t side = 0; side < config_.join.sides.size(); ++side) groups_.sorter(side).save(state);
+  }
+
+  void restore(StateReader& state) override {
+    if (context_.task_index() == 0) shared_->kinds.restore(state);
+    for (size_t side = 0; side < config_.join.sides.size(); ++side)
+      saved_records::read(state, [&](const Record& record) { restore_row(record, side); });
+  }
+
  private:
+  /// An origin means nothing in another run, so it is replaced by one that is unknown.
+  void restore_row(const Record& record, size_t side) {
+    const size_t origins = config_.joiner.needs_origins ? 1 : 0;
+    const std::string_view behind =
+        row_codec::check_values(record.payload(), config_.join.sides[side].schema.size());
+    ByteReader::require(row_codec::check_values(behind, origins).empty());
+    if (finder_) first_end_ = std::min(first_end_, WindowKeys::checked_end(record));
+    const std::string_view kept(record.key().data(), behind.data());
+    groups_.sorter(side).add(record.key().size(), kept.size() + row_codec::kValueBytes, [&](char* out) {
+      out = std::ranges::copy(kept, out).out;
+      return origins == 0 ? out : row_codec::put(out, row_codec::value_of(Origin()));
+    });
+  }
+
   void find_panes(const Rows& rows, Output& out) {
     panes_.resize(rows.size());
     for (size_t row = 0; row < rows.size(); ++row)
@@ -216,7 +254,8 @@ OperatorSpec co_group_operator() {
         .type = OptionType::Integer,
         .help = "How many rows of one key and input it holds before they go to disk.",
         .fallback = "10000",
-        .least = 1},
+        .least = 1,
+        .may_change = true},
        compute_option(false),
        {.name = "group-fields",
         .type = OptionType::Fields,

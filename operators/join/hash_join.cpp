@@ -8,6 +8,8 @@
 #include "operators/join/join_keys.h"
 #include "operators/join/join_table.h"
 #include "operators/join/joined_rows.h"
+#include "operators/join/table_journal.h"
+#include "operators/sorting/saved_records.h"
 
 namespace storm {
 namespace {
@@ -27,7 +29,7 @@ class HashJoin final : public Bolt {
         : kinds(config.join), store(make_spill_file(spill_folder(), context.component_id())) {}
 
     KeyKinds kinds;
-    std::unique_ptr<SpillStore> store;
+    std::shared_ptr<SpillStore> store;
     std::atomic<size_t> table_bytes = 0;
   };
 
@@ -44,14 +46,18 @@ class HashJoin final : public Bolt {
       tables_.emplace_back(side.schema.size());
       loading_.insert(side.input);
     }
+    if (!context.settings().saves_state) return;
+    loaded_.emplace(*shared_->store);
+    waiting_.records().spill();
   }
 
   Work process(Rows rows, Output& out) override {
     for (size_t side = 1; side < sides_.size(); ++side) {
-      if (sides_[side].input == rows.input()) load(rows, side);
+      if (sides_[side].input == rows.input())
+        load(side, JoinTable::Additions::of(rows, keys_.of(rows, side)));
     }
     if (sides_.front().input == rows.input())
-      row_codec::Writer(rows, false).write_all(keys_.of(rows, 0), waiting_);
+      row_codec::Writer(rows, false).write_all(keys_.of(rows, 0), waiting_.records());
     if (loading_.empty()) return join_waiting(out);
     spill_if_crowded();
     return {};
@@ -59,19 +65,19 @@ class HashJoin final : public Bolt {
 
   Work input_ended(size_t input, Output& out) override {
     if (loading_.erase(input) == 0 || !loading_.empty()) co_return;
-    matched_.resize(numbers_.size());
-    if (waiting_.spills()) note_spill();
+    if (crowded_) note_spill();
     co_await join_waiting(out);
-    waiting_.shrink();
+    waiting_.records().shrink();
   }
 
   /// The keys that the first side never had.
   Work finish(Output& out) override {
+    finished_ = true;
     if (sides_.front().required) co_return;
     PaddedBytes nulls;
     nulls.append(std::string(sides_.front().schema.size(), row_codec::kNull));
     for (uint32_t key = 0; key < numbers_.size(); ++key) {
-      if (matched_[key] || !open(key)) continue;
+      if ((matched_[key / 8] >> key % 8 & 1) != 0 || !open(key)) continue;
       while (!joined_.add_product(nulls.view(), std::span(cursors_), out.stream().batch_rows())) {
         joined_.move_to(out.stream());
         co_await Pause::yield();
@@ -80,11 +86,50 @@ class HashJoin final : public Bolt {
     joined_.move_to(out.stream());
   }
 
+  bool holds_rows() const override {
+    const bool tables_wait = !loading_.empty() || !sides_.front().required;
+    return !finished_ && (waiting().size() > 0 || (tables_wait && numbers_.size() > 0));
+  }
+
+  void save(StateWriter& state) override {
+    if (context_.task_index() == 0) shared_->kinds.save(state);
+    for (const JoinSide& side : sides_.subspan(1)) state.put_flag(loading_.contains(side.input));
+    if (loaded_ && !finished_) {
+      loaded_->save(state);
+    } else {
+      saved_records::put_end(state);
+    }
+    const bool matches_matter = loaded_ && !finished_ && loading_.empty() && !sides_.front().required;
+    state.put_bytes(matches_matter ? std::string(matched_.begin(), matched_.end()) : "");
+    waiting_.save(state);
+  }
+
+  void restore(StateReader& state) override {
+    if (context_.task_index() == 0) shared_->kinds.restore(state);
+    for (const JoinSide& side : sides_.subspan(1)) {
+      if (!state.flag()) loading_.erase(side.input);
+    }
+    TableJournal::replay(state, sides_, std::bind_front(&HashJoin::load, this));
+    const std::string_view matched = state.bytes();
+    ByteReader::require(matched.size() <= matched_.size());
+    std::ranges::copy(matched, matched_.begin());
+    if (loading_.empty()) waiting_.clear();
+    saved_records::read(state, [&](const Record& record) {
+      ByteReader::require(!loading_.empty() &&
+                          row_codec::check_values(record.payload(), sides_.front().schema.size()).empty());
+      waiting_.records().add(record);
+    });
+  }
+
  private:
-  void load(const Rows& rows, size_t side) {
+  const RecordList& waiting() const { return waiting_.records(); }
+
+  void load(size_t side, const JoinTable::Additions& rows) {
+    if (loaded_) loaded_->add(side, rows);
     JoinTable& table = tables_[side - 1];
     const size_t before = table.bytes() + numbers_.bytes();
-    table.add(rows, keys_.of(rows, side), numbers_);
+    table.add(rows, numbers_);
+    matched_.resize((numbers_.size() + 7) / 8);
     shared_->table_bytes += table.bytes() + numbers_.bytes() - before;
     if (shared_->table_bytes <= config_.join.memory) return;
     throw RunError(fmt::format(
@@ -96,22 +141,24 @@ class HashJoin final : public Bolt {
 
   /// A list that grows is copied, so it gets half of its task's share of what the tables leave.
   size_t memory_for_waiting() const {
-    return shared_->table_bytes + 2 * waiting_.bytes() * context_.task_count();
+    return shared_->table_bytes + 2 * waiting().bytes() * context_.task_count();
   }
-  bool too_many_waiting() const { return waiting_.size() > config_.spill_threshold.value_or(SIZE_MAX); }
+  bool too_many_waiting() const { return waiting().size() > config_.spill_threshold.value_or(SIZE_MAX); }
 
   void spill_if_crowded() {
-    if (!waiting_.spills() && waiting_.size() > 0 &&
-        (too_many_waiting() || memory_for_waiting() > config_.join.memory)) {
-      waiting_.spill();
-      waiting_.shrink();
+    RecordList& rows = waiting_.records();
+    if (!crowded_ && rows.size() > 0 && (too_many_waiting() || memory_for_waiting() > config_.join.memory)) {
+      crowded_ = true;
+      rows.spill();
+      rows.shrink();
     }
-    context_.count_spilled(waiting_.spilled_records() - std::exchange(counted_, waiting_.spilled_records()));
+    if (crowded_)
+      context_.count_spilled(rows.spilled_records() - std::exchange(counted_, rows.spilled_records()));
   }
 
   void note_spill() {
     std::vector<std::string> settings;
-    if (too_many_waiting()) settings.push_back(fmt::format("\"spill-threshold\" to {}", waiting_.size()));
+    if (too_many_waiting()) settings.push_back(fmt::format("\"spill-threshold\" to {}", waiting().size()));
     if (memory_for_waiting() > config_.join.memory)
       settings.push_back("\"memory\" to " + format_size(std::bit_ceil(memory_for_waiting())));
     context_.note("spill",
@@ -121,7 +168,7 @@ class HashJoin final : public Bolt {
   }
 
   Work join_waiting(Output& out) {
-    more_waiting_ = reader_.start(waiting_);
+    more_waiting_ = reader_.start(waiting());
     while (fill(out.stream().batch_rows())) {
       joined_.move_to(out.stream());
       co_await Pause::yield();
@@ -137,7 +184,7 @@ class HashJoin final : public Bolt {
       if (!in_row_) {
         const uint32_t key = numbers_.find(Value::of_padded_text(row.key().data(), row.key().size()));
         if (!open(key)) continue;
-        if (key != KeyTable::kAbsent) matched_[key] = true;
+        if (key != KeyTable::kAbsent) matched_[key / 8] |= static_cast<uint8_t>(1 << key % 8);
       }
       in_row_ = !joined_.add_product(row.payload(), std::span(cursors_), batch_rows);
       if (in_row_) return true;
@@ -164,10 +211,15 @@ class HashJoin final : public Bolt {
   std::set<size_t> loading_;
   KeyTable numbers_;
   std::vector<JoinTable> tables_;
-  /// By key: whether the first side has had it.
-  std::vector<bool> matched_;
+  /// Only in a run that saves state.
+  std::optional<TableJournal> loaded_;
+  /// A bit for each key, from the lowest up: whether the first side has had it.
+  std::vector<uint8_t> matched_;
+  bool finished_ = false;
 
-  RecordList waiting_;
+  /// In a run that saves state it spills from the start, but that counts only once it is crowded.
+  Journal waiting_;
+  bool crowded_ = false;
   size_t counted_ = 0;
   RecordList::Reader reader_;
   bool more_waiting_ = false;
@@ -198,7 +250,8 @@ OperatorSpec hash_join_operator() {
                      .help =
                          "How many rows of the first input a task puts aside before they go to disk, even "
                          "if there is memory left.",
-                     .least = 1});
+                     .least = 1,
+                     .may_change = true});
   return {
       .name = "hash-join",
       .summary = "Holds its later inputs in memory, and joins each row of the first with them as it comes.",

@@ -9,7 +9,8 @@ namespace storm {
 void append_join_key(std::string& out, const Value& value, Direction direction = Direction::Ascending);
 
 /// Makes one task's keys: bytes, passing for text, that are equal if the rows match and that sort as the
-/// rows are to be emitted. No key is the start of another.
+/// rows are to be emitted. No key is the start of another. Checkpoints hold them, and later releases read
+/// those.
 class JoinKeys {
  public:
   JoinKeys(const JoinPlan& join, KeyKinds& kinds, Context& context);

@@ -211,7 +211,8 @@ std::vector<OptionSpec> join_options() {
       {.name = "memory",
        .type = OptionType::Size,
        .help = "What all its tasks together may hold.",
-       .fallback = "256MiB"}};
+       .fallback = "256MiB",
+       .may_change = true}};
 }
 
 std::optional<JoinPlan> plan_join(const Planning& planning) {

@@ -1,23 +1,22 @@
 #include "operators/join/join_table.h"
 
 namespace storm {
-namespace {
 
-struct NewRecords {
-  template <typename Write>
-  void add(size_t key_size, size_t most, Write write) {
-    Record::append(bytes, key_size, most, write);
+JoinTable::Additions JoinTable::Additions::of(const Rows& rows, std::span<const Value> keys) {
+  const row_codec::Writer writer(rows, false);
+  Additions additions;
+  for (size_t row = 0; row < keys.size(); ++row) {
+    if (keys[row].is_null()) continue;
+    writer.write(Value::of_text(""), row, additions);
+    additions.keys.push_back(keys[row]);
   }
-
-  PaddedBytes bytes;
-};
-
-}  // namespace
+  return additions;
+}
 
 JoinTable::JoinTable(size_t width) {
-  NewRecords nulls;
+  Additions nulls;
   row_codec::write_nulls(width, nulls);
-  rows_.push_back({keep(nulls.bytes), kNullRow});
+  rows_.push_back({keep(nulls.records), kNullRow});
 }
 
 const char* JoinTable::keep(const PaddedBytes& records) {
@@ -26,19 +25,11 @@ const char* JoinTable::keep(const PaddedBytes& records) {
   return copy;
 }
 
-void JoinTable::add(const Rows& rows, std::span<const Value> keys, KeyTable& numbers) {
-  const row_codec::Writer writer(rows, false);
-  NewRecords records;
-  Buffer<Value> kept;
-  for (size_t row = 0; row < keys.size(); ++row) {
-    if (keys[row].is_null()) continue;
-    writer.write(Value::of_text(""), row, records);
-    kept.push_back(keys[row]);
-  }
-  Buffer<uint32_t> ids(kept.size());
-  numbers.intern(kept, ids.data());
+void JoinTable::add(const Additions& rows, KeyTable& numbers) {
+  Buffer<uint32_t> ids(rows.keys.size());
+  numbers.intern(rows.keys, ids.data());
   chains_.resize(numbers.size(), {kNullRow, kNullRow});
-  const char* record = keep(records.bytes);
+  const char* record = keep(rows.records);
   for (const uint32_t id : ids) {
     Chain& chain = chains_[id];
     (chain.first == kNullRow ? chain.first : rows_[chain.last].next) = rows_.size();

@@ -25,10 +25,24 @@ class JoinTable {
     size_t at_ = kNullRow;
   };
 
+  /// Rows on their way into a table. It has a key for each record, which itself has none.
+  struct Additions {
+    /// Of the rows whose keys are not null.
+    static Additions of(const Rows& rows, std::span<const Value> keys);
+
+    /// As Record::append.
+    template <typename Write>
+    void add(size_t key_size, size_t most, Write write) {
+      Record::append(records, key_size, most, write);
+    }
+
+    Buffer<Value> keys;
+    PaddedBytes records;
+  };
+
   explicit JoinTable(size_t width);
 
-  /// Adds the rows whose keys are not null.
-  void add(const Rows& rows, std::span<const Value> keys, KeyTable& numbers);
+  void add(const Additions& rows, KeyTable& numbers);
 
   bool has(uint32_t key) const { return first_of(key) != kNullRow; }
   /// A key that it lacks gets one row of nulls.

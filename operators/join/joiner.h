@@ -23,6 +23,8 @@ struct JoinerPlan {
   bool needs_origins = false;
   /// What it emits stems from all rows of a key together.
   bool whole_keys = false;
+  /// It may remember something from one window to the next, which no checkpoint holds.
+  bool has_variables = false;
   /// Is given the one stream that it emits on, as a list.
   std::function<std::unique_ptr<Joiner>(const JoinPlan&, std::span<const StreamSpec>, SpillStore&, Context&)>
       make;

@@ -19,6 +19,10 @@ KeyGroups::KeyGroups(const JoinPlan& join, size_t memory, size_t spill_threshold
     sides_.push_back({side.required, RecordSorter(memory_.sorting, store), RecordList(store)});
 }
 
+bool KeyGroups::empty() const {
+  return std::ranges::all_of(sides_, [](const Side& side) { return side.sorter.empty(); });
+}
+
 void KeyGroups::sort() {
   for (Side& side : sides_) side.merger = &side.sorter.sort();
 }

@@ -31,6 +31,7 @@ class KeyGroups {
   KeyGroups& operator=(const KeyGroups&) = delete;
 
   RecordSorter& sorter(size_t side) { return sides_[side].sorter; }
+  bool empty() const;
   /// To be called between adding to a sorter and reading keys.
   void sort();
 

@@ -24,4 +24,24 @@ void KeyKinds::note(size_t side, size_t column, const Value& key, const std::str
   sightings_.push_back(std::move(sighting));
 }
 
+void KeyKinds::save(StateWriter& state) {
+  const std::scoped_lock lock(mutex_);
+  state.put_count(sightings_.size());
+  for (const Sighting& sighting : sightings_) {
+    state.put_count(sighting.side);
+    state.put_count(sighting.column);
+    state.put_flag(sighting.is_text);
+    state.put_bytes(sighting.words);
+  }
+}
+
+void KeyKinds::restore(StateReader& state) {
+  const std::scoped_lock lock(mutex_);
+  for (size_t count = state.length(); count > 0; --count) {
+    sightings_.push_back({state.index(join_.sides.size()), state.index(join_.compare.size()), state.flag(),
+                          std::string(state.bytes())});
+    ByteReader::require(is_utf8(sightings_.back().words));
+  }
+}
+
 }  // namespace storm

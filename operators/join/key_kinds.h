@@ -15,6 +15,9 @@ class KeyKinds {
   /// Takes note of a key that is text or a number, and throws a RunError if it is one too many.
   void note(size_t side, size_t column, const Value& key, const std::string& place);
 
+  void save(StateWriter& state);
+  void restore(StateReader& state);
+
  private:
   struct Sighting {
     size_t side;

@@ -10,7 +10,7 @@
 
 /// Rows as joins hold them: value after value, each a tag and then its bytes. So rows side by side are a
 /// row again, and zeros are a row of nulls. Unlike `pack`, this moves whole words and never loops over
-/// bytes, so it works only in PaddedBytes.
+/// bytes, so it works only in PaddedBytes. Checkpoints hold this form, and later releases read it.
 namespace storm::row_codec {
 
 /// The tags of an int and of short text have its size added.
@@ -66,6 +66,17 @@ inline Value take(const char*& in) {
   return Value::of_text({std::exchange(in, in + word), word});
 }
 
+inline Value value_of(Origin origin) {
+  return Value::of_int(std::bit_cast<int64_t>(origin));
+}
+
+inline Origin origin_in(const Value& value) {
+  return std::bit_cast<Origin>(value.as_int());
+}
+
+/// What follows `count` values in bytes that may be nonsense. Throws DamagedBytes.
+std::string_view check_values(std::string_view padded, size_t count);
+
 /// Writes the rows of a batch behind their keys, as records.
 class Writer {
  public:
@@ -73,8 +84,7 @@ class Writer {
   Writer(const Rows& rows, bool with_origins) {
     for (size_t i = 0; i < rows.width(); ++i) columns_.push_back(rows.column(i).data());
     if (!with_origins) return;
-    for (size_t row = 0; row < rows.size(); ++row)
-      origins_.push_back(Value::of_int(std::bit_cast<int64_t>(rows.origin(row))));
+    for (size_t row = 0; row < rows.size(); ++row) origins_.push_back(value_of(rows.origin(row)));
     columns_.push_back(origins_.data());
   }
 
@@ -114,10 +124,6 @@ class Writer {
 template <typename Records>
 void write_nulls(size_t width, Records& records) {
   records.add(0, width, [&](char* out) { return std::fill_n(out, width, kNull); });
-}
-
-inline Origin origin_in(const Value& value) {
-  return std::bit_cast<Origin>(value.as_int());
 }
 
 }  // namespace storm::row_codec

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "engine/api/window.h"
+#include "engine/data/bytes.h"
 #include "operators/sorting/record.h"
 
 namespace storm {
@@ -13,6 +14,14 @@ class WindowKeys {
  public:
   static uint64_t prefix_of(int64_t end) { return static_cast<uint64_t>(end) ^ kSign; }
   static int64_t end_of(uint64_t prefix) { return static_cast<int64_t>(prefix ^ kSign); }
+
+  /// The end in front of a restored key. Throws DamagedBytes.
+  static int64_t checked_end(const Record& record) {
+    const int64_t end = end_of(record.prefix());
+    ByteReader::require(record.key().size() >= Record::kPrefixBytes && end != kAfterAllTime &&
+                        (end > 0 || is_time(Value::of_int(end))));
+    return end;
+  }
 
   /// Valid until the next call.
   Value of(int64_t end, const Value& key) {

@@ -8,7 +8,7 @@
 namespace storm {
 
 /// A view of a key and a payload that lie in PaddedBytes behind their sizes, which take a byte each if
-/// they can. Records are laid out the same in memory and on disk.
+/// they can. Records are laid out the same in memory, on disk and in checkpoints, which later releases read.
 class Record {
  public:
   static constexpr size_t kPrefixBytes = sizeof(uint64_t);
@@ -28,6 +28,15 @@ class Record {
     key_ = start + kLongHeader;
     key_size_ = sizes[0];
     payload_size_ = sizes[1];
+  }
+
+  /// Whether some padded bytes, which may be nonsense, begin with all of a record.
+  static bool is_whole(std::string_view padded) {
+    if (padded.empty()) return false;
+    const Record record(&padded.front());
+    const auto header = static_cast<size_t>(record.key_ - record.start_);
+    return header <= padded.size() && record.key_size_ <= padded.size() - header &&
+           record.payload_size_ <= padded.size() - header - record.key_size_;
   }
 
   /// Appends one. `write` is given room for `most` bytes, writes the key and then the payload there, and
@@ -50,6 +59,11 @@ class Record {
     out.end_at(start + kLongHeader + size);
   }
 
+  static void append(PaddedBytes& out, std::string_view key, std::string_view payload) {
+    append(out, key.size(), key.size() + payload.size(),
+           [&](char* room) { return std::ranges::copy(payload, std::ranges::copy(key, room).out).out; });
+  }
+
   std::string_view key() const { return {key_, key_size_}; }
   std::string_view payload() const { return {key_ + key_size_, payload_size_}; }
   const char* end() const { return key_ + key_size_ + payload_size_; }
@@ -66,7 +80,7 @@ class Record {
   }
 
  private:
-  using Sizes = std::array<size_t, 2>;
+  using Sizes = std::array<uint64_t, 2>;
 
   static constexpr size_t kLongMark = 0xFF;
   static constexpr size_t kShortHeader = 2;

@@ -30,6 +30,13 @@ void RecordList::drop_blocks() {
   spills_ = false;
 }
 
+size_t RecordList::Reader::passed_bytes() const {
+  size_t entered = next_block_ > list_->blocks_.size() ? list_->held_.size() : 0;
+  for (const SpillStore::Block& block : list_->blocks().first(std::min(next_block_, list_->blocks_.size())))
+    entered += block.size;
+  return entered - static_cast<size_t>(end_ - record_.bytes().data());
+}
+
 std::optional<Record> RecordList::Reader::read_at(Place& place) {
   for (; place.block <= list_->blocks_.size(); place = {place.block + 1, 0}) {
     const std::string_view bytes = bytes_of(place.block);

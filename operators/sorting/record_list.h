@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "engine/data/units.h"
@@ -38,6 +39,11 @@ class RecordList {
     count_added();
   }
 
+  void add(std::string_view key, std::string_view payload) {
+    Record::append(held_, key, payload);
+    count_added();
+  }
+
   /// Moves what is in memory to the store, as will be done with every block that fills from now on.
   void spill();
   /// Gives back its memory, right after `spill` or `clear`.
@@ -56,6 +62,11 @@ class RecordList {
   size_t bytes() const { return held_.size() + spilled_bytes_; }
   size_t spilled_records() const { return spilled_records_; }
 
+  SpillStore& store() const { return *store_; }
+  std::span<const SpillStore::Block> blocks() const { return blocks_; }
+  /// The records behind those of the blocks.
+  std::string_view held() const { return held_.view(); }
+
  private:
   void count_added() {
     ++size_;
@@ -67,7 +78,6 @@ class RecordList {
 
   SpillStore* store_;
   std::vector<SpillStore::Block> blocks_;
-  /// The records behind those of the blocks.
   PaddedBytes held_;
   size_t size_ = 0;
   size_t spilled_bytes_ = 0;
@@ -96,6 +106,8 @@ class RecordList::Reader {
 
   /// Valid until the reader moves.
   const Record& record() const { return record_; }
+  /// Of the records before that.
+  size_t passed_bytes() const;
 
   /// In place of `next`, for several walks that share one reader: gives a record and moves `place` past it.
   std::optional<Record> read_at(Place& place);

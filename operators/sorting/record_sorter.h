@@ -36,19 +36,38 @@ class RecordSorter {
   template <typename Write>
   void add(size_t key_size, size_t most, Write write) {
     Record::append(stage_, key_size, most, write);
-    if (stage_.size() + ++staged_ * RadixSort::kBytesPerRecord >= memory_->stage_bytes) [[unlikely]] {
-      make_run();
-    }
+    count_staged();
   }
-  void add(std::string_view key, std::string_view payload);
+  void add(std::string_view key, std::string_view payload) {
+    Record::append(stage_, key, payload);
+    count_staged();
+  }
+  /// Whether all have been taken.
+  bool empty() const;
 
   /// All the records that have not been taken yet, in order. It is valid until more are added, after which
   /// the rest can be sorted with those.
   RunMerger& sort();
 
+  /// Makes `save` quick and its blobs few. Like adding, it makes the result of `sort` invalid.
+  void consolidate();
+  /// Writes the records that have not been taken, as saved_records. To restore them, add them again.
+  void save(StateWriter& state);
+
  private:
+  void count_staged() {
+    if (stage_.size() + ++staged_ * RadixSort::kBytesPerRecord >= memory_->stage_bytes) [[unlikely]] {
+      make_run();
+    }
+  }
+  std::unique_ptr<SortedRun> open_run(size_t bytes, bool may_hold);
+  void close_run(std::unique_ptr<SortedRun> run);
+  void release(const SortedRun& run);
+  void drop_ended_runs();
   void make_run();
+  void merge_last_runs(size_t count, size_t level, bool may_hold);
   void merge_piled_runs();
+  void merge_small_runs();
 
   SortMemory* memory_;
   SpillStore* store_;

@@ -8,7 +8,7 @@ namespace storm {
 RunMerger::RunMerger(std::span<const std::unique_ptr<SortedRun>> runs, bool long_keys)
     : losers_(std::bit_ceil(runs.size())), long_keys_(long_keys) {
   for (const std::unique_ptr<SortedRun>& run : runs) {
-    if (!std::exchange(run->started, true)) run->ended = !run->reader.start(run->records);
+    if (!std::exchange(run->started, true)) run->ended = !run->reader.start(*run->records);
     runs_.push_back(run.get());
   }
   if (!runs.empty()) crown(play(1));

@@ -4,15 +4,21 @@
 #include <span>
 #include <vector>
 
+#include "engine/api/state.h"
 #include "operators/sorting/record_list.h"
 
 namespace storm {
 
 /// Records in the order of their keys, and how far they have been read.
 struct SortedRun {
-  explicit SortedRun(SpillStore& store) : records(store) {}
+  explicit SortedRun(SpillStore& store) : records(std::make_shared<RecordList>(store)) {}
 
-  RecordList records;
+  /// Of a run that has not ended.
+  size_t passed_bytes() const { return started ? reader.passed_bytes() : 0; }
+
+  std::shared_ptr<RecordList> records;
+  /// All of the records, once a checkpoint has asked for them.
+  std::shared_ptr<const Blob> blob;
   RecordList::Reader reader;
   bool started = false;
   bool ended = false;

@@ -133,8 +133,8 @@ std::string spill_folder() {
   return folder != nullptr && *folder != '\0' ? folder : "/tmp";
 }
 
-std::unique_ptr<SpillStore> make_spill_file(std::string folder, std::string component) {
-  return std::make_unique<SpillFile>(std::move(folder), std::move(component));
+std::shared_ptr<SpillStore> make_spill_file(std::string folder, std::string component) {
+  return std::make_shared<SpillFile>(std::move(folder), std::move(component));
 }
 
 }  // namespace storm

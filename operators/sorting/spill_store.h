@@ -8,8 +8,8 @@
 namespace storm {
 
 /// Keeps blocks of bytes outside memory. All that spills goes through this. Any thread may call it, and a
-/// failure is a RunError.
-class SpillStore {
+/// failure is a RunError. It is owned by shared_ptr, since a checkpoint may outlast the operator.
+class SpillStore : public std::enable_shared_from_this<SpillStore> {
  public:
   struct Block {
     /// Of the bytes that were put.
@@ -33,6 +33,6 @@ std::string spill_folder();
 
 /// A store in one compressed file, which is made when the first block is put. Only its owner can read it,
 /// and it has no name, so it is gone however the process ends. `component` is named in errors.
-std::unique_ptr<SpillStore> make_spill_file(std::string folder, std::string component);
+std::shared_ptr<SpillStore> make_spill_file(std::string folder, std::string component);
 
 }  // namespace storm

@@ -79,7 +79,7 @@ TEST_CASE("a sorter agrees with a stable sort, whatever its memory and however a
 
 TEST_CASE("a spill file is compressed, has no name, and keeps blocks while others are dropped") {
   const TempFolder folder;
-  const std::unique_ptr<SpillStore> store = make_spill_file(folder.path(), "join");
+  const std::shared_ptr<SpillStore> store = make_spill_file(folder.path(), "join");
   CHECK(store->put(std::string(10'000, 'a')).stored_size < 100);
 
   Dice dice(1);
@@ -99,7 +99,7 @@ TEST_CASE("a spill file is compressed, has no name, and keeps blocks while other
 
 TEST_CASE("a spill folder that is missing is named") {
   const TempFolder folder;
-  const std::unique_ptr<SpillStore> store = make_spill_file(folder.path("absent"), "join");
+  const std::shared_ptr<SpillStore> store = make_spill_file(folder.path("absent"), "join");
   CHECK_THROWS_WITH(store->put("rows"),
                     "\"join\" cannot spill to " + folder.path("absent") +
                         ": No such file or directory; set TMPDIR to a folder that has room");

@@ -1,0 +1,45 @@
+#include "operators/join/table_journal.h"
+
+#include "operators/sorting/saved_records.h"
+
+namespace storm {
+
+void TableJournal::add(size_t side, const JoinTable::Additions& rows) {
+  const char* next = rows.records.data();
+  for (const Value& key : rows.keys) {
+    const Record row(next);
+    const size_t key_size = key.as_text().size();
+    journal_.records().add(key_size, key_size + 1 + row.payload().size(), [&](char* out) {
+      out = std::ranges::copy(key.as_text(), out).out;
+      *out = static_cast<char>(side);
+      return std::ranges::copy(row.payload(), out + 1).out;
+    });
+    next = row.end();
+  }
+}
+
+void TableJournal::replay(StateReader& state, std::span<const JoinSide> sides, const Load& load) {
+  constexpr size_t kBatchBytes = 256 * kKiB;
+  size_t side = 0;
+  JoinTable::Additions batch;
+  TextStore key_text;
+  const auto load_batch = [&] {
+    if (!batch.keys.empty()) load(side, batch);
+    batch = {};
+    key_text = {};
+  };
+  saved_records::read(state, [&](const Record& record) {
+    ByteReader::require(!record.payload().empty());
+    const size_t next_side = static_cast<uint8_t>(record.payload().front());
+    ByteReader::require(next_side > 0 && next_side < sides.size());
+    const std::string_view row = record.payload().substr(1);
+    ByteReader::require(row_codec::check_values(row, sides[next_side].schema.size()).empty());
+    if (next_side != side || batch.records.size() + key_text.bytes() >= kBatchBytes) load_batch();
+    side = next_side;
+    batch.keys.push_back(key_text.keep(record.key()));
+    Record::append(batch.records, "", row);
+  });
+  load_batch();
+}
+
+}  // namespace storm

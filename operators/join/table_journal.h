@@ -1,0 +1,29 @@
+#pragma once
+
+#include <functional>
+
+#include "operators/join/join_plan.h"
+#include "operators/join/join_table.h"
+#include "operators/sorting/journal.h"
+
+namespace storm {
+
+/// A copy on disk of all that a hash-join's task has put in its tables, for checkpoints. Adding it again in
+/// the same order gives the same tables and the same numbers for the keys.
+class TableJournal {
+ public:
+  using Load = std::function<void(size_t side, const JoinTable::Additions&)>;
+
+  explicit TableJournal(SpillStore& store) : journal_(store) { journal_.records().spill(); }
+
+  void add(size_t side, const JoinTable::Additions& rows);
+
+  /// As saved_records, with the number of its side as one byte in front of each row.
+  void save(StateWriter& state) { journal_.save(state); }
+  static void replay(StateReader& state, std::span<const JoinSide> sides, const Load& load);
+
+ private:
+  Journal journal_;
+};
+
+}  // namespace storm
