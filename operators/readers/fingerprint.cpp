@@ -11,23 +11,16 @@
 
 namespace storm {
 
-Fingerprint Fingerprint::of(uint64_t size, std::string_view head, std::string_view tail) {
-  return {size, XXH64(tail.data(), tail.size(), XXH64(head.data(), head.size(), 0))};
-}
-
-Fingerprint Fingerprint::of(uint64_t size, int fd) {
-  const size_t sample = std::min<uint64_t>(size, kSampleBytes);
-  const auto read_at = [&](uint64_t offset, std::array<char, kSampleBytes>& room) {
-    const ssize_t count = pread(fd, room.data(), sample, static_cast<off_t>(offset));
-    return std::string_view(room.data(), static_cast<size_t>(std::max<ssize_t>(count, 0)));
-  };
-  std::array<char, kSampleBytes> head{};
-  std::array<char, kSampleBytes> tail{};
-  return of(size, read_at(0, head), read_at(size - sample, tail));
-}
-
 Fingerprint Fingerprint::of(uint64_t size, const std::string& path) {
-  return of(size, FileDescriptor(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC)).get());
+  const FileDescriptor file(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+  const size_t sample = std::min<uint64_t>(size, kSampleBytes);
+  std::array<char, kSampleBytes> bytes{};
+  uint64_t hash = 0;
+  for (const uint64_t offset : {uint64_t{0}, size - sample}) {
+    const ssize_t count = pread(file.get(), bytes.data(), sample, static_cast<off_t>(offset));
+    hash = XXH64(bytes.data(), static_cast<size_t>(std::max<ssize_t>(count, 0)), hash);
+  }
+  return {size, hash};
 }
 
 void Fingerprint::save(ByteWriter& state) const {

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <string>
-#include <string_view>
 
 #include "engine/data/bytes.h"
 
@@ -16,10 +15,7 @@ struct Fingerprint {
   uint64_t size = 0;
   uint64_t hash = 0;
 
-  /// Of `size` bytes that begin with `head` and end with `tail`, each as long as a sample can be.
-  static Fingerprint of(uint64_t size, std::string_view head, std::string_view tail);
-  /// Of the first `size` bytes of an open file. If it has fewer, this fits no file.
-  static Fingerprint of(uint64_t size, int fd);
+  /// Of the first `size` bytes of a file. If it has fewer, this fits no file.
   static Fingerprint of(uint64_t size, const std::string& path);
 
   void save(ByteWriter& state) const;

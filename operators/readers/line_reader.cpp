@@ -1,5 +1,6 @@
 #include "engine/api/registry.h"
 #include "operators/readers/file_reader.h"
+#include "operators/readers/follow/line_follower.h"
 #include "operators/readers/line_splitter.h"
 
 namespace storm {
@@ -27,9 +28,18 @@ class LineReader final : public FileReader {
 
 Blueprint plan_line_reader(const Planning& planning) {
   const Options& options = planning.options();
-  return {.make_spout = tasks_of<LineReader>(options.text("encoding")),
+  const bool follows = options.flag("follow");
+  const auto make = [follows,
+                     encoding = options.text("encoding")](Context& context) -> std::unique_ptr<Spout> {
+    const std::vector<InputPath>& inputs = inputs_of(context);
+    const bool only_stdin = inputs.size() == 1 && inputs.front().path == InputPath::kStdin;
+    if (follows && !only_stdin) return make_line_follower(encoding, context);
+    return std::make_unique<LineReader>(encoding, context);
+  };
+  return {.make_spout = make,
           .streams = {planning.stream({{options.text("field"), FieldType::Text}})},
           .paths = plan_paths(planning),
+          .external = follows,
           .rejects = true,
           .keeps = Keeps::State};
 }
@@ -45,7 +55,11 @@ OperatorSpec line_reader_operator() {
                        .help = "The name of the field that holds the line.",
                        .fallback = "line",
                        .may_change = true},
-                      encoding_option()},
+                      encoding_option(),
+                      {.name = "follow",
+                       .type = OptionType::Flag,
+                       .help = "Never ends, but reads on as its files grow, are rotated or appear.",
+                       .fallback = "false"}},
           .example = R"(spouts:
   - {id: read, type: line-reader, options: {field: text}}
 bolts:

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "engine/api/operator.h"
+
+namespace storm {
+
+/// A task of a `line-reader` with `follow`, whose inputs are not just stdin. The first task follows all the
+/// files, since a rotation can turn any of them into another, and never ends.
+std::unique_ptr<Spout> make_line_follower(const std::string& encoding_option, Context& context);
+
+}  // namespace storm
