@@ -1,0 +1,136 @@
+#include "operators/kafka/endpoint.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <optional>
+
+#include "engine/data/errors.h"
+#include "engine/data/secrets.h"
+#include "engine/data/text.h"
+
+namespace storm::kafka {
+namespace {
+
+constexpr size_t kLongestTopic = 249;
+
+/// Why a property is not the user's to set, if it is not.
+std::optional<std::string> reservation(std::string_view name) {
+  static const std::map<std::string_view, std::string_view> kReasons = {
+      {"bootstrap.servers", R"(use the option "brokers")"},
+      {"metadata.broker.list", R"(use the option "brokers")"},
+      {"group.id", R"(use the option "group" of kafka-reader)"},
+      {"auto.offset.reset", R"(use the option "start" of kafka-reader)"},
+      {"enable.partition.eof", R"(use the option "until-end" of kafka-reader)"},
+      {"enable.auto.commit", "offsets are committed once their messages have been dealt with"},
+      {"auto.commit.enable", "offsets are committed once their messages have been dealt with"},
+      {"enable.auto.offset.store", "offsets are committed once their messages have been dealt with"},
+      {"delivery.report.only.error", "kafka-writer waits for the report of every message"},
+      {"transactional.id", "kafka-writer uses no transactions"},
+      {"plugin.library.paths", "plugins are not loaded"}};
+  const auto found = kReasons.find(name);
+  return found == kReasons.end() ? std::nullopt : std::optional<std::string>(found->second);
+}
+
+/// The library's objection, if it has one.
+std::optional<std::string> set(rd_kafka_conf_t* conf, const std::string& name, const std::string& value) {
+  std::array<char, 512> words{};
+  if (rd().conf_set(conf, name.c_str(), value.c_str(), words.data(), words.size()) == RD_KAFKA_CONF_OK)
+    return std::nullopt;
+  return words.data();
+}
+
+bool is_path(std::string_view name, std::string_view value) {
+  return (name.ends_with(".location") || name.ends_with(".keytab")) && !value.empty() && value != "probe";
+}
+
+bool is_topic_name(std::string_view name) {
+  const auto is_allowed = [](char c) {
+    return is_digit(c) || (ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z') || c == '.' || c == '_' ||
+           c == '-';
+  };
+  return !name.empty() && name.size() <= kLongestTopic && std::ranges::all_of(name, is_allowed);
+}
+
+void plan_properties(const Planning& planning, const Node& written, Endpoint& endpoint) {
+  const Owned<rd_kafka_conf_t> trial(rd().conf_new());
+  for (size_t i = 0; i < written.keys.size(); ++i) {
+    const std::string& name = written.keys[i].text;
+    const Place& place = written.keys[i].place;
+    const Node& value = written.items[i];
+    if (const auto reason = reservation(name)) {
+      planning.diagnostics().error(place, fmt::format("the property {} cannot be set", quote(name)), *reason);
+    } else if (!value.is_scalar()) {
+      planning.diagnostics().error(place, fmt::format("the property {} must have one value", quote(name)));
+    } else {
+      endpoint.properties.emplace_back(name,
+                                       is_path(name, value.text) ? planning.path(value.text) : value.text);
+      if (const auto objection = set(trial.get(), name, value.text))
+        planning.diagnostics().error(place, "librdkafka says: " + endpoint.shown(*objection));
+    }
+  }
+}
+
+}  // namespace
+
+Owned<rd_kafka_conf_t> Endpoint::configure(const Properties& defaults, const Properties& fixed) const {
+  const Properties common = {{"bootstrap.servers", brokers},        {"client.id", "storm-run"},
+                             {"allow.auto.create.topics", "false"}, {"reconnect.backoff.max.ms", "2000"},
+                             {"socket.keepalive.enable", "true"},   {"socket.nagle.disable", "true"}};
+  Owned<rd_kafka_conf_t> conf(rd().conf_new());
+  for (const Properties* layer : {&common, &defaults, &properties, &fixed}) {
+    for (const auto& [name, value] : *layer) {
+      if (const auto objection = set(conf.get(), name, value)) throw RunError(shown(*objection));
+    }
+  }
+  return conf;
+}
+
+std::string Endpoint::shown(std::string_view words) const {
+  constexpr std::string_view kMask = "***";
+  std::string text(trim(words));
+  for (const auto& [name, value] : properties) {
+    if (!is_secret_key(name) || value.empty()) continue;
+    for (size_t at = 0; (at = text.find(value, at)) != std::string::npos; at += kMask.size())
+      text.replace(at, value.size(), kMask);
+  }
+  return printable(text);
+}
+
+std::vector<OptionSpec> endpoint_options(const std::vector<OptionSpec>& own) {
+  std::vector<OptionSpec> options = {{.name = "brokers",
+                                      .type = OptionType::Texts,
+                                      .help = "One or more of the cluster's brokers, as HOST:PORT.",
+                                      .required = true,
+                                      .may_change = true},
+                                     {.name = "topic", .help = "It must exist.", .required = true}};
+  options.insert(options.end(), own.begin(), own.end());
+  options.push_back({.name = "properties",
+                     .type = OptionType::Map,
+                     .help = "Settings of librdkafka, such as those for SASL and TLS.",
+                     .may_change = true});
+  return options;
+}
+
+Endpoint plan_endpoint(const Planning& planning) {
+  const Options& options = planning.options();
+  Endpoint endpoint{join(options.texts("brokers"), ","), options.text("topic")};
+  if (endpoint.brokers.find_first_not_of(", ") == std::string::npos)
+    planning.error("brokers", R"("brokers" names no broker)", "such as localhost:9092");
+  if (!is_topic_name(endpoint.topic)) {
+    planning.error("topic", quote(endpoint.topic) + " is no name of a topic",
+                   fmt::format("it has 1 to {} of A-Z a-z 0-9 . _ -", kLongestTopic));
+  }
+  try {
+    rd();
+  } catch (const RunError& error) {
+    planning.error("brokers", error.what(), "on Debian and Ubuntu, install librdkafka1");
+    return endpoint;
+  }
+  if (options.has("properties")) plan_properties(planning, options.node("properties"), endpoint);
+  return endpoint;
+}
+
+}  // namespace storm::kafka

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <librdkafka/rdkafka.h>
+
+#include <memory>
+
+namespace storm::kafka {
+
+// clang-format off
+#define STORM_KAFKA_FUNCTIONS(F)                                                                          \
+  F(clusterid) F(commit_queue) F(committed) F(conf_destroy) F(conf_new) F(conf_set) F(conf_set_events)    \
+  F(conf_set_log_cb) F(consume_batch_queue) F(consume_start_queue) F(consume_stop) F(destroy_flags)       \
+  F(err2str) F(event_destroy) F(event_error) F(event_error_is_fatal) F(event_error_string)                \
+  F(event_message_next) F(event_topic_partition_list) F(event_type) F(last_error) F(mem_free)             \
+  F(message_destroy) F(metadata) F(metadata_destroy) F(offsets_for_times) F(produce)                      \
+  F(queue_cb_event_enable) F(queue_destroy) F(queue_get_main) F(queue_new) F(queue_poll) F(topic_destroy) \
+  F(topic_new) F(topic_partition_list_add) F(topic_partition_list_destroy) F(topic_partition_list_new)
+// clang-format on
+
+/// The functions of librdkafka, without their prefix `rd_kafka_`.
+struct Library {
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is the name that is declared.
+#define STORM_KAFKA_DECLARE(name) decltype(&rd_kafka_##name) name;
+  STORM_KAFKA_FUNCTIONS(STORM_KAFKA_DECLARE)
+#undef STORM_KAFKA_DECLARE
+  decltype(&rd_kafka_new) new_client;
+};
+
+/// Loads the library on the first call, or throws a RunError. It is not linked, since it and its TLS and SASL
+/// libraries would lengthen the start of every run.
+const Library& rd();
+
+struct Release {
+  void operator()(rd_kafka_t* client) const {
+    rd().destroy_flags(client, RD_KAFKA_DESTROY_F_NO_CONSUMER_CLOSE);
+  }
+  void operator()(rd_kafka_conf_t* conf) const { rd().conf_destroy(conf); }
+  void operator()(rd_kafka_event_t* event) const { rd().event_destroy(event); }
+  void operator()(const rd_kafka_metadata_t* metadata) const { rd().metadata_destroy(metadata); }
+  void operator()(rd_kafka_queue_t* queue) const { rd().queue_destroy(queue); }
+  void operator()(rd_kafka_topic_t* topic) const { rd().topic_destroy(topic); }
+  void operator()(rd_kafka_topic_partition_list_t* list) const { rd().topic_partition_list_destroy(list); }
+};
+
+/// An object of the library. All that stem from a client must go before it does.
+template <typename T>
+using Owned = std::unique_ptr<T, Release>;
+
+}  // namespace storm::kafka

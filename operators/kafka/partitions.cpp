@@ -1,0 +1,160 @@
+#include "operators/kafka/partitions.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/data/text.h"
+
+namespace storm::kafka {
+namespace {
+
+std::string_view value_of(const rd_kafka_message_t& message) {
+  return {static_cast<const char*>(message.payload), message.len};
+}
+
+std::string_view key_of(const rd_kafka_message_t& message) {
+  return {static_cast<const char*>(message.key), message.key_len};
+}
+
+/// How many messages at the front are sound, and follow each other in one partition before its `end`.
+size_t run_length(Partitions::Messages messages, int64_t end) {
+  const int32_t partition = messages.front()->partition;
+  int64_t offset = messages.front()->offset;
+  const auto breaks_run = [&](const rd_kafka_message_t* message) {
+    return message->err != RD_KAFKA_RESP_ERR_NO_ERROR || message->partition != partition ||
+           message->offset != offset++ || message->offset >= end || message->payload == nullptr ||
+           !is_utf8(value_of(*message)) || (message->key != nullptr && !is_utf8(key_of(*message)));
+  };
+  return static_cast<size_t>(std::ranges::find_if(messages, breaks_run) - messages.begin());
+}
+
+}  // namespace
+
+Partitions::Partitions(Consumer& consumer, Share share, std::vector<Position>& positions, Context& context,
+                       Source& source)
+    : consumer_(consumer), share_(share), positions_(positions), context_(context), source_(source) {
+  source_.use_lanes();
+}
+
+void Partitions::open_next(Extent extent) {
+  const size_t lane = source_.add_lane();
+  lanes_.push_back({fmt::format("{}/{}", consumer_.client().endpoint().topic, share_.partition_of(lane))});
+  if (lane == positions_.size()) positions_.push_back({extent.first});
+  fetch(lane, extent);
+}
+
+bool Partitions::finished() const {
+  return std::ranges::all_of(positions_, &Position::finished);
+}
+
+void Partitions::fetch(size_t lane, Extent extent) {
+  const Position position = positions_[lane];
+  if (position.next > extent.end) {
+    throw RunError(fmt::format(
+        "{}: it was read up to offset {} but now ends at {}, so the topic was made anew or lost messages; to "
+        "read it from the start, use another {}",
+        lanes_[lane].name, position.next, extent.end,
+        context_.settings().saves_state ? "--state folder and group" : "group"));
+  }
+  if (position.next < extent.first && !position.finished()) {
+    context_.reject({take_records(lane, position.next, 1), "",
+                     fmt::format("offsets {} to {} were deleted before they were read", position.next,
+                                 std::min(extent.first, position.end) - 1)});
+  }
+  move_to(lane, extent.first);
+  if (!positions_[lane].finished()) consumer_.start(share_.partition_of(lane), positions_[lane].next);
+}
+
+void Partitions::move_to(size_t lane, int64_t next) {
+  Position& position = positions_[lane];
+  position.next = std::max(position.next, std::min(next, position.end));
+  if (!position.finished()) return;
+  consumer_.stop(share_.partition_of(lane));
+  source_.end_lane(lane);
+}
+
+Origin Partitions::take_records(size_t lane, int64_t offset, size_t count) {
+  source_.continue_lane(lane, lanes_[lane].name, static_cast<uint64_t>(offset));
+  return source_.take(count);
+}
+
+size_t Partitions::emit(Messages messages, Emitter& stream) {
+  const size_t before = stream.text().bytes();
+  while (!messages.empty()) {
+    const rd_kafka_message_t& first = *messages.front();
+    const size_t lane = share_.lane_of(first.partition);
+    size_t count = 1;
+    if (first.err != RD_KAFKA_RESP_ERR_NO_ERROR) {
+      note_error(lane, first);
+    } else if (first.offset >= positions_[lane].end) {
+      move_to(lane, first.offset);
+    } else if (const size_t sound = run_length(messages, positions_[lane].end); sound > 0) {
+      count = sound;
+      emit_rows(lane, messages.first(count), stream);
+    } else {
+      reject(lane, first);
+    }
+    messages = messages.subspan(count);
+  }
+  return stream.text().bytes() - before;
+}
+
+void Partitions::emit_rows(size_t lane, Messages run, Emitter& stream) {
+  const NewRows rows = stream.extend(run.size());
+  TextStore& text = stream.text();
+  const std::span<Value> values = rows.column(0);
+  const std::span<Value> keys = rows.column(1);
+  const std::span<Value> offsets = rows.column(3);
+  for (size_t i = 0; i < run.size(); ++i) {
+    values[i] = text.keep(value_of(*run[i]));
+    keys[i] = run[i]->key == nullptr ? Value() : text.keep(key_of(*run[i]));
+    offsets[i] = Value::of_int(run[i]->offset);
+  }
+  std::ranges::fill(rows.column(2), Value::of_int(run.front()->partition));
+  rows.number_from(take_records(lane, run.front()->offset, run.size()));
+  move_to(lane, run.back()->offset + 1);
+}
+
+void Partitions::reject(size_t lane, const rd_kafka_message_t& message) {
+  const std::string_view value = value_of(message);
+  std::string cause = "the message has no value";
+  if (message.payload != nullptr) {
+    cause = is_utf8(value) ? "the key is not valid utf-8: " + quote(key_of(message))
+                           : "not valid utf-8: " + quote(value);
+  }
+  context_.reject({take_records(lane, message.offset, 1), std::string(value), cause});
+  move_to(lane, message.offset + 1);
+}
+
+void Partitions::note_error(size_t lane, const rd_kafka_message_t& error) {
+  const Endpoint& endpoint = consumer_.client().endpoint();
+  if (error.err == RD_KAFKA_RESP_ERR__PARTITION_EOF) {
+    // The last offsets may be no messages, but the markers of transactions.
+    move_to(lane, error.offset);
+  } else if (error.err == RD_KAFKA_RESP_ERR__AUTO_OFFSET_RESET) {
+    lanes_[lane].out_of_range = SurveyClock::now();
+  } else if (error.err == RD_KAFKA_RESP_ERR_REQUEST_TIMED_OUT || error.err == RD_KAFKA_RESP_ERR_UNKNOWN) {
+    context_.warn("fetch", fmt::format("trying again: {}", endpoint.shown(value_of(error))));
+  } else {
+    // The library would pass over what it cannot decode, and try for ever to get what it may not.
+    throw RunError(fmt::format("cannot read partition {} of the topic {}: {}", error.partition,
+                               quote(endpoint.topic), endpoint.shown(value_of(error))));
+  }
+}
+
+void Partitions::compare_with(const Survey& survey) {
+  for (size_t lane = 0; lane < std::min(lanes_.size(), survey.extents.size()); ++lane) {
+    if (positions_[lane].finished()) continue;
+    std::optional<SurveyClock::time_point>& out_of_range = lanes_[lane].out_of_range;
+    if (out_of_range && *out_of_range <= survey.begun) {
+      out_of_range.reset();
+      consumer_.stop(share_.partition_of(lane));
+      fetch(lane, survey.extents[lane]);
+    } else if (positions_[lane].next >= survey.extents[lane].end) {
+      source_.note_quiet(lane, context_.now());
+    }
+  }
+}
+
+}  // namespace storm::kafka

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/api/context.h"
+#include "engine/api/output.h"
+#include "operators/kafka/surveyor.h"
+
+namespace storm::kafka {
+
+/// How far a partition has been read, and is to be.
+struct Position {
+  static constexpr int64_t kEndless = INT64_MAX;
+
+  int64_t next = 0;
+  int64_t end = kEndless;
+
+  bool finished() const { return next >= end; }
+};
+
+/// Reads a task's partitions side by side, each as a lane of its source, and turns their messages into rows.
+class Partitions {
+ public:
+  using Messages = std::span<rd_kafka_message_t* const>;
+
+  /// It moves the positions, which are by lane, and adds to them.
+  Partitions(Consumer& consumer, Share share, std::vector<Position>& positions, Context& context,
+             Source& source);
+
+  /// Begins the next lane: at its position if it has one, else at its first message.
+  void open_next(Extent extent);
+  size_t opened() const { return lanes_.size(); }
+  bool finished() const;
+
+  /// Gives the bytes that they held.
+  size_t emit(Messages messages, Emitter& stream);
+  /// Notes which lanes have nothing to give, and goes on with those whose position was out of range.
+  void compare_with(const Survey& survey);
+
+ private:
+  struct Lane {
+    /// `topic/partition`.
+    std::string name;
+    /// When the broker said that it does not have the position. The next survey tells why.
+    std::optional<SurveyClock::time_point> out_of_range;
+  };
+
+  void fetch(size_t lane, Extent extent);
+  void move_to(size_t lane, int64_t next);
+  Origin take_records(size_t lane, int64_t offset, size_t count);
+  void emit_rows(size_t lane, Messages run, Emitter& stream);
+  void reject(size_t lane, const rd_kafka_message_t& message);
+  void note_error(size_t lane, const rd_kafka_message_t& error);
+
+  Consumer& consumer_;
+  Share share_;
+  std::vector<Position>& positions_;
+  Context& context_;
+  Source& source_;
+  std::vector<Lane> lanes_;
+};
+
+}  // namespace storm::kafka

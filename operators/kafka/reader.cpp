@@ -1,0 +1,240 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+
+#include "engine/api/registry.h"
+#include "engine/data/text.h"
+#include "operators/kafka/opening.h"
+#include "operators/kafka/partitions.h"
+
+namespace storm::kafka {
+namespace {
+
+struct ReaderConfig {
+  Endpoint endpoint;
+  std::optional<std::string> group;
+  bool from_latest = false;
+  bool until_end = false;
+};
+
+/// What a task saves.
+struct Bookmark {
+  std::string cluster_id;
+  std::vector<Position> positions;
+
+  void write(StateWriter& state) const {
+    state.put_bytes(cluster_id);
+    state.put_count(positions.size());
+    for (const Position& position : positions) {
+      state.put_int(position.next);
+      state.put_int(position.end);
+    }
+  }
+
+  static Bookmark read(StateReader& state) {
+    Bookmark bookmark{std::string(state.bytes())};
+    bookmark.positions.resize(state.length());
+    for (Position& position : bookmark.positions) {
+      position.next = state.integer();
+      position.end = state.integer();
+      StateReader::require(position.next >= 0 && position.end >= 0);
+    }
+    return bookmark;
+  }
+};
+
+class Reader final : public Spout {
+ public:
+  Reader(const ReaderConfig& config, Context& context)
+      : config_(config),
+        context_(context),
+        share_{context.task_index(), context.task_count()},
+        consumer_(config.endpoint, config.group),
+        opening_(context.shared<Opening>(consumer_, config.group)),
+        bookmark_{opening_->cluster_id},
+        surveyor_(consumer_, share_, opening_->extents.size(), opening_->closing) {
+    for (size_t lane = 0; lane < share_.lanes_among(opening_->extents.size()); ++lane) {
+      const Extent extent = first_extent(lane);
+      const std::optional<int64_t> committed =
+          opening_->committed[static_cast<size_t>(share_.partition_of(lane))];
+      bookmark_.positions.push_back({committed.value_or(config.from_latest ? extent.end : extent.first),
+                                     config.until_end ? extent.end : Position::kEndless});
+    }
+    count_progress();
+  }
+
+  Work run(Source& source, Output& out) override {
+    Partitions partitions(consumer_, share_, bookmark_.positions, context_, source);
+    while (partitions.opened() < bookmark_.positions.size())
+      partitions.open_next(first_extent(partitions.opened()));
+    while (!config_.until_end || !partitions.finished()) {
+      const Partitions::Messages messages = consumer_.take(out.stream().batch_rows());
+      keep_fetching(messages.size(), partitions.emit(messages, out.stream()));
+      if (const std::optional<Survey> survey = surveyor_.take()) follow(*survey, partitions);
+      count_progress();
+      const Pause pause =
+          messages.empty() ? Pause::until_readable(consumer_.client().arrival().fd()) : Pause::yield();
+      co_await pause;
+    }
+  }
+
+  uint64_t backlog(Instant /*now*/) const override {
+    const int64_t end = std::max(total_end_.load(), config_.until_end ? 0 : surveyor_.total_end());
+    return static_cast<uint64_t>(std::max<int64_t>(0, end - total_next_));
+  }
+
+  void save(StateWriter& state) override { bookmark_.write(state); }
+
+  void restore(StateReader& state, bool ended) override {
+    Bookmark saved = Bookmark::read(state);
+    const std::string topic = quote(config_.endpoint.topic);
+    if (saved.cluster_id != bookmark_.cluster_id) {
+      throw RunError(fmt::format("the saved offsets of the topic {} are of the Kafka cluster {}, not of {}",
+                                 topic, quote(saved.cluster_id), quote(bookmark_.cluster_id)));
+    }
+    const size_t lanes = bookmark_.positions.size();
+    if (saved.positions.size() > lanes)
+      throw RunError(
+          fmt::format("the topic {} has fewer partitions than it had, so it was made anew", topic));
+    for (size_t lane = saved.positions.size(); lane < lanes && !config_.until_end; ++lane)
+      saved.positions.push_back({first_extent(lane).first});
+    for (size_t lane = 0; lane < saved.positions.size() && ended; ++lane) {
+      if (first_extent(lane).end > saved.positions[lane].next)
+        context_.warn(
+            "ended", fmt::format("the saved run has ended, so the newer messages of {} are not read", topic));
+    }
+    bookmark_ = std::move(saved);
+    count_progress();
+  }
+
+  void commit(StateReader& state) override {
+    std::vector<int64_t> offsets;
+    for (const Position& position : Bookmark::read(state).positions) offsets.push_back(position.next);
+    const std::scoped_lock lock(commit_mutex_);
+    if (!config_.group || offsets == committed_) return;
+    try {
+      // Or each task in turn would wait for brokers that are known to be away.
+      if (surveyor_.in_trouble()) throw RequestError(RD_KAFKA_RESP_ERR__TRANSPORT);
+      consumer_.commit(share_, offsets);
+      committed_ = std::move(offsets);
+    } catch (const RequestError& error) {
+      const bool taken = error.code == RD_KAFKA_RESP_ERR_UNKNOWN_MEMBER_ID;
+      context_.warn("commit", fmt::format("cannot commit to the group {}: {}", quote(*config_.group),
+                                          taken ? "other consumers have joined it" : error.what()));
+    }
+  }
+
+ private:
+  Extent first_extent(size_t lane) const {
+    return opening_->extents[static_cast<size_t>(share_.partition_of(lane))];
+  }
+
+  /// Once its buffer has filled, the library sleeps for up to a second however soon there is room again,
+  /// unless it has a request to send. A survey is one.
+  void keep_fetching(size_t messages, size_t bytes) {
+    freed_ += static_cast<double>(messages) / Consumer::kBufferedMessages +
+              static_cast<double>(bytes) / Consumer::kBufferedBytes;
+    if (freed_ < 0.25) return;
+    freed_ = 0;
+    surveyor_.hurry();
+  }
+
+  void follow(const Survey& survey, Partitions& partitions) {
+    if (survey.trouble.has_value() != in_trouble_) {
+      in_trouble_ = survey.trouble.has_value();
+      const std::string topic = quote(config_.endpoint.topic);
+      context_.log(in_trouble_ ? fmt::format("waiting for the topic {}: {}", topic, *survey.trouble)
+                               : fmt::format("the topic {} is back", topic));
+    }
+    while (!config_.until_end && partitions.opened() < survey.extents.size())
+      partitions.open_next(survey.extents[partitions.opened()]);
+    partitions.compare_with(survey);
+  }
+
+  /// For `backlog`.
+  void count_progress() {
+    int64_t next = 0;
+    int64_t end = 0;
+    for (size_t lane = 0; const Position& position : bookmark_.positions) {
+      next += position.next;
+      if (lane < share_.lanes_among(opening_->extents.size()))
+        end += std::min(position.end, first_extent(lane++).end);
+    }
+    total_next_ = next;
+    total_end_ = end;
+  }
+
+  const ReaderConfig& config_;
+  Context& context_;
+  Share share_;
+  Consumer consumer_;
+  std::shared_ptr<const Opening> opening_;
+  Bookmark bookmark_;
+  Surveyor surveyor_;
+  /// The share of the consumer's buffer that has been taken since the surveyor was last hurried.
+  double freed_ = 0;
+  bool in_trouble_ = false;
+  /// Sums over the partitions, of the positions and of the ends at the opening.
+  std::atomic<int64_t> total_next_ = 0;
+  std::atomic<int64_t> total_end_ = 0;
+  std::mutex commit_mutex_;
+  std::vector<int64_t> committed_;
+};
+
+Blueprint plan_reader(const Planning& planning) {
+  const Options& options = planning.options();
+  const std::optional<std::string> group = options.optional_text("group");
+  if (group && group->empty())
+    planning.error("group", R"("group" is empty)", "leave it out to commit nothing");
+  return {.make_spout = tasks_of<Reader>(ReaderConfig{.endpoint = plan_endpoint(planning),
+                                                      .group = group,
+                                                      .from_latest = options.text("start") == "latest",
+                                                      .until_end = options.flag("until-end")}),
+          .streams = {planning.stream({{"value", FieldType::Text},
+                                       {"key", FieldType::Text},
+                                       {"partition", FieldType::Int},
+                                       {"offset", FieldType::Int}})},
+          .external = true,
+          .rejects = true,
+          .keeps = Keeps::State,
+          .commits = group.has_value()};
+}
+
+}  // namespace
+}  // namespace storm::kafka
+
+namespace storm {
+
+OperatorSpec kafka_reader_operator() {
+  return {.name = "kafka-reader",
+          .role = Role::Spout,
+          .summary = "Emits the messages of a Kafka topic, whose partitions its tasks share.",
+          .options = kafka::endpoint_options(
+              {{.name = "group",
+                .help = "The consumer group whose offsets it starts from and commits.",
+                .may_change = true},
+               {.name = "start",
+                .type = OptionType::Choice,
+                .help = "Where a partition begins if neither a checkpoint nor the group has its offset.",
+                .fallback = "earliest",
+                .choices = {"earliest", "latest"},
+                .may_change = true},
+               {.name = "until-end",
+                .type = OptionType::Flag,
+                .help = "End with the messages that the topic held at the start.",
+                .fallback = "false"}}),
+          .example = R"(spouts:
+  - id: read
+    type: kafka-reader
+    options: {brokers: "localhost:9092", topic: posts, group: printers}
+bolts:
+  - {id: print, type: printer}
+streams:
+  - {from: read, to: print}
+)",
+          .plan = kafka::plan_reader};
+}
+
+}  // namespace storm
