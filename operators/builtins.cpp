@@ -14,6 +14,7 @@ Registry builtin_registry() {
   STORM_REGISTER(OperatorSpec, values_operator);
   STORM_REGISTER(OperatorSpec, generator_operator);
   STORM_REGISTER(OperatorSpec, shell_spout_operator);
+  STORM_REGISTER(OperatorSpec, kafka_reader_operator);
 
   STORM_REGISTER(OperatorSpec, normalizer_operator);
   STORM_REGISTER(OperatorSpec, json_parser_operator);
@@ -33,6 +34,7 @@ Registry builtin_registry() {
 
   STORM_REGISTER(OperatorSpec, printer_operator);
   STORM_REGISTER(OperatorSpec, discard_operator);
+  STORM_REGISTER(OperatorSpec, kafka_writer_operator);
   registry.set_default_sink("printer");
 
   STORM_REGISTER(GroupingSpec, first_letter_grouping);
