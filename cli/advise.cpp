@@ -13,6 +13,7 @@
 #include "cli/session.h"
 #include "engine/advice/rehearsal.h"
 #include "engine/data/errors.h"
+#include "engine/data/secrets.h"
 #include "engine/data/text.h"
 #include "engine/plan/planner.h"
 #include "engine/topology/loader.h"
@@ -37,7 +38,14 @@ void save(const Advice& advice, Node document, const Topology& topology, const s
   if (advice.outcome == Advice::Outcome::Unjudged || advice.outcome == Advice::Outcome::TooLarge)
     throw RunError(fmt::format("{} is not written, as there is no topology to propose", path));
   move_document(document, topology.folder, folder_of(path));
-  write_file(path, write_yaml(document));
+  const std::vector<std::string> placeholders = withhold_secrets(document);
+  std::string yaml = write_yaml(document);
+  // These, unlike all other text, are to be replaced when the file is loaded.
+  for (const std::string& placeholder : placeholders) {
+    yaml.erase(yaml.find("\"$" + placeholder + "\"") + 1, 1);
+    log_line(fmt::format("note: {} has {} in place of a secret", printable(path), placeholder));
+  }
+  write_file(path, yaml);
 }
 
 }  // namespace

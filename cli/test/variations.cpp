@@ -109,4 +109,19 @@ std::vector<std::vector<std::string>> variations_of(const std::string& topology_
   return variations;
 }
 
+std::vector<std::string> dry_runs_of(const std::string& topology_path, const std::string& folder,
+                                     const std::vector<std::string>& args, const Registry& registry) {
+  Diagnostics diagnostics;
+  const std::optional<Topology> topology = load_topology(source_of(topology_path, folder, args), diagnostics);
+  std::vector<std::string> sets;
+  if (!topology) return sets;
+  for (const ComponentDef& def : topology->components) {
+    const OperatorSpec* spec = registry.find_operator(def.type.text);
+    if (spec == nullptr || def.options.find("dry-run") != nullptr) continue;
+    if (std::ranges::count(spec->options, "dry-run", &OptionSpec::name) > 0)
+      sets.push_back(def.id.text + ".options.dry-run=true");
+  }
+  return sets;
+}
+
 }  // namespace storm

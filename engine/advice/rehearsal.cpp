@@ -154,6 +154,8 @@ Topology without_files(Topology topology, const Registry& registry) {
     const OperatorSpec* spec = registry.find_operator(def.type.text);
     Node* path = def.options.find("path");
     if (spec != nullptr && spec->role == Role::Sink && path != nullptr) path->text = kNowhere;
+    if (spec != nullptr && std::ranges::count(spec->options, "dry-run", &OptionSpec::name) > 0)
+      def.options.set(Node::scalar("dry-run", def.type.place), Node::scalar("true", def.type.place));
   }
   return topology;
 }

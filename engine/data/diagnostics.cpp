@@ -6,6 +6,7 @@
 #include <numeric>
 #include <tuple>
 
+#include "engine/data/secrets.h"
 #include "engine/data/text.h"
 
 namespace storm {
@@ -59,15 +60,17 @@ std::string excerpt(std::string_view before, std::string_view after, std::string
 }
 
 std::string render_one(const Diagnostic& diagnostic) {
-  std::string message = printable(diagnostic.message);
+  std::string message = printable(mask_secrets(diagnostic.message));
   if (diagnostic.severity == Severity::Warning) message.insert(0, "warning: ");
   if (diagnostic.severity == Severity::Note) message.insert(0, "note: ");
   const Place& place = diagnostic.place;
   if (!place.source) return fmt::format("storm-run: {}\n", message);
   const auto [before, after] = line_around(place);
   const auto column = 1 + std::ranges::count_if(before, [](char byte) { return !continues_character(byte); });
+  const std::string masked = mask_secrets(std::string(before).append(after));
+  const std::string_view line = masked;
   return fmt::format("{}:{}:{}: {}\n{}", printable(place.source->name), place.line(), column, message,
-                     excerpt(before, after, diagnostic.hint));
+                     excerpt(line.substr(0, before.size()), line.substr(before.size()), diagnostic.hint));
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
+#include <optional>
 
 #include "engine/data/text.h"
 
@@ -10,6 +12,7 @@ namespace {
 
 constexpr std::array<std::string_view, 5> kSecretEndings = {".password", ".passphrase", ".secret", ".key.pem",
                                                             ".config"};
+/// Wider than those, since a mistake may be in the key itself.
 constexpr std::array<std::string_view, 4> kSuspectParts = {"sasl.", "ssl.", "password", "secret"};
 
 /// Whether the text ends in a key, quoted or not, whose value may be a secret.
@@ -34,6 +37,53 @@ size_t value_length(std::string_view text, bool in_braces) {
   return text.size();
 }
 
+bool has_only_letters_digits_and(std::string_view others, std::string_view text) {
+  return std::ranges::all_of(text, [&](char c) {
+    return is_digit(c) || (ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z') ||
+           others.find(c) != std::string::npos;
+  });
+}
+
+/// As in the body of a private key.
+bool is_pem_line(std::string_view line) {
+  constexpr size_t kPemWidth = 64;
+  return line.size() == kPemWidth && has_only_letters_digits_and("+/=", line);
+}
+
+bool is_plain_name(std::string_view name) {
+  return !name.empty() && has_only_letters_digits_and("._-", name);
+}
+
+/// The placeholder that was written as the whole of a scalar, if one was.
+std::optional<std::string> written_placeholder(const Node& scalar) {
+  if (!scalar.place.source) return std::nullopt;
+  std::string_view text = scalar.place.source->text;
+  text.remove_prefix(std::min(text.size(), text.find_first_not_of("\"'", scalar.place.offset)));
+  const size_t close = text.find('}');
+  if (!text.starts_with("${") || close == std::string::npos || !is_plain_name(text.substr(2, close - 2)))
+    return std::nullopt;
+  const std::string_view rest = text.substr(close + 1);
+  if (!rest.empty() && !is_space(rest.front()) && rest.find_first_of("\"',}") != 0) return std::nullopt;
+  return std::string(text.substr(0, close + 1));
+}
+
+/// `path` is the keys that lead to the node from a map of `properties`, or nothing outside of one.
+void withhold_under(Node& node, const std::optional<std::string>& path,
+                    std::vector<std::string>& placeholders) {
+  for (size_t i = 0; i < node.items.size(); ++i) {
+    Node& item = node.items[i];
+    const std::string key = path.value_or("") + (node.is_map() ? node.keys[i].text : "");
+    if (item.is_scalar() && is_plain_name(key) && is_secret_key(key)) {
+      item.text = written_placeholder(item).value_or("${" + key + "}");
+      placeholders.push_back(item.text);
+    } else if (path) {
+      withhold_under(item, key + ".", placeholders);
+    } else {
+      withhold_under(item, key == "properties" ? std::optional<std::string>("") : std::nullopt, placeholders);
+    }
+  }
+}
+
 }  // namespace
 
 bool is_secret_key(std::string_view key) {
@@ -43,15 +93,24 @@ bool is_secret_key(std::string_view key) {
 
 std::string mask_secrets(std::string line) {
   const std::string_view text = line;
+  if (is_pem_line(trim(text))) std::ranges::replace_if(line, std::not_fn(is_space), '*');
   const size_t brace = text.find('{');
   for (size_t sign = 0; (sign = text.find_first_of(":=", sign)) != std::string::npos; ++sign) {
     const size_t start = text.find_first_not_of(' ', sign + 1);
     if (start == std::string::npos || !ends_in_suspect_key(text.substr(0, sign))) continue;
-    const std::string_view value = text.substr(start, value_length(text.substr(start), brace < sign));
-    if (value.starts_with("${") || value.starts_with("\"${")) continue;
-    std::fill_n(line.data() + start, value.size(), '*');
+    const std::string_view rest = text.substr(start);
+    const bool is_comparison = rest.starts_with("= ");
+    if (is_comparison || rest.starts_with("${") || rest.starts_with("\"${") || rest.starts_with("'${"))
+      continue;
+    std::fill_n(line.data() + start, value_length(rest, brace < sign), '*');
   }
   return line;
+}
+
+std::vector<std::string> withhold_secrets(Node& document) {
+  std::vector<std::string> placeholders;
+  withhold_under(document, std::nullopt, placeholders);
+  return placeholders;
 }
 
 }  // namespace storm

@@ -2,6 +2,9 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include "engine/data/node.h"
 
 namespace storm {
 
@@ -11,5 +14,9 @@ bool is_secret_key(std::string_view key);
 /// A line of a topology, or a message that quotes one, with a `*` for each byte of what may be a secret: the
 /// value after any key that looks like one of those, since a line is shown when it has a mistake.
 std::string mask_secrets(std::string line);
+
+/// Replaces each secret in a document by a placeholder, and gives those: the one that the secret came from,
+/// or else `${KEY}`. They are printable ASCII without quotes or backslashes.
+std::vector<std::string> withhold_secrets(Node& document);
 
 }  // namespace storm

@@ -124,7 +124,8 @@ void move_document(Node& document, const std::string& from, const std::string& t
     for (Node& component : components->items) {
       const Node* options = component.find("options");
       const auto has = [&](const char* name) { return options != nullptr && options->find(name) != nullptr; };
-      if (!has("path") && !has("paths") && !has("command") && component.find("className") == nullptr)
+      if (!has("path") && !has("paths") && !has("command") && !has("properties") &&
+          component.find("className") == nullptr)
         continue;
       const Node* own = component.find("folder");
       Node folder = Node::scalar(own != nullptr ? way_back / own->text : way_back, component.place);

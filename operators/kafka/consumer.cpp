@@ -9,12 +9,15 @@ namespace {
 constexpr Duration kLongestGroupLookup = std::chrono::seconds(20);
 
 Properties consumer_defaults() {
-  return {{"queued.min.messages", std::to_string(Consumer::kBufferedMessages)},
-          {"queued.max.messages.kbytes", std::to_string(Consumer::kBufferedBytes / kKiB)},
-          // Other requests to a broker wait behind a fetch that finds nothing.
-          {"fetch.wait.max.ms", "100"},
-          // With no group joined, this is only how long a commit waits for a coordinator.
-          {"session.timeout.ms", std::to_string(in_milliseconds(kPatience))}};
+  Properties defaults = {{"queued.min.messages", std::to_string(Consumer::kBufferedMessages)},
+                         {"queued.max.messages.kbytes", std::to_string(Consumer::kBufferedBytes / kKiB)},
+                         // Other requests to a broker wait behind a fetch that finds nothing.
+                         {"fetch.wait.max.ms", "100"},
+                         // With no group joined, this is only how long a commit waits for a coordinator.
+                         {"session.timeout.ms", std::to_string(in_milliseconds(kPatience))}};
+  // How long fetching rests once the buffer has filled. The default of a second would starve the task.
+  if (rd().version() >= release(2, 2)) defaults.emplace_back("fetch.queue.backoff.ms", "2");
+  return defaults;
 }
 
 Properties consumer_rules(const std::optional<std::string>& group) {

@@ -29,6 +29,7 @@ std::optional<std::string> reservation(std::string_view name) {
       {"enable.auto.offset.store", "offsets are committed once their messages have been dealt with"},
       {"delivery.report.only.error", "kafka-writer waits for the report of every message"},
       {"transactional.id", "kafka-writer uses no transactions"},
+      {"debug", "librdkafka's log is not shown; try the same properties with kcat -L -d all"},
       {"plugin.library.paths", "plugins are not loaded"}};
   const auto found = kReasons.find(name);
   return found == kReasons.end() ? std::nullopt : std::optional<std::string>(found->second);
@@ -54,19 +55,24 @@ bool is_topic_name(std::string_view name) {
   return !name.empty() && name.size() <= kLongestTopic && std::ranges::all_of(name, is_allowed);
 }
 
-void plan_properties(const Planning& planning, const Node& written, Endpoint& endpoint) {
-  const Owned<rd_kafka_conf_t> trial(rd().conf_new());
+/// The keys of a nested map continue the name, which is how --set gives a name that has dots.
+void plan_properties(const Planning& planning, const Node& written, const std::string& prefix,
+                     Endpoint& endpoint) {
   for (size_t i = 0; i < written.keys.size(); ++i) {
-    const std::string& name = written.keys[i].text;
+    const std::string name = prefix + written.keys[i].text;
     const Place& place = written.keys[i].place;
     const Node& value = written.items[i];
-    if (const auto reason = reservation(name)) {
+    if (value.is_map()) {
+      plan_properties(planning, value, name + ".", endpoint);
+    } else if (const auto reason = reservation(name)) {
       planning.diagnostics().error(place, fmt::format("the property {} cannot be set", quote(name)), *reason);
     } else if (!value.is_scalar()) {
-      planning.diagnostics().error(place, fmt::format("the property {} must have one value", quote(name)));
+      planning.diagnostics().error(place, fmt::format("the property {} must have one value", quote(name)),
+                                   "write NAME: VALUE, with the value in quotes if it has a comma or a #");
     } else {
       endpoint.properties.emplace_back(name,
                                        is_path(name, value.text) ? planning.path(value.text) : value.text);
+      const Owned<rd_kafka_conf_t> trial(rd().conf_new());
       if (const auto objection = set(trial.get(), name, value.text))
         planning.diagnostics().error(place, "librdkafka says: " + endpoint.shown(*objection));
     }
@@ -129,7 +135,7 @@ Endpoint plan_endpoint(const Planning& planning) {
     planning.error("brokers", error.what(), "on Debian and Ubuntu, install librdkafka1");
     return endpoint;
   }
-  if (options.has("properties")) plan_properties(planning, options.node("properties"), endpoint);
+  if (options.has("properties")) plan_properties(planning, options.node("properties"), "", endpoint);
   return endpoint;
 }
 

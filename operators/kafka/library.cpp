@@ -25,6 +25,9 @@ Library load_library() {
   STORM_KAFKA_FUNCTIONS(STORM_KAFKA_LOOK_UP)
 #undef STORM_KAFKA_LOOK_UP
   look_up(file, "rd_kafka_new", library.new_client);
+  // Before that, stopping one partition could drop the fetched messages of another.
+  if (library.version() < release(2, 0))
+    throw RunError("Kafka needs librdkafka 2, but an older one is installed");
   return library;
 }
 

@@ -14,8 +14,14 @@ namespace storm::kafka {
   F(event_message_next) F(event_topic_partition_list) F(event_type) F(last_error) F(mem_free)             \
   F(message_destroy) F(metadata) F(metadata_destroy) F(offsets_for_times) F(produce)                      \
   F(queue_cb_event_enable) F(queue_destroy) F(queue_get_main) F(queue_new) F(queue_poll) F(topic_destroy) \
-  F(topic_new) F(topic_partition_list_add) F(topic_partition_list_destroy) F(topic_partition_list_new)
+  F(topic_new) F(topic_partition_list_add) F(topic_partition_list_destroy) F(topic_partition_list_new)   \
+  F(version)
 // clang-format on
+
+/// A release, to compare with Library::version.
+constexpr int release(int major, int minor) {
+  return major << 24 | minor << 16;
+}
 
 /// The functions of librdkafka, without their prefix `rd_kafka_`.
 struct Library {

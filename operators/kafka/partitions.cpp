@@ -1,9 +1,11 @@
 #include "operators/kafka/partitions.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
+#include "engine/data/errors.h"
 #include "engine/data/text.h"
 
 namespace storm::kafka {
@@ -17,23 +19,39 @@ std::string_view key_of(const rd_kafka_message_t& message) {
   return {static_cast<const char*>(message.key), message.key_len};
 }
 
+std::string_view without_byte_order_mark(std::string_view text) {
+  return text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+}
+
+Value keep_key(const rd_kafka_message_t& message, KeyFormat format, TextStore& text) {
+  if (message.key == nullptr) return {};
+  if (format == KeyFormat::Text) return text.keep(key_of(message));
+  const std::span bytes(static_cast<const unsigned char*>(message.key), message.key_len);
+  return text.keep(fmt::format("{:02x}", fmt::join(bytes, "")));
+}
+
 /// How many messages at the front are sound, and follow each other in one partition before its `end`.
-size_t run_length(Partitions::Messages messages, int64_t end) {
+size_t run_length(Partitions::Messages messages, int64_t end, KeyFormat key_format) {
   const int32_t partition = messages.front()->partition;
   int64_t offset = messages.front()->offset;
   const auto breaks_run = [&](const rd_kafka_message_t* message) {
     return message->err != RD_KAFKA_RESP_ERR_NO_ERROR || message->partition != partition ||
            message->offset != offset++ || message->offset >= end || message->payload == nullptr ||
-           !is_utf8(value_of(*message)) || (message->key != nullptr && !is_utf8(key_of(*message)));
+           !is_utf8(value_of(*message)) || (key_format == KeyFormat::Text && !is_utf8(key_of(*message)));
   };
   return static_cast<size_t>(std::ranges::find_if(messages, breaks_run) - messages.begin());
 }
 
 }  // namespace
 
-Partitions::Partitions(Consumer& consumer, Share share, std::vector<Position>& positions, Context& context,
-                       Source& source)
-    : consumer_(consumer), share_(share), positions_(positions), context_(context), source_(source) {
+Partitions::Partitions(Consumer& consumer, Share share, KeyFormat key_format,
+                       std::vector<Position>& positions, Context& context, Source& source)
+    : consumer_(consumer),
+      share_(share),
+      key_format_(key_format),
+      positions_(positions),
+      context_(context),
+      source_(source) {
   source_.use_lanes();
 }
 
@@ -57,13 +75,18 @@ void Partitions::fetch(size_t lane, Extent extent) {
         lanes_[lane].name, position.next, extent.end,
         context_.settings().saves_state ? "--state folder and group" : "group"));
   }
-  if (position.next < extent.first && !position.finished()) {
-    context_.reject({take_records(lane, position.next, 1), "",
-                     fmt::format("offsets {} to {} were deleted before they were read", position.next,
-                                 std::min(extent.first, position.end) - 1)});
-  }
+  if (const int64_t kept = std::min(extent.first, position.end); position.next < kept)
+    report_deleted(lane, position.next, kept);
   move_to(lane, extent.first);
   if (!positions_[lane].finished()) consumer_.start(share_.partition_of(lane), positions_[lane].next);
+}
+
+void Partitions::report_deleted(size_t lane, int64_t first, int64_t end) {
+  context_.reject({take_records(lane, first, 1), "",
+                   fmt::format("offsets {} to {} were deleted before they were read", first, end - 1)});
+  // Of the bad records that are skipped only the first is shown, but each such loss must be.
+  context_.log(fmt::format("{} goes on at offset {}, past {}", lanes_[lane].name, end,
+                           count_of(static_cast<size_t>(end - first), "deleted offset")));
 }
 
 void Partitions::move_to(size_t lane, int64_t next) {
@@ -89,7 +112,7 @@ size_t Partitions::emit(Messages messages, Emitter& stream) {
       note_error(lane, first);
     } else if (first.offset >= positions_[lane].end) {
       move_to(lane, first.offset);
-    } else if (const size_t sound = run_length(messages, positions_[lane].end); sound > 0) {
+    } else if (const size_t sound = run_length(messages, positions_[lane].end, key_format_); sound > 0) {
       count = sound;
       emit_rows(lane, messages.first(count), stream);
     } else {
@@ -107,8 +130,8 @@ void Partitions::emit_rows(size_t lane, Messages run, Emitter& stream) {
   const std::span<Value> keys = rows.column(1);
   const std::span<Value> offsets = rows.column(3);
   for (size_t i = 0; i < run.size(); ++i) {
-    values[i] = text.keep(value_of(*run[i]));
-    keys[i] = run[i]->key == nullptr ? Value() : text.keep(key_of(*run[i]));
+    values[i] = text.keep(without_byte_order_mark(value_of(*run[i])));
+    keys[i] = keep_key(*run[i], key_format_, text);
     offsets[i] = Value::of_int(run[i]->offset);
   }
   std::ranges::fill(rows.column(2), Value::of_int(run.front()->partition));
@@ -118,12 +141,16 @@ void Partitions::emit_rows(size_t lane, Messages run, Emitter& stream) {
 
 void Partitions::reject(size_t lane, const rd_kafka_message_t& message) {
   const std::string_view value = value_of(message);
-  std::string cause = "the message has no value";
-  if (message.payload != nullptr) {
-    cause = is_utf8(value) ? "the key is not valid utf-8: " + quote(key_of(message))
-                           : "not valid utf-8: " + quote(value);
+  BadRecord bad{take_records(lane, message.offset, 1), std::string(value)};
+  if (message.payload == nullptr) {
+    bad.cause = "the message has no value";
+  } else if (!is_utf8(value)) {
+    bad.cause = "not valid utf-8: " + quote(value);
+  } else {
+    bad.cause = "the key is not valid utf-8: " + quote(key_of(message));
+    bad.remedy = "set key-format: hex";
   }
-  context_.reject({take_records(lane, message.offset, 1), std::string(value), cause});
+  context_.reject(bad);
   move_to(lane, message.offset + 1);
 }
 

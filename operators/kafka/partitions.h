@@ -7,19 +7,13 @@
 
 #include "engine/api/context.h"
 #include "engine/api/output.h"
+#include "operators/kafka/bookmark.h"
 #include "operators/kafka/surveyor.h"
 
 namespace storm::kafka {
 
-/// How far a partition has been read, and is to be.
-struct Position {
-  static constexpr int64_t kEndless = INT64_MAX;
-
-  int64_t next = 0;
-  int64_t end = kEndless;
-
-  bool finished() const { return next >= end; }
-};
+/// How the bytes of a message's key become text.
+enum class KeyFormat : uint8_t { Text, Hex };
 
 /// Reads a task's partitions side by side, each as a lane of its source, and turns their messages into rows.
 class Partitions {
@@ -27,8 +21,8 @@ class Partitions {
   using Messages = std::span<rd_kafka_message_t* const>;
 
   /// It moves the positions, which are by lane, and adds to them.
-  Partitions(Consumer& consumer, Share share, std::vector<Position>& positions, Context& context,
-             Source& source);
+  Partitions(Consumer& consumer, Share share, KeyFormat key_format, std::vector<Position>& positions,
+             Context& context, Source& source);
 
   /// Begins the next lane: at its position if it has one, else at its first message.
   void open_next(Extent extent);
@@ -49,6 +43,7 @@ class Partitions {
   };
 
   void fetch(size_t lane, Extent extent);
+  void report_deleted(size_t lane, int64_t first, int64_t end);
   void move_to(size_t lane, int64_t next);
   Origin take_records(size_t lane, int64_t offset, size_t count);
   void emit_rows(size_t lane, Messages run, Emitter& stream);
@@ -57,6 +52,7 @@ class Partitions {
 
   Consumer& consumer_;
   Share share_;
+  KeyFormat key_format_;
   std::vector<Position>& positions_;
   Context& context_;
   Source& source_;

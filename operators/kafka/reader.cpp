@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <mutex>
+#include <span>
 
 #include "engine/api/registry.h"
 #include "engine/data/text.h"
@@ -12,37 +13,18 @@
 namespace storm::kafka {
 namespace {
 
+/// Brokers forget an offset that has not been committed for some days.
+constexpr Duration kCommitRenewal = std::chrono::hours(1);
+
 struct ReaderConfig {
   Endpoint endpoint;
   std::optional<std::string> group;
   bool from_latest = false;
   bool until_end = false;
-};
+  KeyFormat key_format = KeyFormat::Text;
+  bool dry_run = false;
 
-/// What a task saves.
-struct Bookmark {
-  std::string cluster_id;
-  std::vector<Position> positions;
-
-  void write(StateWriter& state) const {
-    state.put_bytes(cluster_id);
-    state.put_count(positions.size());
-    for (const Position& position : positions) {
-      state.put_int(position.next);
-      state.put_int(position.end);
-    }
-  }
-
-  static Bookmark read(StateReader& state) {
-    Bookmark bookmark{std::string(state.bytes())};
-    bookmark.positions.resize(state.length());
-    for (Position& position : bookmark.positions) {
-      position.next = state.integer();
-      position.end = state.integer();
-      StateReader::require(position.next >= 0 && position.end >= 0);
-    }
-    return bookmark;
-  }
+  bool commits() const { return group && !dry_run; }
 };
 
 class Reader final : public Spout {
@@ -66,7 +48,9 @@ class Reader final : public Spout {
   }
 
   Work run(Source& source, Output& out) override {
-    Partitions partitions(consumer_, share_, bookmark_.positions, context_, source);
+    // Or a run that died before its first commit would be followed by one that begins later still.
+    if (config_.from_latest) commit_positions(bookmark_.positions);
+    Partitions partitions(consumer_, share_, config_.key_format, bookmark_.positions, context_, source);
     while (partitions.opened() < bookmark_.positions.size())
       partitions.open_next(first_extent(partitions.opened()));
     while (!config_.until_end || !partitions.finished()) {
@@ -109,30 +93,36 @@ class Reader final : public Spout {
     count_progress();
   }
 
-  void commit(StateReader& state) override {
-    std::vector<int64_t> offsets;
-    for (const Position& position : Bookmark::read(state).positions) offsets.push_back(position.next);
+  void commit(StateReader& state) override { commit_positions(Bookmark::read(state).positions); }
+
+ private:
+  /// A failure is only warned of: the next commit makes up for it, or else some messages are read again.
+  void commit_positions(std::span<const Position> positions) {
+    if (!config_.commits() || positions.empty()) return;
+    std::vector<int64_t> offsets(positions.size());
+    std::ranges::transform(positions, offsets.begin(), &Position::next);
     const std::scoped_lock lock(commit_mutex_);
-    if (!config_.group || offsets == committed_) return;
+    if (offsets == committed_ && SurveyClock::now() < committed_at_ + kCommitRenewal) return;
     try {
       // Or each task in turn would wait for brokers that are known to be away.
       if (surveyor_.in_trouble()) throw RequestError(RD_KAFKA_RESP_ERR__TRANSPORT);
       consumer_.commit(share_, offsets);
       committed_ = std::move(offsets);
+      committed_at_ = SurveyClock::now();
     } catch (const RequestError& error) {
       const bool taken = error.code == RD_KAFKA_RESP_ERR_UNKNOWN_MEMBER_ID;
-      context_.warn("commit", fmt::format("cannot commit to the group {}: {}", quote(*config_.group),
-                                          taken ? "other consumers have joined it" : error.what()));
+      context_.warn("commit",
+                    fmt::format("cannot commit to the group {}: {}", quote(config_.group.value_or("")),
+                                taken ? "other consumers have joined it" : error.what()));
     }
   }
 
- private:
   Extent first_extent(size_t lane) const {
     return opening_->extents[static_cast<size_t>(share_.partition_of(lane))];
   }
 
-  /// Once its buffer has filled, the library sleeps for up to a second however soon there is room again,
-  /// unless it has a request to send. A survey is one.
+  /// Once its buffer has filled, a library before 2.2 sleeps for up to a second however soon there is room
+  /// again, unless it has a request to send. A survey is one.
   void keep_fetching(size_t messages, size_t bytes) {
     freed_ += static_cast<double>(messages) / Consumer::kBufferedMessages +
               static_cast<double>(bytes) / Consumer::kBufferedBytes;
@@ -181,6 +171,7 @@ class Reader final : public Spout {
   std::atomic<int64_t> total_end_ = 0;
   std::mutex commit_mutex_;
   std::vector<int64_t> committed_;
+  SurveyClock::time_point committed_at_;
 };
 
 Blueprint plan_reader(const Planning& planning) {
@@ -188,10 +179,14 @@ Blueprint plan_reader(const Planning& planning) {
   const std::optional<std::string> group = options.optional_text("group");
   if (group && group->empty())
     planning.error("group", R"("group" is empty)", "leave it out to commit nothing");
-  return {.make_spout = tasks_of<Reader>(ReaderConfig{.endpoint = plan_endpoint(planning),
-                                                      .group = group,
-                                                      .from_latest = options.text("start") == "latest",
-                                                      .until_end = options.flag("until-end")}),
+  const ReaderConfig config{
+      .endpoint = plan_endpoint(planning),
+      .group = group,
+      .from_latest = options.text("start") == "latest",
+      .until_end = options.flag("until-end"),
+      .key_format = options.text("key-format") == "hex" ? KeyFormat::Hex : KeyFormat::Text,
+      .dry_run = options.flag("dry-run")};
+  return {.make_spout = tasks_of<Reader>(config),
           .streams = {planning.stream({{"value", FieldType::Text},
                                        {"key", FieldType::Text},
                                        {"partition", FieldType::Int},
@@ -199,7 +194,7 @@ Blueprint plan_reader(const Planning& planning) {
           .external = true,
           .rejects = true,
           .keeps = Keeps::State,
-          .commits = group.has_value()};
+          .commits = config.commits()};
 }
 
 }  // namespace
@@ -224,7 +219,18 @@ OperatorSpec kafka_reader_operator() {
                {.name = "until-end",
                 .type = OptionType::Flag,
                 .help = "End with the messages that the topic held at the start.",
-                .fallback = "false"}}),
+                .fallback = "false"},
+               {.name = "key-format",
+                .type = OptionType::Choice,
+                .help = "How a message's key is emitted; hex is for keys that are no text.",
+                .fallback = "text",
+                .choices = {"text", "hex"},
+                .may_change = true},
+               {.name = "dry-run",
+                .type = OptionType::Flag,
+                .help = "Read, but commit nothing to the group.",
+                .fallback = "false",
+                .may_change = true}}),
           .example = R"(spouts:
   - id: read
     type: kafka-reader

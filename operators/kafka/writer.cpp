@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <optional>
+#include <utility>
 
 #include "engine/api/registry.h"
 #include "engine/data/text.h"
@@ -29,7 +30,9 @@ Properties producer_defaults() {
 class Writer final : public Bolt {
  public:
   Writer(const WriterConfig& config, Context& context) : config_(config), context_(context) {
-    if (config.dry_run) return;
+    if (context.is_simulated() && !config.dry_run)
+      context.note("simulated", fmt::format("a simulation writes nothing to the topic {}", topic()));
+    if (config.dry_run || context.is_simulated()) return;
     client_.emplace(RD_KAFKA_PRODUCER, config.endpoint, producer_defaults(), Properties());
     client_->watch(client_->main_queue());
     client_->reach_topic();
@@ -133,7 +136,7 @@ class Writer final : public Bolt {
 
   const WriterConfig& config_;
   Context& context_;
-  /// Absent in a dry run.
+  /// Absent in a dry run and in a simulation.
   std::optional<Client> client_;
   uint64_t undelivered_ = 0;
   /// Since when those have had no report; and whether the user has been told of that.
@@ -146,8 +149,7 @@ class Writer final : public Bolt {
 
 Blueprint plan_writer(const Planning& planning) {
   const Options& options = planning.options();
-  const bool dry_run = options.flag("dry-run");
-  WriterConfig config{.endpoint = plan_endpoint(planning), .dry_run = dry_run};
+  WriterConfig config{.endpoint = plan_endpoint(planning), .dry_run = options.flag("dry-run")};
   if (options.has("key")) config.key = planning.field(options.node("key"));
   for (const Input& input : planning.inputs()) {
     std::vector<PrintedField> fields;
@@ -155,7 +157,7 @@ Blueprint plan_writer(const Planning& planning) {
     for (const Field& field : input.schema.fields) fields.push_back({field});
     config.formats.emplace_back(Format::Json, std::move(fields), false);
   }
-  return {.make_bolt = tasks_of<Writer>(std::move(config)), .external = !dry_run, .rejects = true};
+  return {.make_bolt = tasks_of<Writer>(std::move(config)), .rejects = true};
 }
 
 }  // namespace
@@ -175,7 +177,8 @@ OperatorSpec kafka_writer_operator() {
                {.name = "dry-run",
                 .type = OptionType::Flag,
                 .help = "Make the messages, but connect to no broker and drop them.",
-                .fallback = "false"}}),
+                .fallback = "false",
+                .may_change = true}}),
           .example = R"(spouts:
   - {id: load, type: generator, options: {count: 1000}}
 bolts:

@@ -158,6 +158,7 @@ TEST_CASE_METHOD(Commands, "every operator is listed, and its example runs witho
     check_holds(expect_status(0, "storm-run operators " + spec.name).out, spec.example);
     folder.write("example.yaml", spec.example);
     expect_status(0, "storm-run check --strict example.yaml");
+    if (spec.name.starts_with("kafka-")) continue;  // tests/cluster runs these, against a broker.
     const ChildResult result = shell(folder, "storm-run example.yaml");
     CAPTURE(result.err);
     // Stdin is empty here, which a reader that needs a header row rightly refuses.
