@@ -1,0 +1,69 @@
+"""Requests that kcat cannot make, in Kafka's wire format. Kafka's own tools would start a JVM for each."""
+
+import socket
+import struct
+
+import testbed
+
+OFFSET_FETCH = 9
+CREATE_TOPICS = 19
+DELETE_TOPICS = 20
+DELETE_RECORDS = 21
+CREATE_PARTITIONS = 37
+TIMEOUT_MS = 30_000
+
+
+def text(value: str) -> bytes:
+    return struct.pack(">h", len(value)) + value.encode()
+
+
+def ints(*values: int) -> bytes:
+    return struct.pack(f">{len(values)}i", *values)
+
+
+def ask(key: int, version: int, body: bytes) -> bytes:
+    """The broker's answer, without its header."""
+    request = struct.pack(">hhi", key, version, 0) + text("tests") + body
+    host, port = testbed.BROKERS.split(":")
+    with socket.create_connection((host, int(port)), timeout=60) as link, link.makefile("rb") as answer:
+        link.sendall(ints(len(request)) + request)
+        return answer.read(int.from_bytes(answer.read(4)))[4:]
+
+
+def change_topic(key: int, version: int, topic: str, body: bytes) -> None:
+    """Makes a request about one topic, whose answer has an error code behind the topic's name."""
+    answer = ask(key, version, ints(1) + text(topic) + body)
+    assert answer.partition(text(topic))[2].startswith(b"\0\0"), answer
+
+
+def wait_for_leaders(topic: str, partitions: int) -> None:
+    testbed.wait_for(topic, lambda: testbed.kcat("-L", "-t", topic).count("leader 1,") == partitions)
+
+
+def create_topic(topic: str, partitions: int) -> None:
+    change_topic(CREATE_TOPICS, 2, topic, ints(partitions) + b"\0\1" + ints(0, 0, TIMEOUT_MS) + b"\0")
+    wait_for_leaders(topic, partitions)
+
+
+def grow_topic(topic: str, partitions: int) -> None:
+    change_topic(CREATE_PARTITIONS, 0, topic, ints(partitions, -1, TIMEOUT_MS) + b"\0")
+    wait_for_leaders(topic, partitions)
+
+
+def delete_topic(topic: str) -> None:
+    """If there is one."""
+    ask(DELETE_TOPICS, 1, ints(1) + text(topic) + ints(TIMEOUT_MS))
+
+
+def delete_records(topic: str, before: int) -> None:
+    """Does to partition 0 what retention does."""
+    offset = struct.pack(">q", before)
+    answer = ask(DELETE_RECORDS, 0, ints(1) + text(topic) + ints(1, 0) + offset + ints(TIMEOUT_MS))
+    assert answer.endswith(offset + b"\0\0"), answer
+
+
+def committed(group: str, topic: str, partitions: int = 1) -> list[int]:
+    """The group's offset of each partition, or -1."""
+    answer = ask(OFFSET_FETCH, 1, text(group) + ints(1) + text(topic) + ints(partitions, *range(partitions)))
+    entries = struct.iter_unpack(">iqhh", answer.partition(text(topic))[2][4:])
+    return [offset for _partition, offset, _metadata, _error in sorted(entries)]
