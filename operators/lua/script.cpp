@@ -28,6 +28,7 @@ class Script final : public Bolt {
   }
 
   Work process(Rows rows, Output& out) override {
+    given_rows_ = true;
     co_await runner_.load(out);
     for (size_t row = 0; (row = process_while_plain(rows, row, out)) < rows.size(); ++row) {
       if (paused_) co_await runner_.complete();
@@ -40,6 +41,12 @@ class Script final : public Bolt {
 
   Work tick(Output& out) override { return call_if_defined("tick", out); }
   Work finish(Output& out) override { return call_if_defined("finish", out); }
+
+  /// There is no telling what its variables hold, only whether it has a later chance to emit that.
+  bool holds_rows() const override {
+    const std::set<std::string>& functions = config_.program.defines;
+    return given_rows_ && (functions.contains("tick") || functions.contains("finish"));
+  }
 
  private:
   /// Keeps a name on the sandbox's stack, from where it is copied with no hashing.
@@ -91,6 +98,7 @@ class Script final : public Bolt {
   /// By input: where its stream's name is pinned, followed by its sender's id and its fields' names.
   std::vector<int> names_;
   bool paused_ = false;
+  bool given_rows_ = false;
 };
 
 std::vector<StreamSpec> plan_streams(const Planning& planning) {

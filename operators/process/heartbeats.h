@@ -16,6 +16,8 @@ class Heartbeats {
   bool owed() const { return !unanswered_.empty(); }
   /// The tuple before the latest heartbeat.
   uint64_t covered() const { return covered_; }
+  /// The tuple before the latest that was answered.
+  uint64_t answered() const { return answered_; }
 
   void sent(uint64_t last_tuple) {
     unanswered_.push_back(last_tuple);

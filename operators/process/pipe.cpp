@@ -21,6 +21,7 @@ class PipeBolt final : public Bolt {
       : config_(config), context_(context), child_(config.command, context), meter_(context) {}
 
   Work process(Rows rows, Output& out) override {
+    given_rows_ = true;
     write_lines(rows.column(config_.field));
     exchange(out);
     while (!child_.input().empty()) {
@@ -37,6 +38,10 @@ class PipeBolt final : public Bolt {
     exchange(out);
     return {};
   }
+
+  /// A filter cannot be asked how far it is, and its lines need not match those that it was given.
+  Work flush(Output& out) override { return wake(out); }
+  bool holds_rows() const override { return given_rows_ && !child_.exit(); }
 
   Work finish(Output& out) override {
     child_.close_input();
@@ -119,6 +124,7 @@ class PipeBolt final : public Bolt {
   WorkMeter meter_;
   /// The start of a line whose end has not come yet.
   std::string output_;
+  bool given_rows_ = false;
   bool finishing_ = false;
 };
 

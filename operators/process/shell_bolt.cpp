@@ -75,6 +75,19 @@ class ShellBolt final : public Bolt {
 
   uint64_t unsettled_rows() const override { return given_.unsettled(); }
 
+  /// Only a heartbeat's answer will do, since a child may ack a tuple first and then emit for it.
+  Work flush(Output& out) override {
+    while (!done_ && heartbeats_.answered() < given_.last()) {
+      if (session_->greeted() && heartbeats_.covered() < given_.last()) send_heartbeat();
+      pace();
+      co_await wait();
+      listen(out);
+    }
+    pace();
+  }
+
+  bool holds_rows() const override { return !done_ && given_.unsettled() > 0; }
+
  private:
   Instant now() const { return child_time(context_); }
   Pause wait() const { return {Pause::Reason::Idle, alarm(), awaited()}; }
