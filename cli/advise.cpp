@@ -73,7 +73,8 @@ RunConditions conditions_of(const RunArguments& arguments, const RunSettings& se
 int advise_command(const RunArguments& run, const AdviseArguments& arguments, const Registry& registry) {
   // The document is kept, as the file may be a pipe or change during the run.
   Diagnostics diagnostics;
-  std::optional<Node> document = load_document(run.topology, diagnostics);
+  std::vector<std::string> files;
+  std::optional<Node> document = load_document(run.topology, diagnostics, &files);
   const std::optional<Topology> written = document ? read_topology(*document, diagnostics) : std::nullopt;
   const bool sound = written && make_plan(*written, registry, diagnostics);
   print_error(diagnostics.render());
@@ -82,6 +83,7 @@ int advise_command(const RunArguments& run, const AdviseArguments& arguments, co
   SavedState state(run);
   LoadedTopology loaded{without_files(*written, registry)};
   state.adopt_tasks(loaded.topology, diagnostics);
+  loaded.topology.files = std::move(files);
   loaded.plan = make_plan(loaded.topology, registry, diagnostics).value();
   Session session(run, loaded);
 

@@ -72,8 +72,7 @@ RunStats Session::run(LocalOptions options, Continuity continuity) {
   options.duration = arguments_.duration;
   options.stop_fd = catch_interrupts();
   options.log = [&](const std::string& message) { status.log(message); };
-  options.also_read = arguments_.topology.properties;
-  options.also_read.push_back(arguments_.topology.path);
+  options.also_read = loaded_.topology.files;
   for (const std::optional<std::string>& path : {arguments_.stats_json, arguments_.report}) {
     if (path) options.also_written.push_back(*path);
   }

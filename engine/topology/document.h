@@ -21,7 +21,8 @@ struct DocumentSource {
 
 /// The document with its placeholders replaced, its includes merged in and then each `--set` applied. It
 /// stands alone: written out in the folder of `path`, with each `${` as `$${`, it is the same topology.
-/// Nothing if one of the files is unusable.
-std::optional<Node> load_document(const DocumentSource& source, Diagnostics& diagnostics);
+/// Nothing if one of the files is unusable. The path of each is added to `files`, if that is given.
+std::optional<Node> load_document(const DocumentSource& source, Diagnostics& diagnostics,
+                                  std::vector<std::string>* files = nullptr);
 
 }  // namespace storm

@@ -56,13 +56,16 @@ void set_folders(Node& document, const fs::path& folder) {
 
 class IncludeLoader {
  public:
-  IncludeLoader(fs::path working_folder, Substitution& substitution, Diagnostics& diagnostics)
+  IncludeLoader(fs::path working_folder, Substitution& substitution, Diagnostics& diagnostics,
+                std::vector<std::string>& files)
       : working_folder_(std::move(working_folder)),
         substitution_(substitution),
         diagnostics_(diagnostics),
-        read_(diagnostics) {}
+        read_(diagnostics),
+        files_(files) {}
 
   std::optional<Node> load(const fs::path& path) {
+    files_.push_back(path);
     std::optional<SourceText> source = load_source(path, diagnostics_);
     std::optional<Node> document = source ? substitution_.parse(std::move(*source)) : std::nullopt;
     const std::optional<Node> includes = document ? take_entry(*document, "includes") : std::nullopt;
@@ -155,6 +158,7 @@ class IncludeLoader {
   Substitution& substitution_;
   Diagnostics& diagnostics_;
   NodeReader read_;
+  std::vector<std::string>& files_;
   /// The files whose includes are being read, outermost first.
   std::vector<fs::path> open_;
   size_t includes_ = 0;
@@ -163,8 +167,9 @@ class IncludeLoader {
 }  // namespace
 
 std::optional<Node> load_with_includes(const std::string& path, const std::string& working_folder,
-                                       Substitution& substitution, Diagnostics& diagnostics) {
-  return IncludeLoader(working_folder, substitution, diagnostics).load(path);
+                                       Substitution& substitution, Diagnostics& diagnostics,
+                                       std::vector<std::string>& files) {
+  return IncludeLoader(working_folder, substitution, diagnostics, files).load(path);
 }
 
 }  // namespace storm

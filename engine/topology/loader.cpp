@@ -204,8 +204,11 @@ std::optional<Topology> read_topology(const Node& document, Diagnostics& diagnos
 }
 
 std::optional<Topology> load_topology(const DocumentSource& source, Diagnostics& diagnostics) {
-  const std::optional<Node> document = load_document(source, diagnostics);
-  return document ? read_topology(*document, diagnostics) : std::nullopt;
+  std::vector<std::string> files;
+  const std::optional<Node> document = load_document(source, diagnostics, &files);
+  std::optional<Topology> topology = document ? read_topology(*document, diagnostics) : std::nullopt;
+  if (topology) topology->files = std::move(files);
+  return topology;
 }
 
 }  // namespace storm

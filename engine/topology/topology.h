@@ -85,6 +85,8 @@ struct Topology {
   std::string name;
   /// Of the file; relative paths start here.
   std::string folder;
+  /// All that it was loaded from, includes and properties too.
+  std::vector<std::string> files;
   Config config;
   std::vector<ComponentDef> components;
   std::vector<StreamDef> streams;

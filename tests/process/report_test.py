@@ -14,6 +14,17 @@ class ReportTest(ProcessTest):
             self.assertEqual(process.wait(), status)
             self.assertIn(message, self.finish(process, status)[1])
 
+    def test_no_file_of_the_topology_is_written_over(self) -> None:
+        files = {"outer.yaml": "includes: [inner.yaml]", "inner.yaml": "name: ${name}", "names": "name=kept"}
+        for name, text in files.items():
+            (self.folder / name).write_text(text)
+        topology = {**echo_and_count(), "includes": ["outer.yaml"]}
+        for command, option in (("run", "--report"), ("advise", "--write")):
+            for name, text in files.items():
+                process = self.start(topology, "--properties=names", f"{option}={name}", command=command)
+                self.assertIn(f"{name}: it is also an input", self.finish(process, 1)[1])
+                self.assertEqual((self.folder / name).read_text(), text)
+
     def test_a_run_without_input_has_a_page_without_broken_numbers(self) -> None:
         for command in ("run", "simulate"):
             self.finish(self.start(echo_and_count(), "--report=report.html", command=command))
