@@ -14,3 +14,5 @@ add_test(NAME cases COMMAND storm-run test --vary tests/cases WORKING_DIRECTORY 
 add_test(NAME samples COMMAND storm-run test --vary topologies WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 add_test(NAME process COMMAND python3 -B -m unittest discover -s ${CMAKE_CURRENT_SOURCE_DIR}/process -p *_test.py)
 set_tests_properties(process PROPERTIES ENVIRONMENT STORM_RUN=$<TARGET_FILE:storm-run>)
+
+add_subdirectory(fuzz)

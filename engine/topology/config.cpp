@@ -56,6 +56,11 @@ Config read_config(const Node& section, Diagnostics& diagnostics) {
       if (count) config.*known->member = static_cast<size_t>(*count);
     } else if (key.text.starts_with(kOwnPrefix)) {
       diagnostics.error(key.place, "unknown key " + quote(key.text), suggest(key.text, own_keys()));
+    } else if (key.text == "topology.debug") {
+      if (ascii_lower(section.items[i].text) != "true") continue;
+      diagnostics.note(key.place,
+                       "topology.debug logs no tuples here; it shows the debug logs and metrics of "
+                       "multilang children");
     } else if (key.text.starts_with("topology.")) {
       if (idle_keys.empty()) first_idle = key.place;
       idle_keys.push_back(key.text);

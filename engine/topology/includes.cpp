@@ -133,8 +133,8 @@ class IncludeLoader {
   }
 
   bool may_open(const fs::path& path, const Place& place) {
-    // Past the limit nothing more is said, since files that include each other twice would say it for ever.
-    if (++includes_ > kMostIncludes + 1) return false;
+    // Past a limit nothing more is said, since files that include each other twice would say it for ever.
+    if (++includes_ > kMostIncludes + 1 || substitution_.is_past_limit()) return false;
     const auto again = std::ranges::find_if(open_, [&](const fs::path& other) {
       std::error_code ignored;
       return fs::equivalent(path, other, ignored);

@@ -51,9 +51,16 @@ void merge_entries(Node& list, Node included, Identity (*identify)(const Node&),
 }
 
 void merge_config(Node& config, Node included, bool overrides) {
+  std::map<std::string, size_t> present;
+  for (size_t i = 0; i < config.keys.size(); ++i) present.emplace(config.keys[i].text, i);
   for (size_t i = 0; i < included.keys.size(); ++i) {
-    if (overrides || config.find(included.keys[i].text) == nullptr)
-      config.set(included.keys[i], std::move(included.items[i]));
+    const auto same = present.find(included.keys[i].text);
+    if (same == present.end()) {
+      config.keys.push_back(std::move(included.keys[i]));
+      config.items.push_back(std::move(included.items[i]));
+    } else if (overrides) {
+      config.items[same->second] = std::move(included.items[i]);
+    }
   }
 }
 

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <utility>
+
 #include "engine/data/text.h"
 #include "engine/topology/yaml.h"
 
@@ -43,6 +46,10 @@ void apply_override(Node& document, const std::string& assignment, Diagnostics& 
   const std::string_view path = std::string_view(source->text).substr(0, equals);
   if (equals == std::string::npos || path.find('.') == std::string_view::npos) {
     diagnostics.error({source}, "expected ID.KEY=VALUE", "such as count.parallelism=4");
+    return;
+  }
+  if (std::cmp_greater(std::ranges::count(path, '.'), kMostYamlDepth)) {
+    diagnostics.error({source}, fmt::format("nested deeper than the limit of {}", kMostYamlDepth));
     return;
   }
   std::optional<Node> value = parse_yaml(source, diagnostics, equals + 1);

@@ -8,7 +8,6 @@
 
 #include "engine/data/text.h"
 #include "engine/data/units.h"
-#include "engine/topology/yaml.h"
 
 namespace storm {
 namespace {
@@ -60,10 +59,15 @@ bool has_stray_space(const Node& item) {
 std::optional<Node> Substitution::parse(SourceText source) {
   const auto shared = std::make_shared<SourceText>(source);
   swap_brackets(shared->text, kBrackets, kMasks);
-  std::optional<Node> document = parse_yaml(shared, *diagnostics_);
+  std::optional<Node> document = parse_yaml(shared, *diagnostics_, size_);
   shared->text = std::move(source.text);
+  const size_t mistakes = diagnostics_->all().size();
   if (document) replace_in_tree(*document);
-  return inserted_ > kMostInserted ? std::nullopt : std::move(document);
+  return diagnostics_->all().size() > mistakes || is_past_limit() ? std::nullopt : std::move(document);
+}
+
+bool Substitution::is_past_limit() const {
+  return inserted_ > kMostInserted || size_.is_past_limit();
 }
 
 void Substitution::replace_in_tree(Node& node) {
@@ -114,7 +118,7 @@ void Substitution::replace_in_scalar(Node& scalar) {
   scalar.text = done.append(rest);
 }
 
-std::optional<std::string> Substitution::value_of(const std::string& name, const Place& place) const {
+std::optional<std::string> Substitution::value_of(const std::string& name, const Place& place) {
   if (!name.starts_with(kEnvironment)) {
     const auto item = properties_.contains(name) ? std::nullopt : split_index(name);
     return item ? list_item(item->first, item->second, place) : property(name, place);
@@ -139,26 +143,34 @@ std::optional<std::string> Substitution::property(const std::string& key, const 
   return std::nullopt;
 }
 
-std::optional<std::string> Substitution::list_item(const std::string& key, size_t index,
-                                                   const Place& place) const {
+const Node& Substitution::as_list(const std::string& key, const std::string& text) {
+  const auto [entry, is_new] = lists_.try_emplace(key);
+  if (is_new) {
+    Diagnostics faults;
+    std::optional<Node> list = parse_yaml(std::make_shared<SourceText>(SourceText{key, text}), faults);
+    if (list && !faults.has_errors()) entry->second = std::move(*list);
+  }
+  return entry->second;
+}
+
+std::optional<std::string> Substitution::list_item(const std::string& key, size_t index, const Place& place) {
   const std::optional<std::string> text = property(key, place);
   if (!text) return std::nullopt;
-  Diagnostics faults;
-  const std::optional<Node> list = parse_yaml(std::make_shared<SourceText>(SourceText{key, *text}), faults);
-  if (!list || !list->is_list() || faults.has_errors()) {
+  const Node& list = as_list(key, *text);
+  if (!list.is_list()) {
     diagnostics_->error(place, fmt::format("the property {} is no list but {}", quote(key), quote(*text)),
                         R"(write a list as ["a", "b"])");
-  } else if (std::ranges::any_of(list->items, has_stray_space)) {
+  } else if (std::ranges::any_of(list.items, has_stray_space)) {
     diagnostics_->error(
         place, fmt::format("the property {} has a no-break space (U+00A0) between its items", quote(key)));
-  } else if (index >= list->items.size()) {
+  } else if (index >= list.items.size()) {
     diagnostics_->error(
-        place, fmt::format("the property {} has only {}", quote(key), count_of(list->items.size(), "item")),
+        place, fmt::format("the property {} has only {}", quote(key), count_of(list.items.size(), "item")),
         "the first is [0]");
-  } else if (!list->items[index].is_scalar()) {
+  } else if (!list.items[index].is_scalar()) {
     diagnostics_->error(place, fmt::format("item {} of the property {} is not text", index, quote(key)));
   } else {
-    return list->items[index].text;
+    return list.items[index].text;
   }
   return std::nullopt;
 }

@@ -19,7 +19,6 @@ namespace storm {
 namespace {
 
 constexpr size_t kMostFileBytes = 8 * kMiB;
-constexpr size_t kMostDepth = 64;
 constexpr size_t kMostNodes = 1'000'000;
 constexpr size_t kMostTextBytes = 64 * kMiB;
 
@@ -47,7 +46,8 @@ bool is_closed(std::string_view text) {
 /// Builds Nodes from the parser's events, within budgets, since yaml-cpp's own tree has none.
 class TreeBuilder final : public YAML::EventHandler {
  public:
-  TreeBuilder(Place start, Diagnostics& diagnostics) : start_(std::move(start)), diagnostics_(diagnostics) {
+  TreeBuilder(Place start, YamlSize& size, Diagnostics& diagnostics)
+      : start_(std::move(start)), size_(size), diagnostics_(diagnostics) {
     root_.place = start_;
   }
 
@@ -123,14 +123,15 @@ class TreeBuilder final : public YAML::EventHandler {
   }
 
   void charge(const Node& node, const Place& place, size_t depth) {
-    text_bytes_ += node.text.size();
-    if (++nodes_ > kMostNodes || text_bytes_ > kMostTextBytes) {
+    ++size_.values;
+    size_.text_bytes += node.text.size();
+    if (size_.is_past_limit()) {
       throw Malformed(place, fmt::format("with its aliases expanded, the document passes the limit of {} "
                                          "values or {} of text",
                                          kMostNodes, format_size(kMostTextBytes)));
     }
-    if (depth > kMostDepth)
-      throw Malformed(place, fmt::format("nested deeper than the limit of {}", kMostDepth));
+    if (depth > kMostYamlDepth)
+      throw Malformed(place, fmt::format("nested deeper than the limit of {}", kMostYamlDepth));
   }
 
   void charge_tree(const Node& node, const Place& place, size_t depth) {
@@ -196,13 +197,12 @@ class TreeBuilder final : public YAML::EventHandler {
   }
 
   Place start_;
+  YamlSize& size_;
   Diagnostics& diagnostics_;
   Node root_;
   std::vector<Open> open_;
   std::map<YAML::anchor_t, Node> anchors_;
   size_t documents_ = 0;
-  size_t nodes_ = 0;
-  size_t text_bytes_ = 0;
 };
 
 /// Refuses what yaml-cpp would misread or take long over: other encodings, and runs of open brackets.
@@ -214,9 +214,9 @@ void check_characters(const Place& start) {
     const char32_t c = take_code_point(rest);
     const bool stray = c == kReplacementCharacter && before.size() - rest.size() == 1;
     brackets = c == '[' || c == '{' ? brackets + 1 : 0;
-    if (!stray && c != 0 && brackets <= kMostDepth * kMostDepth) continue;
+    if (!stray && c != 0 && brackets <= kMostYamlDepth * kMostYamlDepth) continue;
     throw Malformed({start.source, all.size() - before.size()},
-                    brackets > 0 ? fmt::format("nested deeper than the limit of {}", kMostDepth)
+                    brackets > 0 ? fmt::format("nested deeper than the limit of {}", kMostYamlDepth)
                                  : "this is not UTF-8 text; save the file in the encoding UTF-8");
   }
 }
@@ -243,9 +243,19 @@ void replace_lone_returns(std::string& text) {
 
 }  // namespace
 
+bool YamlSize::is_past_limit() const {
+  return bytes > kMostFileBytes || values > kMostNodes || text_bytes > kMostTextBytes;
+}
+
 std::optional<Node> parse_yaml(const std::shared_ptr<const SourceText>& source, Diagnostics& diagnostics,
-                               size_t start) {
-  TreeBuilder builder({source, start}, diagnostics);
+                               YamlSize& size, size_t start) {
+  size.bytes += source->text.size();
+  if (size.bytes > kMostFileBytes) {
+    diagnostics.error({}, fmt::format("with {}, the topology is larger than the limit of {}", source->name,
+                                      format_size(kMostFileBytes)));
+    return std::nullopt;
+  }
+  TreeBuilder builder({source, start}, size, diagnostics);
   try {
     check_characters({source, start});
     std::istringstream stream(source->text.substr(start));
@@ -260,6 +270,12 @@ std::optional<Node> parse_yaml(const std::shared_ptr<const SourceText>& source, 
     diagnostics.error(place, "not valid YAML: " + error.msg, hint_at(place));
   }
   return std::nullopt;
+}
+
+std::optional<Node> parse_yaml(const std::shared_ptr<const SourceText>& source, Diagnostics& diagnostics,
+                               size_t start) {
+  YamlSize size;
+  return parse_yaml(source, diagnostics, size, start);
 }
 
 std::optional<SourceText> load_source(const std::string& path, Diagnostics& diagnostics) {

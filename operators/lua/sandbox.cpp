@@ -41,6 +41,32 @@ function _G.xpcall(body, handler, ...)
 end
 )";
 
+/// Lua salts the hashes of text anew in each process, but a simulation must give the same bytes every time.
+/// Keys that are neither numbers nor text come last, in Lua's own order.
+constexpr std::string_view kSortedPairs = R"(
+local pairs, next, type, rawget, sort, move = pairs, next, type, rawget, table.sort, table.move
+function _G.pairs(...)
+  local step, table, start = pairs(...)
+  if step ~= next or type(table) ~= "table" or start ~= nil then return step, table, start end
+  local keys, texts, others, at = {}, {}, {}, 0
+  for key in next, table do
+    local list = type(key) == "number" and keys or type(key) == "string" and texts or others
+    list[#list + 1] = key
+  end
+  sort(keys)
+  sort(texts)
+  move(texts, 1, #texts, #keys + 1, keys)
+  move(others, 1, #others, #keys + 1, keys)
+  return function()
+    while at < #keys do
+      at = at + 1
+      local value = rawget(table, keys[at])
+      if value ~= nil then return keys[at], value end
+    end
+  end, table, nil
+end
+)";
+
 int print(lua_State* lua) {
   const int count = lua_gettop(lua);
   luaL_Buffer line;
@@ -114,6 +140,9 @@ void Sandbox::open_libraries() {
   lua_pushinteger(lua, static_cast<lua_Integer>(context_.settings().seed));
   lua_pushinteger(lua, static_cast<lua_Integer>(XXH64(id.data(), id.size(), context_.task_index())));
   lua_call(lua, 3, 0);
+  if (!context_.is_simulated()) return;
+  luaL_loadbuffer(lua, kSortedPairs.data(), kSortedPairs.size(), "=library");
+  lua_call(lua, 0, 0);
 }
 
 int Sandbox::pin() {

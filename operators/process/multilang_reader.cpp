@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <array>
 #include <charconv>
 #include <nlohmann/json.hpp>
 #include <utility>
@@ -16,10 +16,29 @@ using Json = nlohmann::ordered_json;
 constexpr size_t kMostMessageBytes = 64 * kMiB;
 constexpr size_t kMostDepth = 200;
 
-bool is_deeper(const Json& json, size_t depth) {
-  if (!json.is_structured()) return false;
-  return depth == 0 ||
-         std::any_of(json.begin(), json.end(), [&](const Json& part) { return is_deeper(part, depth - 1); });
+/// Asked before parsing, which takes some fifty bytes for each bracket.
+bool is_too_deep(std::string_view json) {
+  if (json.size() <= kMostDepth) return false;
+  size_t depth = 0;
+  bool in_text = false;
+  for (size_t at = 0; at < json.size() && depth <= kMostDepth; ++at) {
+    const char c = json[at];
+    if (c == '"') {
+      in_text = !in_text;
+    } else if (in_text) {
+      at += c == '\\' ? 1 : 0;
+    } else if (c == '[' || c == '{') {
+      ++depth;
+    } else if ((c == ']' || c == '}') && depth > 0) {
+      --depth;
+    }
+  }
+  return depth > kMostDepth;
+}
+
+void check_size(std::string_view message) {
+  if (message.size() > kMostMessageBytes)
+    throw Fault("wrote a message longer than the limit of " + format_size(kMostMessageBytes));
 }
 
 /// Clients differ in whether they leave a member out or make it null.
@@ -98,9 +117,9 @@ Message read_message(const Json& json) {
 }
 
 Message parse(std::string_view text) {
+  if (is_too_deep(text)) throw Fault(fmt::format("nested a message deeper than the limit of {}", kMostDepth));
   const Json json = Json::parse(text, nullptr, false);
   if (!json.is_object()) refuse_stray(text);
-  if (is_deeper(json, kMostDepth)) throw Fault(fmt::format("nested a message over {} deep", kMostDepth));
   return read_message(json);
 }
 
@@ -113,6 +132,7 @@ std::optional<Message> Reader::next() {
     const std::string_view line = trim(text.substr(line_, end - line_));
     searched_ = line_ = end + 1;
     if (line == "end") {
+      check_size(text.substr(start_, end - start_));
       start_ = line_;
       return parse(before);
     }
@@ -124,8 +144,7 @@ std::optional<Message> Reader::next() {
   text_.erase(0, start_);
   line_ -= std::exchange(start_, 0);
   searched_ = text_.size();
-  if (text_.size() > kMostMessageBytes)
-    throw Fault("wrote a message longer than the limit of " + format_size(kMostMessageBytes));
+  check_size(text_);
   return std::nullopt;
 }
 

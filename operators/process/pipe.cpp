@@ -101,12 +101,17 @@ class PipeBolt final : public Bolt {
       start = end + 1;
     }
     output_.erase(0, start);
-    if (output_.size() > kMostPipedLineBytes)
+    check_length(output_);
+  }
+
+  void check_length(std::string_view line) const {
+    if (line.size() > kMostPipedLineBytes + (line.ends_with('\r') ? 1 : 0))
       throw RunError(
           child_.describe("wrote a line longer than the limit of " + format_size(kMostPipedLineBytes)));
   }
 
   void emit(std::string_view line, Emitter& stream) {
+    check_length(line);
     if (line.ends_with('\r')) line.remove_suffix(1);
     if (is_utf8(line)) {
       stream.emit({Value::of_text(line)});

@@ -15,7 +15,7 @@ namespace {
 bool is_debugged(const ShellConfig& config, const Wiring& wiring) {
   const Node* debug = config.config.find("topology.debug");
   if (debug == nullptr) debug = wiring.config.find("topology.debug");
-  return debug != nullptr && debug->text == "true";
+  return debug != nullptr && ascii_lower(debug->text) == "true";
 }
 
 }  // namespace

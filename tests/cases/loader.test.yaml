@@ -119,8 +119,11 @@ cases:
     status: 2
     stderr: "topology.yaml:1:15: an id cannot be empty or start with __"
   - name: one note lists the keys of Storm that do nothing here
-    args: [--set, config.topology.debug=true, --set, config.topology.acker.executors=0]
-    stderr: "these keys have no effect here: topology.debug, topology.acker.executors"
+    args: [--set, config.topology.stats.sample.rate=1, --set, config.topology.acker.executors=0]
+    stderr: "these keys have no effect here: topology.stats.sample.rate, topology.acker.executors"
+  - name: a note says what topology.debug does
+    args: [--set, config.topology.debug=true]
+    stderr: topology.debug logs no tuples here
   - name: a misspelt key of our own
     args: [--set, config.storm-run.bach.size=3]
     status: 2

@@ -196,3 +196,22 @@ cases:
     stdin: "far\n"
     status: 1
     stderr: ["from 0 to 2, not 3", in "read"]
+  - name: in a simulation, pairs has one order, and passes over keys that are cleared on the way
+    topology: |
+      spouts: [{id: rows, type: values, options: {fields: [n], rows: [[1]]}}]
+      bolts:
+        - id: walk
+          type: script
+          options:
+            fields: [keys]
+            lua: |
+              function process()
+                local map, seen = {e = 1, d = false, c = 1, b = 1, a = 1, [true] = 1, [10] = 1, [9.5] = 1}, ""
+                for key in pairs(map) do seen, map.c = seen .. tostring(key) .. " ", nil end
+                for _, value in pairs(setmetatable({}, {__pairs = function() return ipairs({"own"}) end})) do
+                  emit(seen .. value)
+                end
+              end
+      streams: [{from: rows, to: walk}]
+    simulate: true
+    expect: "9.5 10 a b d e true own\n"

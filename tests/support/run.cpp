@@ -1,11 +1,8 @@
 #include "tests/support/run.h"
 
 #include <algorithm>
-#include <filesystem>
-#include <fstream>
 #include <sstream>
 
-#include "cli/test/child.h"
 #include "engine/plan/inputs.h"
 #include "engine/plan/planner.h"
 #include "engine/runtime/local_run.h"
@@ -13,27 +10,6 @@
 #include "engine/topology/yaml.h"
 
 namespace storm::test {
-
-TempFolder::TempFolder() : folder_(std::filesystem::temp_directory_path() / "storm-test-XXXXXX") {
-  if (mkdtemp(folder_.data()) == nullptr) throw std::runtime_error("cannot make " + folder_);
-}
-
-TempFolder::~TempFolder() {
-  std::error_code ignored;
-  std::filesystem::remove_all(folder_, ignored);
-}
-
-std::string TempFolder::write(const std::string& name, std::string_view content) const {
-  std::filesystem::create_directories(std::filesystem::path(path(name)).parent_path());
-  write_file(path(name), content);
-  return path(name);
-}
-
-std::string TempFolder::read(const std::string& name) const {
-  std::ostringstream content;
-  content << std::ifstream(path(name), std::ios::binary).rdbuf();
-  return content.str();
-}
 
 const Registry& builtins() {
   static const Registry kRegistry = builtin_registry();

@@ -7,25 +7,9 @@
 #include "engine/runtime/environment.h"
 #include "engine/stats/stats.h"
 #include "operators/builtins.h"
+#include "tests/support/temp_folder.h"
 
 namespace storm::test {
-
-/// A folder of its own, removed with all that is in it.
-class TempFolder {
- public:
-  TempFolder();
-  TempFolder(const TempFolder&) = delete;
-  TempFolder& operator=(const TempFolder&) = delete;
-  ~TempFolder();
-
-  std::string path(const std::string& name = "") const { return folder_ + "/" + name; }
-  /// Gives the file's path.
-  std::string write(const std::string& name, std::string_view content) const;
-  std::string read(const std::string& name) const;
-
- private:
-  std::string folder_;
-};
 
 /// The plan of a topology. If it has errors, throws them.
 Plan plan_of(const std::string& yaml, const Registry& registry);

@@ -60,7 +60,7 @@ cases:
     expect: "1\tsecond\n"
     stats: {other.executed: 1}
   - name: logs under the task's name, details only when debugging
-    args: [--set, "child.options.command=[python3, child.py, say]", --set, config.topology.debug=true]
+    args: [--set, "child.options.command=[python3, child.py, say]", --set, config.topology.debug=True]
     stdin: |
       {"command": "log", "msg": "two\nlines"}
       {"command": "metrics", "name": "seen", "params": 3}

@@ -59,6 +59,16 @@ TEST_CASE("any value stays the text of its scalar") {
   }
 }
 
+TEST_CASE("a placeholder without a value is one mistake") {
+  const TempFolder folder;
+  for (const char* text :
+       {"spouts: [{id: a, type: line-reader, parallelism: ${n}}]", "includes: [${file}]"}) {
+    Diagnostics diagnostics;
+    CHECK_FALSE(load_topology({.path = folder.write("t.yaml", text)}, diagnostics));
+    CHECK(diagnostics.all().size() == 1);
+  }
+}
+
 TEST_CASE("the values of placeholders have a limit") {
   std::string text;
   for (int i = 0; i < 65; ++i) text += "${v}";
