@@ -4,16 +4,38 @@ The exit status is 1 if a job fails or misses a figure that it must reach.
 """
 
 import argparse
+import signal
 import sys
+from fnmatch import fnmatch
 from pathlib import Path
 from statistics import median
 
+import endless
 import jobs
+import on_cluster
+import soak
 from measure import Bench, Cost, Output
-from model import Agreement, BenchError, Delay, DelayJob, DuckDb, Figure, Job, Target
+from model import (
+    Agreement,
+    BenchError,
+    Delay,
+    DelayJob,
+    DuckDb,
+    Figure,
+    JavaWordCount,
+    Job,
+    Kcat,
+    Program,
+    Storm,
+    Submit,
+    Target,
+)
 from sizing import STUDIES, Study
 
-JOBS: list[Job | DelayJob | Study] = [*jobs.JOBS, *STUDIES]
+ENDLESS = Study("endless", f"{endless.MINUTES} minutes of windows and checkpoints", endless.study, slow=True)
+JOBS: list[Job | DelayJob | Study] = [*jobs.JOBS, *STUDIES, *soak.JOBS, ENDLESS]
+PEERS: dict[type, str] = {Storm: "baseline", DuckDb: "DuckDB", Kcat: "kcat", JavaWordCount: "Java"}
+ROUNDS, LONG_ROUNDS = 5, 3
 BUILD = Path(__file__).resolve().parents[2] / "build"
 
 
@@ -23,7 +45,10 @@ def check_outputs(job: Job, outputs: list[Output]) -> None:
         raise BenchError("a program printed nothing")
     if job.rows is not None and ours.rows != job.rows:
         raise BenchError(f"storm-run printed {ours.rows} rows, not {job.rows}")
-    if job.agreement is not Agreement.NONE and ours.rows_hash != theirs.rows_hash:
+    if job.agreement is Agreement.NONE:
+        return
+    times = 10 if job.agreement is Agreement.TEN_TIMES_THE_ROWS else 1
+    if ours.rows != times * theirs.rows or ours.rows_hash != theirs.rows_hash:
         raise BenchError(f"the outputs differ: {ours.rows} rows against {theirs.rows}")
     if job.agreement is Agreement.SAME_BYTES and ours.digest != theirs.digest:
         raise BenchError("the outputs have the same rows in different orders")
@@ -31,9 +56,11 @@ def check_outputs(job: Job, outputs: list[Output]) -> None:
 
 def summarize(label: str, costs: list[Cost]) -> Cost:
     times = [cost.seconds for cost in costs]
-    middle = Cost(median(times), median(cost.peak_mib for cost in costs))
+    peaks = [cost.peak_mib for cost in costs if cost.peak_mib]
+    middle = Cost(median(times), median(peaks) if peaks else None)
     spread = f"({min(times):.3f} to {max(times):.3f})"
-    print(f"  {label:<10} {middle.seconds:7.3f} s {spread:<20} peak {middle.peak_mib:6.1f} MiB")
+    peak = f"peak {middle.peak_mib:6.1f} MiB" if peaks else ""
+    print(f"  {label:<10} {middle.seconds:7.3f} s {spread:<20} {peak}".rstrip())
     return middle
 
 
@@ -44,26 +71,42 @@ def judge(target: Target, value: float) -> bool:
     return verdict != "MISSED"
 
 
-def run_job(job: Job, bench: Bench, rounds: int) -> bool:
-    programs = [job.subject, job.peer] if job.peer else [job.subject]
-    # A round that is not timed makes the inputs, warms the page cache and gives the outputs.
-    outputs = []
-    for program in programs:
-        bench.cost(program)
-        outputs.append(bench.last_output())
-    check_outputs(job, outputs)
+def cost_of(program: Program, bench: Bench) -> Cost:
+    match program:
+        case Submit():
+            return on_cluster.submit_cost(bench, program)
+        case JavaWordCount():
+            return on_cluster.java_cost(bench, program)
+        case _:
+            return bench.cost(program)
 
-    timed = [[bench.cost(program) for program in programs] for _ in range(rounds)]
+
+def timed_rounds(job: Job, bench: Bench, rounds: int) -> list[list[Cost]]:
+    """The first round gives the outputs. It counts only in a long job."""
+    programs: list[Program] = [job.subject, job.peer] if job.peer else [job.subject]
+    first, outputs = [], []
+    for program in programs:
+        first.append(cost_of(program, bench))
+        outputs.append(bench.last_output(job.agreement in (Agreement.SAME_BYTES, Agreement.SAME_ROWS)))
+    check_outputs(job, outputs)
+    timed = [first] if job.long else []
+    while len(timed) < rounds:
+        timed.append([cost_of(program, bench) for program in programs])
+    return timed
+
+
+def run_job(job: Job, bench: Bench, rounds: int) -> bool:
+    with on_cluster.provide(job.needs, bench):
+        timed = timed_rounds(job, bench, rounds)
     ours = theirs = summarize("storm-run", [costs[0] for costs in timed])
     if job.peer:
-        label = "DuckDB" if isinstance(job.peer, DuckDb) else "baseline"
-        theirs = summarize(label, [costs[1] for costs in timed])
+        theirs = summarize(PEERS[type(job.peer)], [costs[1] for costs in timed])
     figures = {
         Figure.SPEEDUP: theirs.seconds / ours.seconds,
         Figure.TIME_RATIO: ours.seconds / theirs.seconds,
-        Figure.MEMORY_RATIO: ours.peak_mib / theirs.peak_mib,
-        Figure.PEAK_MIB: ours.peak_mib,
     }
+    if ours.peak_mib and theirs.peak_mib:
+        figures |= {Figure.MEMORY_RATIO: ours.peak_mib / theirs.peak_mib, Figure.PEAK_MIB: ours.peak_mib}
     met = [judge(target, figures[target.figure]) for target in job.targets]
     return all(met)
 
@@ -74,22 +117,29 @@ def run_delay_job(job: DelayJob, bench: Bench, rounds: int) -> bool:
 
 
 def parse_arguments() -> argparse.Namespace:
-    listing = "\n".join(f"  {job.name:<12} {job.title}{' (slow)' if job.slow else ''}" for job in JOBS)
+    listing = "\n".join(f"  {job.name:<24} {job.title}{' (slow)' if job.slow else ''}" for job in JOBS)
     parser = argparse.ArgumentParser(
         prog="./dev bench",
         description=__doc__,
         epilog=f"jobs:\n{listing}\n\nDuckDB is $DUCKDB, or else duckdb on PATH.",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("jobs", nargs="*", metavar="JOB", help="by default, all but the slow ones")
-    parser.add_argument("--all", action="store_true", help="the slow jobs too, which need 7 GB of disk")
-    parser.add_argument("--rounds", type=int, default=5, help="timed runs of each program (5)")
+    parser.add_argument(
+        "jobs", nargs="*", metavar="JOB", help="or a pattern, as 'soak-*'; by default, all but the slow ones"
+    )
+    parser.add_argument(
+        "--all", action="store_true", help="the slow jobs too, which take an hour and 12 GB of disk"
+    )
+    parser.add_argument(
+        "--rounds", type=int, help=f"timed runs of each program ({ROUNDS}, or {LONG_ROUNDS} if long)"
+    )
     parser.add_argument("--seed", type=int, default=1, help="of the inputs, kept in build/bench (1)")
     parser.add_argument("--program", type=Path, default=BUILD / "storm-run", help="another storm-run")
     arguments = parser.parse_args()
-    if unknown := set(arguments.jobs) - {job.name for job in JOBS}:
-        parser.error(f"there is no job {min(unknown)}; the jobs are:\n{listing}")
-    if arguments.rounds < 1:
+    for pattern in arguments.jobs:
+        if not any(fnmatch(job.name, pattern) for job in JOBS):
+            parser.error(f"there is no job {pattern}; the jobs are:\n{listing}")
+    if arguments.rounds is not None and arguments.rounds < 1:
         parser.error("--rounds must be at least 1")
     return arguments
 
@@ -98,17 +148,17 @@ def main() -> int:
     arguments = parse_arguments()
     bench = Bench(arguments.program.resolve(), BUILD / "bench", arguments.seed)
     bench.folder.mkdir(parents=True, exist_ok=True)
-    names = arguments.jobs or [job.name for job in JOBS if arguments.all or not job.slow]
+    patterns = arguments.jobs or [job.name for job in JOBS if arguments.all or not job.slow]
     short = []
-    for job in (job for job in JOBS if job.name in names):
+    for job in (job for job in JOBS if any(fnmatch(job.name, pattern) for pattern in patterns)):
         print(f"{job.name}: {job.title}", flush=True)
         try:
             if isinstance(job, Job):
-                met = run_job(job, bench, arguments.rounds)
+                met = run_job(job, bench, arguments.rounds or (LONG_ROUNDS if job.long else ROUNDS))
             elif isinstance(job, Study):
                 met = job.run(bench)
             else:
-                met = run_delay_job(job, bench, arguments.rounds)
+                met = run_delay_job(job, bench, arguments.rounds or ROUNDS)
         except BenchError as error:
             print(f"  FAILED: {error}")
             met = False
@@ -120,4 +170,6 @@ def main() -> int:
 
 
 if __name__ == "__main__":
+    # The servers and topologies of a job are stopped on the way out.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     sys.exit(main())

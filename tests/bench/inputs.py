@@ -1,9 +1,10 @@
 """The benchmark's inputs. Each is made from a seed when it is first needed, and then kept."""
 
+import os
 import subprocess
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from random import Random
 
@@ -13,6 +14,7 @@ JOIN_MATCHES = 4_000_000
 WIDE_ROWS = 10_000_000
 HOT_ROWS = 1_000_000
 BLOCK_ROWS = 100_000
+CUSTOMERS = 10_000
 START_MS = 1_700_000_000_000
 
 LATIN = "abcdefghijklmnopqrstuvwxyz"
@@ -111,10 +113,65 @@ def events(random: Random, count: int) -> Iterable[str]:
     return csv("ts,key", range(count), lambda n: f"{START_MS + n // 2 - bits(10)},k{bits(20) % 1000}")
 
 
+def verses(random: Random) -> str:
+    return "".join("".join(english(random, 1)).splitlines(keepends=True)[:1000])
+
+
+def requests(random: Random) -> str:
+    """An hour of an nginx access log."""
+    return "".join(
+        f"192.0.2.{random.randrange(256)} - - [02/Mar/2026:10:{n * 60 // BLOCK_ROWS:02}:{n % 60:02} +0000] "
+        f'"GET /{path}?page={n} HTTP/1.1" 200 {random.getrandbits(14)} "-" "curl/8.5.0"\n'
+        for n, path in enumerate(zipf(random, vocabulary(random, LATIN, 500), BLOCK_ROWS))
+    )
+
+
+def sales(random: Random) -> str:
+    bits = random.getrandbits
+    return "".join(f"r{bits(5)},2026-03-{1 + bits(4):02},{bits(3)},{bits(8)}.50\n" for _ in range(BLOCK_ROWS))
+
+
+def visits(random: Random) -> str:
+    countries = random.choices(["NO", "PE", "pe", "JP"], k=BLOCK_ROWS)
+    return "".join(f'{{"page": "/page{n}", "from": "{country}"}}\n' for n, country in enumerate(countries))
+
+
+def orders(random: Random) -> str:
+    return "".join(
+        f"{n},{random.randrange(CUSTOMERS)},{random.getrandbits(8)}.25\n" for n in range(BLOCK_ROWS)
+    )
+
+
+def customers(random: Random) -> Iterable[str]:
+    return csv("id,name,country", range(CUSTOMERS), lambda n: f"{n},name{n},c{random.getrandbits(6)}")
+
+
+def timeline(random: Random, minutes: int) -> Iterable[str]:
+    """200 posts a second, over 2,000 tags."""
+    tags = vocabulary(random, LATIN, 2000)
+    for start in range(START_MS, START_MS + 60_000 * minutes, 60_000):
+        yield "".join(
+            f'{{"ts":{start + 5 * n},"text":"Here it comes #{tag}"}}\n'
+            for n, tag in enumerate(zipf(random, tags, 12_000))
+        )
+
+
+def short_and_long(
+    name: str, block: Callable[[Random], str], copies: int, header: str = ""
+) -> dict[str, Maker]:
+    """Two inputs of the same rows, of which the second has each ten times as often."""
+
+    def maker(count: int) -> Maker:
+        return lambda random: [header, *[block(random)] * count]
+
+    return {f"{name}_short": maker(copies), f"{name}_long": maker(10 * copies)}
+
+
 MAKERS: dict[str, Maker] = {
     "english": partial(english, copies=48),
     "english_short": partial(english, copies=5),
     "english_long": partial(english, copies=50),
+    "english_huge": partial(english, copies=720),
     "many_keys": many_keys,
     "not_ascii": not_ascii,
     "posts": posts,
@@ -125,15 +182,31 @@ MAKERS: dict[str, Maker] = {
     "hot_key": hot_key,
     "events_short": partial(events, count=1_500_000),
     "events": partial(events, count=15_000_000),
+    "customers": customers,
+    "timeline_short": partial(timeline, minutes=20),
+    "timeline_long": partial(timeline, minutes=200),
+    **short_and_long("verses", verses, 1),
+    **short_and_long("requests", requests, 2),
+    **short_and_long("sales", sales, 8, "region,date,units,amount\n"),
+    **short_and_long("visits", visits, 6),
+    **short_and_long("orders", orders, 10, "order,customer,amount\n"),
 }
 
 
+@cache
 def input_path(name: str, folder: Path, seed: int) -> Path:
+    """The file is then in the page cache, and none of it waits to be written."""
     path = folder / f"{name}-{seed}.txt"
     if not path.exists():
         print(f"making {path}", file=sys.stderr)
         unfinished = path.with_suffix(".part")
         with unfinished.open("w", encoding="utf-8") as file:
-            file.writelines(MAKERS[name](Random(f"{name} {seed}")))
+            file.writelines(
+                MAKERS[name](Random(f"{name.removesuffix('_short').removesuffix('_long')} {seed}"))
+            )
         unfinished.rename(path)
+    with path.open("rb") as made:
+        os.fsync(made.fileno())
+        while made.read(1 << 20):
+            pass
     return path

@@ -1,12 +1,27 @@
 """The jobs, and the figures that each must reach."""
 
 from inputs import HOT_ROWS, JOIN_MATCHES, WIDE_ROWS
-from model import Agreement, Delay, DelayJob, DuckDb, Figure, Job, Storm, Target
+from measure import STATE
+from model import (
+    SAME_MEMORY,
+    TOPOLOGIES,
+    Agreement,
+    Delay,
+    DelayJob,
+    DuckDb,
+    Figure,
+    JavaWordCount,
+    Job,
+    Kcat,
+    Needs,
+    Storm,
+    Submit,
+    Target,
+)
+from on_cluster import BROKERS, TOPIC
 
 # Enough for DuckDB to join without its disk, where it is fastest.
 JOIN_MEMORY = "1GiB"
-# How full the queues get is up to the scheduler, so the peak of one command varies by this much.
-SAME_MEMORY = Target(Figure.MEMORY_RATIO, 1.25)
 
 
 def count_words(source: str, order: str = "ORDER BY n DESC, word") -> DuckDb:
@@ -32,6 +47,14 @@ ORDERED_JOIN = DuckDb(
     memory_limit=JOIN_MEMORY,
 )
 
+# By default, kcat pauses for a second whenever its queue is full, and for half of one at the end.
+KCAT_UNHINDERED = [
+    "-Xqueued.min.messages=10000000",
+    "-Xqueued.max.messages.kbytes=1048576",
+    "-Xfetch.wait.max.ms=10",
+]
+KCAT = Kcat(["-C", "-b", BROKERS, "-t", TOPIC, "-e", "-q", "-f", r"%s\t%k\t%p\t%o\n", *KCAT_UNHINDERED])
+
 WORD_COUNT = Storm("word-count", "$english")
 SLIDE = "--set count.options.window.slide=5s"
 
@@ -40,6 +63,14 @@ def big_join(name: str, title: str, more_input: str, rows: int) -> Job:
     arguments = "--set join.options.memory=128MiB --input left=$wide_left --input right=$wide_right"
     subject = Storm("join", f"{arguments} {more_input}")
     return Job(name, title, subject, None, [Target(Figure.PEAK_MIB, 256)], rows=rows, slow=True)
+
+
+def submitted(name: str, title: str, workers: int, slow: bool = False) -> Job:
+    subject = Submit(TOPOLOGIES / "word-count.yaml", "$english", workers)
+    peer = JavaWordCount("$english", workers)
+    return Job(
+        name, title, subject, peer, [Target(Figure.SPEEDUP, 1)], slow=slow, long=True, needs=Needs.STORM
+    )
 
 
 JOBS: list[Job | DelayJob] = [
@@ -85,6 +116,14 @@ JOBS: list[Job | DelayJob] = [
         Storm("word-count", "$english --stats-interval 100ms"),
         Storm("word-count", "$english --stats-interval 1d"),
         [Target(Figure.TIME_RATIO, 1.03)],
+    ),
+    Job(
+        "state",
+        "Word count of 3 GB with a checkpoint every second, against none",
+        Storm("word-count", f"$english_huge --state {STATE} --checkpoint-interval 1s"),
+        Storm("word-count", "$english_huge"),
+        [Target(Figure.TIME_RATIO, 1.1)],
+        long=True,
     ),
     Job(
         "many-keys",
@@ -154,6 +193,26 @@ JOBS: list[Job | DelayJob] = [
         Storm("windows", f"$events_short {SLIDE}"),
         [SAME_MEMORY],
         Agreement.NONE,
+    ),
+    Job(
+        "storm",
+        "Word count, against Java bolts in one Storm worker that has started and warmed up",
+        WORD_COUNT,
+        JavaWordCount("$english", workers=1, warm_up="$english_short"),
+        [Target(Figure.SPEEDUP, 20, 100)],
+        long=True,
+        needs=Needs.STORM,
+    ),
+    submitted("submit", "Word count on one Storm worker, submission to result, against Java bolts", 1),
+    submitted("submit-two", "The same on two workers", 2, slow=True),
+    Job(
+        "kafka",
+        "Printing a topic of 1.5 million lines of English, against kcat",
+        Storm("kafka", f"--set read.options.brokers={BROKERS} --set read.options.topic={TOPIC}"),
+        KCAT,
+        [Target(Figure.SPEEDUP, 0.8)],
+        Agreement.SAME_ROWS,
+        needs=Needs.ENGLISH_TOPIC,
     ),
     big_join("big-join", "Join of 2 GB with memory: 128MiB", "", WIDE_ROWS),
     big_join(

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import shlex
 import shutil
 import statistics
 import subprocess
@@ -12,16 +13,18 @@ from pathlib import Path
 from string import Template
 
 from inputs import input_path
-from model import BenchError, DuckDb, Program, Storm
+from model import BenchError, DuckDb, Kcat, Local, Storm
 
 THREADS = 2
-TOPOLOGIES = Path(__file__).resolve().parent / "topologies"
+# The folder for --state, which every run finds empty.
+STATE = "state"
 
 
 @dataclass(frozen=True)
 class Cost:
     seconds: float
-    peak_mib: float
+    # Not known of a cluster's workers.
+    peak_mib: float | None
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,9 @@ class Bench:
         names = template.get_identifiers()
         return template.substitute({name: input_path(name, self.folder, self.seed) for name in names})
 
-    def command(self, program: Program) -> list[str]:
+    def command(self, program: Local) -> list[str]:
+        if isinstance(program, Kcat):
+            return ["kcat", *program.arguments]
         if isinstance(program, DuckDb):
             duckdb = find_duckdb()
             limit = f"SET memory_limit = '{program.memory_limit}';" if program.memory_limit else ""
@@ -66,34 +71,42 @@ class Bench:
                 COPY ({self.with_inputs(program.query)}) TO '{self.output_path}'
                 (FORMAT csv, DELIMITER '\t', HEADER false, QUOTE '', USE_TMP_FILE false)"""
             return [duckdb, "-init", os.devnull, "-c", script]
-        arguments = [self.with_inputs(argument) for argument in program.arguments.split()]
-        topology = TOPOLOGIES / f"{program.topology}.yaml"
-        return [str(self.storm_run), str(topology), f"--threads={THREADS}", *arguments]
+        arguments = [self.with_inputs(argument) for argument in shlex.split(program.arguments)]
+        topology = program.folder / f"{program.topology}.yaml"
+        return [str(self.storm_run), program.command, str(topology), f"--threads={THREADS}", *arguments]
 
-    def cost(self, program: Program) -> Cost:
+    def cost(self, program: Local) -> Cost:
+        piped = self.with_inputs(program.piped) if isinstance(program, Storm) and program.piped else None
+        shutil.rmtree(self.folder / STATE, ignore_errors=True)
+        return self.run(self.command(program), piped)
+
+    def run(self, command: list[str], piped: str | None = None, **variables: str) -> Cost:
         """Leaves the program's rows in the output file."""
         # GNU time is small. A child of this process would count this process's memory in its peak.
         peak_path = self.folder / "peak"
-        command = ["time", "--format=%M", f"--output={peak_path}", *self.command(program)]
-        piped = self.with_inputs(program.piped) if isinstance(program, Storm) and program.piped else None
+        command = ["time", "--format=%M", f"--output={peak_path}", *command]
+        environment = {**os.environ, **variables}
         with ExitStack() as stack:
             out = stack.enter_context(self.output_path.open("wb"))
             start = time.perf_counter()
             cat = piped and stack.enter_context(subprocess.Popen(["cat", piped], stdout=subprocess.PIPE))
             stdin = cat.stdout if cat else subprocess.DEVNULL
-            done = subprocess.run(command, stdin=stdin, stdout=out, stderr=subprocess.PIPE, cwd=self.folder)
+            done = subprocess.run(
+                command, stdin=stdin, stdout=out, stderr=subprocess.PIPE, cwd=self.folder, env=environment
+            )
             seconds = time.perf_counter() - start
         if done.returncode != 0:
             raise BenchError(f"exit status {done.returncode}\n{done.stderr.decode(errors='replace')}")
         return Cost(seconds, int(peak_path.read_text()) / 1024)
 
-    def last_output(self) -> Output:
+    def last_output(self, hashed: bool) -> Output:
         rows, rows_hash, digest = 0, 0, hashlib.sha1()
         with self.output_path.open("rb") as file:
             while lines := file.readlines(1 << 20):
                 rows += len(lines)
-                rows_hash += sum(map(hash, lines))
-                digest.update(b"".join(lines))
+                if hashed:
+                    rows_hash += sum(map(hash, lines))
+                    digest.update(b"".join(lines))
         return Output(rows, digest.digest(), rows_hash)
 
     def start_to_exit(self, program: Storm) -> float:

@@ -2,15 +2,21 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from pathlib import Path
+
+TOPOLOGIES = Path(__file__).resolve().parent / "topologies"
+SAMPLES = Path(__file__).resolve().parents[2] / "topologies"
 
 
 @dataclass(frozen=True)
 class Storm:
-    """A run of one of the files in topologies/."""
+    """A run of storm-run on this machine."""
 
     topology: str
     arguments: str
     piped: str | None = None
+    command: str = "run"
+    folder: Path = TOPOLOGIES
 
 
 @dataclass(frozen=True)
@@ -19,7 +25,41 @@ class DuckDb:
     memory_limit: str | None = None
 
 
-Program = Storm | DuckDb
+@dataclass(frozen=True)
+class Kcat:
+    arguments: list[str]
+
+
+@dataclass(frozen=True)
+class Submit:
+    """`storm-run submit --wait` on the test cluster."""
+
+    topology: Path
+    source: str
+    workers: int
+
+
+@dataclass(frozen=True)
+class JavaWordCount:
+    """java/WordCount.java on the test cluster.
+
+    The time runs from the submission to the result or, with `warm_up`, from the result for that input.
+    """
+
+    source: str
+    workers: int
+    warm_up: str | None = None
+
+
+Local = Storm | DuckDb | Kcat
+Program = Local | Submit | JavaWordCount
+
+
+class Needs(Enum):
+    """The value is the service of the test cluster."""
+
+    STORM = "storm"
+    ENGLISH_TOPIC = "kafka"
 
 
 class Figure(Enum):
@@ -47,11 +87,17 @@ class Target:
         return "met" if reaches(self.must) else "MISSED"
 
 
+# How full the queues get is up to the scheduler, so the peak of one command varies by this much.
+SAME_MEMORY = Target(Figure.MEMORY_RATIO, 1.25)
+
+
 class Agreement(Enum):
     """How the outputs of a job's two programs must agree."""
 
     SAME_BYTES = auto()
     SAME_ROWS = auto()
+    AS_MANY_ROWS = auto()
+    TEN_TIMES_THE_ROWS = auto()
     # They answer different questions, so each need only give some rows.
     NONE = auto()
 
@@ -60,13 +106,17 @@ class Agreement(Enum):
 class Job:
     name: str
     title: str
-    subject: Storm
+    subject: Storm | Submit
     peer: Program | None
     targets: list[Target]
     agreement: Agreement = Agreement.SAME_BYTES
     # The number of rows that the subject must print, if it is known.
     rows: int | None = None
+    # It runs only when asked for.
     slow: bool = False
+    # A round takes so long that there are fewer, and none to warm up.
+    long: bool = False
+    needs: Needs | None = None
 
 
 class Delay(Enum):

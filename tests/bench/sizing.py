@@ -15,11 +15,11 @@ from pathlib import Path
 from typing import Any
 
 from measure import Bench
-from model import BenchError
+from model import SAMPLES, BenchError
 
 Json = dict[str, Any]
 
-WORLD_CUP = Path(__file__).resolve().parents[2] / "topologies" / "world-cup.yaml"
+WORLD_CUP = SAMPLES / "world-cup.yaml"
 WORLD_CUP_SECONDS = 10
 TOPOLOGIES = 20
 MUST_HOLD = 19

@@ -1,0 +1,113 @@
+"""Runs the programs that need the test cluster: topologies on Storm, and readers of a Kafka topic."""
+
+import json
+import shutil
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).resolve().parents[1] / "cluster"))
+
+import cluster
+import daemons
+import storm_service
+import testbed
+from measure import Bench, Cost
+from model import BenchError, JavaWordCount, Needs, Submit
+
+JAVA_SOURCE = Path(__file__).resolve().parent / "java/WordCount.java"
+BROKERS = testbed.BROKERS
+TOPIC = testbed.unique("bench")
+PARTITIONS = 4
+
+# For both sides. It undoes the test cluster's thrift, which would slow a busy worker down.
+FULL_SPEED = {
+    "topology.worker.gc.childopts": "-XX:+UseParallelGC",
+    "topology.spout.wait.progressive.level3.sleep.millis": 1,
+    "topology.bolt.wait.progressive.level2.count": 1000,
+    "topology.bolt.wait.progressive.level3.sleep.millis": 1,
+    "topology.backpressure.wait.progressive.level2.count": 1000,
+}
+# For the Java bolts: all that trades Storm's guarantees, latency and statistics for throughput.
+THROUGHPUT = {
+    "topology.acker.executors": 0,
+    "topology.producer.batch.size": 1000,
+    "topology.transfer.batch.size": 1000,
+    "topology.batch.flush.interval.millis": 100,
+    "topology.stats.sample.rate": 0.001,
+    "topology.disable.loadaware.messaging": True,
+}
+
+
+@contextmanager
+def provide(needs: Needs | None, bench: Bench) -> Iterator[None]:
+    """Starts the service unless it runs, and afterwards stops what it started."""
+    try:
+        with cluster.running([needs.value] if needs else []):
+            if needs is Needs.ENGLISH_TOPIC:
+                with english_topic(bench):
+                    yield
+            else:
+                yield
+    except (daemons.ClusterError, TimeoutError) as error:
+        raise BenchError(error) from error
+
+
+@contextmanager
+def english_topic(bench: Bench) -> Iterator[None]:
+    testbed.create_topic(TOPIC, PARTITIONS)
+    try:
+        testbed.kcat("-P", "-t", TOPIC, "-l", bench.with_inputs("$english"))
+        yield
+    finally:
+        testbed.delete_topic(TOPIC)
+
+
+@contextmanager
+def topology_name() -> Iterator[str]:
+    """No worker of the topology outlives the block, to disturb the next run."""
+    name = testbed.unique("bench")
+    try:
+        yield name
+    finally:
+        testbed.kill_topology(name)
+
+
+def submit_cost(bench: Bench, program: Submit) -> Cost:
+    config = {**FULL_SPEED, "topology.workers": program.workers}
+    settings = [f"--set=config.{key}={json.dumps(value)}" for key, value in config.items()]
+    with topology_name() as name:
+        source = bench.with_inputs(program.source)
+        options = [f"--nimbus={testbed.NIMBUS}", f"--name={name}", "--wait", *settings]
+        command = [str(bench.storm_run), "submit", str(program.topology), source, *options]
+        cost = bench.run(command, STORM_HOME=str(storm_service.HOME))
+    return replace(cost, peak_mib=None)
+
+
+def build_jar(folder: Path) -> Path:
+    classes, jar = folder / "classes", folder / "word-count.jar"
+    class_path = storm_service.HOME / "lib-worker/*"
+    daemons.run(["javac", "-proc:none", "-cp", class_path, "-d", classes, JAVA_SOURCE], "compile the peer")
+    daemons.run(["jar", "--create", "--file", jar, "-C", classes, "."], "pack the peer")
+    return jar
+
+
+def java_cost(bench: Bench, program: JavaWordCount) -> Cost:
+    folder = bench.folder / "java"
+    daemons.make_empty(folder)
+    jar, config = build_jar(folder), folder / "config.yaml"
+    config.write_text(json.dumps({**FULL_SPEED, **THROUGHPUT, "topology.workers": program.workers}))
+    files = [bench.with_inputs(source) for source in (program.warm_up, program.source) if source]
+    ends = [folder / f"{number}.end" for number in range(len(files))]
+    with topology_name() as name:
+        start = time.perf_counter()
+        testbed.storm_jar(jar, "WordCount", name, str(config), str(folder), *files)
+        testbed.wait_for("the Java word count", ends[-1].exists, seconds=900)
+        seconds = time.perf_counter() - start
+    if program.warm_up:
+        seconds = float(ends[1].read_text()) - float(ends[0].read_text())
+    shutil.move(ends[-1].with_suffix(".tsv"), bench.output_path)
+    return Cost(seconds, None)
