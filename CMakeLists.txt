@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
-project(storm-run LANGUAGES CXX)
+project(storm-run VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Runs a YAML topology with Apache Storm's semantics")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -45,8 +46,12 @@ find_library(CCTZ_LIBRARY cctz REQUIRED)
 # files include themselves, and so stay apart.
 function(unite_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  if(CMAKE_UNITY_BUILD)
+    # GCC takes an included source file for a header, whose classes may not use an anonymous namespace.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  endif()
   get_target_property(files ${target} SOURCES)
-  list(FILTER files EXCLUDE REGEX "(_simd|/main|/page_server)\\.cpp$")
+  list(FILTER files EXCLUDE REGEX "(_simd|/main)\\.cpp$")
   foreach(file ${files})
     cmake_path(GET file PARENT_PATH folder)
     cmake_path(GET folder FILENAME group)
@@ -95,6 +100,7 @@ storm_folder(operators USES api data
     nlohmann_json::nlohmann_json)
 storm_folder(cli USES operators advice runtime stats plan topology api data
   LIBRARIES CLI11::CLI11 nlohmann_json::nlohmann_json)
+set_source_files_properties(cli/version.cpp PROPERTIES COMPILE_DEFINITIONS STORM_VERSION="${PROJECT_VERSION}")
 
 # Carried inside the binary, and loaded only when needed: see cli/http/page_server.cpp.
 add_library(storm_http MODULE cli/http/main.cpp)
@@ -108,6 +114,8 @@ add_dependencies(storm_cli storm_http)
 add_executable(storm-run cli/main.cpp)
 target_link_libraries(storm-run PRIVATE storm_cli)
 target_compile_options(storm-run PRIVATE $<$<BOOL:${STORM_WERROR}>:-Werror>)
+
+include(cli/install/install.cmake)
 
 if(STORM_TESTS)
   enable_testing()

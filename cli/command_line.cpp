@@ -7,6 +7,8 @@
 #include "cli/advise.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/generate.h"
+#include "cli/version.h"
 #include "engine/data/errors.h"
 #include "engine/data/text.h"
 
@@ -23,9 +25,9 @@ CLI::Option* add_option(CLI::App& command, const std::string& name, const std::s
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
 }
 
-void add_choice(CLI::App& command, const std::string& name, const std::vector<std::string>& choices,
-                const std::string& help, const std::function<void(size_t)>& take) {
-  add_option(command, name, join(choices, "|"), help, [=](const std::string& text) {
+CLI::Option* add_choice(CLI::App& command, const std::string& name, const std::vector<std::string>& choices,
+                        const std::string& help, const std::function<void(size_t)>& take) {
+  return add_option(command, name, join(choices, "|"), help, [=](const std::string& text) {
     const auto found = std::ranges::find(choices, text);
     if (found == choices.end())
       throw UsageError(name + " cannot be " + quote(text) + "; " + suggest(text, choices));
@@ -132,10 +134,13 @@ void add_advise_options(CLI::App& command, RunArguments& run, AdviseArguments& a
 
 /// Puts `run` before arguments that name no command.
 void imply_run(std::vector<std::string>& arguments, const CLI::App& app) {
-  std::vector<std::string> commands;
-  for (const CLI::App* command : app.get_subcommands({})) commands.push_back(command->get_name());
   const std::string& first = arguments.front();
-  if (first == "-h" || first == "--help" || std::ranges::find(commands, first) != commands.end()) return;
+  if (first == "-h" || first == "--help" || first == "--version") return;
+  std::vector<std::string> commands;
+  for (const CLI::App* command : app.get_subcommands({})) {
+    if (command->get_name() == first) return;
+    if (!command->get_group().empty()) commands.push_back(command->get_name());
+  }
   if (first.find_first_of("./-") == std::string::npos && !CLI::ExistingPath(first).empty()) {
     throw UsageError("there is no command or file " + quote(first) + "; " + suggest(first, commands));
   }
@@ -150,6 +155,7 @@ int dispatch(std::vector<std::string> arguments, const Registry& registry) {
       "  storm-run topologies/word-count.yaml < book.txt\n",
       "storm-run");
   app.require_subcommand(1);
+  app.set_version_flag("--version", "storm-run " + version(), "Print the version and exit");
 
   RunArguments run;
   CLI::App& run_parser = *app.add_subcommand("run", "Run a topology until its input ends");
@@ -186,6 +192,14 @@ int dispatch(std::vector<std::string> arguments, const Registry& registry) {
   add_text(test_parser, "--junit", "FILE", "Also write the results as JUnit XML", test.junit);
   test_parser.add_flag("--vary", test.vary, "Repeat each case at other batch sizes and parallelisms");
 
+  Generated generated = Generated::Schema;
+  CLI::App& generate_parser =
+      *app.add_subcommand("generate", "Print a file for an editor, a shell or the manual");
+  add_choice(generate_parser, "WHAT", generated_names(),
+             "The JSON Schema of topologies, a shell's completion, the man page or the operator reference",
+             [&](size_t choice) { generated = static_cast<Generated>(choice); })
+      ->required();
+
   if (arguments.empty()) {
     print_error(app.help());
     return kExitBadUsage;
@@ -198,6 +212,9 @@ int dispatch(std::vector<std::string> arguments, const Registry& registry) {
   } catch (const CLI::CallForHelp&) {
     print(app.help());
     return kExitDone;
+  } catch (const CLI::CallForVersion& call) {
+    print(std::string(call.what()) + "\n");
+    return kExitDone;
   } catch (const CLI::ParseError& error) {
     throw UsageError(std::string(error.what()) + "; see storm-run " + command + " --help");
   }
@@ -207,6 +224,7 @@ int dispatch(std::vector<std::string> arguments, const Registry& registry) {
   if (check_parser.parsed()) return check_command(topology, strict, registry);
   if (graph_parser.parsed()) return graph_command(topology, graph_format, registry);
   if (operators_parser.parsed()) return operators_command(type, registry);
+  if (generate_parser.parsed()) return generate_command(generated, app, registry);
   return test_command(test, registry);
 }
 

@@ -1,3 +1,5 @@
+#include "cli/operators.h"
+
 #include <fmt/core.h>
 
 #include <array>
@@ -10,10 +12,6 @@
 namespace storm {
 namespace {
 
-std::string role_name(Role role) {
-  return std::array{"spout", "bolt", "sink"}[static_cast<size_t>(role)];
-}
-
 std::string overview(const Registry& registry) {
   std::vector<std::vector<std::string>> rows;
   for (const OperatorSpec& spec : registry.operators())
@@ -25,9 +23,8 @@ std::string overview(const Registry& registry) {
 
 std::string details(const OperatorSpec& spec, const Registry& registry) {
   std::string out = fmt::format("{} ({})\n{}\n", spec.name, role_name(spec.role), spec.summary);
-  for (const JavaClass& known : registry.java_classes()) {
-    if (known.type == spec.name) out += fmt::format("Stands for the Flux class {}\n", known.name);
-  }
+  for (const std::string& name : flux_classes(spec, registry))
+    out += fmt::format("Stands for the Flux class {}\n", name);
   if (!spec.options.empty()) out += "\nOptions:\n";
   for (const OptionSpec& option : spec.options) {
     out += fmt::format("  {}: {}{}{}\n      {}\n", option.name, describe_type(option),
@@ -39,18 +36,40 @@ std::string details(const OperatorSpec& spec, const Registry& registry) {
 
 }  // namespace
 
+std::string role_name(Role role) {
+  return std::array{"spout", "bolt", "sink"}[static_cast<size_t>(role)];
+}
+
+std::vector<std::string> operator_names(const Registry& registry) {
+  std::vector<std::string> names;
+  for (const OperatorSpec& spec : registry.operators()) names.push_back(spec.name);
+  for (const GroupingSpec& spec : registry.groupings()) names.push_back(spec.name);
+  return names;
+}
+
+std::vector<std::string> flux_classes(const OperatorSpec& spec, const Registry& registry) {
+  std::vector<std::string> names;
+  for (const JavaClass& known : registry.java_classes()) {
+    if (known.type == spec.name) names.push_back(known.name);
+  }
+  return names;
+}
+
+std::string grouping_example(const GroupingSpec& spec) {
+  return fmt::format("grouping: {{type: custom, name: {}}}\n", spec.name);
+}
+
 int operators_command(const std::optional<std::string>& type, const Registry& registry) {
   if (!type) {
     print(overview(registry));
   } else if (const OperatorSpec* spec = registry.find_operator(*type)) {
     print(details(*spec, registry));
   } else if (const GroupingSpec* grouping = registry.find_grouping(*type)) {
-    print(fmt::format("{0} (grouping)\n{1}\n\nExample:\ngrouping: {{type: custom, name: {0}}}\n", *type,
-                      grouping->summary));
+    print(fmt::format("{} (grouping)\n{}\n\nExample:\n{}", *type, grouping->summary,
+                      grouping_example(*grouping)));
   } else {
-    std::vector<std::string> names;
-    for (const OperatorSpec& known : registry.operators()) names.push_back(known.name);
-    throw UsageError(fmt::format("unknown type {}; {}", quote(*type), suggest(*type, names)));
+    throw UsageError(
+        fmt::format("unknown type {}; {}", quote(*type), suggest(*type, operator_names(registry))));
   }
   return kExitDone;
 }

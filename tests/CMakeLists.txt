@@ -2,6 +2,7 @@ find_package(Catch2 REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
 add_executable(storm-tests ${sources})
+unite_by_folder(storm-tests)
 target_link_libraries(storm-tests PRIVATE storm_cli Catch2::Catch2 PkgConfig::libhwy)
 target_compile_definitions(storm-tests PRIVATE
   STORM_RUN_PATH="$<PATH:RELATIVE_PATH,$<TARGET_FILE:storm-run>,${PROJECT_SOURCE_DIR}>")
@@ -9,10 +10,27 @@ target_compile_definitions(storm-tests PRIVATE
 target_compile_options(storm-tests PRIVATE -O0 $<$<BOOL:${STORM_WERROR}>:-Werror>)
 add_dependencies(storm-tests storm-run)
 
+# Under TSan each run is slow to start, and --vary makes four of every case.
+if(NOT STORM_SANITIZE MATCHES thread)
+  set(vary --vary)
+endif()
+
+# The tests use modules from the system's packages, which a Python of the user's own does not see.
+find_program(STORM_PYTHON python3 HINTS /usr/bin REQUIRED)
+function(python_tests folder)
+  add_test(NAME ${folder}
+    COMMAND ${STORM_PYTHON} -B -m unittest discover -s ${CMAKE_CURRENT_SOURCE_DIR}/${folder} -p *_test.py)
+  set_tests_properties(${folder} PROPERTIES ENVIRONMENT STORM_RUN=$<TARGET_FILE:storm-run>)
+endfunction()
+
 add_test(NAME unit COMMAND storm-tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-add_test(NAME cases COMMAND storm-run test --vary tests/cases WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-add_test(NAME samples COMMAND storm-run test --vary topologies WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-add_test(NAME process COMMAND python3 -B -m unittest discover -s ${CMAKE_CURRENT_SOURCE_DIR}/process -p *_test.py)
-set_tests_properties(process PROPERTIES ENVIRONMENT STORM_RUN=$<TARGET_FILE:storm-run>)
+add_test(NAME cases COMMAND storm-run test ${vary} tests/cases WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+add_test(NAME samples COMMAND storm-run test ${vary} topologies WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+python_tests(process)
+# These test text and files, and would show a sanitizer nothing new.
+if(NOT STORM_SANITIZE)
+  python_tests(docs)
+  python_tests(install)
+endif()
 
 add_subdirectory(fuzz)

@@ -45,7 +45,7 @@ class RegexParser final : public ParserBolt {
   }
 
   bool match(std::string_view line) {
-    if (!pattern_->Match(line, 0, line.size(), RE2::UNANCHORED, matches_.data(),
+    if (!pattern_->Match({line.data(), line.size()}, 0, line.size(), RE2::UNANCHORED, matches_.data(),
                          static_cast<int>(matches_.size())))
       return false;
     Value* value = values().data();

@@ -1,0 +1,196 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/generate/generated.h"
+#include "engine/data/text.h"
+
+namespace storm {
+namespace {
+
+/// What a shell offers as a parameter's value. The value's name tells.
+enum class Offer : uint8_t { Nothing, Choices, Files, Folders, FileAfterId };
+
+Offer offer_for(const Parameter& parameter) {
+  const std::string& value = parameter.value;
+  if (!parameter.choices.empty()) return Offer::Choices;
+  if (value.starts_with("FILE") || value == "PATH" || value == "TOPOLOGY") return Offer::Files;
+  if (value == "DIR") return Offer::Folders;
+  return value == "ID=PATH" ? Offer::FileAfterId : Offer::Nothing;
+}
+
+/// The first word may also be an option of the program, or an argument of the implied command.
+CommandUsage first_word(const Usage& usage) {
+  CommandUsage first = usage.implied();
+  first.name = "first";
+  for (const Parameter& option : usage.options) {
+    if (std::ranges::count(first.options, option) == 0) first.options.push_back(option);
+  }
+  return first;
+}
+
+std::vector<std::string> command_names(const Usage& usage) {
+  std::vector<std::string> names;
+  for (const CommandUsage& command : usage.commands) names.push_back(command.name);
+  return names;
+}
+
+std::string shell_quoted(std::string_view text) {
+  std::string out = "'";
+  for (const char c : text) out += c == '\'' ? R"('\'')" : std::string(1, c);
+  return out + "'";
+}
+
+constexpr std::string_view kBash = R"bash(# Completion of storm-run for bash, from: storm-run generate bash
+
+_storm_run_words() {{ mapfile -t COMPREPLY < <(compgen -W "$1" -- "$word"); }}
+
+_storm_run() {{
+  local word=$2 command={implied} at=$COMP_CWORD assigned=
+  case ${{COMP_WORDS[1]}} in {patterns}) command=${{COMP_WORDS[1]}} ;; esac
+  ((COMP_CWORD > 1)) || command=first
+
+  # Bash breaks words at =, as in --format=csv and --input read=book.txt.
+  [[ ${{COMP_WORDS[at]}} != = ]] || ((at++))
+  if [[ ${{COMP_WORDS[at - 1]}} == = && ${{COMP_WORDS[at - 2]}} != -* ]]; then
+    assigned=yes
+    ((at -= 2))
+  fi
+  [[ ${{COMP_WORDS[at - 1]}} != = ]] || ((at--))
+
+  case $command,${{COMP_WORDS[at - 1]}},$word in
+{cases}  esac
+}}
+
+complete -F _storm_run storm-run
+)bash";
+
+std::string bash_action(const Parameter& parameter) {
+  switch (offer_for(parameter)) {
+    case Offer::Choices:
+      return "_storm_run_words " + shell_quoted(join(parameter.choices, " "));
+    case Offer::Files:
+      return "compopt -o default";
+    case Offer::Folders:
+      return "compopt -o dirnames";
+    case Offer::FileAfterId:
+      return "[[ -z $assigned ]] || compopt -o default";
+    case Offer::Nothing:
+      break;
+  }
+  return ":";
+}
+
+/// Each pattern is for the command, the word before and the word so far.
+std::string bash_cases(const CommandUsage& command, const std::string& positional_action) {
+  std::string out;
+  std::vector<std::string> flags;
+  for (const Parameter& option : command.options) {
+    for (const std::string& flag : option.flags) {
+      flags.push_back(flag);
+      if (!option.value.empty())
+        out += fmt::format("    {},{},*) {} ;;\n", command.name, flag, bash_action(option));
+    }
+  }
+  return out + fmt::format("    {0},*,-*) _storm_run_words '{1}' ;;\n    {0},*) {2} ;;\n", command.name,
+                           join(flags, " "), positional_action);
+}
+
+constexpr std::string_view kZsh = R"zsh(#compdef storm-run
+# Completion of storm-run for zsh, from: storm-run generate zsh
+
+_storm_run_file_after_id() {{ compset -P 1 '*=' && _files }}
+
+_storm-run() {{
+  local command={implied}
+  local -a summaries=({summaries}
+  )
+  if ((CURRENT == 2)); then
+    command=first
+    [[ $PREFIX == -* ]] || _describe command summaries
+  elif [[ $words[2] == ({patterns}) ]]; then
+    command=$words[2]
+    shift words
+    ((CURRENT--))
+  fi
+
+  case $command in
+{cases}  esac
+  ((compstate[nmatches]))
+}}
+
+# This file is either loaded from $fpath, as the body of the function, or sourced.
+if [[ $funcstack[1] == _storm-run && $zsh_eval_context[-1] != file ]]; then
+  _storm-run "$@"
+else
+  compdef _storm-run storm-run
+fi
+)zsh";
+
+/// For a part of a specification of `_arguments`.
+std::string zsh_escaped(std::string_view text) {
+  std::string out;
+  for (const char c : text) {
+    if (std::string_view("[]:\\$`").find(c) != std::string_view::npos) out += '\\';
+    out += c;
+  }
+  return out;
+}
+
+std::string zsh_action(const Parameter& parameter) {
+  switch (offer_for(parameter)) {
+    case Offer::Choices:
+      return fmt::format("({})", join(parameter.choices, " "));
+    case Offer::Files:
+      return "_files";
+    case Offer::Folders:
+      return "_files -/";
+    case Offer::FileAfterId:
+      return "_storm_run_file_after_id";
+    case Offer::Nothing:
+      break;
+  }
+  return " ";
+}
+
+std::string zsh_case(const CommandUsage& command) {
+  std::string out = fmt::format("    {}) _arguments -S", command.name);
+  const auto add = [&](const Parameter& parameter, const std::string& head) {
+    const std::string value = fmt::format(":{}:{}", zsh_escaped(parameter.value), zsh_action(parameter));
+    out += " \\\n      " +
+           shell_quoted((parameter.repeats ? "*" : "") + head + (parameter.value.empty() ? "" : value));
+  };
+  for (const Parameter& option : command.options) {
+    for (const std::string& flag : option.flags)
+      add(option, fmt::format("{}{}[{}]", flag, option.value.empty() ? "" : "=", zsh_escaped(option.help)));
+  }
+  for (const Parameter& positional : command.positionals) add(positional, "");
+  return out + " ;;\n";
+}
+
+}  // namespace
+
+std::string bash_completion(const Usage& usage) {
+  const std::vector<std::string> names = command_names(usage);
+  std::string cases = bash_cases(
+      first_word(usage),
+      fmt::format(R"(compopt -o filenames; mapfile -t COMPREPLY < <(compgen -f -W '{}' -- "$word"))",
+                  join(names, " ")));
+  for (const CommandUsage& command : usage.commands)
+    cases += bash_cases(command, command.positionals.empty() ? ":" : bash_action(command.positionals.back()));
+  return fmt::format(kBash, fmt::arg("implied", usage.implied().name),
+                     fmt::arg("patterns", join(names, " | ")), fmt::arg("cases", cases));
+}
+
+std::string zsh_completion(const Usage& usage) {
+  std::string summaries;
+  std::string cases = zsh_case(first_word(usage));
+  for (const CommandUsage& command : usage.commands) {
+    summaries += "\n    " + shell_quoted(command.name + ":" + command.summary);
+    cases += zsh_case(command);
+  }
+  return fmt::format(kZsh, fmt::arg("implied", usage.implied().name), fmt::arg("summaries", summaries),
+                     fmt::arg("patterns", join(command_names(usage), "|")), fmt::arg("cases", cases));
+}
+
+}  // namespace storm
