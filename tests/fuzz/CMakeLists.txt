@@ -7,7 +7,7 @@ target_sources(storm-tests PRIVATE ${targets})
 # Only clang has libFuzzer: see the script `run`. Naming the fuzzed files spares it most of the tree.
 if(STORM_SANITIZE MATCHES fuzzer)
   set(fuzzed
-    operators/io/csv_layout.cpp operators/io/csv_splitter.cpp
+    operators/readers/csv_layout.cpp operators/io/csv_splitter.cpp
     operators/parse/conversion.cpp operators/parse/find_bytes_simd.cpp operators/parse/numbers.cpp
     operators/parse/times.cpp
     operators/process/multilang_reader.cpp operators/process/multilang_writer.cpp

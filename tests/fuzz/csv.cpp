@@ -5,7 +5,7 @@
 
 #include "engine/data/errors.h"
 #include "engine/data/text.h"
-#include "operators/io/csv_layout.h"
+#include "operators/readers/csv_layout.h"
 #include "operators/parse/conversion.h"
 #include "operators/parse/numbers.h"
 #include "tests/fuzz/targets.h"
