@@ -94,12 +94,13 @@ storm_folder(engine/runtime USES plan topology routing stats api data
   LIBRARIES Threads::Threads PkgConfig::libxxhash)
 storm_folder(engine/advice USES runtime routing stats plan topology api data
   LIBRARIES nlohmann_json::nlohmann_json)
+storm_folder(engine/cluster USES runtime stats plan topology api data LIBRARIES nlohmann_json::nlohmann_json)
 storm_folder(operators USES api data
   LIBRARIES PkgConfig::libhwy PkgConfig::libutf8proc PkgConfig::libxxhash PkgConfig::libzstd PkgConfig::lua5.4
     PkgConfig::re2 PkgConfig::zlib simdjson::simdjson ${CCTZ_LIBRARY} Boost::filesystem
     nlohmann_json::nlohmann_json)
-storm_folder(cli USES operators advice runtime stats plan topology api data
-  LIBRARIES CLI11::CLI11 nlohmann_json::nlohmann_json)
+storm_folder(cli USES operators cluster advice runtime stats plan topology api data
+  LIBRARIES CLI11::CLI11 PkgConfig::re2 nlohmann_json::nlohmann_json)
 set_source_files_properties(cli/version.cpp PROPERTIES COMPILE_DEFINITIONS STORM_VERSION="${PROJECT_VERSION}")
 
 # Carried inside the binary, and loaded only when needed: see cli/http/page_server.cpp.
@@ -114,6 +115,11 @@ add_dependencies(storm_cli storm_http)
 add_executable(storm-run cli/main.cpp)
 target_link_libraries(storm-run PRIVATE storm_cli)
 target_compile_options(storm-run PRIVATE $<$<BOOL:${STORM_WERROR}>:-Werror>)
+
+# Only on request, since it takes Java and Maven.
+add_custom_target(storm-run-adapter VERBATIM
+  COMMAND mvn --quiet --batch-mode --file ${PROJECT_SOURCE_DIR}/engine/cluster/jvm/pom.xml
+    -Dbuild.folder=${PROJECT_BINARY_DIR} package)
 
 include(cli/install/install.cmake)
 

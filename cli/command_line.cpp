@@ -8,7 +8,9 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/generate.h"
+#include "cli/submit/submit.h"
 #include "cli/version.h"
+#include "engine/cluster/hosting.h"
 #include "engine/data/errors.h"
 #include "engine/data/text.h"
 
@@ -87,7 +89,8 @@ void add_topology(CLI::App& command, TopologyArguments& topology) {
                topology.properties);
 }
 
-void add_run_options(CLI::App& command, RunArguments& run) {
+/// Those that mean the same on one machine and on a cluster.
+void add_job_options(CLI::App& command, RunArguments& run) {
   RunSettings& settings = run.settings;
   add_topology(command, run.topology);
   command.add_option("FILE", run.files, "What the reader reads; - is stdin")->type_name("");
@@ -97,13 +100,17 @@ void add_run_options(CLI::App& command, RunArguments& run) {
   add_text(command, "--encoding", "NAME", "The encoding of the input, if not UTF-8", settings.encoding);
   add_choice(command, "--on-error", {"fail", "skip"}, "What to do at a bad record (fail)",
              [&](size_t choice) { settings.skip_bad_records = choice == 1; });
-  add_number(command, "--threads", 1, kMostThreads, "Threads that run the executors (one a core)",
-             [&](uint64_t number) { run.threads = number; });
   add_number(command, "--seed", 0, UINT64_MAX, "The seed of generated keys (0)",
              [&](uint64_t number) { settings.seed = number; });
   add_duration(command, "--duration", "Stop the spouts after this long and let the rest drain", run.duration);
   command.add_flag("--stats", run.stats, "Print each component's counts and capacity on stderr");
   add_text(command, "--stats-json", "FILE", "Write them as JSON, by task and executor", run.stats_json);
+}
+
+void add_run_options(CLI::App& command, RunArguments& run) {
+  add_job_options(command, run);
+  add_number(command, "--threads", 1, kMostThreads, "Threads that run the executors (one a core)",
+             [&](uint64_t number) { run.threads = number; });
   add_duration(command, "--stats-interval", "The length of the timeline's intervals (1s)",
                run.stats_interval);
   command.add_flag("--watch", run.watch, "Show each component's rate and capacity on stderr as it runs");
@@ -130,6 +137,20 @@ void add_advise_options(CLI::App& command, RunArguments& run, AdviseArguments& a
              [&](const std::string& text) { advise.goal.utilization = parse_utilization(text); });
   command.add_flag("--json", advise.json, "Print the advice as JSON");
   add_text(command, "--write", "FILE", "Save the topology with every fix applied", advise.write);
+}
+
+void add_submit_options(CLI::App& command, RunArguments& run, SubmitArguments& submit) {
+  add_job_options(command, run);
+  add_text(command, "--nimbus", "HOST:PORT", "The cluster's Nimbus (the one in your storm.yaml)",
+           submit.nimbus);
+  add_text(command, "--name", "NAME", "Its name on the cluster (the topology's own)", submit.name);
+  command.add_flag("--wait", submit.wait, "Print the results and the stats, and then remove the topology");
+  add_text(command, "--jar", "FILE", "Only write a jar for storm jar", submit.jar);
+  add_option(command, "--state", "DIR", "", [](const std::string& /*folder*/) {
+    throw UsageError(
+        "a cluster keeps no checkpoints, so --state is not for submit; a kafka-reader with a "
+        "group goes on from what it has committed");
+  })->group("");
 }
 
 /// Puts `run` before arguments that name no command.
@@ -169,6 +190,14 @@ int dispatch(std::vector<std::string> arguments, const Registry& registry) {
   AdviseArguments advise;
   CLI::App& advise_parser = *app.add_subcommand("advise", "Run it once, then say what limits it and the fix");
   add_advise_options(advise_parser, run, advise);
+
+  SubmitArguments submit;
+  CLI::App& submit_parser = *app.add_subcommand("submit", "Run it on an Apache Storm cluster");
+  add_submit_options(submit_parser, run, submit);
+
+  std::string job;
+  CLI::App& host_parser = *app.add_subcommand("host-station", "What a Storm worker starts")->group("");
+  host_parser.add_option("JOB", job)->required();
 
   TopologyArguments topology;
   bool strict = false;
@@ -221,6 +250,9 @@ int dispatch(std::vector<std::string> arguments, const Registry& registry) {
   if (advise_parser.parsed()) return advise_command(run, advise, registry);
   run.simulate = simulate_parser.parsed();
   if (run_parser.parsed() || run.simulate) return run_command(run, registry);
+  run.stats = submit_parser.parsed();
+  if (submit_parser.parsed()) return submit_command(run, submit, registry);
+  if (host_parser.parsed()) return cluster::host_station(job, registry);
   if (check_parser.parsed()) return check_command(topology, strict, registry);
   if (graph_parser.parsed()) return graph_command(topology, graph_format, registry);
   if (operators_parser.parsed()) return operators_command(type, registry);

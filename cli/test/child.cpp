@@ -3,39 +3,20 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <array>
 #include <csignal>
 
+#include "cli/spawn.h"
 #include "engine/data/errors.h"
 
 namespace storm {
 namespace {
 
-constexpr int kSignalStatusBase = 128;
 /// A child that prints more than this is taken to be endless.
 constexpr off_t kMostOutputBytes = 256 * kMiB;
-
-pid_t spawn(const std::vector<std::string>& argv, const std::string& folder,
-            const std::array<int, 3>& streams) {
-  std::vector<char*> pointers;
-  pointers.reserve(argv.size() + 1);
-  for (const std::string& argument : argv) pointers.push_back(const_cast<char*>(argument.c_str()));
-  pointers.push_back(nullptr);
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  for (int fd = 0; const int stream : streams) posix_spawn_file_actions_adddup2(&actions, stream, fd++);
-  posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
-  pid_t child = 0;
-  const int error = posix_spawn(&child, pointers.front(), &actions, nullptr, pointers.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) throw RunError(fmt::format("cannot start {}: {}", argv.front(), system_message(error)));
-  return child;
-}
 
 }  // namespace
 
@@ -71,8 +52,7 @@ ChildResult run_child(const std::vector<std::string>& argv, const std::string& f
     }
     poll(nullptr, 0, 1);
   }
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : kSignalStatusBase + WTERMSIG(status), out.content(),
-          err.content()};
+  return {exit_status(status), out.content(), err.content()};
 }
 
 }  // namespace storm

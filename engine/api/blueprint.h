@@ -127,6 +127,8 @@ struct Blueprint {
   /// `test --vary` leaves such parallelism alone.
   bool depends_on_tasks = false;
   bool depends_on_order = false;
+  /// Its tasks make one result together, such as a sorted list, so a cluster keeps them in one place.
+  bool needs_one_process = false;
   Keeps keeps = Keeps::Nothing;
   /// It is a spout that tells its source what has been dealt with: see Spout::commit.
   bool commits = false;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "engine/data/errors.h"
@@ -73,6 +74,32 @@ std::string Source::place(uint64_t position) const {
                        first + (position - after - 1) + (part.lines_before ? part.lines_before() : 0));
   }
   return fmt::format("row {} of \"{}\"", position, id_);
+}
+
+std::vector<Source::Landmark> Source::landmarks(uint64_t first, uint64_t last) const {
+  const std::scoped_lock lock(mutex_);
+  auto at = std::ranges::lower_bound(stretches_, first, {}, &Stretch::after);
+  if (at != stretches_.begin()) --at;
+  std::vector<Landmark> landmarks;
+  for (; at != stretches_.end() && at->after < last; ++at) {
+    const Part& part = at->part;
+    if (part.begin > 0) {
+      landmarks.push_back({at->after, fmt::format("{} (from byte {})", part.name, part.begin), at->first});
+    } else {
+      landmarks.push_back({at->after, part.name, at->first + (part.lines_before ? part.lines_before() : 0)});
+    }
+  }
+  return landmarks;
+}
+
+void Source::learn(std::span<const Landmark> landmarks, uint64_t last) {
+  if (landmarks.empty()) return;
+  const std::scoped_lock lock(mutex_);
+  auto at =
+      stretches_.erase(std::ranges::lower_bound(stretches_, landmarks.front().after, {}, &Stretch::after),
+                       std::ranges::lower_bound(stretches_, last, {}, &Stretch::after));
+  for (const auto& [after, name, first] : landmarks) at = stretches_.insert(at, {after, {name}, first}) + 1;
+  while (stretches_.size() > kRememberedStretches) stretches_.pop_front();
 }
 
 }  // namespace storm

@@ -4,6 +4,7 @@
 #include <functional>
 #include <mutex>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,15 @@ class Source {
     std::function<uint64_t()> lines_before;
     /// The task has further parts to read after this one.
     bool more_follow = false;
+    /// Its offset in the file.
+    uint64_t begin = 0;
+  };
+
+  /// The records behind the first `after` are shown as `name:first`, `name:first+1` and so on.
+  struct Landmark {
+    uint64_t after = 0;
+    std::string name;
+    uint64_t first = 1;
   };
 
   /// The silence of a lane that has ended.
@@ -62,6 +72,10 @@ class Source {
 
   /// `file:line`. Any thread may ask.
   std::string place(uint64_t position) const;
+  /// What another process must `learn` to place the records in this range. Counting the lines before a part
+  /// would read its file once more, so such a part is named by its offset.
+  std::vector<Landmark> landmarks(uint64_t first, uint64_t last) const;
+  void learn(std::span<const Landmark> landmarks, uint64_t last);
 
  private:
   struct Lane {

@@ -7,6 +7,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
+#include <fstream>
+
 #include "engine/data/errors.h"
 
 namespace storm {
@@ -39,6 +43,26 @@ std::optional<int> standard_fd_of(const std::string& path) {
       return fd;
   }
   return std::nullopt;
+}
+
+Pipe::Pipe() {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw std::system_error(errno, std::generic_category());
+  read_end = FileDescriptor(ends[0]);
+  write_end = FileDescriptor(ends[1]);
+}
+
+void poll_for(std::span<pollfd> fds, std::optional<Duration> timeout) {
+  using namespace std::chrono_literals;
+  const Duration left = std::max(timeout.value_or(Duration()), Duration());
+  const timespec time{left / 1s, (left % 1s).count()};
+  ppoll(fds.data(), fds.size(), timeout ? &time : nullptr, nullptr);
+}
+
+std::string read_file(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file) throw RunError("cannot read " + path + ": " + system_message());
+  return {std::istreambuf_iterator<char>(file), {}};
 }
 
 void write_file(const std::string& path, std::string_view content) {

@@ -1,9 +1,14 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
+
+#include "engine/data/units.h"
+
+struct pollfd;
 
 namespace storm {
 
@@ -27,11 +32,25 @@ class FileDescriptor {
   int fd_ = -1;
 };
 
+struct Pipe {
+  /// Neither end is inherited by a program that is not given it. Throws a std::system_error.
+  Pipe();
+
+  FileDescriptor read_end;
+  FileDescriptor write_end;
+};
+
 /// Writes every byte, waiting if it must. False, with errno set, if that fails.
 bool write_all(int fd, std::string_view bytes);
 
 /// Stdout or stderr, if the path leads to the same file. Opening that anew would write over what it holds.
 std::optional<int> standard_fd_of(const std::string& path);
+
+/// Waits until one of the descriptors is ready or the time is up, but may return sooner.
+void poll_for(std::span<pollfd> fds, std::optional<Duration> timeout);
+
+/// The content of a file. Throws a RunError that names it.
+std::string read_file(const std::string& path);
 
 /// Replaces the content of a file, or adds to stdout or stderr. Throws a RunError that names it.
 void write_file(const std::string& path, std::string_view content);

@@ -16,7 +16,7 @@ class BoltTask final : public Task {
   BoltTask(Environment& environment, size_t component, size_t index)
       : Task(environment, component, index),
         frontier_(environment.plan, component_),
-        windows_(environment.plan, component_, environment.clock.epoch()),
+        windows_(environment.plan, component_, environment.clock.epoch(), environment.began),
         emits_windows_(std::ranges::any_of(component_.blueprint.streams,
                                            [](const StreamSpec& stream) { return stream.schema.windowed; })),
         progress_{.rounds = frontier_.rounds()},
@@ -28,6 +28,8 @@ class BoltTask final : public Task {
     received_ = std::move(messages);
     received_at_ = until;
   }
+
+  void flush_next() override { flush_asked_ = true; }
 
   std::optional<Holding> holding() const override {
     if (has_ended() || !bolt_->holds_rows()) return std::nullopt;
@@ -89,9 +91,9 @@ class BoltTask final : public Task {
     if (tick_is_due()) co_await bolt_->tick(out_);
     std::vector<Round> rounds = frontier_.rounds();
     if (windows_.update(frontier_, rounds, received_at_)) co_await bolt_->advance(windows_.watermark(), out_);
-    if (frontier_.barrier() > barrier_) {
+    if (std::exchange(flush_asked_, false) || frontier_.barrier() > barrier_) {
       co_await bolt_->flush(out_);
-      barrier_ = frontier_.barrier();
+      barrier_ = std::max(barrier_, frontier_.barrier());
     }
     Marker reached{.rounds = std::move(rounds), .exhausted = exhausted_};
     if (emits_windows_) reached.closed = windows_.watermark().closed;
@@ -147,6 +149,7 @@ class BoltTask final : public Task {
   Marker progress_;
   std::deque<Waiting> waiting_;
   uint64_t barrier_ = 0;
+  bool flush_asked_ = false;
   /// Those of an earlier run too, whose senders end once more.
   std::set<size_t> ended_inputs_;
   bool exhausted_ = false;

@@ -40,6 +40,8 @@ class Environment {
   const SourceNumbering numbering;
   const RunSettings& settings;
   const Clock& clock;
+  /// The time of day at which the run began. On a cluster, that is before this process did.
+  Duration began = clock.epoch();
   Sinks& sinks;
   ReadProgress read_progress;
   /// Set by the host: see Context::stopping.

@@ -84,6 +84,11 @@ Origin Ledger::record_of(Origin origin) const {
   return record_of_locked(origin);
 }
 
+std::vector<Origin> Ledger::parts_of(Origin joint) const {
+  const std::scoped_lock lock(mutex_);
+  return joints_.at(joint.position()).parts;
+}
+
 Origin Ledger::record_of_locked(Origin origin) const {
   if (!origin.is_joint()) return origin;
   const auto joint = joints_.find(origin.position());

@@ -45,6 +45,8 @@ class Ledger {
   Origin join(std::span<const Origin> trees);
   /// The record that stands for a row in messages and in event time: of a joint tree, its latest.
   Origin record_of(Origin origin) const;
+  /// Of an open joint tree.
+  std::vector<Origin> parts_of(Origin joint) const;
 
  private:
   static constexpr size_t kPageTrees = 256;

@@ -26,6 +26,13 @@ bool still_has(const std::string& path, const OutputMark& mark) {
   return file.read(tail.data(), std::ssize(tail)) && tail == mark.tail;
 }
 
+uint64_t end_of_last_line(const std::string& path) {
+  std::ifstream file(path, std::ios::binary | std::ios::ate);
+  std::streamoff end = std::max<std::streamoff>(0, file.tellg());
+  while (end > 0 && file.seekg(end - 1).peek() != '\n') --end;
+  return static_cast<uint64_t>(end);
+}
+
 }  // namespace
 
 bool Sinks::Destination::is_own_file() const {
@@ -64,6 +71,9 @@ Sink& Sinks::open(const std::optional<std::string>& path, const std::string& com
   if (!path) note_written(stdout_fd_, "stdout");
   destination.writer = path ? std::make_unique<SinkWriter>(destination.file.get(), failed_, write_all)
                             : std::make_unique<SinkWriter>(stdout_fd_, failed_, write_stdout_);
+  if (const uint64_t kept =
+          keeps_lines_ && destination.is_own_file() ? end_of_last_line(destination.name()) : 0)
+    destination.writer->continue_from({kept});
   return *destinations_.emplace_back(std::move(destination)).writer;
 }
 

@@ -32,6 +32,8 @@ class Sinks {
   void will_write(const std::string& path);
   /// Has a component add to what it wrote in an earlier run. Throws if its file no longer holds that.
   void continue_from(const std::string& component, const OutputMark& mark);
+  /// Before any is opened: all files keep the lines that an earlier process has finished.
+  void keep_whole_lines() { keeps_lines_ = true; }
   /// Empties the files, but for what they continue from, unless one of them is also an input.
   void begin();
 
@@ -74,6 +76,7 @@ class Sinks {
 
   int stdout_fd_;
   WriteAll write_stdout_;
+  bool keeps_lines_ = false;
   Event failed_;
   std::vector<Destination> destinations_;
   std::set<FileId> inputs_;

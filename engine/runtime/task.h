@@ -34,6 +34,8 @@ class Task {
   /// For a spout: announce this barrier as soon as nothing is pending. A bolt does so once all its senders
   /// have. The host then gives the task no turn until every task has announced it or ended.
   virtual void stop_at(uint64_t /*barrier*/) {}
+  /// For a bolt: after its next messages, do as at a barrier, but go on.
+  virtual void flush_next() {}
   /// For a spout: whether to wait at the end of its input, which `awaits_end` then tells.
   virtual void hold_end(bool /*held*/) {}
   virtual bool awaits_end() const { return false; }

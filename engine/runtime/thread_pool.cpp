@@ -12,12 +12,6 @@ using namespace std::chrono_literals;
 /// Waking a sleeping thread takes about as long as a turn, so one idle thread first watches for this long.
 constexpr Duration kWatchTime = 100us;
 
-void poll_for(std::span<pollfd> fds, std::optional<Duration> timeout) {
-  const Duration left = std::max(timeout.value_or(Duration()), Duration());
-  const timespec time{left / 1s, (left % 1s).count()};
-  ppoll(fds.data(), fds.size(), timeout ? &time : nullptr, nullptr);
-}
-
 }  // namespace
 
 ThreadPool::ThreadPool(Dataflow& dataflow, const Clock& clock, size_t threads)

@@ -6,8 +6,8 @@
 
 namespace storm {
 
-WindowClock::WindowClock(const Plan& plan, const Component& component, Duration epoch)
-    : window_(component.blueprint.window), epoch_(epoch) {
+WindowClock::WindowClock(const Plan& plan, const Component& component, Duration epoch, Duration began)
+    : window_(component.blueprint.window), epoch_(epoch), first_start_(to_milliseconds(began)) {
   for (const size_t input : component.inputs) {
     const Edge& edge = plan.edges[input];
     has_windowed_input_ = has_windowed_input_ || (plan.stream_of(edge).schema.windowed && !edge.signals);

@@ -7,7 +7,7 @@ namespace storm {
 /// Decides when a task's windows close: by the clock, by the times in its rows, or when its inputs' do.
 class WindowClock {
  public:
-  WindowClock(const Plan& plan, const Component& component, Duration epoch);
+  WindowClock(const Plan& plan, const Component& component, Duration epoch, Duration began);
 
   const Watermark& watermark() const { return watermark_; }
   /// When the clock next closes a window.
@@ -35,7 +35,7 @@ class WindowClock {
   std::vector<size_t> sources_;
   Duration epoch_;
   /// When the first run began, in milliseconds.
-  int64_t first_start_ = to_milliseconds(epoch_);
+  int64_t first_start_;
   Instant now_{};
   Watermark watermark_;
 };

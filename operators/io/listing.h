@@ -16,7 +16,9 @@ namespace storm {
 class Listing {
  public:
   Listing(Sink& sink, Format format, std::vector<RowFormat> layouts)
-      : sink_(sink), format_(format), layouts_(std::move(layouts)) {}
+      : sink_(sink), format_(format), layouts_(std::move(layouts)) {
+    if (sink.continues()) current_ = 0;
+  }
 
   const RowFormat& layout(size_t index) const { return layouts_[index]; }
   Work room() { return sink_.room(); }

@@ -94,6 +94,7 @@ Blueprint plan_printer(const Planning& planning) {
           .prints = !config.path,
           .depends_on_tasks = config.with_task,
           .depends_on_order = config.with_task || (config.limit && config.sort.empty()),
+          .needs_one_process = true,
           .keeps = config.sort.empty() && !config.limit ? Keeps::Nothing : Keeps::State};
 }
 

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "engine/data/scratch_folder.h"
 #include "engine/data/text.h"
 #include "operators/io/printer_tasks.h"
 #include "operators/sorting/record_sorter.h"
@@ -25,7 +26,7 @@ class SortingPrinter final : public Bolt {
     Shared(const PrinterConfig& config, Context& context)
         : listing(open_listing(config, context)),
           unfinished(context.task_count()),
-          store(make_spill_file(spill_folder(), context.component_id())),
+          store(make_spill_file(temporary_folder(), context.component_id())),
           sorter(memory, *store),
           texts(config.sort.size()) {
       if (config.limit && *config.limit <= kSmallLimit) top.emplace(*config.limit);

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "engine/data/scratch_folder.h"
 #include "engine/data/text.h"
 #include "operators/join/join_keys.h"
 #include "operators/join/joiner.h"
@@ -31,7 +32,7 @@ class CoGroup final : public Bolt {
   struct Shared {
     Shared(const CoGroupConfig& config, const Context& context)
         : kinds(config.join),
-          store(make_spill_file(spill_folder(), context.component_id())),
+          store(make_spill_file(temporary_folder(), context.component_id())),
           unfinished(context.task_count()) {}
 
     KeyKinds kinds;

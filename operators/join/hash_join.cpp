@@ -4,6 +4,7 @@
 #include <set>
 
 #include "engine/data/errors.h"
+#include "engine/data/scratch_folder.h"
 #include "engine/data/text.h"
 #include "operators/join/join_keys.h"
 #include "operators/join/join_table.h"
@@ -26,7 +27,7 @@ class HashJoin final : public Bolt {
  public:
   struct Shared {
     Shared(const HashJoinConfig& config, const Context& context)
-        : kinds(config.join), store(make_spill_file(spill_folder(), context.component_id())) {}
+        : kinds(config.join), store(make_spill_file(temporary_folder(), context.component_id())) {}
 
     KeyKinds kinds;
     std::shared_ptr<SpillStore> store;

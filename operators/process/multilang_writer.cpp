@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
+#include "engine/data/node_json.h"
 #include "operators/process/multilang.h"
 
 namespace storm::multilang {
@@ -12,22 +12,6 @@ using Json = nlohmann::ordered_json;
 
 std::string framed(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\nend\n";
-}
-
-/// JSON has no NaN or infinity, so those become null.
-Json json_of(const Value& value) {
-  if (value.is_text()) return value.as_text();
-  if (value.is_int()) return value.as_int();
-  if (value.is_float()) return value.as_float();
-  return value.is_null() ? Json() : Json(value.as_bool());
-}
-
-Json json_of(const Node& node) {
-  if (!node.is_list() && !node.is_map()) return json_of(node.value());
-  Json json = node.is_list() ? Json::array() : Json::object();
-  for (size_t i = 0; i < node.items.size(); ++i)
-    (node.is_list() ? json[i] : json[node.keys[i].text]) = json_of(node.items[i]);
-  return json;
 }
 
 Json seconds_of(Duration period) {

@@ -92,13 +92,6 @@ int reap(pid_t process) {
 
 }  // namespace
 
-Pipe::Pipe() {
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw std::system_error(errno, std::generic_category());
-  read_end = FileDescriptor(ends[0]);
-  write_end = FileDescriptor(ends[1]);
-}
-
 std::string ExitStatus::words() const {
   if (signal == 0) return fmt::format("exited with status {}", code);
   const char* name = sigdescr_np(signal);

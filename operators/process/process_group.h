@@ -10,14 +10,6 @@
 
 namespace storm {
 
-struct Pipe {
-  /// Neither end is inherited by a program that is not given it. Throws a std::system_error.
-  Pipe();
-
-  FileDescriptor read_end;
-  FileDescriptor write_end;
-};
-
 struct ExitStatus {
   int code = 0;
   /// The signal that ended it, or 0.

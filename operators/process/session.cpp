@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <filesystem>
 
 #include "engine/data/errors.h"
 #include "engine/data/text.h"
@@ -19,19 +17,6 @@ bool is_debugged(const ShellConfig& config, const Wiring& wiring) {
 }
 
 }  // namespace
-
-Session::PidFolder::PidFolder() {
-  const char* folder = secure_getenv("TMPDIR");
-  const std::filesystem::path parent = folder != nullptr && *folder != '\0' ? folder : "/tmp";
-  path_ = std::filesystem::absolute(parent / "storm-run-pids-XXXXXX");
-  if (mkdtemp(path_.data()) == nullptr)
-    throw RunError(fmt::format("cannot make a folder in {}: {}", parent.string(), system_message()));
-}
-
-Session::PidFolder::~PidFolder() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
-}
 
 Session::Session(const ShellConfig& config, const Wiring& wiring, Context& context)
     : config_(config),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/data/scratch_folder.h"
 #include "operators/process/child.h"
 #include "operators/process/multilang.h"
 #include "operators/process/shell_options.h"
@@ -41,20 +42,6 @@ class Session {
   Fault exit_fault(const ExitStatus& status) const;
 
  private:
-  /// Where the child leaves a file with its pid.
-  class PidFolder {
-   public:
-    PidFolder();
-    PidFolder(const PidFolder&) = delete;
-    PidFolder& operator=(const PidFolder&) = delete;
-    ~PidFolder();
-
-    const std::string& path() const { return path_; }
-
-   private:
-    std::string path_;
-  };
-
   size_t stream_of(const Message& message) const;
   void check_receiver(const StreamSpec& stream, std::optional<TaskId> task) const;
   std::string with_rest(std::string what) const;
@@ -63,7 +50,7 @@ class Session {
   const Wiring& wiring_;
   Context& context_;
   bool shows_detail_;
-  PidFolder pid_folder_;
+  ScratchFolder pid_folder_{"pids"};
   Child child_;
   Reader reader_;
   bool greeted_ = false;

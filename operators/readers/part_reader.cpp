@@ -46,7 +46,7 @@ ChunkReader PartReader::open_at(uint64_t offset) const {
 }
 
 void PartReader::number_after(uint64_t lines) {
-  source_.begin({part_.stored().name(), line_counter(part_, lines), more_follow_});
+  source_.begin({part_.stored().name(), line_counter(part_, lines), more_follow_, part_.begin});
   lines_before_ = lines;
   taken_before_ = source_.taken();
 }

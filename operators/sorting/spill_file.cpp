@@ -128,11 +128,6 @@ class SpillFile final : public SpillStore {
 
 }  // namespace
 
-std::string spill_folder() {
-  const char* folder = std::getenv("TMPDIR");
-  return folder != nullptr && *folder != '\0' ? folder : "/tmp";
-}
-
 std::shared_ptr<SpillStore> make_spill_file(std::string folder, std::string component) {
   return std::make_shared<SpillFile>(std::move(folder), std::move(component));
 }

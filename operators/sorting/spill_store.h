@@ -28,9 +28,6 @@ class SpillStore : public std::enable_shared_from_this<SpillStore> {
   virtual void drop(const Block& block) noexcept = 0;
 };
 
-/// $TMPDIR, or else /tmp.
-std::string spill_folder();
-
 /// A store in one compressed file, which is made when the first block is put. Only its owner can read it,
 /// and it has no name, so it is gone however the process ends. `component` is named in errors.
 std::shared_ptr<SpillStore> make_spill_file(std::string folder, std::string component);

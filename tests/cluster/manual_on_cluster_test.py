@@ -40,7 +40,9 @@ class ManualOnClusterTest(PageTest):
     def try_block(self, block: Block) -> None:
         if block.note.get("needs") != "cluster" and "file" not in block.note:
             return
-        note = {key: redirected(value) if isinstance(value, str) else value for key, value in block.note.items()}
+        note = {
+            key: redirected(value) if isinstance(value, str) else value for key, value in block.note.items()
+        }
         block = dataclasses.replace(block, text=redirected(block.text), note=note)
         self.prepare(block)
         if "needs" in block.note:

@@ -66,7 +66,9 @@ class CompletionTest(unittest.TestCase):
         os.write(self.keyboard, keys.encode())
         shown = ""
         while not (marked := re.search(r"<<(ready)>>" if "\n" in keys else r"<<(storm-run .*)>>", shown)):
-            self.assertTrue(select.select([self.keyboard], [], [], PATIENCE_S)[0], f"it hangs after {shown!r}")
+            self.assertTrue(
+                select.select([self.keyboard], [], [], PATIENCE_S)[0], f"it hangs after {shown!r}"
+            )
             shown += os.read(self.keyboard, 1 << 16).decode()
         return marked[1]
 

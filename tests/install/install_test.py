@@ -12,7 +12,15 @@ class InstallTest(unittest.TestCase):
     def test_what_is_installed_works_and_is_in_the_manifest(self) -> None:
         prefix = Path(self.enterContext(tempfile.TemporaryDirectory())) / "a prefix"
         # With a component it leaves alone the manifest of a real installation.
-        install = ["cmake", "--install", str(PROGRAM.parent), "--prefix", str(prefix), "--component", "Unspecified"]
+        install = [
+            "cmake",
+            "--install",
+            str(PROGRAM.parent),
+            "--prefix",
+            str(prefix),
+            "--component",
+            "Unspecified",
+        ]
         subprocess.run(install, stdout=subprocess.DEVNULL, check=True)
         subprocess.run([ROOT / "tests/install/installed.sh", prefix], check=True)
 

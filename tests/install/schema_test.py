@@ -99,4 +99,6 @@ class SchemaTest(unittest.TestCase):
         for topology, part in parts:
             with self.subTest(topology):
                 message = check(topology.replace("KEY", "zzzzzzzz: 1")).stderr
-                self.assertCountEqual(re.findall("choose from: (.*)", message)[0].split(", "), part["properties"])
+                self.assertCountEqual(
+                    re.findall("choose from: (.*)", message)[0].split(", "), part["properties"]
+                )

@@ -1,0 +1,57 @@
+#include "cli/submit/jar.h"
+
+#include <fmt/core.h>
+#include <link.h>
+#include <sys/auxv.h>
+
+#include <filesystem>
+
+#include "cli/submit/adapter.h"
+#include "engine/data/errors.h"
+
+namespace storm {
+namespace {
+
+/// Links to the program, its loader and its libraries, under the names that Host.java starts it by.
+void link_program(const std::filesystem::path& folder) {
+  std::vector<std::pair<std::filesystem::path, bool>> objects;
+  const auto note = [](dl_phdr_info* object, size_t /*size*/, void* list) {
+    static_cast<decltype(objects)*>(list)->emplace_back(object->dlpi_name,
+                                                        object->dlpi_addr == getauxval(AT_BASE));
+    return 0;
+  };
+  dl_iterate_phdr(note, &objects);
+  create_symlink(std::filesystem::read_symlink("/proc/self/exe"), folder / "storm-run");
+  for (const auto& [path, is_loader] : objects) {
+    if (path.has_parent_path())
+      create_symlink(absolute(path), folder / (is_loader ? "loader" : path.filename()));
+  }
+}
+
+}  // namespace
+
+std::string pack_jar(const ScratchFolder& folder, std::string_view job, std::string_view description) {
+  const std::filesystem::path content = folder.path() + "/content";
+  // Storm unpacks this folder on every machine that runs the topology.
+  create_directories(content / "resources");
+  link_program(content / "resources");
+  write_file(content / "resources/job", job);
+  write_file(content / "storm-run-topology.json", description);
+  std::string jar = folder.path() + "/topology.jar";
+  AdapterProcess("Pack", {adapter_jar(), content, jar}, adapter_jar()).finish();
+  return jar;
+}
+
+void keep_jar(const std::string& jar, const std::string& path, std::span<const std::string> inputs) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  for (const std::string& input : inputs) {
+    if (fs::equivalent(input, path, error))
+      throw RunError(fmt::format("cannot write {}: it is also an input", path));
+  }
+  fs::permissions(jar, fs::perms::owner_read | fs::perms::owner_write);
+  if (!fs::copy_file(jar, path, fs::copy_options::overwrite_existing, error))
+    throw RunError(fmt::format("cannot write {}: {}", path, error.message()));
+}
+
+}  // namespace storm

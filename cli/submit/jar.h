@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "engine/data/scratch_folder.h"
+
+namespace storm {
+
+/// Makes a topology's jar in the folder, and gives its path. It holds the adapter, the job, and this program
+/// with all the libraries that it has loaded, so a worker needs none of them installed.
+std::string pack_jar(const ScratchFolder& folder, std::string_view job, std::string_view description);
+
+/// Copies it to where the user wants it, for the user alone to read, since a topology may hold passwords.
+void keep_jar(const std::string& jar, const std::string& path, std::span<const std::string> inputs);
+
+}  // namespace storm

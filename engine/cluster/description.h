@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "engine/cluster/layout.h"
+
+namespace storm::cluster {
+
+/// The JSON from which the adapter builds Storm's topology: its name, config, components and streams.
+std::string describe_for_storm(const Layout& layout, const std::string& name);
+
+}  // namespace storm::cluster

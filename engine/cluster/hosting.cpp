@@ -1,0 +1,131 @@
+#include "engine/cluster/hosting.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include "engine/cluster/job.h"
+#include "engine/cluster/recovery.h"
+#include "engine/cluster/station.h"
+#include "engine/data/text.h"
+
+namespace storm::cluster {
+namespace {
+
+/// With room for a whole batch, neither side has to wait for the other in the middle of one.
+constexpr int kPipeBytes = kMiB;
+
+/// Takes a standard descriptor out of the reach of a topology that names /dev/stdin or /dev/stdout.
+FileDescriptor take_over(int standard, int replacement) {
+  FileDescriptor own(fcntl(standard, F_DUPFD_CLOEXEC, 0));
+  dup2(replacement, standard);
+  fcntl(own.get(), F_SETPIPE_SZ, kPipeBytes);
+  return own;
+}
+
+class Hosting {
+ public:
+  Hosting()
+      : from_worker_(take_over(STDIN_FILENO, FileDescriptor(open("/dev/null", O_RDONLY)).get())),
+        to_worker_(take_over(STDOUT_FILENO, STDERR_FILENO)) {}
+
+  void run(const std::string& job_path, const Registry& registry) {
+    try {
+      std::optional<Frame> first;
+      while (!(first = frames_.next())) {
+        if (!frames_.fill()) return;
+      }
+      ByteReader::require(first->kind == FrameKind::Start);
+      const Job job = Job::read(read_file(job_path));
+      run(job, job.plan(registry), Start::read(first->body));
+    } catch (const std::exception& error) {
+      worker_.fail_run(error.what());
+      worker_.flush();
+    }
+  }
+
+ private:
+  void run(const Job& job, const Plan& plan, const Start& start) {
+    const Layout layout(plan);
+    const RealClock clock;
+    Reporter reporter(worker_, start.awaited);
+    Sinks sinks(to_worker_.get(), [&](int /*fd*/, std::string_view rows) {
+      reporter.print(rows);
+      return true;
+    });
+    Environment environment(plan, job.settings, clock, sinks,
+                            [&](const std::string& line) { reporter.log(line); });
+    environment.began = start.submitted;
+    if (start.restarted) go_on_after_restart(environment, layout.site_at(start.station));
+    Station station(environment, layout, start, job.duration, worker_, reporter);
+    while (true) {
+      take_frames(station, reporter);
+      station.step();
+      if (!station.is_busy() && std::exchange(rested_at_, last_tuple_) != last_tuple_)
+        worker_.rest(last_tuple_);
+      if (!worker_.flush() || !wait(station, reporter, environment)) return;
+    }
+  }
+
+  static void go_on_after_restart(Environment& environment, const Site& site) {
+    if (const std::optional<std::string> loss = loss_at_restart(environment.plan, site.component)) {
+      throw RunError(fmt::format(
+          "a worker has been restarted, and {} has lost {}, so the results would be wrong; submit it again",
+          quote(site.id), *loss));
+    }
+    environment.say(Severity::Warning, site.id, "restart",
+                    "its worker has been restarted, so rows may repeat");
+    environment.sinks.keep_whole_lines();
+  }
+
+  void take_frames(Station& station, Reporter& reporter) {
+    while (const std::optional<Frame> frame = frames_.next()) {
+      ByteReader body(frame->body);
+      if (frame->kind == FrameKind::Tuple) {
+        last_tuple_ = body.count();
+        station.take_tuple(last_tuple_, body.bytes());
+      } else if (frame->kind == FrameKind::Stored) {
+        reporter.note_stored();
+      } else {
+        station.take_outcome(body.count(), frame->kind == FrameKind::Failed);
+      }
+    }
+  }
+
+  /// False once the worker has gone.
+  bool wait(Station& station, const Reporter& reporter, Environment& environment) {
+    std::vector<pollfd> fds = {{from_worker_.get(), POLLIN, 0},
+                               {environment.sinks.failure_fd(), POLLIN, 0},
+                               {reporter.fd(), POLLIN, 0}};
+    const auto own = std::ssize(fds);
+    for (const int fd : station.awaited()) fds.push_back({fd, POLLIN, 0});
+    poll_for(fds, station.next_step() - environment.clock.now());
+    if (std::any_of(fds.begin() + own, fds.end(), [](const pollfd& fd) { return fd.revents != 0; }))
+      station.wake();
+    if (fds[1].revents != 0) environment.sinks.check();
+    return fds[0].revents == 0 || frames_.fill();
+  }
+
+  FileDescriptor from_worker_;
+  FileDescriptor to_worker_;
+  FrameReader frames_{from_worker_.get()};
+  Worker worker_{to_worker_.get()};
+  uint64_t last_tuple_ = 0;
+  uint64_t rested_at_ = 0;
+};
+
+}  // namespace
+
+int host_station(const std::string& job_path, const Registry& registry) {
+  // A script that never returns would not see the end of stdin.
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  Hosting().run(job_path, registry);
+  return EXIT_SUCCESS;
+}
+
+}  // namespace storm::cluster

@@ -1,0 +1,59 @@
+package stormrun;
+
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.apache.storm.spout.SpoutOutputCollector;
+import org.apache.storm.task.TopologyContext;
+import org.apache.storm.topology.OutputFieldsDeclarer;
+import org.apache.storm.topology.base.BaseRichSpout;
+
+/** Emits what its host gives it. The host stands still while too much is unacked, which bounds the queue. */
+final class HostSpout extends BaseRichSpout {
+  private static final long serialVersionUID = 1;
+
+  private final Site site;
+  private transient Queue<Emission> ready;
+  private transient SpoutOutputCollector collector;
+  private transient Host host;
+
+  HostSpout(Site site) {
+    this.site = site;
+  }
+
+  @Override
+  public void declareOutputFields(OutputFieldsDeclarer declarer) {
+    site.declare(declarer);
+  }
+
+  @Override
+  public void open(Map<String, Object> config, TopologyContext context, SpoutOutputCollector output) {
+    collector = output;
+    ready = new ConcurrentLinkedQueue<>();
+    host = new Host(site, context, collector::reportError);
+    host.start(frame -> ready.add(Emission.of(frame)));
+  }
+
+  @Override
+  public void nextTuple() {
+    Emission next = ready.poll();
+    if (next == null) return;
+    Long message = next.message() == 0 ? null : next.message();
+    collector.emitDirect(host.taskOf(next), next.stream(), next.values(), message);
+  }
+
+  @Override
+  public void ack(Object message) {
+    host.send(new Frame.Builder().count((Long) message).as(Frame.Kind.ACKED));
+  }
+
+  @Override
+  public void fail(Object message) {
+    host.send(new Frame.Builder().count((Long) message).as(Frame.Kind.FAILED));
+  }
+
+  @Override
+  public void close() {
+    host.close();
+  }
+}

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <map>
+#include <unordered_map>
+
+#include "engine/cluster/credit.h"
+#include "engine/cluster/layout.h"
+#include "engine/cluster/payload.h"
+#include "engine/cluster/trees.h"
+#include "engine/cluster/worker.h"
+
+namespace storm::cluster {
+
+/// A station's ends of the channels to other stations.
+class Outgoing {
+ public:
+  Outgoing(Environment& environment, const Layout& layout, size_t station, Worker& worker, Trees& trees);
+
+  void send(TaskAddress sender, const Envelope& envelope);
+  /// Says again on every channel how far it is, which brings credit in reply.
+  void repeat();
+  size_t channels() const { return channels_.size(); }
+
+  /// Whether the station must wait for credit.
+  bool is_full() const { return full_channels_ > 0 || pending_weight_ >= kSpoutWindow; }
+  void take_credit(const Heading& credit);
+  /// For a bolt: pauses until its receivers have processed all that it has sent so far.
+  Work until_credited();
+
+  /// For a spout: pauses until every task of the bolt has said yes.
+  Work ask(const Site& bolt, Question question, size_t spout);
+  void take_outcome(uint64_t message, bool failed);
+
+ private:
+  struct Sent {
+    Stamp stamp;
+    uint64_t credited = 0;
+    /// The body of the latest marker.
+    std::string marker;
+  };
+
+  /// A spout's message that Storm has not acked or failed.
+  struct Pending {
+    size_t weight = 0;
+    std::vector<Origin> trees;
+    /// Of a probe: its station and payload, to ask again.
+    std::optional<std::pair<size_t, std::string>> probe;
+  };
+
+  void send(const Channel& channel, const Message& message);
+  void emit(const Channel& channel, const Worker::Ties& ties, std::string_view payload);
+  void send_probe(size_t station, std::string payload);
+  bool is_full(const Channel& channel, const Sent& sent) const;
+
+  Environment& environment_;
+  const Layout& layout_;
+  const Component& component_;
+  Worker& worker_;
+  Trees& trees_;
+  bool feeds_child_;
+  bool races_windows_;
+  std::map<Channel, Sent> channels_;
+  size_t full_channels_ = 0;
+
+  std::unordered_map<uint64_t, Pending> pending_;
+  size_t pending_weight_ = 0;
+  size_t pending_probes_ = 0;
+  uint64_t last_message_ = 0;
+};
+
+}  // namespace storm::cluster

@@ -1,0 +1,67 @@
+#include "engine/cluster/recovery.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/data/text.h"
+
+namespace storm::cluster {
+namespace {
+
+/// A child that acks for itself is started again on one machine too, with its tuples replayed.
+bool holds_state(const Component& bolt) {
+  return !bolt.is_spout() && bolt.blueprint.keeps != Keeps::Nothing && !bolt.blueprint.tracks_itself;
+}
+
+template <typename Predicate>
+const Component* find_downstream(const Plan& plan, size_t component, Predicate matches) {
+  const std::vector<bool> reached = plan.downstream_of(component);
+  for (size_t index = 0; index < reached.size(); ++index) {
+    if (reached[index] && matches(plan.components[index])) return &plan.components[index];
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+bool is_stateless(const Plan& plan) {
+  return std::ranges::none_of(plan.components, [](const Component& component) {
+    return holds_state(component) || component.blueprint.tracks_itself;
+  });
+}
+
+bool feeds_child(const Plan& plan, size_t component) {
+  const auto acks_itself = [](const Component& bolt) { return bolt.blueprint.tracks_itself; };
+  return find_downstream(plan, component, acks_itself) != nullptr;
+}
+
+bool races_windows(const Plan& plan, const Component& component) {
+  return std::ranges::any_of(plan.components, [&](const Component& spout) {
+    return spout.closes_windows && std::ranges::binary_search(component.watched_sources, spout.first_source);
+  });
+}
+
+std::optional<std::string> loss_at_restart(const Plan& plan, size_t component) {
+  const Component& own = plan.components[component];
+  const Blueprint& blueprint = own.blueprint;
+  const auto is_its_combiner = [&](const Component& other) { return other.host == component; };
+  if (holds_state(own) || std::ranges::any_of(plan.components, is_its_combiner))
+    return "the state that it held";
+  if (own.is_spout()) {
+    if (const Component* holder = find_downstream(plan, component, holds_state))
+      return fmt::format("its place in the input, some of which {} has taken in", quote(holder->id));
+    if (blueprint.external && !blueprint.commits && !blueprint.tracks_itself)
+      return "its place in the input, which it commits nowhere";
+  }
+  const auto is_untracked = [&](size_t output) {
+    return !own.emits_tracked() ||
+           (own.is_spout() && plan.stream_of(plan.edges[output]).name == kErrorsStream);
+  };
+  if (!own.all_tracked || std::ranges::any_of(own.outputs, is_untracked))
+    return "tuples that are not tracked";
+  if (races_windows(plan, own)) return "tuples whose replay would be late for their window";
+  return std::nullopt;
+}
+
+}  // namespace storm::cluster

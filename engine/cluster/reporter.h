@@ -1,0 +1,42 @@
+#pragma once
+
+#include <mutex>
+
+#include "engine/api/work.h"
+#include "engine/cluster/report.h"
+#include "engine/cluster/worker.h"
+#include "engine/data/file_descriptor.h"
+
+namespace storm::cluster {
+
+/// Stands for a station's stdout and stderr. Their text goes to `submit --wait`, one report at a time, or
+/// else to the worker's log.
+class Reporter {
+ public:
+  Reporter(Worker& worker, bool awaited) : worker_(worker), awaited_(awaited) {}
+
+  /// Any thread may call these two. The descriptor is then readable until `send`.
+  void print(std::string_view rows);
+  void log(const std::string& line);
+  int fd() const { return news_.fd(); }
+  void sum_up(Summary summary);
+
+  /// Sends what there is, unless the last report has yet to be stored.
+  void send();
+  void note_stored() { ++stored_; }
+  /// Whether the station should print no more for now.
+  bool is_full() const;
+  /// Pauses until all that has been printed so far would outlast the worker.
+  Work until_stored();
+
+ private:
+  Worker& worker_;
+  bool awaited_;
+  Event news_;
+  mutable std::mutex mutex_;
+  Report next_;
+  uint64_t sent_ = 0;
+  uint64_t stored_ = 0;
+};
+
+}  // namespace storm::cluster

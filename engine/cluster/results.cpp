@@ -1,0 +1,50 @@
+#include "engine/cluster/results.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/data/errors.h"
+#include "engine/data/text.h"
+
+namespace storm::cluster {
+
+void Results::add(Summary summary) {
+  const Site& site = layout_.site_at(summary.station);
+  const auto sibling = summaries_.lower_bound(site.first_station);
+  if (sibling != summaries_.end() && sibling->first < site.first_station + site.stations &&
+      sibling->second.input_bytes != summary.input_bytes) {
+    throw RunError(fmt::format(
+        "the files of {} had {} bytes for one task and {} for another, so the results would be wrong; "
+        "they must be the same on all workers, and stay so",
+        quote(site.id), sibling->second.input_bytes, summary.input_bytes));
+  }
+  summaries_[summary.station] = std::move(summary);
+}
+
+RunStats Results::stats() const {
+  const Plan& plan = layout_.plan();
+  std::vector<ComponentStats> all;
+  all.reserve(plan.components.size());
+  for (const Component& component : plan.components)
+    all.push_back({component.id, component.spec->name, component.is_spout()});
+  std::map<std::string, size_t> workers;
+  Duration began = Duration::max();
+  Duration ended = Duration::min();
+  for (const auto& [station, summary] : summaries_) {
+    const size_t worker = workers.try_emplace(summary.worker, workers.size()).first->second;
+    began = std::min(began, summary.began);
+    ended = std::max(ended, summary.ended);
+    for (size_t resident = 0; const auto [component, task] : layout_.residents_of(station)) {
+      all[component].tasks.push_back(summary.tasks.at(resident++));
+      const ExecutorPlan& executor = plan.components[component].executor_of(task);
+      if (executor.first_task == task) all[component].executors.push_back({worker, task, executor.tasks});
+    }
+  }
+  RunStats stats = summarize(plan, std::move(all), ended - began);
+  for (ComponentStats& component : stats.components)
+    component.peak_capacity = stats.share(component.most_busy());
+  return stats;
+}
+
+}  // namespace storm::cluster

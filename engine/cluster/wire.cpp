@@ -1,0 +1,142 @@
+#include "engine/cluster/wire.h"
+
+#include <algorithm>
+#include <map>
+
+namespace storm::cluster {
+namespace {
+
+/// The first and the last record of a source among some rows.
+struct Reach {
+  uint64_t first = UINT64_MAX;
+  uint64_t last = 0;
+};
+
+void put_places(ByteWriter& out, const std::map<size_t, Reach>& reaches, const Environment& environment) {
+  out.put_count(reaches.size());
+  for (const auto& [source, reach] : reaches) {
+    const std::vector<Source::Landmark> landmarks =
+        environment.sources[source].landmarks(reach.first, reach.last);
+    out.put_count(source);
+    out.put_count(reach.last);
+    out.put_count(landmarks.size());
+    for (const Source::Landmark& landmark : landmarks) {
+      out.put_count(landmark.after);
+      out.put_bytes(landmark.name);
+      out.put_count(landmark.first);
+    }
+  }
+}
+
+void take_places(ByteReader& in, Environment& environment) {
+  for (size_t sources = in.count(); sources > 0; --sources) {
+    Source& source = environment.sources[in.index(environment.sources.size())];
+    const uint64_t last = in.count();
+    std::vector<Source::Landmark> landmarks(in.count());
+    for (Source::Landmark& landmark : landmarks) landmark = {in.count(), std::string(in.bytes()), in.count()};
+    source.learn(landmarks, last);
+  }
+}
+
+/// Each as its distance from the one before, which is mostly 0 or 1.
+void put_origins(ByteWriter& out, std::span<const Origin> origins, const Environment& environment) {
+  std::map<size_t, Reach> reaches;
+  auto reach = reaches.end();
+  uint64_t before = 0;
+  for (Origin origin : origins) {
+    // Only this process knows its joint trees. In Storm, the tuple is anchored to all their parts.
+    if (origin.is_joint()) origin = environment.ledger.record_of(origin);
+    out.put_int(static_cast<int64_t>(origin.bits() - std::exchange(before, origin.bits())));
+    if (!origin.known()) continue;
+    const size_t source = environment.numbering.source_of(origin);
+    if (reach == reaches.end() || reach->first != source) reach = reaches.try_emplace(source).first;
+    reach->second = {std::min(reach->second.first, origin.position()),
+                     std::max(reach->second.last, origin.position())};
+  }
+  put_places(out, reaches, environment);
+}
+
+void put_round(ByteWriter& out, const Round& round) {
+  out.put_count(round.records);
+  out.put_count(round.changes);
+  out.put_flag(round.silences != nullptr);
+  if (!round.silences) return;
+  out.put_count(round.silences->size());
+  for (const Duration silence : *round.silences) out.put_int(silence.count());
+}
+
+Round take_round(ByteReader& in) {
+  Round round{in.count(), in.count()};
+  if (!in.flag()) return round;
+  std::vector<Duration> silences(in.count());
+  for (Duration& silence : silences) silence = Duration(in.integer());
+  round.silences = std::make_shared<const std::vector<Duration>>(std::move(silences));
+  return round;
+}
+
+}  // namespace
+
+void put_rows(ByteWriter& out, const Slice& rows, const Environment& environment) {
+  const Batch& batch = *rows.batch;
+  ByteWriter values;
+  for (const Buffer<Value>& column : batch.columns) {
+    for (const Value& value : std::span(column).subspan(rows.offset, rows.size)) values.put_value(value);
+  }
+  out.put_count(rows.size);
+  out.put_count(batch.columns.size());
+  out.put_bytes(values.bytes());
+  out.put_flag(!batch.origins.empty());
+  if (!batch.origins.empty())
+    put_origins(out, std::span(batch.origins).subspan(rows.offset, rows.size), environment);
+}
+
+Slice take_rows(ByteReader& in, Environment& environment) {
+  const auto batch = std::make_shared<Batch>();
+  batch->size = in.count();
+  batch->columns.resize(in.count());
+  ByteReader values(batch->text->copy(in.bytes()));
+  for (Buffer<Value>& column : batch->columns) {
+    column.resize(batch->size);
+    for (Value& value : column) value = values.value();
+  }
+  if (in.flag()) {
+    batch->origins.resize(batch->size);
+    for (uint64_t bits = 0; Origin & origin : batch->origins)
+      origin = Origin::of_bits(bits += static_cast<uint64_t>(in.integer()));
+    take_places(in, environment);
+  }
+  return {batch, 0, batch->size};
+}
+
+void put_marker(ByteWriter& out, const Marker& marker) {
+  out.put_count(marker.rounds.size());
+  for (const Round& round : marker.rounds) put_round(out, round);
+  out.put_count(marker.times.sightings.size());
+  for (const std::vector<Sighting>& lanes : marker.times.sightings) {
+    out.put_count(lanes.size());
+    for (const Sighting& sighting : lanes) {
+      out.put_int(sighting.time);
+      out.put_count(sighting.position);
+    }
+  }
+  for (const int64_t time : {marker.closed, marker.times.earliest, marker.times.latest}) out.put_int(time);
+  out.put_flag(marker.exhausted);
+  out.put_flag(marker.end);
+}
+
+Marker take_marker(ByteReader& in) {
+  Marker marker;
+  marker.rounds.resize(in.count());
+  for (Round& round : marker.rounds) round = take_round(in);
+  marker.times.sightings.resize(in.count());
+  for (std::vector<Sighting>& lanes : marker.times.sightings) {
+    lanes.resize(in.count());
+    for (Sighting& sighting : lanes) sighting = {in.integer(), in.count()};
+  }
+  for (int64_t* time : {&marker.closed, &marker.times.earliest, &marker.times.latest}) *time = in.integer();
+  marker.exhausted = in.flag();
+  marker.end = in.flag();
+  return marker;
+}
+
+}  // namespace storm::cluster

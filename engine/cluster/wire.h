@@ -1,0 +1,19 @@
+#pragma once
+
+#include "engine/data/bytes.h"
+#include "engine/runtime/environment.h"
+#include "engine/runtime/message.h"
+
+// Rows and markers as they travel in Storm's tuples. All stations run the same program.
+
+namespace storm::cluster {
+
+/// With what the receiver needs to name the places of their records.
+void put_rows(ByteWriter& out, const Slice& rows, const Environment& environment);
+Slice take_rows(ByteReader& in, Environment& environment);
+
+/// Without its barrier: on a cluster, each spout task counts its own.
+void put_marker(ByteWriter& out, const Marker& marker);
+Marker take_marker(ByteReader& in);
+
+}  // namespace storm::cluster

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/cluster/frames.h"
+#include "engine/data/units.h"
+
+namespace storm::cluster {
+
+/// What a worker first tells the host of one of its tasks.
+struct Start {
+  size_t station = 0;
+  /// The station has run before, and lost all that it had in memory.
+  bool restarted = false;
+  /// `submit --wait` collects the reports.
+  bool awaited = false;
+  /// The time of day of the submission, since 1970.
+  Duration submitted{};
+  /// The worker's name, and all its stations.
+  std::string worker;
+  std::vector<size_t> neighbours;
+
+  static Start read(std::string_view body);
+};
+
+/// The Storm worker that has started this process. It does what it is told, in order, after `flush`.
+class Worker {
+ public:
+  explicit Worker(int fd) : fd_(fd) {}
+
+  struct Ties {
+    /// Of a spout's tuple: the number by which it is acked, or 0.
+    uint64_t message = 0;
+    /// Of a bolt's: tuples that the bolt has been given and not yet acked.
+    std::span<const uint64_t> anchors;
+  };
+
+  void emit(size_t station, std::string_view stream, const Ties& ties, std::string_view payload);
+  void ack(uint64_t tuple) { send_number(FrameKind::Ack, tuple); }
+  void fail(uint64_t tuple) { send_number(FrameKind::Fail, tuple); }
+  /// There is nothing to do for now about the tuples up to this one. Storm counts a bolt as busy until then.
+  void rest(uint64_t tuple) { send_number(FrameKind::Rested, tuple); }
+  /// Keeps the bytes for `submit --wait`, and answers with `Stored`.
+  void store(std::string_view report) { append_frame(frames_, FrameKind::Report, report); }
+  void log(std::string_view text) { append_frame(frames_, FrameKind::Log, text); }
+  void fail_run(std::string_view cause) { append_frame(frames_, FrameKind::Failure, cause); }
+
+  /// False if the worker has gone.
+  bool flush();
+
+ private:
+  void send_number(FrameKind kind, uint64_t number);
+
+  int fd_;
+  std::string frames_;
+};
+
+}  // namespace storm::cluster

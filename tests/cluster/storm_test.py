@@ -1,0 +1,215 @@
+"""`storm-run submit` on a real Storm cluster, with two worker JVMs."""
+
+import json
+import os
+import random
+import signal
+import socket
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+import daemons
+import storm_service
+import testbed
+from kafka_requests import committed
+from topologies import chain, node
+
+SAMPLES = daemons.ROOT / "topologies"
+PATIENCE_S = 240
+TWO_WORKERS = "--set=config.topology.workers=2"
+LINES = [f"line {number}" for number in range(2000)]
+
+
+class StormTest(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.name = testbed.unique("test")
+
+    def write(self, name, lines):
+        (self.folder / name).write_text("".join(f"{line}\n" for line in lines))
+        return self.folder / name
+
+    def save(self, topology, **config):
+        return self.write("topology.yaml", [json.dumps({**topology, "config": config})])
+
+    def start(self, *arguments, **variables):
+        # No storm.yaml of the user's may lead anywhere else.
+        environment = {name: value for name, value in os.environ.items() if not name.startswith("STORM_")}
+        process = subprocess.Popen(
+            [testbed.STORM_RUN, *arguments],
+            cwd=self.folder,
+            env={**environment, "HOME": str(self.folder), **variables},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+        )
+        self.enterContext(process)
+        self.addCleanup(process.terminate)
+        return process
+
+    def finish(self, process, status=0):
+        out, err = process.communicate(timeout=PATIENCE_S)
+        self.assertEqual(process.returncode, status, err)
+        return out.splitlines(), err
+
+    def submit(self, *arguments):
+        return self.start(
+            "submit", *arguments, f"--nimbus={testbed.NIMBUS}", f"--name={self.name}", TWO_WORKERS
+        )
+
+    def assert_as_local(self, *arguments):
+        expected, _ = self.finish(self.start("run", *arguments))
+        rows, _ = self.finish(self.submit(*arguments, "--wait", "--stats-json=stats.json"))
+        self.assertGreater(len(expected), 1)
+        self.assertEqual(rows, expected)
+        components = json.loads((self.folder / "stats.json").read_text())["components"].values()
+        self.assertEqual(
+            {each["worker"] for component in components for each in component["executors"]}, {0, 1}
+        )
+
+    def test_word_count(self):
+        rng = random.Random(1)
+        lines = (" ".join(f"w{int(rng.paretovariate(0.5))}" for _ in range(10)) for _ in range(200_000))
+        self.assert_as_local(
+            SAMPLES / "word-count.yaml", self.write("text.txt", lines), "--set=read.parallelism=3"
+        )
+        self.assertNotIn(self.name, testbed.topologies())
+
+    def test_trending_hashtags(self):
+        rng = random.Random(2)
+        posts = (
+            {"ts": 20 * n + rng.randrange(5000), "text": f"#t{rng.randrange(300)}"} for n in range(30_000)
+        )
+        file = self.write("posts.jsonl", map(json.dumps, posts))
+        fewer = [f"--set={id}.parallelism=3" for id in ("parse", "count", "rank-part")]
+        self.assert_as_local(SAMPLES / "trending-hashtags.yaml", file, *fewer)
+
+    def test_join(self):
+        rng = random.Random(3)
+        self.write("orders.csv", ["customer,amount", *(f"{rng.randrange(6000)},{n}" for n in range(100_000))])
+        self.write("customers.csv", ["id,country", *(f"{n},c{n % 50}" for n in range(5000))])
+        inputs = [f"--input={reader}={reader}.csv" for reader in ("orders", "customers")]
+        self.assert_as_local(
+            SAMPLES / "revenue-by-country.yaml", *inputs, "--set=orders.options.after=customers"
+        )
+
+    def test_storms_fields_grouping_picks_the_tasks_that_we_do(self):
+        rng = random.Random(4)
+        keys = {str(rng.randrange(-(2**63), 2**63) >> rng.randrange(50)) for _ in range(2000)}
+        while len(keys) < 10_000:
+            keys.add("".join(rng.choices("abcXYZéя雷😀", k=rng.randrange(1, 25))))
+        classes, jar, got = self.folder / "classes", self.folder / "probe.jar", self.folder / "got"
+        source, libraries = (
+            Path(__file__).parent / "java/FieldsProbe.java",
+            storm_service.HOME / "lib-worker/*",
+        )
+        daemons.run(["javac", "-proc:none", "-cp", libraries, "-d", classes, source], "compile the probe")
+        daemons.run(["jar", "--create", "--file", jar, "-C", classes, "."], "pack the probe")
+        got.mkdir()
+        self.addCleanup(testbed.kill_topology, self.name)
+        testbed.storm_jar(jar, "FieldsProbe", self.name, "7", str(self.write("keys.txt", keys)), str(got))
+
+        rows = [[int(key) if key[-1].isdigit() else key] for key in keys]
+        topology = chain(
+            node("keys", "values", fields=["key"], rows=rows), node("print", "printer", 7, with_task=True)
+        )
+        topology["streams"][0]["grouping"] = {"type": "fields", "args": ["key"]}
+        self.write("ours.yaml", [json.dumps(topology, ensure_ascii=False)])
+        ours, _ = self.finish(self.start("run", "ours.yaml"))
+        testbed.wait_for(
+            "all keys", lambda: sum(each.read_bytes().count(b"\n") for each in got.iterdir()) == 10_000
+        )
+        theirs = [f"{each.name}\t{key}" for each in got.iterdir() for key in each.read_text().splitlines()]
+        self.assertEqual(sorted(ours), sorted(theirs))
+
+    def start_slow_relay(self, last):
+        """Gives the process once some rows have passed the relay."""
+        read = node("read", "line-reader", paths=str(self.write("lines.txt", LINES)))
+        relay = {**node("relay", "work", 2, mode="sleep"), "numTasks": 4, "cost": "10ms"}
+        topology = chain(read, relay, last)
+        topology["bolts"] += (node("echo", "printer", path="echo.txt"),)
+        topology["streams"].append({"from": "relay", "to": "echo"})
+        config = {"topology.max.spout.pending": 100, "topology.message.timeout.secs": 10}
+        process = self.submit(self.save(topology, **config), "--wait")
+        echo = self.folder / "echo.txt"
+        testbed.wait_for("the first rows", lambda: echo.exists() and echo.stat().st_size > 0)
+        return process
+
+    def assert_no_line_lost(self, process):
+        rows, errors = self.finish(process)
+        self.assertEqual(set(rows), set(LINES))
+        self.assertEqual(set((self.folder / "echo.txt").read_text().splitlines()), set(LINES))
+        self.assertIn("has been restarted", errors)
+
+    def test_a_killed_worker_loses_no_tracked_line(self):
+        for victim in 0, 1:
+            with self.subTest(victim):
+                (self.folder / "echo.txt").unlink(missing_ok=True)
+                process = self.start_slow_relay(node("print", "printer"))
+                testbed.workers(self.name)[victim].kill()
+                self.assert_no_line_lost(process)
+
+    def test_rebalance(self):
+        process = self.start_slow_relay(node("print", "printer"))
+        testbed.storm("rebalance", self.name, "-w", "1", "-n", "1", "-e", "relay=4")
+        testbed.wait_for("one worker", lambda: len(testbed.workers(self.name)) == 1)
+        self.assert_no_line_lost(process)
+
+    def test_lost_state_fails_the_run(self):
+        process = self.start_slow_relay(node("count", "counter", 2))
+        testbed.workers(self.name)[0].kill()
+        rows, errors = self.finish(process, status=1)
+        self.assertEqual(rows, [])
+        self.assertIn("the results would be wrong", errors)
+        self.assertNotIn(self.name, testbed.topologies())
+
+    def test_kafka_offsets_follow_the_windows_that_are_written(self):
+        source, target, group = (testbed.unique(role) for role in ("source", "target", "group"))
+        for topic in source, target:
+            testbed.create_topic(topic)
+        window = {"length": "1s", "time": "ts", "lag": "0s"}
+        topology = chain(
+            node("read", "kafka-reader", brokers=testbed.BROKERS, topic=source, group=group),
+            node("parse", "json-parser", 2, field="value", fields=["ts"]),
+            node("count", "aggregate", compute={"n": "count()"}, window=window),
+            node("write", "kafka-writer", 2, brokers=testbed.BROKERS, topic=target),
+        )
+        process = self.submit(self.save(topology), "--wait")
+        stamps = iter(range(0, 10**9, 500))
+
+        def feed_until_committed():
+            testbed.produce(source, [json.dumps({"ts": next(stamps)})])
+            return sum(offset for offset in committed(group, source, 1) if offset > 0)
+
+        offset = testbed.wait_for("a commit", feed_until_committed)
+        self.assertGreaterEqual(sum(json.loads(row)["n"] for row in testbed.consume(target)), offset)
+        process.send_signal(signal.SIGINT)
+        self.finish(process, status=128 + signal.SIGINT)
+        self.assertNotIn(self.name, testbed.topologies())
+
+    def test_a_jar_runs_by_storm_jar_and_its_name_is_then_in_use(self):
+        arguments = [SAMPLES / "word-count.yaml", SAMPLES / "data/storm.txt"]
+        expected, _ = self.finish(self.start("run", *arguments))
+        result = self.folder / "counts.tsv"
+        self.finish(self.start("submit", *arguments, f"--set=print.options.path={result}", "--jar=words.jar"))
+        self.addCleanup(testbed.kill_topology, self.name)
+        testbed.storm_jar(self.folder / "words.jar", "stormrun.Submit", self.name)
+
+        own_config = str(storm_service.HOME / "conf")
+        second = self.start("submit", *arguments, f"--name={self.name}", "--wait", STORM_CONF_DIR=own_config)
+        self.assertIn("already runs a topology", self.finish(second, status=1)[1])
+        testbed.wait_for(
+            "the counts", lambda: result.exists() and result.read_text().splitlines() == expected
+        )
+
+    def test_no_nimbus(self):
+        arguments = ["submit", SAMPLES / "word-count.yaml", SAMPLES / "data/storm.txt"]
+        self.assertIn("name the cluster with --nimbus", self.finish(self.start(*arguments), status=1)[1])
+        with socket.socket() as closed, socket.create_server((daemons.HOST, 0)) as mute:
+            closed.bind((daemons.HOST, 0))
+            for server in closed, mute:
+                process = self.start(*arguments, f"--nimbus={daemons.HOST}:{server.getsockname()[1]}")
+                self.assertIn("cannot reach a leading Nimbus", self.finish(process, status=1)[1])
