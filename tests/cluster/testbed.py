@@ -1,9 +1,13 @@
-"""What tests can do to the running test cluster. `./dev cluster env` gives the variables that locate it."""
+"""What tests can do to the running test cluster. `./dev cluster env` gives the variables that locate it.
+
+As a program, it makes the topics that it is given.
+"""
 
 import os
 import re
 import signal
 import subprocess
+import sys
 import time
 import uuid
 from collections.abc import Callable, Iterable
@@ -140,3 +144,9 @@ def workers(topology: str) -> list[Worker]:
         if re.fullmatch(rf"{re.escape(topology)}-\d+-\d+", properties["storm.id"]):
             found.append(Worker(pid, int(properties["worker.port"]), properties["storm.id"]))
     return sorted(found, key=lambda worker: worker.port)
+
+
+if __name__ == "__main__":
+    for new_topic in sys.argv[1:]:
+        if f'topic "{new_topic}" ' not in kcat("-L"):
+            create_topic(new_topic)

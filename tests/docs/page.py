@@ -40,7 +40,12 @@ class PageTest(unittest.TestCase):
             process = subprocess.Popen(
                 ["bash", "-e", "-c", script],
                 cwd=self.folder,
-                env={**os.environ, "HOME": str(self.folder), "PATH": f"{self.folder}/build:{os.defpath}"},
+                env={
+                    **os.environ,
+                    "HOME": str(self.folder),
+                    "PATH": f"{self.folder}/build:{os.defpath}",
+                    "STORM_TESTS": str(ROOT / "tests"),
+                },
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,

@@ -28,6 +28,6 @@ storm-run generate bash | cmp - "$share/bash-completion/completions/storm-run"
 storm-run generate zsh | cmp - "$share"/zsh/*/_storm-run
 
 if [[ ${2:-} == --with-adapter ]]; then
-  storm-run submit "$samples/word-count.yaml" --jar topology.jar
+  storm-run submit "$samples/word-count.yaml" "$samples/data/storm.txt" --jar topology.jar
   [[ -s topology.jar ]]
 fi

@@ -1,0 +1,111 @@
+"""line-reader with `follow`, while its files grow and are rotated, and across runs with --state."""
+
+import shutil
+import signal
+import subprocess
+from collections.abc import Callable
+from pathlib import Path
+
+from harness import ProcessTest, chain, node, opened
+
+
+def add(file: Path, text: str) -> None:
+    with file.open("a") as out:
+        out.write(text)
+
+
+def rename(log: Path) -> None:
+    log.rename(log.with_name("app.log.1"))
+
+
+def copy_and_truncate(log: Path) -> None:
+    shutil.copy(log, log.with_name("app.log.1"))
+    log.write_text("")
+
+
+ROTATIONS: list[Callable[[Path], None]] = [rename, copy_and_truncate]
+
+
+class FollowTest(ProcessTest):
+    def setUp(self) -> None:
+        super().setUp()
+        self.log = self.folder / "app.log"
+
+    def follow(self, *options: str, paths: str = "app.log") -> "subprocess.Popen[str]":
+        read = node("read", "line-reader", options={"paths": paths, "follow": True})
+        return self.start(chain(read, node("print", "printer")), *options)
+
+    def expect(self, process: "subprocess.Popen[str]", *lines: str) -> None:
+        self.assertEqual([opened(process.stdout).readline() for _ in lines], [f"{line}\n" for line in lines])
+
+    def stop(self, process: "subprocess.Popen[str]") -> str:
+        """Demands that there were no further rows, and gives stderr."""
+        process.terminate()
+        self.assertEqual(opened(process.stdout).read(), "")
+        self.assertEqual(process.wait(), 128 + signal.SIGTERM)
+        return opened(process.stderr).read()
+
+    def clear(self) -> None:
+        shutil.rmtree(self.folder)
+        self.folder.mkdir()
+
+    def test_a_line_waits_for_its_end(self) -> None:
+        add(self.log, "\ufeffone\r\ntw")
+        process = self.follow()
+        self.expect(process, "one")
+        add(self.log, "o\r\n")
+        self.expect(process, "two")
+        self.stop(process)
+
+    def test_files_may_appear_later(self) -> None:
+        process = self.follow(paths="*.log")
+        self.assertIn("waiting for one", opened(process.stderr).readline())
+        for name in "b", "a":
+            add(self.folder / f"{name}.log", f"from {name}\n")
+            self.expect(process, f"from {name}")
+        self.stop(process)
+
+    def test_a_rotation_loses_and_repeats_nothing(self) -> None:
+        for rotate in ROTATIONS:
+            for paths in "app.log", "app.log*":
+                with self.subTest(rotate.__name__, paths=paths):
+                    self.clear()
+                    add(self.log, "one\n")
+                    process = self.follow(paths=paths)
+                    self.expect(process, "one")
+                    add(self.log, "two\n")
+                    rotate(self.log)
+                    add(self.log, "three, which is longer than the old file\n")
+                    self.expect(process, "two", "three, which is longer than the old file")
+                    self.assertEqual(self.stop(process), "")
+
+    def test_a_truncation_starts_over_and_is_told(self) -> None:
+        add(self.log, "one\ntwo\n")
+        process = self.follow()
+        self.expect(process, "one", "two")
+        self.log.write_text("new\n")
+        self.expect(process, "new")
+        self.assertIn("was truncated, and no copy lies beside it", self.stop(process))
+
+    def test_a_rotation_between_runs_loses_and_repeats_nothing(self) -> None:
+        for rotate in ROTATIONS:
+            with self.subTest(rotate.__name__):
+                self.clear()
+                add(self.log, "one\n")
+                process = self.follow("--state=state")
+                self.expect(process, "one")
+                self.stop(process)
+                add(self.log, "two\n")
+                rotate(self.log)
+                add(self.log, "three\n")
+                process = self.follow("--state=state")
+                self.expect(process, "two", "three")
+                self.assertNotIn("warning", self.stop(process))
+
+    def test_a_bad_line_is_named_by_its_number_in_its_file(self) -> None:
+        add(self.log, "one\n")
+        process = self.follow()
+        self.expect(process, "one")
+        rename(self.log)
+        self.log.write_bytes(b"two\n\xff\n")
+        self.assertIn("app.log:2: ", self.finish(process, 1)[1])
