@@ -128,14 +128,15 @@ class StormTest(unittest.TestCase):
     def start_slow_relay(self, last):
         """Gives the process once some rows have passed the relay."""
         read = node("read", "line-reader", paths=str(self.write("lines.txt", LINES)))
-        relay = {**node("relay", "work", 2, mode="sleep"), "numTasks": 4, "cost": "10ms"}
+        relay = {**node("relay", "work", 2), "numTasks": 4, "cost": "10ms"}
         topology = chain(read, relay, last)
         topology["bolts"] += (node("echo", "printer", path="echo.txt"),)
         topology["streams"].append({"from": "relay", "to": "echo"})
         config = {"topology.max.spout.pending": 100, "topology.message.timeout.secs": 10}
         process = self.submit(self.save(topology, **config), "--wait")
         echo = self.folder / "echo.txt"
-        testbed.wait_for("the first rows", lambda: echo.exists() and echo.stat().st_size > 0)
+        testbed.wait_for("the first rows", lambda: process.poll() is not None or echo.exists() and echo.stat().st_size > 0)
+        self.assertIsNone(process.poll(), process.poll() and process.stderr.read())
         return process
 
     def assert_no_line_lost(self, process):
