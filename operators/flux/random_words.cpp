@@ -36,6 +36,7 @@ class RandomWords final : public Spout {
   void save(StateWriter& state) override { state.put_count(emitted_); }
   void restore(StateReader& state, bool /*ended*/) override {
     emitted_ = state.count();
+    ByteReader::require(emitted_ <= config_.count);
     random_.discard(emitted_);
   }
 

@@ -1,6 +1,7 @@
 #include <deque>
 
 #include "engine/api/registry.h"
+#include "engine/api/saved_time.h"
 #include "engine/data/text.h"
 
 namespace storm {
@@ -64,9 +65,16 @@ class WindowSize final : public Bolt {
     const Instant now = context_.now();
     held_ = state.count();
     since_firing_ = state.index(config_.slide.tuples.value_or(SIZE_MAX));
-    next_firing_ = now + Duration(state.integer());
-    for (size_t count = state.length(); count > 0; --count)
-      arrivals_.push_back({now + Duration(state.integer()), state.count()});
+    next_firing_ = now + saved_duration(state);
+    size_t unexplained = held_;
+    for (size_t count = state.length(); count > 0; --count) {
+      arrivals_.push_back({now + saved_duration(state), state.count()});
+      const auto& [time, tuples] = arrivals_.back();
+      ByteReader::require(tuples <= unexplained && (config_.slide.tuples || time < next_firing_));
+      unexplained -= tuples;
+    }
+    ByteReader::require(config_.length.tuples ? arrivals_.empty() && held_ <= *config_.length.tuples
+                                              : unexplained == 0);
   }
 
  private:

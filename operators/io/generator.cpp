@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "engine/api/registry.h"
+#include "engine/api/saved_time.h"
 #include "engine/data/text.h"
 #include "operators/io/key_distribution.h"
 
@@ -93,8 +94,8 @@ class Generator final : public Spout {
   }
 
   void restore(StateReader& state, bool /*ended*/) override {
-    sent_until_ = next_ = state.count();
-    passed_before_ = Duration(state.integer());
+    sent_until_ = next_ = state.index(kMostTuples + context_.task_count());
+    passed_before_ = saved_duration(state);
   }
 
  private:

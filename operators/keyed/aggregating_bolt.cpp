@@ -64,7 +64,9 @@ class AggregatingBolt final : public Bolt {
     end_ = saved_time(state);
     *start_ = saved_time(state);
     panes_.restore(state);
-    sliding_.restore(state, key_);
+    const bool panes_leave = aggregation_.window && aggregation_.window->spec.length;
+    sliding_.restore(state, key_, panes_leave ? std::optional(end_) : std::nullopt);
+    ByteReader::require(sliding_.empty() || (end_ != kBeforeAllTime && end_ != kAfterAllTime));
   }
 
  private:

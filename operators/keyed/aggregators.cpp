@@ -15,6 +15,9 @@
 namespace storm {
 namespace {
 
+/// More than any run counts one by one, and yet far from overflowing.
+constexpr int64_t kMostCounted = int64_t{1} << 53;
+
 bool is_blank(const Value& value) {
   return value.is_null() || (value.is_text() && value.as_text().empty());
 }
@@ -66,7 +69,10 @@ class Counts final : public Aggregator {
   Value save(uint32_t id, TextStore& /*store*/) const override { return result(id); }
 
   void restore(std::span<const Value> saved, std::span<const uint32_t> ids) override {
-    for (size_t i = 0; i < ids.size(); ++i) add_to(ids[i], saved[i].as_int());
+    for (size_t i = 0; i < ids.size(); ++i) {
+      add_to(ids[i], saved[i].as_int());
+      ByteReader::require(computation_.field || counts_[ids[i]] < kMostCounted);
+    }
   }
 
   size_t bytes() const override { return counts_.size() * sizeof(int64_t); }
@@ -118,7 +124,10 @@ class ExtremeState {
   void save(std::string& out) const { out = packed_; }
   static ExtremeState restore(std::string_view bytes) {
     ExtremeState state;
-    if (!bytes.empty()) pack(state.packed_, ByteReader(bytes).value());
+    if (bytes.empty()) return state;
+    const Value value = ByteReader(bytes).value();
+    ByteReader::require(!value.is_text() || is_utf8(value.as_text()));
+    pack(state.packed_, value);
     return state;
   }
   size_t extra_bytes() const { return packed_.size(); }
@@ -194,8 +203,10 @@ class PercentileState {
   }
   static PercentileState restore(std::string_view bytes) {
     PercentileState state;
-    for (ByteReader in(bytes); !in.empty();)
+    for (ByteReader in(bytes); !in.empty();) {
       state.buckets_.push_back({in.value().as_float(), in.value().as_int()});
+      ByteReader::require(state.buckets_.back().count > 0 && state.buckets_.back().count < kMostCounted);
+    }
     return state;
   }
   size_t extra_bytes() const { return buckets_.size() * sizeof(Bucket); }

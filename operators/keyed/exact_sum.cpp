@@ -13,6 +13,9 @@ namespace {
 
 /// Digits are taken this many at a time, which leaves room for 10^20 terms.
 constexpr int64_t kPieceDigits = 18;
+/// No double has a digit beyond these. What is smaller can only break a tie, and does that from here too.
+constexpr int64_t kLeastExponent = -1200;
+constexpr int64_t kMostExponent = 400;
 
 void put_wide(ByteWriter& out, __int128_t number) {
   out.put_int(static_cast<int64_t>(number >> 64));
@@ -20,7 +23,10 @@ void put_wide(ByteWriter& out, __int128_t number) {
 }
 
 __int128_t read_wide(ByteReader& in) {
+  // No run has terms enough to get this far, and sums of such numbers still fit.
+  constexpr int64_t kFurthest = int64_t{1} << 53;
   const __int128_t high = in.integer();
+  ByteReader::require(high > -kFurthest && high < kFurthest);
   return high << 64 | in.count();
 }
 
@@ -98,6 +104,7 @@ void ExactSum::add_decimal(__int128_t digits, int64_t exponent) {
     whole_ += digits;
     return;
   }
+  exponent = std::max(exponent, kLeastExponent);
   const auto found = std::ranges::lower_bound(decimals_, exponent, {}, &Decimal::exponent);
   if (found != decimals_.end() && found->exponent == exponent) {
     found->digits += digits;
@@ -160,7 +167,10 @@ ExactSum ExactSum::restore(std::string_view bytes) {
   sum.floats_ = read_long(state);
   sum.terms_ = state.count();
   sum.all_ints_ = state.flag();
-  while (!state.empty()) sum.decimals_.push_back({read_wide(state), state.integer()});
+  while (!state.empty()) {
+    sum.decimals_.push_back({read_wide(state), state.integer()});
+    ByteReader::require(sum.decimals_.back().exponent <= kMostExponent);
+  }
   return sum;
 }
 

@@ -2,6 +2,7 @@
 
 #include "engine/data/bytes.h"
 #include "engine/data/encoding.h"
+#include "engine/data/text.h"
 
 namespace storm {
 
@@ -28,9 +29,12 @@ void KeyColumns::split(const Value& key, std::span<Value> row) const {
 }
 
 bool KeyColumns::is_key(const Value& key) const {
-  if (width() == 1 || !key.is_text()) return width() == 1;
+  const auto is_sound = [](const Value& field) { return !field.is_text() || is_utf8(field.as_text()); };
+  if (width() == 1 || !key.is_text()) return width() == 1 && is_sound(key);
   size_t fields = 0;
-  for (ByteReader packed(key.as_text()); !packed.empty(); packed.value()) ++fields;
+  for (ByteReader packed(key.as_text()); !packed.empty(); ++fields) {
+    if (!is_sound(packed.value())) return false;
+  }
   return fields == width();
 }
 

@@ -102,7 +102,7 @@ void Panes::save(ByteWriter& state) const {
 
 void Panes::restore(ByteReader& state) {
   for (size_t count = state.length(); count > 0; --count) {
-    const PaneBounds bounds{saved_time(state), saved_time(state)};
+    const PaneBounds bounds{finder_ ? saved_finite_time(state) : saved_time(state), saved_time(state)};
     Totals& totals = panes_.try_emplace(bounds, aggregation_.computations).first->second;
     totals.restore(state, key_);
     bytes_ += totals.bytes();

@@ -56,17 +56,21 @@ void SlidingTotals::save(ByteWriter& state) const {
   if (of_panes_that_stay) totals_.save(state);
 }
 
-void SlidingTotals::restore(ByteReader& state, const KeyColumns& columns) {
+void SlidingTotals::restore(ByteReader& state, const KeyColumns& columns, std::optional<int64_t> last_end) {
   const auto read_totals = [&] {
     Totals totals(computations_);
     totals.restore(state, columns);
+    ByteReader::require(totals.size() > 0);
     return totals;
   };
   for (size_t count = state.length(); count > 0; --count) {
-    const int64_t end = saved_time(state);
+    const int64_t end = saved_finite_time(state);
+    ByteReader::require(last_end && end <= *last_end);
     enter(end, read_totals(), false);
   }
-  if (state.flag()) add(read_totals());
+  if (!state.flag()) return;
+  ByteReader::require(!last_end);
+  add(read_totals());
 }
 
 Buffer<uint32_t> SlidingTotals::present() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <optional>
 
 #include "operators/keyed/totals.h"
 
@@ -19,7 +20,8 @@ class SlidingTotals {
   void leave(int64_t time);
 
   void save(ByteWriter& state) const;
-  void restore(ByteReader& state, const KeyColumns& columns);
+  /// `last_end` is that of the last window that was given. It is absent if panes stay.
+  void restore(ByteReader& state, const KeyColumns& columns, std::optional<int64_t> last_end);
 
   bool empty() const { return present_keys_ == 0; }
   const Totals& totals() const { return totals_; }

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "engine/api/saved_time.h"
+
 namespace storm {
 namespace {
 
@@ -85,7 +87,7 @@ Checkpoint decode_checkpoint(std::string_view file, const LoadBlob& load) {
   ByteReader in(covered.substr(kMagic.size()));
   if (const uint64_t version = in.count(); version != kVersion)
     throw LaterFormat(fmt::format("it has format {}, and this release reads only {}", version, kVersion));
-  Checkpoint checkpoint{.time = Duration(in.integer()), .simulated = in.flag()};
+  Checkpoint checkpoint{.time = saved_duration(in), .simulated = in.flag()};
   for (size_t components = in.length(); components > 0; --components) {
     const std::string id(in.bytes());
     checkpoint.components[id] = read_component(in, load);
