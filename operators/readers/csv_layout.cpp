@@ -36,6 +36,25 @@ std::string_view first_line(std::string_view text, bool complete) {
   return text.substr(0, at + (text.substr(at).starts_with("\r\n") ? 2 : 1));
 }
 
+struct FirstRows {
+  /// Each delimiter that gives a sound row, with the shortest row first.
+  std::vector<std::pair<char, CsvSplitter>> rows;
+  /// With some other, only more text can tell.
+  bool undecided = false;
+};
+
+FirstRows first_rows(std::string_view text, std::string_view delimiters, bool complete) {
+  FirstRows first;
+  for (const char delimiter : delimiters) {
+    CsvSplitter row(text, delimiter, complete);
+    const Found found = row.next();
+    first.undecided = first.undecided || found == Found::Nothing;
+    if (found == Found::Row) first.rows.emplace_back(delimiter, std::move(row));
+  }
+  std::ranges::stable_sort(first.rows, {}, [](const auto& each) { return each.second.used(); });
+  return first;
+}
+
 }  // namespace
 
 CsvLayoutSearch::CsvLayoutSearch(const CsvWishes& wishes, std::string file)
@@ -51,15 +70,18 @@ std::optional<CsvLayout> CsvLayoutSearch::advance(std::string_view& text, bool c
   while (!text.empty()) {
     std::vector<CsvLayout> fitting;
     bool blank = false;
-    bool undecided = false;
-    for (const char delimiter : wishes_.delimiters) {
-      CsvSplitter row(text, delimiter, complete);
-      const Found found = row.next();
-      undecided = undecided || found == Found::Nothing;
-      if (found != Found::Row) continue;
+    size_t fitting_bytes = 0;
+    const auto [rows, undecided] = first_rows(text, wishes_.delimiters, complete);
+    for (const auto& [delimiter, row] : rows) {
+      // A header is taken without waiting for the end of a quote that only another delimiter opens.
+      if (has_header && !fitting.empty() && row.used() > fitting_bytes) break;
+      if (row.cells().size() > CsvSplitter::kMostCells)
+        refuse_wide_csv_row(fmt::format("{}:{}", file_, lines_ + 1));
       blank = blank || are_blank(row.cells());
-      if (auto layout = has_header ? as_header(row, delimiter) : as_first_row(row, delimiter))
+      if (auto layout = has_header ? as_header(row, delimiter) : as_first_row(row, delimiter)) {
         fitting.push_back(std::move(*layout));
+        fitting_bytes = row.used();
+      }
     }
     if (has_header && !fitting.empty()) {
       CsvLayout layout = *std::ranges::max_element(fitting, {}, &CsvLayout::most_cells);
@@ -70,7 +92,7 @@ std::optional<CsvLayout> CsvLayoutSearch::advance(std::string_view& text, bool c
       return layout;
     }
     const std::string_view line = first_line(text, complete);
-    if (line.empty() || (undecided && fitting.empty())) return std::nullopt;
+    if (line.empty() || undecided) return std::nullopt;
     if (!has_header && !blank) return choose(std::move(fitting));
     undecodable_ = undecodable_ || !is_utf8(line) || line.find('\0') != std::string_view::npos;
     text.remove_prefix(line.size());

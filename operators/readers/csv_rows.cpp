@@ -58,6 +58,8 @@ size_t CsvRows::emit(std::string_view text, bool complete, Source& source, Emitt
     // The rows behind one that is not simple are likely no simpler.
     for (size_t i = 0; i < TypedRows::kMostRows && (found = splitter.next()) != Found::Nothing; ++i) {
       if (splitter.row().size() > kMostCsvRowBytes) refuse_long_csv_row(source, first_.plus(line_));
+      if (splitter.cells().size() > CsvSplitter::kMostCells)
+        refuse_wide_csv_row(source.place(first_.plus(line_).position()));
       take_row(splitter, found, all_utf8, stream);
       line_ += static_cast<uint32_t>(splitter.lines());
     }

@@ -1,8 +1,11 @@
 #include "operators/readers/csv_splitter.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <bit>
 
+#include "engine/data/errors.h"
 #include "engine/data/text.h"
 #include "operators/parse/find_bytes_simd.h"
 
@@ -25,6 +28,11 @@ std::string CsvCell::unescaped() const {
   for (size_t i = 0; i < text.size(); i += quoting == Quoting::WithDoubled && text[i] == '"' ? 2 : 1)
     plain += text[i];
   return plain;
+}
+
+void refuse_wide_csv_row(std::string_view place) {
+  throw RunError(
+      fmt::format("{}: the row has more than the limit of {} cells", place, CsvSplitter::kMostCells));
 }
 
 bool are_blank(std::span<const CsvCell> cells) {
@@ -68,8 +76,10 @@ inline size_t CsvSplitter::next_mark() {
 }
 
 inline void CsvSplitter::add_cell(size_t begin, size_t end, CsvCell::Quoting quoting) {
-  if (cell_count_ == cells_.size()) [[unlikely]]
+  if (cell_count_ == cells_.size()) [[unlikely]] {
+    if (cell_count_ > kMostCells) return;
     cells_.emplace_back();
+  }
   CsvCell& cell = cells_[cell_count_++];
   cell.text = {text_.data() + begin, end - begin};
   cell.quoting = quoting;

@@ -36,6 +36,9 @@ class CsvSplitter {
     TextAfterQuote,
   };
 
+  /// Of a row with more cells than this, only one more is kept, which bounds the memory that it takes.
+  static constexpr size_t kMostCells = 1'000'000;
+
   /// `complete` says that no more text will follow.
   CsvSplitter(std::string_view text, char delimiter, bool complete);
 
@@ -85,6 +88,9 @@ class CsvSplitter {
   size_t lines_ = 0;
   size_t used_ = 0;
 };
+
+/// For a row with more than kMostCells cells.
+[[noreturn]] void refuse_wide_csv_row(std::string_view place);
 
 /// Whether they all hold nothing but white space.
 bool are_blank(std::span<const CsvCell> cells);
