@@ -8,6 +8,16 @@
 #include "engine/data/text.h"
 
 namespace storm {
+namespace {
+
+/// Of a quantity that was refused: whether it has a number and one of the units that `parse` knows.
+template <typename Parse>
+bool is_only_too_large(const std::string& text, Parse parse) {
+  const size_t unit = std::min(text.find_first_not_of("0123456789."), text.size());
+  return parse_number(text.substr(0, unit)) && parse("1" + text.substr(unit));
+}
+
+}  // namespace
 
 std::nullopt_t NodeReader::expected(const Node& node, std::string_view what, std::string_view wanted,
                                     std::string hint) const {
@@ -50,11 +60,13 @@ std::optional<double> NodeReader::number(const Node& node, std::string_view what
 
 std::optional<Duration> NodeReader::duration(const Node& node, std::string_view what) const {
   if (const auto duration = parse_duration(node.text)) return duration;
+  if (is_only_too_large(node.text, parse_duration)) return expected(node, what, "at most 36500d");
   return expected(node, what, "a duration", "write a number and a unit: 50us, 200ms, 5s, 1m, 2h or 1d");
 }
 
 std::optional<size_t> NodeReader::size(const Node& node, std::string_view what) const {
   if (const auto bytes = parse_size(node.text)) return bytes;
+  if (is_only_too_large(node.text, parse_size)) return expected(node, what, "at most 1048576TiB");
   return expected(node, what, "a size", "write a number and a unit: 64KiB, 256MiB or 2GiB");
 }
 

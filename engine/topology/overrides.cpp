@@ -19,6 +19,13 @@ Node& map_under(Node& parent, const Node& key) {
   return parent.set(key, Node::empty(Node::Shape::Map, key.place));
 }
 
+/// How many lists and maps lie within each other.
+size_t depth_of(const Node& node) {
+  size_t inner = 0;
+  for (const Node& item : node.items) inner = std::max(inner, depth_of(item));
+  return node.is_list() || node.is_map() ? inner + 1 : 0;
+}
+
 /// The component whose id and a dot begin the path. Ids may hold dots themselves, so the longest wins.
 Node* find_component(Node& document, std::string_view path, std::vector<std::string>& all_ids) {
   Node* found = nullptr;
@@ -48,12 +55,17 @@ void apply_override(Node& document, const std::string& assignment, Diagnostics& 
     diagnostics.error({source}, "expected ID.KEY=VALUE", "such as count.parallelism=4");
     return;
   }
-  if (std::cmp_greater(std::ranges::count(path, '.'), kMostYamlDepth)) {
-    diagnostics.error({source}, fmt::format("nested deeper than the limit of {}", kMostYamlDepth));
+  if (!is_utf8(path)) {
+    diagnostics.error({source}, "this is not UTF-8 text");
     return;
   }
   std::optional<Node> value = parse_yaml(source, diagnostics, equals + 1);
   if (!value || !document.is_map()) return;
+  // The document and its list of components lie around it.
+  if (2 + static_cast<size_t>(std::ranges::count(path, '.')) + depth_of(*value) > kMostYamlDepth) {
+    diagnostics.error({source}, fmt::format("nested deeper than the limit of {}", kMostYamlDepth));
+    return;
+  }
   const auto key = [&](size_t from, size_t to = std::string_view::npos) {
     return Node::scalar(std::string(path.substr(from, to - from)), {source, from});
   };

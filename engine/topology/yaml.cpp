@@ -19,13 +19,17 @@ namespace storm {
 namespace {
 
 constexpr size_t kMostFileBytes = 8 * kMiB;
-constexpr size_t kMostNodes = 1'000'000;
+constexpr size_t kMostNodes = 500'000;
 constexpr size_t kMostTextBytes = 64 * kMiB;
 
 /// A mistake after which the rest of the document means nothing.
 struct Malformed : std::runtime_error {
   Malformed(Place where, const std::string& message) : std::runtime_error(message), place(std::move(where)) {}
   Place place;
+};
+
+struct PastLimit : Malformed {
+  using Malformed::Malformed;
 };
 
 /// Whether the quoted scalar at the start of `text` ends. yaml-cpp lets an open one run to the end of the
@@ -51,7 +55,14 @@ class TreeBuilder final : public YAML::EventHandler {
     root_.place = start_;
   }
 
-  Node take_root() { return std::move(root_); }
+  /// Of the text from its start up to this offset.
+  Node build(size_t end) {
+    std::istringstream stream(start_.source->text.substr(start_.offset, end - start_.offset));
+    YAML::Parser parser(stream);
+    while (parser.HandleNextDocument(*this)) {
+    }
+    return std::move(root_);
+  }
 
   Place place_of(const YAML::Mark& mark) const {
     return {start_.source, start_.offset + static_cast<size_t>(std::max(mark.pos, 0))};
@@ -126,12 +137,12 @@ class TreeBuilder final : public YAML::EventHandler {
     ++size_.values;
     size_.text_bytes += node.text.size();
     if (size_.is_past_limit()) {
-      throw Malformed(place, fmt::format("with its aliases expanded, the document passes the limit of {} "
+      throw PastLimit(place, fmt::format("with its aliases expanded, the document passes the limit of {} "
                                          "values or {} of text",
                                          kMostNodes, format_size(kMostTextBytes)));
     }
     if (depth > kMostYamlDepth)
-      throw Malformed(place, fmt::format("nested deeper than the limit of {}", kMostYamlDepth));
+      throw PastLimit(place, fmt::format("nested deeper than the limit of {}", kMostYamlDepth));
   }
 
   void charge_tree(const Node& node, const Place& place, size_t depth) {
@@ -221,6 +232,29 @@ void check_characters(const Place& start) {
   }
 }
 
+/// yaml-cpp takes in all that is between brackets before it tells of any of it, at some hundred bytes a
+/// value. So where the text looks as if it has passed the limit, the part up to there is tried by itself.
+void check_beginnings(const Place& start, YamlSize& size) {
+  const std::string_view text = start.source->text;
+  size_t values = 0;
+  for (size_t end = start.offset, most = kMostNodes + kMostNodes / 16; end < text.size(); ++end) {
+    const char c = text[end];
+    if ((c != ',' && c != ':' && c != '[' && c != '{') || ++values <= most) continue;
+    most *= 2;
+    YamlSize counted = size;
+    Diagnostics ignored;
+    try {
+      TreeBuilder(start, counted, ignored).build(end);
+    } catch (const PastLimit&) {
+      size = counted;
+      throw;
+    } catch (const std::runtime_error&) {
+      // The cut may be to blame for any other mistake.
+      continue;
+    }
+  }
+}
+
 std::string hint_at(const Place& place) {
   const std::string_view text = place.source->text;
   const std::string_view line = text.substr(text.substr(0, place.offset).rfind('\n') + 1);
@@ -258,11 +292,8 @@ std::optional<Node> parse_yaml(const std::shared_ptr<const SourceText>& source, 
   TreeBuilder builder({source, start}, size, diagnostics);
   try {
     check_characters({source, start});
-    std::istringstream stream(source->text.substr(start));
-    YAML::Parser parser(stream);
-    while (parser.HandleNextDocument(builder)) {
-    }
-    return builder.take_root();
+    check_beginnings({source, start}, size);
+    return builder.build(source->text.size());
   } catch (const Malformed& error) {
     diagnostics.error(error.place, error.what(), hint_at(error.place));
   } catch (const YAML::Exception& error) {
