@@ -20,7 +20,8 @@ find_program(STORM_PYTHON python3 HINTS /usr/bin REQUIRED)
 function(python_tests folder)
   add_test(NAME ${folder}
     COMMAND ${STORM_PYTHON} -B -m unittest discover -s ${CMAKE_CURRENT_SOURCE_DIR}/${folder} -p *_test.py)
-  set_tests_properties(${folder} PROPERTIES ENVIRONMENT STORM_RUN=$<TARGET_FILE:storm-run>)
+  set_tests_properties(${folder} PROPERTIES
+    ENVIRONMENT "STORM_RUN=$<TARGET_FILE:storm-run>;STORM_SANITIZE=${STORM_SANITIZE}")
 endfunction()
 
 add_test(NAME unit COMMAND storm-tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
