@@ -5,9 +5,9 @@
 
 #include "engine/data/errors.h"
 #include "engine/data/text.h"
-#include "operators/readers/csv_layout.h"
 #include "operators/parse/conversion.h"
 #include "operators/parse/numbers.h"
+#include "operators/readers/csv_layout.h"
 #include "tests/fuzz/targets.h"
 
 namespace storm::fuzz {

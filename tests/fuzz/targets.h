@@ -11,8 +11,11 @@
 namespace storm::fuzz {
 
 void arguments(std::string_view input);
+void checkpoint(std::string_view input);
 void csv(std::string_view input);
 void frames(std::string_view input);
+void spill(std::string_view input);
+void state(std::string_view input);
 void tokens(std::string_view input);
 void topology(std::string_view input);
 
@@ -21,7 +24,8 @@ using Target = void (*)(std::string_view);
 /// By the name of each one's folder in corpus/.
 inline const std::map<std::string, Target>& targets() {
   static const std::map<std::string, Target> kTargets = {
-      {"arguments", arguments}, {"csv", csv}, {"frames", frames}, {"tokens", tokens}, {"topology", topology}};
+      {"arguments", arguments}, {"checkpoint", checkpoint}, {"csv", csv},       {"frames", frames},
+      {"spill", spill},         {"state", state},           {"tokens", tokens}, {"topology", topology}};
   return kTargets;
 }
 
