@@ -111,6 +111,10 @@ class TopologyLimitsTest(LimitTest):
         steps = [node(f"step{n}", "work") for n in range(10_000)]
         self.refuses(chain(ONE_ROW, *steps), "the limit of 10000 tasks")
 
+    def test_settings(self) -> None:
+        for key, most in [("storm-run.batch.size", 2**20), ("topology.message.timeout.secs", 2**30)]:
+            self.refuses({**chain(ONE_ROW), "config": {key: most + 1}}, str(most))
+
     def test_channels(self) -> None:
         topology = chain({**ONE_ROW, "parallelism": 1001}, {**END, "parallelism": 1000})
         self.refuses(topology, "the limit of 1000000 channels")
@@ -138,15 +142,22 @@ class OptionLimitsTest(LimitTest):
         self.refuses(chain(wide, keep), "the limit of 150 fields")
 
     def test_generator(self) -> None:
-        options: Json
-        for options, message in [
+        cases: list[tuple[Json, str]] = [
             ({"count": 2**47 + 1}, str(2**47)),
             ({"phases": [{"rate": 1e12, "for": "1h"}]}, f"the limit of {2**47} tuples"),
             ({"count": 1, "keys": 10**12 + 1}, str(10**12)),
             ({"count": 1, "keys": 10**8 + 1, "zipf": 1}, "the limit is 100000000 keys"),
-        ]:
+        ]
+        for options, message in cases:
             with self.subTest(options):
                 self.refuses(chain(node("load", "generator", options=options)), message)
+
+    def test_name_of_a_topic(self) -> None:
+        self.save(chain(node("read", "kafka-reader", options={"brokers": "127.0.0.1:1", "topic": "t" * 250})))
+        done = subprocess.run(
+            [PROGRAM, "check", "topology.yaml"], cwd=self.folder, capture_output=True, check=False
+        )
+        self.assertIn(b"1 to 249", done.stderr)
 
     def test_fanout_and_decimals(self) -> None:
         self.refuses(chain(ONE_ROW, node("copy", "work", options={"fanout": 10**6 + 1})), "1000000")
@@ -204,6 +215,16 @@ class DataLimitsTest(LimitTest):
     def test_line_of_a_pipe(self) -> None:
         pipe = node("pipe", "pipe", options={"command": ["cat", "/dev/zero"]})
         self.fails(chain(ONE_ROW, pipe, END), "a line longer than the limit of 64MiB")
+
+    def test_followed_files(self) -> None:
+        idle = {**ONE_ROW, "numTasks": 4096}
+        topology = {
+            "spouts": [{**READ, "options": {"follow": True}}, idle],
+            "bolts": [END],
+            "streams": [{"from": "read", "to": "end"}],
+        }
+        files = [self.write(f"{n}.txt", "line\n") for n in range(2)]
+        self.fails(topology, "the limit of 1 inputs side by side", *files)
 
     def test_lua_memory(self) -> None:
         big = "local big = ('x'):rep(1000):rep(1000)"
