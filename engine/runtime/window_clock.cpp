@@ -70,6 +70,7 @@ void WindowClock::save(ByteWriter& state) const {
 
 void WindowClock::restore(ByteReader& state) {
   for (int64_t* time : {&watermark_.closed, &watermark_.earliest, &first_start_}) *time = saved_time(state);
+  ByteReader::require(!window_ || watermark_.closed != kAfterAllTime);
 }
 
 bool WindowClock::move_to(int64_t closed, const Frontier& frontier) {

@@ -49,6 +49,8 @@ class TopologyReader {
     }
     for (const bool is_spout : {true, false}) {
       for (const Node& entry : section(document, is_spout ? "spouts" : "bolts")) {
+        // Each has a task, so these are enough for the planner to refuse it.
+        if (std::ssize(topology.components) > kMostTasks) break;
         if (auto def = component(entry, is_spout, topology.folder))
           topology.components.push_back(std::move(*def));
       }

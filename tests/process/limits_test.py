@@ -108,7 +108,7 @@ class TopologyLimitsTest(LimitTest):
         self.refuses({**chain(ONE_ROW), "config": {"topology.workers": 10_001}}, "10000")
 
     def test_tasks_of_many_components(self) -> None:
-        steps = [node(f"step{n}", "work") for n in range(10_000)]
+        steps = [node(f"step{n}", "work") for n in range(11_000)]
         self.refuses(chain(ONE_ROW, *steps), "the limit of 10000 tasks")
 
     def test_settings(self) -> None:
