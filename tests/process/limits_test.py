@@ -75,7 +75,7 @@ class TopologyLimitsTest(LimitTest):
             "-\n" * 4 * MIB,
         ):
             with self.subTest(text[:8]):
-                self.refuses(text, "the limit of 500000 values")
+                self.refuses(text, "the limit of 300000 values")
 
     def test_text_that_only_looks_like_many_values_is_taken(self) -> None:
         wide = node("one", "values", options={"fields": ["x"], "rows": ["[a, " * 300_000]})
@@ -85,7 +85,7 @@ class TopologyLimitsTest(LimitTest):
 
     def test_aliases(self) -> None:
         levels = [f"a{n + 1}: &a{n + 1} [{', '.join([f'*a{n}'] * 9)}]" for n in range(12)]
-        self.refuses("\n".join(["a0: &a0 x", *levels]), "the limit of 500000 values")
+        self.refuses("\n".join(["a0: &a0 x", *levels]), "the limit of 300000 values")
         self.refuses("\n".join(["a0: &a0 " + "x" * 100_000, *levels]), "64MiB of text")
 
     def test_placeholders(self) -> None:
