@@ -80,6 +80,8 @@ class IncludeLoader {
 
  private:
   bool include(const Node& entry, Node& document) {
+    // Past a limit nothing more is said, since files that include each other twice would say it for ever.
+    if (includes_ > kMostIncludes || substitution_.is_past_limit()) return false;
     const std::optional<Include> wanted = read_include(entry);
     const std::optional<Found> found = wanted ? find(*wanted) : std::nullopt;
     if (!wanted || !found || !may_open(found->path, wanted->file.place)) return false;
@@ -133,8 +135,7 @@ class IncludeLoader {
   }
 
   bool may_open(const fs::path& path, const Place& place) {
-    // Past a limit nothing more is said, since files that include each other twice would say it for ever.
-    if (++includes_ > kMostIncludes + 1 || substitution_.is_past_limit()) return false;
+    ++includes_;
     const auto again = std::ranges::find_if(open_, [&](const fs::path& other) {
       std::error_code ignored;
       return fs::equivalent(path, other, ignored);
