@@ -96,10 +96,17 @@ void write_value(const Node& node, size_t indent, bool is_item, std::string& out
   write_entries(node, indent, is_item, out);
 }
 
+/// With its colon. YAML looks only 1024 characters ahead for that, so a longer key is announced.
+std::string written_key(const Node& key, size_t indent) {
+  constexpr size_t kLongestUnannounced = 1000;
+  const std::string text = on_one_line(key);
+  return text.size() <= kLongestUnannounced ? text + ":" : fmt::format("? {}\n{:{}}:", text, "", indent);
+}
+
 void write_entries(const Node& node, size_t indent, bool line_begun, std::string& out) {
   for (size_t i = 0; i < node.items.size(); ++i) {
     if (i > 0 || !line_begun) out.append(indent, ' ');
-    out += node.is_map() ? on_one_line(node.keys[i]) + ":" : "-";
+    out += node.is_map() ? written_key(node.keys[i], indent) : "-";
     write_value(node.items[i], indent + 2, node.is_list(), out);
   }
 }
