@@ -4,6 +4,7 @@
 
 #include "cli/console.h"
 #include "engine/data/errors.h"
+#include "engine/data/text.h"
 #include "engine/runtime/checkpoint/terms.h"
 
 namespace storm {
@@ -17,7 +18,18 @@ SavedState::SavedState(const RunArguments& arguments) : arguments_(arguments) {
 }
 
 void SavedState::adopt_tasks(Topology& topology, Diagnostics& diagnostics) const {
-  if (checkpoint_) storm::adopt_tasks(topology, *checkpoint_, diagnostics);
+  if (!checkpoint_) return;
+  for (ComponentDef& def : topology.components) {
+    const auto saved = checkpoint_->components.find(def.id.text);
+    if (saved == checkpoint_->components.end() || def.written.find("numTasks") != nullptr) continue;
+    def.tasks = saved->second.tasks.size();
+    if (def.executors <= def.tasks) continue;
+    diagnostics.warn(def.written.find("parallelism")->place,
+                     fmt::format("parallelism {} is capped at the {} that the checkpoint has", def.executors,
+                                 count_of(def.tasks, "task")),
+                     "to leave room to grow, give a larger numTasks from the first run on");
+    def.executors = def.tasks;
+  }
 }
 
 Continuity SavedState::to_look_on(const Plan& plan) {

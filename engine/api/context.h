@@ -3,6 +3,7 @@
 #include <any>
 #include <atomic>
 #include <cstdint>
+#include <future>
 #include <map>
 #include <memory>
 #include <optional>
@@ -97,6 +98,9 @@ class Context {
   virtual Duration epoch() const = 0;
   /// The tasks of the component with this id, if there is one.
   virtual std::optional<size_t> task_count_of(std::string_view id) const = 0;
+  /// Lets a thread with nothing to do run some deferred work, from the task's next pause on. The task waits
+  /// for the work when it needs the result, which runs it then if no thread has.
+  virtual void offer(std::shared_future<void> work) = 0;
   /// Keeps a core busy for this long.
   virtual void burn(Duration time) const = 0;
   /// Whether the run has been interrupted or has failed. Only work that might never pause, such as a script,

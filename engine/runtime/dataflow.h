@@ -44,6 +44,8 @@ class Dataflow {
   /// spout only ends its pause.
   void end_turn(const Turn& turn, const std::optional<Pause>& pause, std::vector<Envelope>& outbox,
                 Duration busy, Instant now);
+  /// Adds time that was spent for a task outside its turns.
+  void count_busy(size_t slot, Duration time) { slots_[slot].busy += time; }
   bool has_turn() const { return !ready_.empty(); }
 
   /// When wake_due next has something to do.

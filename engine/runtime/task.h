@@ -39,6 +39,8 @@ class Task {
   /// For a spout: whether to wait at the end of its input, which `awaits_end` then tells.
   virtual void hold_end(bool /*held*/) {}
   virtual bool awaits_end() const { return false; }
+  /// See Context::offer.
+  std::shared_future<void> take_offer() { return context_.take_offer(); }
   /// See Context::held_back.
   void count_held_back(Duration time) { context_.count_held_back(time); }
 

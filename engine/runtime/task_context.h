@@ -28,6 +28,9 @@ class TaskContext final : public Context {
   Duration epoch() const override { return environment_.clock.epoch(); }
   std::optional<size_t> task_count_of(std::string_view id) const override;
   void burn(Duration time) const override { environment_.clock.burn(time); }
+  void offer(std::shared_future<void> work) override { offered_ = std::move(work); }
+  /// Of the offers since the last call, the latest. Not valid if there was none.
+  std::shared_future<void> take_offer() { return std::exchange(offered_, {}); }
   bool stopping() const override { return environment_.stopping; }
 
   void reject(const BadRecord& bad) override;
@@ -70,6 +73,7 @@ class TaskContext final : public Context {
   TaskTracker tracker_;
   SendNow send_now_;
   Duration held_back_{};
+  std::shared_future<void> offered_;
   /// The stream `errors`, if somebody reads it.
   std::optional<size_t> errors_;
 };

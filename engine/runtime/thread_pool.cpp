@@ -62,7 +62,7 @@ void ThreadPool::work(std::unique_lock<std::mutex>& lock) {
     const std::optional<Dataflow::Turn> turn = dataflow_.begin_turn(now);
     offer_turn();
     if (!turn) {
-      idle(lock);
+      offers_.empty() ? idle(lock) : run_offer(lock);
       continue;
     }
     ++turns_;
@@ -73,10 +73,24 @@ void ThreadPool::work(std::unique_lock<std::mutex>& lock) {
     lock.lock();
     now = clock_.now();
     dataflow_.end_turn(*turn, pause, outbox, busy, now);
+    if (std::shared_future<void> offer = turn->task->take_offer(); offer.valid()) {
+      offers_[turn->slot] = std::move(offer);
+      wakeup_.notify_one();
+    }
     if (--turns_ == 0 && settling_) settled_.notify_one();
     const bool waits = pause && (pause->readable || pause->until.value_or(Instant::max()) < owner_until_);
     if (waits || dataflow_.awaits_host()) owner_needed_.raise();
   }
+}
+
+void ThreadPool::run_offer(std::unique_lock<std::mutex>& lock) {
+  const auto offer = offers_.extract(offers_.begin());
+  lock.unlock();
+  const Duration start = thread_time();
+  offer.mapped().wait();
+  const Duration busy = thread_time() - start;
+  lock.lock();
+  dataflow_.count_busy(offer.key(), busy);
 }
 
 void ThreadPool::idle(std::unique_lock<std::mutex>& lock) {
@@ -88,7 +102,7 @@ void ThreadPool::idle(std::unique_lock<std::mutex>& lock) {
     lock.lock();
     watching_ = false;
   }
-  if (!closing_ && !dataflow_.has_turn()) wakeup_.wait(lock);
+  if (!closing_ && !dataflow_.has_turn() && offers_.empty()) wakeup_.wait(lock);
 }
 
 void ThreadPool::offer_turn() {

@@ -30,6 +30,7 @@ class ThreadPool final : public Host {
  private:
   void take_turns();
   void work(std::unique_lock<std::mutex>& lock);
+  void run_offer(std::unique_lock<std::mutex>& lock);
   void idle(std::unique_lock<std::mutex>& lock);
   /// Tells an idle thread, if there is a turn for it.
   void offer_turn();
@@ -48,6 +49,8 @@ class ThreadPool final : public Host {
   size_t turns_ = 0;
   std::condition_variable settled_;
   std::exception_ptr error_;
+  /// By slot: see Context::offer.
+  std::map<size_t, std::shared_future<void>> offers_;
   /// Ends the owner's `wait`, which would otherwise last until `owner_until_`.
   Event owner_needed_;
   Instant owner_until_ = Instant::max();

@@ -51,6 +51,7 @@ class CoGroup final : public Bolt {
         groups_(config.join, config.join.memory / context.task_count(), config.spill_threshold,
                 *shared_->store),
         joiner_(config.joiner.make(config.join, config.streams, *shared_->store, context)) {
+    groups_.offer_sorting_to(std::bind_front(&Context::offer, &context));
     if (!config.window) return;
     finder_.emplace(*config.window, context);
     if (config.joiner.has_variables && context.settings().saves_state)

@@ -7,7 +7,8 @@ namespace storm {
 
 /// How a task of a co-group divides its share of `memory`.
 struct GroupMemory {
-  GroupMemory(size_t bytes, size_t sides) : sorting(bytes, sides), group_bytes(bytes / 8 / (sides - 1)) {}
+  GroupMemory(size_t bytes, size_t sides)
+      : sorting(bytes, sides, true), group_bytes(bytes / 8 / (sides - 1)) {}
 
   SortMemory sorting;
   /// For the rows of one key and side. Those are held only while nothing is being gathered for a run.
@@ -30,6 +31,8 @@ class KeyGroups {
   KeyGroups(const KeyGroups&) = delete;
   KeyGroups& operator=(const KeyGroups&) = delete;
 
+  /// See SortMemory::offer.
+  void offer_sorting_to(decltype(SortMemory::offer) offer) { memory_.sorting.offer = std::move(offer); }
   RecordSorter& sorter(size_t side) { return sides_[side].sorter; }
   bool empty() const;
   /// To be called between adding to a sorter and reading keys.

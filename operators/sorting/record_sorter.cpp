@@ -7,16 +7,18 @@
 
 namespace storm {
 
-SortMemory::SortMemory(size_t bytes, size_t sorters)
+SortMemory::SortMemory(size_t bytes, size_t sorters, bool wants_spare_stage)
     : stage_bytes(std::clamp(bytes / 4 / sorters, kKiB, 16 * kMiB)),
-      fan_in(std::clamp<size_t>(bytes / 8 / sorters / RecordList::kBlockBytes, 16, 256)) {
+      fan_in(std::clamp<size_t>(bytes / 8 / sorters / RecordList::kBlockBytes, 16, 256)),
+      has_spare_stage(wants_spare_stage && 2 * sorters * stage_bytes <= bytes / 4) {
   // Spilled runs of two levels may be read at once.
-  const size_t working = sorters * (stage_bytes + 2 * fan_in * RecordList::kBlockBytes);
+  const size_t working =
+      sorters * ((has_spare_stage ? 2 : 1) * stage_bytes + 2 * fan_in * RecordList::kBlockBytes);
   run_bytes = bytes - std::min(working, bytes / 2);
 }
 
 bool RecordSorter::empty() const {
-  return staged_ == 0 && std::ranges::all_of(runs_, &SortedRun::ended);
+  return staged_ == 0 && !sorting_->run && std::ranges::all_of(runs_, &SortedRun::ended);
 }
 
 /// A run that is to get so many bytes: in memory if there is room.
@@ -53,13 +55,27 @@ void RecordSorter::drop_ended_runs() {
   });
 }
 
-void RecordSorter::make_run() {
+void RecordSorter::begin_run() {
   drop_ended_runs();
-  std::unique_ptr<SortedRun> run = open_run(stage_.size(), true);
-  if (run->records->spills()) memory_->spilled_records += staged_;
-  long_keys_ |= radix_.sort(stage_, std::exchange(staged_, 0), *run->records);
-  stage_.clear();
-  close_run(std::move(run));
+  finish_run();
+  Sorting& sorting = *sorting_;
+  sorting.run = open_run(stage_.size(), true);
+  if (sorting.run->records->spills()) memory_->spilled_records += staged_;
+  std::swap(stage_, sorting.stage);
+  sorting.done = std::async(std::launch::deferred, [&sorting, count = std::exchange(staged_, 0)] {
+    sorting.long_keys = sorting.radix.sort(sorting.stage, count, *sorting.run->records);
+    sorting.stage.clear();
+  });
+  if (memory_->has_spare_stage && memory_->offer) return memory_->offer(sorting.done);
+  finish_run();
+  std::swap(stage_, sorting.stage);
+}
+
+void RecordSorter::finish_run() {
+  if (!sorting_->run) return;
+  sorting_->done.get();
+  long_keys_ |= sorting_->long_keys;
+  close_run(std::move(sorting_->run));
   merge_piled_runs();
 }
 
@@ -111,20 +127,23 @@ void RecordSorter::merge_small_runs() {
 
 RunMerger& RecordSorter::sort() {
   drop_ended_runs();
-  if (staged_ > 0) make_run();
+  if (staged_ > 0) begin_run();
+  finish_run();
   stage_ = {};
-  radix_ = {};
+  sorting_ = std::make_unique<Sorting>();
   merger_ = RunMerger(runs_, long_keys_);
   return merger_;
 }
 
 void RecordSorter::consolidate() {
   drop_ended_runs();
-  if (stage_.size() >= saved_records::kSmallestBlobBytes) make_run();
+  if (stage_.size() >= saved_records::kSmallestBlobBytes) begin_run();
+  finish_run();
   merge_small_runs();
 }
 
 void RecordSorter::save(StateWriter& state) {
+  finish_run();
   for (const std::unique_ptr<SortedRun>& run : runs_) {
     if (run->ended) continue;
     if (!run->blob) run->blob = std::make_shared<ListBlob>(run->records);

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <future>
+
 #include "operators/sorting/radix_sort.h"
 #include "operators/sorting/run_merger.h"
 
@@ -7,12 +10,16 @@ namespace storm {
 
 /// How some sorters of one thread divide their memory, and how much of it they use.
 struct SortMemory {
-  SortMemory(size_t bytes, size_t sorters);
+  SortMemory(size_t bytes, size_t sorters, bool wants_spare_stage = false);
 
   /// For each sorter: the records that it gathers for a run, with what it takes to sort them.
   size_t stage_bytes;
   /// For each sorter: how many spilled runs it lets pile up before it merges them.
   size_t fan_in;
+  /// There is room for a second stage, so one can be sorted while the next fills.
+  bool has_spare_stage;
+  /// If set, it is given that sorting: see Context::offer.
+  std::function<void(std::shared_future<void>)> offer;
   /// For them all: the runs that stay in memory.
   size_t run_bytes;
 
@@ -55,16 +62,33 @@ class RecordSorter {
   void save(StateWriter& state);
 
  private:
+  /// A full stage on its way to becoming a run.
+  struct Sorting {
+    Sorting() = default;
+    Sorting(const Sorting&) = delete;
+    Sorting& operator=(const Sorting&) = delete;
+    ~Sorting() {
+      if (done.valid()) done.wait();
+    }
+
+    PaddedBytes stage;
+    RadixSort radix;
+    std::unique_ptr<SortedRun> run;
+    bool long_keys = false;
+    std::shared_future<void> done;
+  };
+
   void count_staged() {
     if (stage_.size() + ++staged_ * RadixSort::kBytesPerRecord >= memory_->stage_bytes) [[unlikely]] {
-      make_run();
+      begin_run();
     }
   }
   std::unique_ptr<SortedRun> open_run(size_t bytes, bool may_hold);
   void close_run(std::unique_ptr<SortedRun> run);
   void release(const SortedRun& run);
   void drop_ended_runs();
-  void make_run();
+  void begin_run();
+  void finish_run();
   void merge_last_runs(size_t count, size_t level, bool may_hold);
   void merge_piled_runs();
   void merge_small_runs();
@@ -73,7 +97,7 @@ class RecordSorter {
   SpillStore* store_;
   PaddedBytes stage_;
   size_t staged_ = 0;
-  RadixSort radix_;
+  std::unique_ptr<Sorting> sorting_ = std::make_unique<Sorting>();
   bool long_keys_ = false;
   /// Oldest first.
   std::vector<std::unique_ptr<SortedRun>> runs_;

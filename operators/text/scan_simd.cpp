@@ -1,6 +1,7 @@
 // Highway compiles this file once for each instruction set, and picks one when the program runs.
 #include "operators/text/scan_simd.h"
 
+#include <array>
 #include <bit>
 
 #undef HWY_TARGET_INCLUDE
@@ -28,22 +29,34 @@ HWY_INLINE hn::Mask<Bytes> between(hn::Vec<Bytes> bytes, int first, int last) {
                  hn::Lt(bytes, hn::Set(d, static_cast<int8_t>(last + 1))));
 }
 
+/// For each byte, the positions of its set bits.
+constexpr auto kSetBits = [] {
+  std::array<std::array<uint8_t, 8>, 256> table{};
+  for (size_t byte = 0; byte < table.size(); ++byte) {
+    for (size_t rest = byte, count = 0; rest != 0; rest &= rest - 1)
+      table[byte][count++] = static_cast<uint8_t>(std::countr_zero(rest));
+  }
+  return table;
+}();
+
 /// Appends `base` plus the position of each set bit. It writes past the new end, which it gives.
 HWY_INLINE uint32_t* list_bits(uint64_t bits, size_t base, uint32_t* out) {
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
-  const hn::CappedTag<uint32_t, 16> d;
-  auto offsets = hn::Iota(d, static_cast<uint32_t>(base));
+  // Only AVX-512 compresses a vector faster than a table does.
+  constexpr bool kCompresses = HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3;
+  const hn::CappedTag<uint32_t, kCompresses ? 16 : 8> d;
 #pragma GCC unroll 8
   for (size_t i = 0; i < kScanBlock; i += hn::Lanes(d)) {
     const uint64_t some = bits >> i & ((uint64_t{1} << hn::Lanes(d)) - 1);
-    hn::StoreU(hn::CompressBits(offsets, reinterpret_cast<const uint8_t*>(&some)), d, out);
+    const auto first = static_cast<uint32_t>(base + i);
+    if constexpr (kCompresses) {
+      const auto offsets = hn::Add(hn::Iota(d, 0), hn::Set(d, first));
+      hn::StoreU(hn::CompressBits(offsets, reinterpret_cast<const uint8_t*>(&some)), d, out);
+    } else {
+      const auto places = hn::LoadU(hn::Rebind<uint8_t, decltype(d)>(), kSetBits[some].data());
+      hn::StoreU(hn::Add(hn::PromoteTo(d, places), hn::Set(d, first)), d, out);
+    }
     out += std::popcount(some);
-    offsets = hn::Add(offsets, hn::Set(d, static_cast<uint32_t>(hn::Lanes(d))));
   }
-#else
-  for (; bits != 0; bits &= bits - 1)
-    *out++ = static_cast<uint32_t>(base) + static_cast<uint32_t>(std::countr_zero(bits));
-#endif
   return out;
 }
 

@@ -108,20 +108,6 @@ Terms terms_of(const Plan& plan, const Component& component, bool writes_file) {
   return terms;
 }
 
-void adopt_tasks(Topology& topology, const Checkpoint& checkpoint, Diagnostics& diagnostics) {
-  for (ComponentDef& def : topology.components) {
-    const auto saved = checkpoint.components.find(def.id.text);
-    if (saved == checkpoint.components.end() || def.written.find("numTasks") != nullptr) continue;
-    def.tasks = saved->second.tasks.size();
-    if (def.executors <= def.tasks) continue;
-    diagnostics.warn(def.written.find("parallelism")->place,
-                     fmt::format("parallelism {} is capped at the {} that the checkpoint has", def.executors,
-                                 count_of(def.tasks, "task")),
-                     "to leave room to grow, give a larger numTasks from the first run on");
-    def.executors = def.tasks;
-  }
-}
-
 std::optional<std::string> obstacle_to_resuming(const Plan& plan, const Checkpoint& checkpoint,
                                                 bool simulated) {
   if (simulated != checkpoint.simulated)

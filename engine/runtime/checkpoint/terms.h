@@ -14,9 +14,6 @@ std::optional<std::string> saved_id(const Component& component);
 std::vector<std::pair<std::string, std::string>> terms_of(const Plan& plan, const Component& component,
                                                           bool writes_file);
 
-/// Gives each component that names no `numTasks` those of the checkpoint, whatever its parallelism is now.
-void adopt_tasks(Topology& topology, const Checkpoint& checkpoint, Diagnostics& diagnostics);
-
 /// The first reason why this plan cannot go on from the checkpoint, if there is one.
 std::optional<std::string> obstacle_to_resuming(const Plan& plan, const Checkpoint& checkpoint,
                                                 bool simulated);

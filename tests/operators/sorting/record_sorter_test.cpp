@@ -51,6 +51,10 @@ TEST_CASE("a sorter agrees with a stable sort, whatever its memory and however a
     const auto letters = dice.pick<size_t>({2, 255});
     StoreInMemory store;
     SortMemory memory(dice.pick<size_t>({0, 256 * kKiB, 64 * kMiB}), 1);
+    memory.has_spare_stage = dice.one_in(2);
+    memory.offer = [&](const std::shared_future<void>& work) {
+      if (dice.one_in(2)) work.wait();
+    };
     {
       RecordSorter sorter(memory, store);
       std::vector<Pair> rest;
