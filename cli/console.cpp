@@ -9,9 +9,10 @@
 
 namespace storm {
 
-void print(std::string_view text) {
-  if (!write_all(STDOUT_FILENO, text) && errno != EPIPE)
-    throw RunError("cannot write stdout: " + system_message());
+bool print(std::string_view text) {
+  if (write_all(STDOUT_FILENO, text)) return true;
+  if (errno != EPIPE) throw RunError("cannot write stdout: " + system_message());
+  return false;
 }
 
 void print_error(std::string_view text) {

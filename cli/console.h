@@ -6,8 +6,9 @@
 
 namespace storm {
 
-/// Writes to stdout. Throws a RunError if that fails, unless its reader has merely gone.
-void print(std::string_view text);
+/// Writes to stdout. Throws a RunError if that fails, unless its reader has merely gone; then
+/// gives false.
+bool print(std::string_view text);
 
 /// Writes to stderr, as it is.
 void print_error(std::string_view text);

@@ -11,7 +11,7 @@ class SavedState {
   /// Locks the folder and reads its checkpoint.
   explicit SavedState(const RunArguments& arguments);
 
-  /// Gives the components the tasks that the checkpoint has.
+  /// Gives each component that names no `numTasks` those of the checkpoint, whatever its parallelism is now.
   void adopt_tasks(Topology& topology, Diagnostics& diagnostics) const;
 
   /// For a run that goes on from the checkpoint and leaves no trace. Throws a UsageError if this plan cannot.

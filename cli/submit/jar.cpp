@@ -42,13 +42,9 @@ std::string pack_jar(const ScratchFolder& folder, std::string_view job, std::str
   return jar;
 }
 
-void keep_jar(const std::string& jar, const std::string& path, std::span<const std::string> inputs) {
+void keep_jar(const std::string& jar, const std::string& path) {
   namespace fs = std::filesystem;
   std::error_code error;
-  for (const std::string& input : inputs) {
-    if (fs::equivalent(input, path, error))
-      throw RunError(fmt::format("cannot write {}: it is also an input", path));
-  }
   fs::permissions(jar, fs::perms::owner_read | fs::perms::owner_write);
   if (!fs::copy_file(jar, path, fs::copy_options::overwrite_existing, error))
     throw RunError(fmt::format("cannot write {}: {}", path, error.message()));

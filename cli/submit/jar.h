@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <string>
 
 #include "engine/data/scratch_folder.h"
@@ -12,6 +11,6 @@ namespace storm {
 std::string pack_jar(const ScratchFolder& folder, std::string_view job, std::string_view description);
 
 /// Copies it to where the user wants it, for the user alone to read, since a topology may hold passwords.
-void keep_jar(const std::string& jar, const std::string& path, std::span<const std::string> inputs);
+void keep_jar(const std::string& jar, const std::string& path);
 
 }  // namespace storm

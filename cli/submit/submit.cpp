@@ -15,6 +15,7 @@
 #include "cli/session.h"
 #include "cli/submit/adapter.h"
 #include "cli/submit/jar.h"
+#include "cli/submit/paths.h"
 #include "engine/cluster/description.h"
 #include "engine/cluster/frames.h"
 #include "engine/cluster/job.h"
@@ -55,25 +56,11 @@ std::string storm_name(const SubmitArguments& submit, const Plan& plan) {
   return name;
 }
 
-void locate_for_workers(const std::string& reader, InputPath& input) {
-  namespace fs = std::filesystem;
-  std::error_code absent;
-  if (input.path == InputPath::kStdin || fs::is_fifo(input.path, absent) || input.path.starts_with("/dev/")) {
-    throw UsageError(
-        fmt::format("{} would read {}, which the workers of a cluster cannot; name a file that they all see",
-                    quote(reader), input.path == InputPath::kStdin ? "stdin" : "the pipe " + input.path));
-  }
-  std::string& relative = input.glob_from ? *input.glob_from : input.path;
-  relative = fs::current_path() / relative;
-}
-
 cluster::Job job_of(const RunArguments& run, const Plan& plan, RunSettings settings) {
   Diagnostics reported;
   const std::optional<Node> document = load_document(run.topology, reported);
   if (!document) throw RunError(run.topology.path + " has changed or cannot be read twice");
-  for (auto& [reader, paths] : settings.inputs) {
-    for (InputPath& input : paths) locate_for_workers(reader, input);
-  }
+  locate_inputs(settings);
   const auto has_format = [](const Component& sink) {
     return sink.blueprint.prints && sink.options.has("format");
   };
@@ -97,7 +84,7 @@ class Attendant {
     cluster::FrameReader frames(adapter_.output());
     while (fds[0].revents == 0 || frames.fill()) {
       while (const std::optional<cluster::Frame> frame = frames.next()) take(*frame);
-      if (fds[1].revents != 0 || fds[2].revents != 0 || results_.complete()) {
+      if (fds[1].revents != 0 || fds[2].revents != 0 || stdout_closed_ || results_.complete()) {
         adapter_.dismiss();
         fds[1].fd = fds[2].fd = -1;
       }
@@ -111,7 +98,8 @@ class Attendant {
  private:
   void take(const cluster::Frame& frame) {
     if (frame.kind == cluster::FrameKind::Log) return log_line(frame.body);
-    if (results_.complete()) return;
+    if (frame.kind == cluster::FrameKind::Stored && !stdout_closed_) return adapter_.confirm();
+    if (results_.complete() || stdout_closed_) return;
     if (frame.kind == cluster::FrameKind::Failure) throw RunError(std::string(frame.body));
     cluster::Report report = cluster::Report::read(frame.body);
     for (const std::string& line : report.lines) {
@@ -119,13 +107,14 @@ class Attendant {
       const bool is_advice = line.starts_with("warning: ") || line.starts_with("note: ");
       if (!is_advice || advice_.insert(line).second) log_line(line);
     }
-    print(report.rows);
+    stdout_closed_ = !print(report.rows);
     if (report.summary) results_.add(std::move(*report.summary));
   }
 
   AdapterProcess& adapter_;
   cluster::Results results_;
   std::set<std::string> advice_;
+  bool stdout_closed_ = false;
 };
 
 }  // namespace
@@ -138,6 +127,8 @@ int submit_command(const RunArguments& run, const SubmitArguments& submit, const
   const Session session(run, *loaded);
   const std::string name = storm_name(submit, loaded->plan);
   const cluster::Job job = job_of(run, loaded->plan, session.settings());
+  const std::optional<std::string> own_output = submit.jar ? submit.jar : run.stats_json;
+  check_paths(*loaded, job.settings, own_output ? std::vector{*own_output} : std::vector<std::string>());
   const Plan plan = job.plan(registry);
   const cluster::Layout layout(plan);
 
@@ -145,7 +136,7 @@ int submit_command(const RunArguments& run, const SubmitArguments& submit, const
   const ScratchFolder scratch("submit");
   const std::string jar = pack_jar(scratch, job.bytes(), cluster::describe_for_storm(layout, name));
   if (submit.jar) {
-    keep_jar(jar, *submit.jar, loaded->topology.files);
+    keep_jar(jar, *submit.jar);
     log_line(fmt::format("submit it with: storm jar {} stormrun.Submit", *submit.jar));
     return kExitDone;
   }

@@ -109,6 +109,9 @@ struct Blueprint {
   /// Set by a reader of files: its `paths`, which may be none.
   std::optional<std::vector<InputPath>> paths;
 
+  /// Set by a sink that writes a file.
+  std::optional<std::string> output_path;
+
   bool takes_ticks = false;
   /// It depends on something that lives in real time, such as a child process, and cannot be simulated.
   bool external = false;

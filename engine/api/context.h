@@ -106,6 +106,8 @@ class Context {
   /// Whether the run has been interrupted or has failed. Only work that might never pause, such as a script,
   /// need ask.
   virtual bool stopping() const = 0;
+  /// For Bolt::flush: no checkpoint of this run comes after the one that is due.
+  virtual bool at_last_checkpoint() const = 0;
 
   /// Sends the record to the stream `errors` if that is read, else skips it if the run says so, else
   /// throws a RunError. The blueprint must say that it `rejects`.

@@ -72,6 +72,7 @@ struct GroupingPlan {
   std::vector<KeyFormFactory> key_forms;
   /// Of a custom grouping. One that is a script has no name, and may reject rows.
   std::string name;
+  std::string script;
   GroupingFactory make;
 
   bool is_script() const { return type == GroupingType::Custom && name.empty(); }

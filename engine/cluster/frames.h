@@ -17,7 +17,7 @@ enum class FrameKind : uint8_t {
   Acked,
   Failed,
   Stored,
-  // Back. The last three also go from the submitting JVM to `submit`.
+  // Back. The last three, and `Stored`, also go from the submitting JVM to `submit`.
   Emit,
   Ack,
   Fail,

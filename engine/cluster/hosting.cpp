@@ -80,7 +80,7 @@ class Hosting {
     }
     environment.say(Severity::Warning, site.id, "restart",
                     "its worker has been restarted, so rows may repeat");
-    environment.sinks.keep_whole_lines();
+    environment.sinks.keep_whole_lines(site.id);
   }
 
   void take_frames(Station& station, Reporter& reporter) {

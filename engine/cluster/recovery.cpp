@@ -9,9 +9,8 @@
 namespace storm::cluster {
 namespace {
 
-/// A child that acks for itself is started again on one machine too, with its tuples replayed.
 bool holds_state(const Component& bolt) {
-  return !bolt.is_spout() && bolt.blueprint.keeps != Keeps::Nothing && !bolt.blueprint.tracks_itself;
+  return !bolt.is_spout() && bolt.blueprint.keeps != Keeps::Nothing;
 }
 
 template <typename Predicate>

@@ -26,7 +26,7 @@ class Reporter {
   void note_stored() { ++stored_; }
   /// Whether the station should print no more for now.
   bool is_full() const;
-  /// Pauses until all that has been printed so far would outlast the worker.
+  /// Pauses until all that has been printed so far has been written where it goes.
   Work until_stored();
 
  private:

@@ -42,7 +42,7 @@ class Worker {
   void fail(uint64_t tuple) { send_number(FrameKind::Fail, tuple); }
   /// There is nothing to do for now about the tuples up to this one. Storm counts a bolt as busy until then.
   void rest(uint64_t tuple) { send_number(FrameKind::Rested, tuple); }
-  /// Keeps the bytes for `submit --wait`, and answers with `Stored`.
+  /// Passes the bytes to `submit --wait`, and answers with `Stored` once that has printed them.
   void store(std::string_view report) { append_frame(frames_, FrameKind::Report, report); }
   void log(std::string_view text) { append_frame(frames_, FrameKind::Log, text); }
   void fail_run(std::string_view cause) { append_frame(frames_, FrameKind::Failure, cause); }

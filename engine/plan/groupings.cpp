@@ -136,6 +136,7 @@ GroupingPlan plan_grouping(const GroupingDef& def, std::optional<GroupingType> t
     diagnostics.error(def.lua->place,
                       "a script cannot route the stream errors, which is where its own errors go");
   } else if (def.lua && registry.script_grouping() != nullptr) {
+    grouping.script = def.lua->text;
     grouping.make = registry.script_grouping()(*def.lua, stream.input, diagnostics);
   }
   return grouping;

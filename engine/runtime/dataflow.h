@@ -68,6 +68,8 @@ class Dataflow {
   /// Before the first turn: the last spouts to reach the end of their input are to wait there for a barrier.
   void hold_last_end();
   bool awaits_last_barrier() const { return awaits_last_barrier_; }
+  /// At that barrier.
+  void let_all_end();
   /// Whether it goes on only once a barrier is raised or lifted.
   bool awaits_host() const { return raised_ ? at_barrier() : awaits_last_barrier_; }
   Task& task(size_t component, size_t index) { return *slots_[first_slot_[component] + index].task; }

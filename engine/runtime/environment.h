@@ -44,8 +44,9 @@ class Environment {
   Duration began = clock.epoch();
   Sinks& sinks;
   ReadProgress read_progress;
-  /// Set by the host: see Context::stopping.
+  /// Set by the host: see Context for these.
   std::atomic<bool> stopping = false;
+  std::atomic<bool> at_last_checkpoint = false;
   /// By the number of the source.
   std::deque<Source> sources;
   std::vector<SpoutTask> spouts;

@@ -137,7 +137,7 @@ void warn_of_foreign_state(Environment& environment) {
   for (const Component& component : environment.plan.components) {
     if (component.blueprint.keeps != Keeps::Foreign) continue;
     environment.say(Severity::Warning, component.id, "state",
-                    fmt::format("a checkpoint cannot hold what a {} keeps, so it starts afresh in each run",
+                    fmt::format("a checkpoint cannot hold what a {} keeps, so that is lost when a run ends",
                                 component.spec->name));
   }
 }

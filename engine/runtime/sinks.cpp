@@ -71,8 +71,9 @@ Sink& Sinks::open(const std::optional<std::string>& path, const std::string& com
   if (!path) note_written(stdout_fd_, "stdout");
   destination.writer = path ? std::make_unique<SinkWriter>(destination.file.get(), failed_, write_all)
                             : std::make_unique<SinkWriter>(stdout_fd_, failed_, write_stdout_);
-  if (const uint64_t kept =
-          keeps_lines_ && destination.is_own_file() ? end_of_last_line(destination.name()) : 0)
+  if (const uint64_t kept = keep_lines_.contains(component) && destination.is_own_file()
+                                ? end_of_last_line(destination.name())
+                                : 0)
     destination.writer->continue_from({kept});
   return *destinations_.emplace_back(std::move(destination)).writer;
 }
@@ -93,11 +94,15 @@ void Sinks::continue_from(const std::string& component, const OutputMark& mark) 
     if (destination.component != component || !destination.is_own_file()) continue;
     if (!still_has(destination.name(), mark)) {
       throw RunError(
-          fmt::format("cannot resume: {} no longer holds the {} that were written to it; put it back",
-                      destination.name(), count_of(mark.bytes, "byte")));
+          fmt::format("cannot resume: {} does not hold the {} that {} has written so far; put its file there",
+                      destination.name(), count_of(mark.bytes, "byte"), quote(component)));
     }
-    destination.writer->continue_from(mark);
+    return destination.writer->continue_from(mark);
   }
+  if (mark.bytes == 0) return;
+  throw RunError(
+      fmt::format("cannot resume: {} has written {} to a file, so it must go on with that \"path\"",
+                  quote(component), count_of(mark.bytes, "byte")));
 }
 
 void Sinks::begin() {

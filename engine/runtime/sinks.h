@@ -32,8 +32,8 @@ class Sinks {
   void will_write(const std::string& path);
   /// Has a component add to what it wrote in an earlier run. Throws if its file no longer holds that.
   void continue_from(const std::string& component, const OutputMark& mark);
-  /// Before any is opened: all files keep the lines that an earlier process has finished.
-  void keep_whole_lines() { keeps_lines_ = true; }
+  /// Before it is opened: a component's file keeps the lines that an earlier process has finished.
+  void keep_whole_lines(const std::string& component) { keep_lines_.insert(component); }
   /// Empties the files, but for what they continue from, unless one of them is also an input.
   void begin();
 
@@ -76,7 +76,7 @@ class Sinks {
 
   int stdout_fd_;
   WriteAll write_stdout_;
-  bool keeps_lines_ = false;
+  std::set<std::string> keep_lines_;
   Event failed_;
   std::vector<Destination> destinations_;
   std::set<FileId> inputs_;

@@ -32,6 +32,7 @@ class TaskContext final : public Context {
   /// Of the offers since the last call, the latest. Not valid if there was none.
   std::shared_future<void> take_offer() { return std::exchange(offered_, {}); }
   bool stopping() const override { return environment_.stopping; }
+  bool at_last_checkpoint() const override { return environment_.at_last_checkpoint; }
 
   void reject(const BadRecord& bad) override;
   void warn(std::string_view topic, const std::string& message) override {

@@ -91,6 +91,7 @@ Blueprint plan_printer(const Planning& planning) {
   plan_sort(planning, config);
   const auto shared = std::make_shared<const PrinterConfig>(config);
   return {.make_bolt = [shared](Context& context) { return make_printer(*shared, context); },
+          .output_path = config.path,
           .prints = !config.path,
           .depends_on_tasks = config.with_task,
           .depends_on_order = config.with_task || (config.limit && config.sort.empty()),

@@ -82,8 +82,11 @@ class Reader final : public Spout {
     if (saved.positions.size() > lanes)
       throw RunError(
           fmt::format("the topic {} has fewer partitions than it had, so it was made anew", topic));
-    for (size_t lane = saved.positions.size(); lane < lanes && !config_.until_end; ++lane)
-      saved.positions.push_back({first_extent(lane).first});
+    for (size_t lane = 0; lane < lanes && !ended; ++lane) {
+      if (lane == saved.positions.size()) saved.positions.push_back({first_extent(lane).first});
+      // As with a file, what has been added since is read too.
+      saved.positions[lane].end = bookmark_.positions[lane].end;
+    }
     for (size_t lane = 0; lane < saved.positions.size() && ended; ++lane) {
       if (first_extent(lane).end > saved.positions[lane].next)
         context_.warn(

@@ -18,20 +18,21 @@ struct PipeConfig {
 class PipeBolt final : public Bolt {
  public:
   PipeBolt(const PipeConfig& config, Context& context)
-      : config_(config), context_(context), child_(config.command, context), meter_(context) {}
+      : config_(config), context_(context), child_(std::in_place, config.command, context), meter_(context) {}
 
   Work process(Rows rows, Output& out) override {
+    if (std::exchange(finishing_, false)) child_.emplace(config_.command, context_);
     given_rows_ = true;
     write_lines(rows.column(config_.field));
     exchange(out);
-    while (!child_.input().empty()) {
+    while (!child_->input().empty()) {
       co_await wait_for_child();
       exchange(out);
     }
   }
 
   std::optional<int> awaited() const override {
-    return child_.exit() ? std::nullopt : std::optional(child_.fd());
+    return child_->exit() ? std::nullopt : std::optional(child_->fd());
   }
 
   Work wake(Output& out) override {
@@ -39,15 +40,18 @@ class PipeBolt final : public Bolt {
     return {};
   }
 
-  /// A filter cannot be asked how far it is, and its lines need not match those that it was given.
-  Work flush(Output& out) override { return wake(out); }
-  bool holds_rows() const override { return given_rows_ && !child_.exit(); }
+  /// A filter cannot be asked how far it is, and its lines need not match those that it was given. Only
+  /// the end of its input brings out what it holds.
+  Work flush(Output& out) override {
+    return context_.at_last_checkpoint() && holds_rows() ? finish(out) : wake(out);
+  }
+  bool holds_rows() const override { return given_rows_ && !child_->exit(); }
 
   Work finish(Output& out) override {
-    child_.close_input();
+    child_->close_input();
     finishing_ = true;
     exchange(out);
-    while (!child_.exit()) {
+    while (!child_->exit()) {
       co_await wait_for_child();
       exchange(out);
     }
@@ -57,39 +61,39 @@ class PipeBolt final : public Bolt {
   /// A filter such as `sort` is rightly silent for long, so one that is stays alive and is only named.
   Work wait_for_child() {
     const Instant deadline = context_.now() + patience_;
-    const Pause pause{Pause::Reason::Idle, deadline, child_.fd()};
+    const Pause pause{Pause::Reason::Idle, deadline, child_->fd()};
     co_await pause;
     if (context_.now() < deadline) co_return;
-    context_.warn("silent", child_.describe(fmt::format(
+    context_.warn("silent", child_->describe(fmt::format(
                                 "has neither read nor written for {} (topology.subprocess.timeout.secs)",
                                 format_duration(patience_))));
   }
 
   void write_lines(std::span<const Value> values) {
     for (const Value& value : values) {
-      append_text(child_.input(), value);
-      child_.input() += '\n';
+      append_text(child_->input(), value);
+      child_->input() += '\n';
     }
   }
 
   void exchange(Output& out) {
     // A filter such as `head` may be done before its input is.
-    if (child_.exit()) {
-      child_.input().clear();
+    if (child_->exit()) {
+      child_->input().clear();
       return;
     }
-    child_.flush();
+    child_->flush();
     const size_t searched = output_.size();
-    child_.read(output_);
+    child_->read(output_);
     emit_lines(searched, out.stream());
-    const std::optional<ExitStatus>& exit = child_.exit();
-    meter_.set_working(!exit && (finishing_ || !child_.input().empty()));
+    const std::optional<ExitStatus>& exit = child_->exit();
+    meter_.set_working(!exit && (finishing_ || !child_->input().empty()));
     if (!exit) return;
-    child_.input().clear();
-    if (!output_.empty()) emit(output_, out.stream());
+    child_->input().clear();
+    if (!output_.empty()) emit(std::exchange(output_, {}), out.stream());
     // Status 1 is how grep says that nothing matched.
-    if (!exit->is(0) && (!exit->is(1) || child_.has_complained()))
-      throw RunError(child_.describe_failure(exit->words()));
+    if (!exit->is(0) && (!exit->is(1) || child_->has_complained()))
+      throw RunError(child_->describe_failure(exit->words()));
   }
 
   /// The first `searched` bytes of the output are known to hold no line end.
@@ -107,7 +111,7 @@ class PipeBolt final : public Bolt {
   void check_length(std::string_view line) const {
     if (line.size() > kMostPipedLineBytes + (line.ends_with('\r') ? 1 : 0))
       throw RunError(
-          child_.describe("wrote a line longer than the limit of " + format_size(kMostPipedLineBytes)));
+          child_->describe("wrote a line longer than the limit of " + format_size(kMostPipedLineBytes)));
   }
 
   void emit(std::string_view line, Emitter& stream) {
@@ -125,7 +129,8 @@ class PipeBolt final : public Bolt {
   const PipeConfig& config_;
   Context& context_;
   Duration patience_ = context_.wiring().subprocess_timeout;
-  Child child_;
+  /// Replaced when rows come after a last checkpoint has ended it.
+  std::optional<Child> child_;
   WorkMeter meter_;
   /// The start of a line whose end has not come yet.
   std::string output_;

@@ -266,15 +266,21 @@ Blueprint plan_shell_bolt(const Planning& planning) {
           .passes_origins = true,
           .depends_on_tasks = true,
           .depends_on_order = true,
-          .keeps = Keeps::Foreign};
+          .keeps = planning.options().flag("stateless") ? Keeps::Nothing : Keeps::Foreign};
 }
 
 }  // namespace
 
 OperatorSpec shell_operator() {
+  std::vector<OptionSpec> options = shell_options();
+  options.push_back(
+      {.name = "stateless",
+       .type = OptionType::Flag,
+       .help = "The child keeps nothing of a tuple that it has acked, so a cluster may restart it.",
+       .fallback = "false"});
   return {.name = "shell",
           .summary = "Runs a bolt written for Storm's multilang protocol, one child process a task.",
-          .options = shell_options(),
+          .options = std::move(options),
           .example = R"yaml(spouts:
   - {id: read, type: line-reader, options: {reliable: true}}
 bolts:

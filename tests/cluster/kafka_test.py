@@ -344,6 +344,25 @@ class State(KafkaTest):
         moved = {"brokers": testbed.SECURE_BROKERS, "properties": testbed.LOGIN, "start": "latest"}
         self.checkpoint(topic, ["b", "c"], group=self.group, **moved)
 
+    def test_until_end_reads_what_has_come_since(self):
+        topic = self.topic(["a", "a"])
+        topology = chain(reader(topic, until_end=True), node("count", "counter", by="value"))
+        self.assertEqual(self.start(topology, "--state=state").ends().rows, [["a", "2"]])
+        testbed.produce(topic, ["a"])
+        self.assertEqual(self.start(topology, "--state=state").ends().rows, [["a", "3"]])
+
+    def test_without_state_a_file_keeps_the_rows_of_what_is_committed(self):
+        topic = self.topic(["a"])
+        topology = chain(
+            reader(topic, until_end=True, group=self.group), node("print", "printer", path="out.csv")
+        )
+        self.start(topology).ends()
+        testbed.produce(topic, ["b"])
+        self.start(topology).ends()
+        self.assertEqual(
+            (self.folder / "out.csv").read_text().split(), ["value,key,partition,offset", "a,,0,0", "b,,0,1"]
+        )
+
     def test_another_topic_is_refused(self):
         topic = self.topic(["a", "b"])
         self.checkpoint(topic, ["a", "b"])

@@ -135,7 +135,9 @@ class StormTest(unittest.TestCase):
         config = {"topology.max.spout.pending": 100, "topology.message.timeout.secs": 10}
         process = self.submit(self.save(topology, **config), "--wait")
         echo = self.folder / "echo.txt"
-        testbed.wait_for("the first rows", lambda: process.poll() is not None or echo.exists() and echo.stat().st_size > 0)
+        testbed.wait_for(
+            "the first rows", lambda: process.poll() is not None or echo.exists() and echo.stat().st_size > 0
+        )
         self.assertIsNone(process.poll(), process.poll() and process.stderr.read())
         return process
 
@@ -190,6 +192,18 @@ class StormTest(unittest.TestCase):
         process.send_signal(signal.SIGINT)
         self.finish(process, status=128 + signal.SIGINT)
         self.assertNotIn(self.name, testbed.topologies())
+
+    def test_nothing_is_committed_that_has_not_been_printed(self):
+        topic, group = testbed.unique("topic"), testbed.unique("group")
+        testbed.create_topic(topic)
+        testbed.produce(topic, (f"{number:0100}" for number in range(20_000)))
+        read = node("read", "kafka-reader", brokers=testbed.BROKERS, topic=topic, group=group, until_end=True)
+        process = self.submit(self.save(chain(read, node("print", "printer"))), "--wait")
+        process.stdout.readline()
+        with self.assertRaises(TimeoutError):
+            testbed.wait_for("a commit of all", lambda: committed(group, topic) == [20_000], seconds=4)
+        self.assertEqual(len(process.stdout.readlines()), 19_999)
+        self.assertEqual((process.wait(PATIENCE_S), committed(group, topic)), (0, [20_000]))
 
     def test_a_jar_runs_by_storm_jar_and_its_name_is_then_in_use(self):
         arguments = [SAMPLES / "word-count.yaml", SAMPLES / "data/storm.txt"]

@@ -129,8 +129,39 @@ class StateTest(ProcessTest):
         topology = chain(READ, node("print", "printer", options={"path": "out.txt"}))
         self.resume(topology)
         (self.folder / "out.txt").write_text("something else\n")
-        self.assertIn("out.txt no longer holds", self.resume(topology, status=1)[1])
+        self.assertIn("out.txt does not hold the 6 bytes", self.resume(topology, status=1)[1])
         self.assertEqual((self.folder / "out.txt").read_text(), "something else\n")
+
+    def test_an_output_may_move_but_not_to_stdout(self) -> None:
+        self.resume(chain(READ, node("print", "printer", options={"path": "out.txt"})))
+        self.add("c\n")
+        self.assertIn(
+            'go on with that "path"', self.resume(chain(READ, node("print", "printer")), status=1)[1]
+        )
+        (self.folder / "out.txt").rename(self.folder / "moved.txt")
+        self.resume(chain(READ, node("print", "printer", options={"path": "moved.txt"})))
+        self.assertEqual((self.folder / "moved.txt").read_text(), "a\nb\na\nc\n")
+
+    def test_a_changed_script_grouping_is_refused(self) -> None:
+        topology = counting()
+        for chunk, status in ("return 0", 0), ("return 1", 2):
+            topology["streams"][0]["grouping"] = {"type": "custom", "lua": chunk}
+            self.resume(topology, status=status)
+
+    def test_what_a_filter_has_buffered_gets_into_the_last_checkpoint(self) -> None:
+        grep = node("grep", "pipe", options={"command": ["grep", "a"]})
+        again = node("again", "pipe", options={"command": ["cat"], "field": "count"})
+        for _ in range(2):
+            self.assertEqual(self.resume(chain(READ, grep, node("count", "counter"), again))[0], "2\n")
+
+    def test_all_readers_of_files_go_on(self) -> None:
+        topology = counting()
+        topology["spouts"].append(node("other", "line-reader", options={"paths": "other.txt"}))
+        topology["streams"].append({"from": "other", "to": "count"})
+        for run in range(1, 4):
+            self.add("b\n")
+            self.add("c\n", "other.txt")
+            self.assertEqual(self.resume(topology)[0], f"a\t2\nb\t{run + 1}\nc\t{run}\n")
 
     def test_a_second_run_is_locked_out_and_a_signal_stops_the_first_at_a_checkpoint(self) -> None:
         topology = chain({**READ, "options": {"paths": "in.txt", "follow": True}}, node("print", "printer"))

@@ -212,6 +212,35 @@ class SubmitTest(ProcessTest):
             with self.subTest(options):
                 self.assertIn(message, self.call("submit", "topology.yaml", *options, status=2)[1])
 
+    def test_no_output_is_written_over_an_input_or_another_output(self) -> None:
+        topology = chain(READ, node("print", "printer", options={"path": "out.tsv"}))
+        topology["bolts"].append(node("copy", "printer", options={"path": "copy.tsv"}))
+        topology["streams"].append({"from": "read", "to": "copy"})
+        self.save(topology)
+        before = {file: file.read_bytes() for file in self.folder.iterdir()}
+        for options in [
+            ["--set=print.options.path=lines.txt"],
+            ["--set=print.options.path=topology.yaml"],
+            ["--set=print.options.path=./copy.tsv"],
+            ["--wait", "--stats-json=lines.txt"],
+            ["--jar=lines.txt"],
+        ]:
+            with self.subTest(options):
+                self.assertIn("cannot write", self.call("submit", "topology.yaml", *options, status=1)[1])
+                self.assertEqual({file: file.read_bytes() for file in self.folder.iterdir()}, before)
+
+    def test_a_child_may_die_only_if_it_is_said_to_keep_nothing(self) -> None:
+        (self.folder / "lines.txt").write_text("\n".join(LINES[:60]))
+        for stateless, status in (False, 1), (True, 0):
+            options = {
+                "command": [sys.executable, "-c", PICKY_CHILD],
+                "fields": ["line"],
+                "stateless": stateless,
+            }
+            topology = tracked(small_batches(READ, node("picky", "shell", options=options), PRINT))
+            rows, _ = self.submit(topology, status=status, kill=["picky"], after=20)
+        self.assertEqual(set(rows), set(LINES[:60]))
+
     def test_what_is_missing_is_named(self) -> None:
         self.assertIn("absent.txt: No such file", self.submit(chain(READ, PRINT), "absent.txt", status=1)[1])
         _, errors = self.call("submit", "topology.yaml", status=1, JAVA_HOME=str(self.folder))

@@ -38,11 +38,14 @@ bool Checkpointer::step(Host& host) {
   bool goes_on = true;
   host.act([&](Instant now) {
     if (!draining_) {
-      draining_ = stopping_ || now >= due_ || dataflow_.awaits_last_barrier();
+      environment_.at_last_checkpoint = stopping_ || dataflow_.awaits_last_barrier();
+      draining_ = environment_.at_last_checkpoint || now >= due_;
       if (draining_) dataflow_.raise_barrier(now);
     } else if (dataflow_.at_barrier()) {
       save();
-      goes_on = !stopping_ || dataflow_.awaits_last_barrier();
+      const bool is_last = environment_.at_last_checkpoint;
+      goes_on = !is_last || dataflow_.awaits_last_barrier();
+      if (is_last && goes_on) dataflow_.let_all_end();
       if (goes_on) go_on(now);
     }
   });
@@ -54,6 +57,8 @@ void Checkpointer::go_on(Instant stopped_at) {
   draining_ = false;
   dataflow_.lift_barrier(now);
   due_ = interval_ ? now + std::max(*interval_, kWorkPerPause * (now - stopped_at)) : Instant::max();
+  // The end has come while this one was under way.
+  if (stopping_ || dataflow_.awaits_last_barrier()) due_ = now;
 }
 
 void Checkpointer::save() {

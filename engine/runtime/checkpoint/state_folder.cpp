@@ -127,7 +127,7 @@ std::shared_ptr<const Blob> StateFolder::load_blob(const BlobFile& file) {
 template <typename Fill>
 void StateFolder::write(const std::string& name, Fill fill) const {
   const FileDescriptor file(
-      openat(folder_.get(), name.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+      openat(folder_.get(), name.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
   try {
     if (!file) cannot_save();
     fill([&](std::string_view bytes) {

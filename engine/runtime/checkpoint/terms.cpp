@@ -39,7 +39,8 @@ std::string grouping_text(const Plan& plan, const Edge& edge) {
   fields.reserve(grouping.fields.size());
   for (const size_t field : grouping.fields) fields.push_back(plan.stream_of(edge).schema.fields[field].name);
   return grouping_names()[static_cast<size_t>(grouping.type)] +
-         (fields.empty() ? "" : " " + as_list(fields)) + (grouping.name.empty() ? "" : " " + grouping.name);
+         (fields.empty() ? "" : " " + as_list(fields)) + (grouping.name.empty() ? "" : " " + grouping.name) +
+         (grouping.script.empty() ? "" : " " + grouping.script);
 }
 
 /// The stream that the user sees on an edge, even if a combiner stands in between.

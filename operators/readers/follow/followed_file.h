@@ -53,7 +53,6 @@ class FollowedFile {
 
   /// Adds to the text of `chunks`. False if there is no more until the next `refresh`.
   bool fill();
-  bool is_drained() const { return drained_; }
   /// The last `refresh` that found something to read.
   Instant active_at() const { return active_at_; }
   /// Reads no more of it, and ends the text of `chunks`.

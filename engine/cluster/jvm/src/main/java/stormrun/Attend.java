@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.apache.storm.Config;
@@ -29,7 +29,7 @@ import org.apache.storm.utils.Utils;
  */
 public final class Attend {
   private static final int CONTACT_MILLIS = 5000;
-  private static final int POLL_MILLIS = 100;
+  private static final int POLL_MILLIS = 50;
   private static final long OUTAGE_NANOS = TimeUnit.MINUTES.toNanos(2);
   private static final long SCHEDULING_NANOS = TimeUnit.SECONDS.toNanos(20);
   private static final OutputStream OUT = new FileOutputStream(FileDescriptor.out);
@@ -48,7 +48,9 @@ public final class Attend {
   private final Map<String, Object> address = new HashMap<>();
   private final Map<String, Object> config = Utils.readStormConfig();
   private final Nimbus nimbus = new Nimbus(config);
-  private final CompletableFuture<Void> dismissed = CompletableFuture.runAsync(Attend::awaitEndOfStdin);
+  /** One for each byte of stdin, and one for its end. */
+  private final Semaphore answers = new Semaphore(0);
+  private volatile boolean dismissed;
 
   private Attend(String host, String port) {
     if (!host.isEmpty()) {
@@ -72,10 +74,11 @@ public final class Attend {
   }
 
   private void run(boolean awaited) throws TException, InterruptedException {
+    new Thread(this::listen).start();
     makeContact();
     if (find().isPresent()) throw nameInUse();
     removeLeftovers();
-    if (dismissed.isDone()) return;
+    if (dismissed) return;
     try {
       submit.send(name, address, awaited);
     } catch (AlreadyAliveException raced) {
@@ -108,14 +111,14 @@ public final class Attend {
     Collector collector = new Collector(nimbus, id);
     long answeredAt = System.nanoTime();
     Long checkSlotsAt = answeredAt + SCHEDULING_NANOS;
-    while (!dismissed.isDone()) {
+    while (!dismissed) {
       try {
         TopologySummary topology = find().filter(found -> found.get_id().equals(id)).orElseThrow(this::killedElsewhere);
         if (checkSlotsAt != null && System.nanoTime() > checkSlotsAt) {
           if (topology.get_num_workers() == 0) say("waiting for the cluster to have a free slot");
           checkSlotsAt = null;
         }
-        collector.collect(Attend::tell);
+        collector.collect(this::havePrinted);
         answeredAt = System.nanoTime();
       } catch (TException | RuntimeException error) {
         if (error instanceof Refusal || System.nanoTime() - answeredAt > OUTAGE_NANOS) throw error;
@@ -190,11 +193,21 @@ public final class Attend {
     }
   }
 
-  private static void awaitEndOfStdin() {
+  private boolean havePrinted(byte[] reports) {
+    if (dismissed) return false;
+    tell(reports);
+    tell(new Frame.Builder().as(Frame.Kind.STORED).encoded());
+    answers.acquireUninterruptibly();
+    return !dismissed;
+  }
+
+  private void listen() {
     try {
-      System.in.readAllBytes();
+      while (System.in.read() >= 0) answers.release();
     } catch (IOException gone) {
       // As good as its end.
     }
+    dismissed = true;
+    answers.release();
   }
 }

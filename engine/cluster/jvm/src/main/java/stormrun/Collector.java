@@ -1,10 +1,8 @@
 package stormrun;
 
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.apache.storm.thrift.TApplicationException;
 import org.apache.storm.thrift.TException;
 
@@ -19,22 +17,17 @@ final class Collector {
     this.topologyId = topologyId;
   }
 
-  void collect(Consumer<byte[]> receiver) throws TException {
-    List<BlobKey> reports = nimbus.keys().stream()
-        .filter(key -> key.isReport() && key.topologyId().equals(topologyId))
-        .sorted(Comparator.comparingLong(BlobKey::number))
-        .toList();
-    for (BlobKey key : reports) {
+  /** The printer says whether it has printed them. Only then does their deletion tell the worker so. */
+  void collect(Predicate<byte[]> printer) throws TException {
+    for (BlobKey key : nimbus.keys()) {
+      if (!key.isReport() || !key.topologyId().equals(topologyId)) continue;
       long next = nextBySender.getOrDefault(key.sender(), 0L);
-      // Its sender may not be through with the latest.
-      if (key.number() < next - 1) nimbus.delete(key);
-      if (key.number() != next) continue;
       try {
-        receiver.accept(nimbus.read(key));
-        nextBySender.put(key.sender(), next + 1);
+        if (key.number() == next && printer.test(nimbus.read(key))) nextBySender.put(key.sender(), ++next);
       } catch (TApplicationException unfinished) {
         // It stays so if its worker has died, and then nothing in it has been acked.
       }
+      if (key.number() < next) nimbus.delete(key);
     }
   }
 }

@@ -18,10 +18,14 @@ import org.slf4j.LoggerFactory;
 final class Mailbox {
   private static final Logger LOG = LoggerFactory.getLogger(Mailbox.class);
   private static final Map<String, Mailbox> BY_TOPOLOGY = new ConcurrentHashMap<>();
-  private static final int PAUSE_MILLIS = 100;
+  private static final int POLL_MILLIS = 50;
   private static final int RETRY_MILLIS = 2000;
 
   private record Letter(Frame frame, Runnable whenStored) {}
+
+  private interface Request {
+    boolean make() throws TException;
+  }
 
   private final String topologyId;
   private final BlockingQueue<Letter> letters = new LinkedBlockingQueue<>();
@@ -65,7 +69,7 @@ final class Mailbox {
     }
   }
 
-  /** What has gathered during one upload goes into the next. */
+  /** One blob at a time, which is deleted once it has been printed. What gathers meanwhile goes into the next. */
   private void carry() {
     String sender = UUID.randomUUID().toString();
     try {
@@ -74,20 +78,20 @@ final class Mailbox {
         letters.drainTo(batch);
         ByteArrayOutputStream blob = new ByteArrayOutputStream();
         batch.forEach(letter -> blob.writeBytes(letter.frame().encoded()));
-        store(new BlobKey(topologyId, sender, number), blob.toByteArray());
+        BlobKey key = new BlobKey(topologyId, sender, number);
+        while (!persist(() -> nimbus.create(key, blob.toByteArray()))) persist(() -> nimbus.delete(key));
+        while (persist(() -> nimbus.has(key))) Thread.sleep(POLL_MILLIS);
         batch.forEach(letter -> letter.whenStored().run());
-        Thread.sleep(PAUSE_MILLIS);
       }
     } catch (InterruptedException shutdown) {
       Thread.currentThread().interrupt();
     }
   }
 
-  private void store(BlobKey key, byte[] bytes) throws InterruptedException {
+  private static boolean persist(Request request) throws InterruptedException {
     while (true) {
       try {
-        if (nimbus.create(key, bytes)) return;
-        nimbus.delete(key);
+        return request.make();
       } catch (TException | RuntimeException error) {
         LOG.warn("cannot leave a report with Nimbus, and will try again: {}", error.toString());
         Thread.sleep(RETRY_MILLIS);

@@ -70,14 +70,19 @@ final class Nimbus {
     });
   }
 
-  void delete(BlobKey key) throws TException {
+  boolean has(BlobKey key) throws TException {
+    return keys().contains(key);
+  }
+
+  /** False if it had gone already. */
+  boolean delete(BlobKey key) throws TException {
     try {
-      call(client -> {
+      return call(client -> {
         client.deleteBlob(key.toString());
-        return null;
+        return true;
       });
     } catch (KeyNotFoundException gone) {
-      // As wanted.
+      return false;
     }
   }
 
