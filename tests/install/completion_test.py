@@ -82,9 +82,9 @@ class CompletionTest(unittest.TestCase):
         self.try_completions()
 
     def test_zsh_from_its_function_path(self) -> None:
-        self.start(["zsh", "-fi"], ZSH_START + "fpath=(~ $fpath); autoload compinit; compinit -uD")
+        self.start(["zsh", "-fi"], ZSH_START + "fpath=(~ $fpath); autoload compinit; compinit -u -D")
         self.try_completions()
 
     def test_zsh_when_sourced(self) -> None:
-        self.start(["zsh", "-fi"], ZSH_START + "autoload compinit; compinit -uD; source ../_storm-run")
+        self.start(["zsh", "-fi"], ZSH_START + "autoload compinit; compinit -u -D; source ../_storm-run")
         self.try_completions()
