@@ -15,9 +15,9 @@ from pathlib import Path
 import daemons
 import kafka_requests
 import testbed
+from builders import chain, node
 from kafka_relay import Relay
 from kafka_requests import committed
-from topologies import chain, node
 
 PATIENCE_S = 60
 

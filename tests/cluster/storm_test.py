@@ -13,8 +13,8 @@ from pathlib import Path
 import daemons
 import storm_service
 import testbed
+from builders import chain, node
 from kafka_requests import committed
-from topologies import chain, node
 
 SAMPLES = daemons.ROOT / "topologies"
 PATIENCE_S = 240

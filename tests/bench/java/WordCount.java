@@ -47,8 +47,7 @@ public final class WordCount {
     TopologyBuilder builder = new TopologyBuilder();
     builder.setSpout("read", new Read(files, arguments[2]));
     builder.setBolt("split", new Split(), PARALLELISM).shuffleGrouping("read").allGrouping("read", END);
-    builder
-        .setBolt("count", new Count(), PARALLELISM)
+    builder.setBolt("count", new Count(), PARALLELISM)
         .fieldsGrouping("split", new Fields("word"))
         .allGrouping("split", END);
     builder.setBolt("print", new Print(arguments[2])).globalGrouping("count").allGrouping("count", END);

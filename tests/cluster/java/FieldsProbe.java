@@ -19,8 +19,8 @@ import org.apache.storm.tuple.Tuple;
 import org.apache.storm.tuple.Values;
 
 /**
- * Plain Storm, on two workers: sends each line of KEYS through a fields grouping, digits as a Long, and has the task
- * with index N add what it gets to FOLDER/N.
+ * Plain Storm, on two workers: sends each line of KEYS through a fields grouping, digits as a Long, and has
+ * the task with index N add what it gets to FOLDER/N.
  *
  * <p>Usage: FieldsProbe NAME TASKS KEYS FOLDER
  */
@@ -31,7 +31,8 @@ public final class FieldsProbe {
   public static void main(String[] arguments) throws Exception {
     TopologyBuilder builder = new TopologyBuilder();
     builder.setSpout("keys", new Keys(arguments[2]));
-    builder.setBolt("note", new Note(arguments[3]), Integer.parseInt(arguments[1])).fieldsGrouping("keys", new Fields("key"));
+    builder.setBolt("note", new Note(arguments[3]), Integer.parseInt(arguments[1]))
+        .fieldsGrouping("keys", new Fields("key"));
     StormSubmitter.submitTopology(arguments[0], Map.of(Config.TOPOLOGY_WORKERS, 2), builder.createTopology());
   }
 
@@ -83,7 +84,8 @@ public final class FieldsProbe {
     @Override
     public void execute(Tuple tuple, BasicOutputCollector collector) {
       try {
-        Files.writeString(file, tuple.getValue(0) + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+        Files.writeString(
+            file, tuple.getValue(0) + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
       } catch (IOException error) {
         throw new UncheckedIOException(error);
       }

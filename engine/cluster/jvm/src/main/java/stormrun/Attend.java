@@ -23,9 +23,9 @@ import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.Utils;
 
 /**
- * The JVM behind `storm-run submit`: {@code Attend HOST PORT wait|leave}, with an empty host and port for those in
- * storm.yaml. It writes frames to stdout. With `wait` it passes on the workers' reports until its stdin ends, and
- * then removes the topology.
+ * The JVM behind `storm-run submit`: {@code Attend HOST PORT wait|leave}, with an empty host and port for
+ * those in storm.yaml. It writes frames to stdout. With `wait` it passes on the workers' reports until its
+ * stdin ends, and then removes the topology.
  */
 public final class Attend {
   private static final int CONTACT_MILLIS = 5000;
@@ -57,7 +57,8 @@ public final class Attend {
       address.put(Config.NIMBUS_SEEDS, List.of(host));
       address.put(Config.NIMBUS_THRIFT_PORT, Integer.parseInt(port));
     } else if (!Utils.findAndReadConfigFile("storm.yaml", false).containsKey(Config.NIMBUS_SEEDS)) {
-      throw new Refusal("name the cluster with --nimbus HOST:PORT, or as nimbus.seeds in ~/.storm/storm.yaml");
+      throw new Refusal(
+          "name the cluster with --nimbus HOST:PORT, or as nimbus.seeds in ~/.storm/storm.yaml");
     }
     config.putAll(address);
   }
@@ -102,8 +103,10 @@ public final class Attend {
     try {
       new Nimbus(impatient).call(client -> client.getLeader());
     } catch (TException | RuntimeException error) {
-      throw new Refusal("cannot reach a leading Nimbus at %s, port %s; check the address, and the login in storm.yaml"
-          .formatted(String.join(" or ", ObjectReader.getStrings(config.get(Config.NIMBUS_SEEDS))), config.get(Config.NIMBUS_THRIFT_PORT)));
+      throw new Refusal(
+          "cannot reach a leading Nimbus at %s, port %s; check the address, and the login in storm.yaml"
+              .formatted(String.join(" or ", ObjectReader.getStrings(config.get(Config.NIMBUS_SEEDS))),
+                  config.get(Config.NIMBUS_THRIFT_PORT)));
     }
   }
 
@@ -113,7 +116,8 @@ public final class Attend {
     Long checkSlotsAt = answeredAt + SCHEDULING_NANOS;
     while (!dismissed) {
       try {
-        TopologySummary topology = find().filter(found -> found.get_id().equals(id)).orElseThrow(this::killedElsewhere);
+        TopologySummary topology =
+            find().filter(found -> found.get_id().equals(id)).orElseThrow(this::killedElsewhere);
         if (checkSlotsAt != null && System.nanoTime() > checkSlotsAt) {
           if (topology.get_num_workers() == 0) say("waiting for the cluster to have a free slot");
           checkSlotsAt = null;
@@ -132,7 +136,8 @@ public final class Attend {
     KillOptions atOnce = new KillOptions();
     atOnce.set_wait_secs(0);
     try {
-      for (boolean asked = false; find().filter(found -> found.get_id().equals(id)).isPresent(); asked = true) {
+      for (boolean asked = false; find().filter(found -> found.get_id().equals(id)).isPresent();
+          asked = true) {
         if (!asked) {
           nimbus.call(client -> {
             client.killTopologyWithOpts(name, atOnce);
@@ -150,8 +155,10 @@ public final class Attend {
   /** Nimbus does not know that these blobs belong to topologies that have gone. */
   private void removeLeftovers() throws TException {
     List<BlobKey> keys = nimbus.keys();
-    Set<String> alive = nimbus.call(client -> client.getTopologySummaries()).stream()
-        .map(TopologySummary::get_id).collect(Collectors.toSet());
+    Set<String> alive = nimbus.call(client -> client.getTopologySummaries())
+                            .stream()
+                            .map(TopologySummary::get_id)
+                            .collect(Collectors.toSet());
     for (BlobKey key : keys) {
       try {
         if (!alive.contains(key.topologyId())) nimbus.delete(key);
@@ -162,11 +169,15 @@ public final class Attend {
   }
 
   private Optional<TopologySummary> find() throws TException {
-    return nimbus.call(client -> client.getTopologySummaries()).stream().filter(each -> each.get_name().equals(name)).findAny();
+    return nimbus.call(client -> client.getTopologySummaries())
+        .stream()
+        .filter(each -> each.get_name().equals(name))
+        .findAny();
   }
 
   private Refusal nameInUse() {
-    return new Refusal("the cluster already runs a topology \"" + name + "\"; kill that, or give another name with --name");
+    return new Refusal(
+        "the cluster already runs a topology \"" + name + "\"; kill that, or give another name with --name");
   }
 
   private Refusal killedElsewhere() {
@@ -176,7 +187,8 @@ public final class Attend {
   private static String explain(Throwable error) {
     if (error instanceof Refusal) return error.getMessage();
     if (error instanceof AuthorizationException denied) return "Nimbus denies this: " + denied.get_msg();
-    if (error instanceof InvalidTopologyException invalid) return "Nimbus refuses the topology: " + invalid.get_msg();
+    if (error instanceof InvalidTopologyException invalid)
+      return "Nimbus refuses the topology: " + invalid.get_msg();
     if (error.getCause() != null) return explain(error.getCause());
     return "Storm says: " + (error.getMessage() == null ? error : error.getMessage());
   }

@@ -4,7 +4,10 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Names what a topology leaves in Nimbus's blob store: a worker's reports, numbered from 0, and tasks' claims. */
+/**
+ * Names what a topology leaves in Nimbus's blob store: a worker's reports, numbered from 0, and tasks'
+ * claims.
+ */
 record BlobKey(String topologyId, String sender, long number) {
   private static final String CLAIMS = "task";
   /** A topology's id has no dot. */

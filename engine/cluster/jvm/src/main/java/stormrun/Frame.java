@@ -27,7 +27,11 @@ record Frame(Kind kind, ByteBuffer body) {
 
   byte[] encoded() {
     int size = body.capacity();
-    return ByteBuffer.allocate(Integer.BYTES + 1 + size).putInt(size).put((byte) kind.ordinal()).put(body.array()).array();
+    return ByteBuffer.allocate(Integer.BYTES + 1 + size)
+        .putInt(size)
+        .put((byte) kind.ordinal())
+        .put(body.array())
+        .array();
   }
 
   String asText() {
@@ -36,7 +40,7 @@ record Frame(Kind kind, ByteBuffer body) {
 
   long takeCount() {
     long count = 0;
-    for (int shift = 0; ; shift += 7) {
+    for (int shift = 0;; shift += 7) {
       byte next = body.get();
       count |= (next & 0x7FL) << shift;
       if (next >= 0) return count;

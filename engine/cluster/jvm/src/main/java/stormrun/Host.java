@@ -35,7 +35,8 @@ final class Host {
     this.context = context;
     this.errors = errors;
     mailbox = Mailbox.of(context.getStormId());
-    taskOfStation = site.components().stream().flatMap(id -> context.getComponentTasks(id).stream().sorted()).toList();
+    taskOfStation =
+        site.components().stream().flatMap(id -> context.getComponentTasks(id).stream().sorted()).toList();
   }
 
   /** The process ends with the calling thread at the latest. Its frames about tuples go to the listener. */
@@ -64,13 +65,16 @@ final class Host {
     return start.as(Frame.Kind.START);
   }
 
-  /** Storm unpacks nothing as executable, so the loader is copied. One thread at a time, or it could be busy. */
+  /**
+   * Storm unpacks nothing as executable, so the loader is copied. One thread at a time, or it could be busy.
+   */
   private static synchronized Process launch(Path resources) throws IOException {
-    Path loader = Files.copy(resources.resolve("loader"), Files.createTempDirectory("storm-run").resolve("storm-run"));
+    Path loader =
+        Files.copy(resources.resolve("loader"), Files.createTempDirectory("storm-run").resolve("storm-run"));
     try {
       loader.toFile().setExecutable(true);
       return new ProcessBuilder(loader.toString(), "--library-path", resources.toString(),
-              resources.resolve("storm-run").toString(), "host-station", resources.resolve("job").toString())
+          resources.resolve("storm-run").toString(), "host-station", resources.resolve("job").toString())
           .redirectError(ProcessBuilder.Redirect.INHERIT)
           .start();
     } finally {
@@ -91,8 +95,8 @@ final class Host {
         }
       }
     } catch (IOException error) {
-      failRun("the process of \"%s\" has ended with status %d; see the log of its worker"
-          .formatted(context.getThisComponentId(), process.onExit().join().exitValue()));
+      failRun("the process of \"%s\" has ended with status %d; see the log of its worker".formatted(
+          context.getThisComponentId(), process.onExit().join().exitValue()));
     } catch (RuntimeException error) {
       failRun("the adapter of \"%s\" has failed: %s".formatted(context.getThisComponentId(), error));
     }

@@ -68,13 +68,15 @@ final class HostBolt extends BaseRichBolt {
       held.put(++taken, tuple);
     }
     host.send(new Frame.Builder().count(taken).bytes(tuple.getBinary(1)).as(Frame.Kind.TUPLE));
-    awaitRest(Math.min(tuple.getLong(0), System.currentTimeMillis()) + TimeUnit.SECONDS.toMillis(patienceSeconds));
+    awaitRest(
+        Math.min(tuple.getLong(0), System.currentTimeMillis()) + TimeUnit.SECONDS.toMillis(patienceSeconds));
   }
 
   /** Storm's capacity is the time spent in `execute`, so that lasts while the host works. */
   private void awaitRest(long deadline) {
     try {
-      while (restedAt < taken && rests.tryAcquire(deadline - System.currentTimeMillis(), TimeUnit.MILLISECONDS)) {
+      while (restedAt < taken
+          && rests.tryAcquire(deadline - System.currentTimeMillis(), TimeUnit.MILLISECONDS)) {
         rests.drainPermits();
       }
     } catch (InterruptedException shutdown) {

@@ -69,11 +69,14 @@ final class Mailbox {
     }
   }
 
-  /** One blob at a time, which is deleted once it has been printed. What gathers meanwhile goes into the next. */
+  /**
+   * One blob at a time, which is deleted once it has been printed. What gathers meanwhile goes into the
+   * next.
+   */
   private void carry() {
     String sender = UUID.randomUUID().toString();
     try {
-      for (long number = 0; ; number++) {
+      for (long number = 0;; number++) {
         List<Letter> batch = new ArrayList<>(List.of(letters.take()));
         letters.drainTo(batch);
         ByteArrayOutputStream blob = new ByteArrayOutputStream();

@@ -29,7 +29,7 @@ final class Nimbus {
     this.config = config;
   }
 
-  synchronized <T> T call(Call<T> call) throws TException {
+  synchronized<T> T call(Call<T> call) throws TException {
     if (connection == null) connection = NimbusClient.Builder.withConf(config).build();
     try {
       return call.on(connection.getClient());
@@ -44,9 +44,11 @@ final class Nimbus {
   boolean create(BlobKey key, byte[] bytes) throws TException {
     try {
       return call(client -> {
-        String session = client.beginCreateBlob(key.toString(), new SettableBlobMeta(BlobStoreAclHandler.DEFAULT));
+        String session =
+            client.beginCreateBlob(key.toString(), new SettableBlobMeta(BlobStoreAclHandler.DEFAULT));
         for (int done = 0; done < bytes.length; done += CHUNK_BYTES) {
-          client.uploadBlobChunk(session, ByteBuffer.wrap(bytes, done, Math.min(CHUNK_BYTES, bytes.length - done)));
+          client.uploadBlobChunk(
+              session, ByteBuffer.wrap(bytes, done, Math.min(CHUNK_BYTES, bytes.length - done)));
         }
         client.finishBlobUpload(session);
         // Which has the other Nimbuses copy it.
@@ -63,7 +65,7 @@ final class Nimbus {
     return call(client -> {
       String session = client.beginBlobDownload(key.toString()).get_session();
       ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-      for (ByteBuffer chunk; (chunk = client.downloadBlobChunk(session)).hasRemaining(); ) {
+      for (ByteBuffer chunk; (chunk = client.downloadBlobChunk(session)).hasRemaining();) {
         bytes.write(chunk.array(), chunk.arrayOffset() + chunk.position(), chunk.remaining());
       }
       return bytes.toByteArray();
@@ -90,7 +92,8 @@ final class Nimbus {
   List<BlobKey> keys() throws TException {
     return call(client -> {
       List<BlobKey> keys = new ArrayList<>();
-      for (ListBlobsResult page = client.listBlobs(""); page.get_keys_size() > 0; page = client.listBlobs(page.get_session())) {
+      for (ListBlobsResult page = client.listBlobs(""); page.get_keys_size() > 0;
+          page = client.listBlobs(page.get_session())) {
         page.get_keys().forEach(key -> BlobKey.parse(key).ifPresent(keys::add));
       }
       return keys;

@@ -17,7 +17,8 @@ public final class Pack {
 
   public static void main(String[] arguments) {
     try (FileSystem adapter = FileSystems.newFileSystem(Path.of(arguments[0]));
-        ZipOutputStream jar = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(Path.of(arguments[2]))))) {
+        ZipOutputStream jar =
+            new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(Path.of(arguments[2]))))) {
       jar.setLevel(Deflater.BEST_SPEED);
       add(adapter.getPath("/"), jar);
       add(Path.of(arguments[1]), jar);

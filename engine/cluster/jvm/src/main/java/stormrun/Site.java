@@ -12,7 +12,8 @@ import org.apache.storm.topology.OutputFieldsDeclarer;
  * @param awaited whether `submit --wait` collects reports
  * @param submitted in milliseconds since 1970
  */
-record Site(List<String> components, List<String> streams, boolean awaited, long submitted) implements Serializable {
+record Site(List<String> components, List<String> streams, boolean awaited, long submitted)
+    implements Serializable {
   void declare(OutputFieldsDeclarer declarer) {
     for (String stream : streams) declarer.declareStream(stream, true, Emission.FIELDS);
   }

@@ -44,14 +44,18 @@ public final class Submit {
       String id = (String) component.get("id");
       Number executors = (Number) component.get("executors");
       Number tasks = (Number) component.get("tasks");
-      List<String> sent =
-          streams.stream().filter(link -> link.get("from").equals(id)).map(link -> link.get("stream")).distinct().toList();
+      List<String> sent = streams.stream()
+                              .filter(link -> link.get("from").equals(id))
+                              .map(link -> link.get("stream"))
+                              .distinct()
+                              .toList();
       Site site = new Site(ids, sent, awaited, now);
       if ((Boolean) component.get("spout")) {
         builder.setSpout(id, new HostSpout(site), executors).setNumTasks(tasks);
         continue;
       }
-      BoltDeclarer bolt = builder.setBolt(id, new HostBolt(site, timeoutSeconds), executors).setNumTasks(tasks);
+      BoltDeclarer bolt =
+          builder.setBolt(id, new HostBolt(site, timeoutSeconds), executors).setNumTasks(tasks);
       for (Map<String, String> link : streams) {
         if (link.get("to").equals(id)) bolt.directGrouping(link.get("from"), link.get("stream"));
       }
