@@ -168,6 +168,24 @@ void imply_run(std::vector<std::string>& arguments, const CLI::App& app) {
   arguments.insert(arguments.begin(), "run");
 }
 
+/// False if the arguments only ask for help or the version, which it has printed.
+bool parse_command(std::vector<std::string> arguments, CLI::App& app) {
+  imply_run(arguments, app);
+  const std::string command = arguments.front();
+  try {
+    std::ranges::reverse(arguments);  // CLI11 takes them from the back.
+    app.parse(arguments);
+    return true;
+  } catch (const CLI::CallForHelp&) {
+    print(app.help());
+  } catch (const CLI::CallForVersion& call) {
+    print(std::string(call.what()) + "\n");
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(std::string(error.what()) + "; see storm-run " + command + " --help");
+  }
+  return false;
+}
+
 }  // namespace
 
 int dispatch(std::vector<std::string> arguments, const Registry& registry) {
@@ -233,20 +251,7 @@ int dispatch(std::vector<std::string> arguments, const Registry& registry) {
     print_error(app.help());
     return kExitBadUsage;
   }
-  imply_run(arguments, app);
-  const std::string command = arguments.front();
-  try {
-    std::ranges::reverse(arguments);  // CLI11 takes them from the back.
-    app.parse(arguments);
-  } catch (const CLI::CallForHelp&) {
-    print(app.help());
-    return kExitDone;
-  } catch (const CLI::CallForVersion& call) {
-    print(std::string(call.what()) + "\n");
-    return kExitDone;
-  } catch (const CLI::ParseError& error) {
-    throw UsageError(std::string(error.what()) + "; see storm-run " + command + " --help");
-  }
+  if (!parse_command(std::move(arguments), app)) return kExitDone;
   if (advise_parser.parsed()) return advise_command(run, advise, registry);
   run.simulate = simulate_parser.parsed();
   if (run_parser.parsed() || run.simulate) return run_command(run, registry);

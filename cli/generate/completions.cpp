@@ -31,6 +31,7 @@ CommandUsage first_word(const Usage& usage) {
 
 std::vector<std::string> command_names(const Usage& usage) {
   std::vector<std::string> names;
+  names.reserve(usage.commands.size());
   for (const CommandUsage& command : usage.commands) names.push_back(command.name);
   return names;
 }

@@ -19,7 +19,7 @@ namespace storm {
 namespace {
 
 constexpr size_t kMostFileBytes = 8 * kMiB;
-constexpr size_t kMostNodes = 300'000;
+constexpr size_t kMostNodes = 1'000'000;
 constexpr size_t kMostTextBytes = 64 * kMiB;
 
 /// A mistake after which the rest of the document means nothing.

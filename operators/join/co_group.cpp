@@ -120,7 +120,7 @@ class CoGroup final : public Bolt {
         row_codec::check_values(record.payload(), config_.join.sides[side].schema.size());
     ByteReader::require(row_codec::check_values(behind, origins).empty());
     if (finder_) first_end_ = std::min(first_end_, WindowKeys::checked_end(record));
-    const std::string_view kept(record.key().data(), behind.data());
+    const std::string_view kept(record.key().begin(), behind.begin());
     groups_.sorter(side).add(record.key().size(), kept.size() + row_codec::kValueBytes, [&](char* out) {
       out = std::ranges::copy(kept, out).out;
       return origins == 0 ? out : row_codec::put(out, row_codec::value_of(Origin()));

@@ -80,7 +80,7 @@ cases:
         d: &d [*c, *c, *c, *c, *c, *c, *c, *c, *c, *c, *c, *c, *c, *c, *c, *c]
         e: [*d, *d, *d, *d, *d, *d, *d, *d, *d, *d, *d, *d, *d, *d, *d, *d]
     status: 2
-    stderr: passes the limit of 300000 values
+    stderr: passes the limit of 1000000 values
   - name: nesting past the limit
     topology: |
       name: [[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[

@@ -75,17 +75,17 @@ class TopologyLimitsTest(LimitTest):
             "-\n" * 4 * MIB,
         ):
             with self.subTest(text[:8]):
-                self.refuses(text, "the limit of 300000 values")
+                self.refuses(text, "the limit of 1000000 values")
 
     def test_text_that_only_looks_like_many_values_is_taken(self) -> None:
-        wide = node("one", "values", options={"fields": ["x"], "rows": ["[a, " * 300_000]})
+        wide = node("one", "values", options={"fields": ["x"], "rows": ["[a, " * 1_100_000]})
         self.assertEqual(
-            self.finish(self.start(chain(wide, node("print", "printer"))))[0], "[a, " * 300_000 + "\n"
+            self.finish(self.start(chain(wide, node("print", "printer"))))[0], "[a, " * 1_100_000 + "\n"
         )
 
     def test_aliases(self) -> None:
         levels = [f"a{n + 1}: &a{n + 1} [{', '.join([f'*a{n}'] * 9)}]" for n in range(12)]
-        self.refuses("\n".join(["a0: &a0 x", *levels]), "the limit of 300000 values")
+        self.refuses("\n".join(["a0: &a0 x", *levels]), "the limit of 1000000 values")
         self.refuses("\n".join(["a0: &a0 " + "x" * 100_000, *levels]), "64MiB of text")
 
     def test_placeholders(self) -> None:
