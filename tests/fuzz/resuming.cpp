@@ -94,7 +94,8 @@ Plan plan_of(const Subject& subject) {
 }
 
 void simulate(const Plan& plan, Duration duration, Continuity continuity) {
-  run_locally(plan, {.saves_state = continuity.save_to != nullptr},
+  const RunSettings settings{.saves_state = continuity.save_to != nullptr};
+  run_locally(plan, settings,
               {.duration = duration,
                .write_stdout = [](int, std::string_view) { return true; },
                .log = [](const std::string&) {},
