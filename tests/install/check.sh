@@ -133,6 +133,7 @@ step_deb() {
   new_system deb bookworm
   install -m 644 "$deb" "$store/deb/home/user/$name"
   as_user deb "$commands"
+  as_user deb 'sudo apt-get install -qq --no-install-recommends default-jre-headless >/dev/null'
   try_installed deb /usr
   as_user deb 'sudo apt-get purge -qq storm-run; test ! -e /usr/share/storm-run'
 }
