@@ -36,6 +36,7 @@ THROUGHPUT = {
     "topology.acker.executors": 0,
     "topology.producer.batch.size": 1000,
     "topology.transfer.batch.size": 1000,
+    "topology.transfer.buffer.size": 32_768,
     "topology.batch.flush.interval.millis": 100,
     "topology.stats.sample.rate": 0.001,
     "topology.disable.loadaware.messaging": True,

@@ -35,7 +35,7 @@ import org.apache.storm.utils.Utils;
  */
 @SuppressWarnings("serial")
 public final class WordCount {
-  /** The stream on which every task tells all the next ones that a file has ended. */
+  /** The stream on which every task tells all the next ones whether a file has ended. */
   private static final String END = "end";
 
   private static final int PARALLELISM = 2;
@@ -75,7 +75,12 @@ public final class WordCount {
     @Override
     public void nextTuple() {
       try {
-        if (reader == null && !openNext()) return;
+        if (reader == null && !openNext()) {
+          // A batch that met a full queue is flushed only once something is added to it.
+          Utils.sleep(20);
+          tellEnd(false);
+          return;
+        }
         String line = reader.readLine();
         if (line != null) {
           collector.emit(new Values(line));
@@ -84,10 +89,15 @@ public final class WordCount {
         reader.close();
         reader = null;
         ended++;
-        collector.emit(END, new Values());
+        tellEnd(true);
       } catch (IOException error) {
         throw new UncheckedIOException(error);
       }
+    }
+
+    private void tellEnd(boolean ended) {
+      collector.emit(END, new Values(ended));
+      collector.flush();
     }
 
     /** Waits for the results of the file before, so that the words of two files never mix. */
@@ -101,7 +111,7 @@ public final class WordCount {
     @Override
     public void declareOutputFields(OutputFieldsDeclarer declarer) {
       declarer.declare(new Fields("line"));
-      declarer.declareStream(END, new Fields());
+      declarer.declareStream(END, new Fields("ended"));
     }
   }
 
@@ -130,16 +140,18 @@ public final class WordCount {
     public void execute(Tuple tuple) {
       if (!END.equals(tuple.getSourceStreamId())) {
         take(tuple);
-      } else if (++ends % senders == 0) {
-        finish();
-        collector.emit(END, new Values());
+        return;
       }
+      boolean ended = tuple.getBoolean(0) && ++ends % senders == 0;
+      if (ended) finish();
+      collector.emit(END, new Values(ended));
+      collector.flush();
     }
 
     @Override
     public void declareOutputFields(OutputFieldsDeclarer declarer) {
       declarer.declare(fields);
-      declarer.declareStream(END, new Fields());
+      declarer.declareStream(END, new Fields("ended"));
     }
   }
 

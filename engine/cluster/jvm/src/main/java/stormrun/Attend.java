@@ -31,7 +31,7 @@ public final class Attend {
   private static final int CONTACT_MILLIS = 5000;
   private static final int POLL_MILLIS = 50;
   private static final long OUTAGE_NANOS = TimeUnit.MINUTES.toNanos(2);
-  private static final long SCHEDULING_NANOS = TimeUnit.SECONDS.toNanos(20);
+  private static final long SCHEDULING_NANOS = TimeUnit.SECONDS.toNanos(30);
   private static final OutputStream OUT = new FileOutputStream(FileDescriptor.out);
 
   /** Its message is all that the user needs. */
@@ -119,7 +119,7 @@ public final class Attend {
         TopologySummary topology =
             find().filter(found -> found.get_id().equals(id)).orElseThrow(this::killedElsewhere);
         if (checkSlotsAt != null && System.nanoTime() > checkSlotsAt) {
-          if (topology.get_num_workers() == 0) say("waiting for the cluster to have a free slot");
+          explainDelay(topology);
           checkSlotsAt = null;
         }
         collector.collect(this::havePrinted);
@@ -128,6 +128,14 @@ public final class Attend {
         if (error instanceof Refusal || System.nanoTime() - answeredAt > OUTAGE_NANOS) throw error;
       }
       Thread.sleep(POLL_MILLIS);
+    }
+  }
+
+  private void explainDelay(TopologySummary topology) throws TException {
+    if (topology.get_num_workers() == 0) {
+      say("waiting for the cluster to have a free slot");
+    } else if (nimbus.keys().stream().noneMatch(key -> key.topologyId().equals(topology.get_id()))) {
+      say("no task has started yet; if that lasts, the workers' logs say why");
     }
   }
 
