@@ -66,7 +66,9 @@ Config read_config(const Node& section, Diagnostics& diagnostics) {
       idle_keys.push_back(key.text);
     }
   }
-  if (!idle_keys.empty()) diagnostics.note(first_idle, "these keys have no effect here: " + join(idle_keys));
+  if (!idle_keys.empty())
+    diagnostics.note(first_idle,
+                     "these keys have no effect here: " + join(idle_keys) + "; submit passes them to Storm");
   return config;
 }
 

@@ -113,7 +113,8 @@ def topologies() -> dict[str, str]:
 
 def kill_topology(name: str) -> None:
     """Removes the topology if it exists, and returns once its workers have ended."""
-    storm("kill", name, "--wait", "0", "--ignore-errors")
+    if name in topologies():
+        storm("kill", name, "--wait", "0")
     wait_for(f"the workers of {name} to end", lambda: not workers(name))
 
 
