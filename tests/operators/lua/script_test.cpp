@@ -7,8 +7,6 @@
 namespace storm::test {
 namespace {
 
-using Catch::Matchers::Contains;
-
 /// Moves on by `step` whenever it is read.
 struct SteppingClock final : Clock {
   Instant now() const override { return time += step; }
@@ -72,7 +70,8 @@ TEST_CASE("an endless script ends once the run is told to") {
   Task task("function spin() while true do end end function finish() " + loop + " end");
   task.clock.step = std::chrono::milliseconds(100);
   task.environment.stopping = true;
-  CHECK_THROWS_WITH(task.bolt->finish(task.out).done(), Contains("still running") && Contains("\"own\""));
+  CHECK_THROWS_WITH(task.bolt->finish(task.out).done(),
+                    ContainsSubstring("still running") && ContainsSubstring("\"own\""));
 }
 
 TEST_CASE("short calls go on after the run is told to end") {
@@ -102,7 +101,7 @@ TEST_CASE("a call that waits for room after the run is told to end is not cut sh
 TEST_CASE("Lua's memory is capped") {
   const std::string topology =
       topology_with(R"(function process(t) if t.n == 1 then ("x"):rep(1 << 29) end emit(t.n) end)");
-  CHECK_THROWS_WITH(run(topology), Contains("limit of 256MiB"));
+  CHECK_THROWS_WITH(run(topology), ContainsSubstring("limit of 256MiB"));
   CHECK(run(topology, {.settings = {.skip_bad_records = true}}).out == "2\n");
 }
 

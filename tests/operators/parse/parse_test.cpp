@@ -159,8 +159,7 @@ TEST_CASE("JSON may be nested 1000 levels deep") {
   };
   const Ran ran = parse_json(nested(1000) + nested(1001) + nested(100'000) + nested(1000));
   CHECK(ran.out == "1\n1\n");
-  CHECK_THAT(ran.log,
-             Catch::Matchers::Contains("in.jsonl:2: the JSON is nested deeper than the limit of 1000"));
+  CHECK_THAT(ran.log, ContainsSubstring("in.jsonl:2: the JSON is nested deeper than the limit of 1000"));
 }
 
 TEST_CASE("an nginx line is split as a pattern would, also when it is damaged") {

@@ -9,8 +9,6 @@ namespace storm::test {
 namespace {
 
 using Row = std::vector<std::string>;
-using Catch::Matchers::Contains;
-
 /// Removes a cell, a byte at a time. Nothing if its quotes are wrong; `text` then starts at the opening one.
 std::optional<std::string> take_cell_plainly(std::string_view& text) {
   const auto take_unquoted = [](std::string_view& from) {
@@ -119,7 +117,7 @@ TEST_CASE("csv-reader gives back what was written, and the line of a bad row far
     CHECK((run(topology, {.inputs = {"read=" + folder.write("good.csv", file)}}).out == expected));
     const std::string bad = folder.write("bad.csv", fmt::format("{}x,u,t{}", file, end));
     CHECK_THROWS_WITH(run(topology, {.inputs = {"read=" + bad}}),
-                      Contains(fmt::format("bad.csv:{}: ", std::ranges::count(file, '\n') + 1)));
+                      ContainsSubstring(fmt::format("bad.csv:{}: ", std::ranges::count(file, '\n') + 1)));
   }
 }
 
@@ -131,7 +129,7 @@ TEST_CASE("each CSV file has its own header and delimiter") {
   const Ran ran = run(reader_of(fmt::format("fields: [a, b], paths: '{}'", folder.path("*.csv"))),
                       {.settings = {.skip_bad_records = true}});
   CHECK(ran.sorted_lines() == Row{"1\t2", "3\t4", "5\t6"});
-  CHECK_THAT(ran.log, Contains("3.csv:3: not valid utf-8"));
+  CHECK_THAT(ran.log, ContainsSubstring("3.csv:3: not valid utf-8"));
 }
 
 TEST_CASE("csv-reader refuses input past its limits") {
@@ -140,9 +138,10 @@ TEST_CASE("csv-reader refuses input past its limits") {
     return run(reader_of("fields: [a]"), {.inputs = {"read=" + folder.write("in.csv", content)}});
   };
   CHECK_THROWS_WITH(read("a\n1\n\"" + std::string(16 * kMiB, 'x') + "\"\n"),
-                    Contains("in.csv:3: the row is longer than the limit of 16MiB"));
+                    ContainsSubstring("in.csv:3: the row is longer than the limit of 16MiB"));
   CHECK(read(std::string(999, '\n') + "a\n1\n").out == "1\n");
-  CHECK_THROWS_WITH(read("b" + std::string(1000, '\n') + "a\n1\n"), Contains("in the first 1000 lines"));
+  CHECK_THROWS_WITH(read("b" + std::string(1000, '\n') + "a\n1\n"),
+                    ContainsSubstring("in the first 1000 lines"));
 }
 
 }  // namespace
