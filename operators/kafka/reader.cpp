@@ -135,6 +135,8 @@ class Reader final : public Spout {
   }
 
   void follow(const Survey& survey, Partitions& partitions) {
+    if (survey.topic_is_gone)
+      throw RunError(fmt::format("the topic {} has been deleted", quote(config_.endpoint.topic)));
     if (survey.trouble.has_value() != in_trouble_) {
       in_trouble_ = survey.trouble.has_value();
       const std::string topic = quote(config_.endpoint.topic);

@@ -63,7 +63,15 @@ Survey Surveyor::survey() {
     int64_t total = 0;
     for (const Extent& extent : survey.extents) total += extent.end;
     total_end_ = total;
+    unknown_since_.reset();
   } catch (const RunError& error) {
+    const auto* refusal = dynamic_cast<const RequestError*>(&error);
+    if (refusal == nullptr || refusal->code != RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART) {
+      unknown_since_.reset();
+    } else if (!unknown_since_) {
+      unknown_since_ = survey.begun;
+    }
+    survey.topic_is_gone = survey.begun - unknown_since_.value_or(survey.begun) >= kPatience;
     client.take_news();
     survey.trouble = client.take_cause(error.what());
   }

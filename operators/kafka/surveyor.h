@@ -23,6 +23,8 @@ struct Survey {
   std::vector<Extent> extents;
   /// Set instead if they did not answer: why not.
   std::optional<std::string> trouble;
+  /// The brokers have not known the topic for longer than one that has just started takes to learn of it.
+  bool topic_is_gone = false;
 };
 
 /// Asks the brokers about a task's partitions twice a second, on a thread of its own. Fetches do not tell of
@@ -52,6 +54,7 @@ class Surveyor {
   Share share_;
   size_t partitions_;
   SurveyClock::time_point next_count_;
+  std::optional<SurveyClock::time_point> unknown_since_;
   std::atomic<int64_t> total_end_ = 0;
   std::atomic<bool> in_trouble_ = false;
   std::stop_source stop_;

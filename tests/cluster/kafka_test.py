@@ -492,10 +492,12 @@ class Security(KafkaTest):
         topology = chain(self.secure(reader, source, until_end=True), self.secure(writer, topic))
         views = ["--stats", "--stats-json=stats.json", "--report=report.html"]
         self.start(topology, "--state=state", *views, PASSWORD=password).ends()
-        self.start(topology, "--rate=1", "--write=tuned.yaml", command="advise", PASSWORD=password).ends()
+        load = node("load", "generator", phases=[{"rate": 2000, "for": "1s"}])
+        to_size = chain(load, {**self.secure(writer, topic), "cost": "1ms"})
+        self.start(to_size, "--simulate", "--write=tuned.yaml", command="advise", PASSWORD=password).ends()
         self.command("graph", "tuned.yaml", PASSWORD=password).ends()
         self.command("tuned.yaml", PASSWORD=password).ends()
-        self.assertEqual(len(testbed.consume(topic)), 2)
+        self.assertEqual(len(testbed.consume(topic)), 2001)
         for file in filter(Path.is_file, self.folder.rglob("*")):
             self.assertNotIn(password.encode(), file.read_bytes(), file)
 
