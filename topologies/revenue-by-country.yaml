@@ -5,7 +5,7 @@ name: revenue-by-country
 spouts:
   - id: orders
     type: csv-reader
-    options: {paths: data/orders.csv, fields: [customer, amount], types: {customer: int}}
+    options: {paths: data/orders.csv, fields: [customer, amount], types: {customer: int, amount: float}}
   - id: customers
     type: csv-reader
     options: {paths: data/customers.csv, fields: [id, country], types: {id: int}}

@@ -4,6 +4,7 @@ import json
 import os
 import resource
 import subprocess
+import unittest
 
 from harness import PROGRAM, Json, ProcessTest, chain, node
 
@@ -19,6 +20,7 @@ def cap_memory() -> None:
         resource.setrlimit(resource.RLIMIT_AS, (1024 * MIB, 1024 * MIB))
 
 
+@unittest.skipIf("thread" in os.environ.get("STORM_SANITIZE", ""), "such large inputs take TSan minutes")
 class LimitTest(ProcessTest):
     def write(self, name: str, text: str) -> str:
         (self.folder / name).write_text(text)
