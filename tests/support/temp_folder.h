@@ -3,23 +3,20 @@
 #include <string>
 #include <string_view>
 
+#include "engine/data/scratch_folder.h"
+
 namespace storm::test {
 
 /// A folder of its own, removed with all that is in it.
 class TempFolder {
  public:
-  TempFolder();
-  TempFolder(const TempFolder&) = delete;
-  TempFolder& operator=(const TempFolder&) = delete;
-  ~TempFolder();
-
-  std::string path(const std::string& name = "") const { return folder_ + "/" + name; }
+  std::string path(const std::string& name = "") const { return folder_.path() + "/" + name; }
   /// Gives the file's path.
   std::string write(const std::string& name, std::string_view content) const;
   std::string read(const std::string& name) const;
 
  private:
-  std::string folder_;
+  ScratchFolder folder_{"test"};
 };
 
 }  // namespace storm::test

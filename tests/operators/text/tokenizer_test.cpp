@@ -1,5 +1,6 @@
 #include "operators/text/tokenizer.h"
 
+#include "tests/support/labelled_tokens.h"
 #include "tests/support/run.h"
 #include "tests/support/targets.h"
 
@@ -7,8 +8,6 @@ namespace storm::test {
 namespace {
 
 using Tokens = std::vector<std::string>;
-/// Each token behind the number of its text.
-using Labelled = std::vector<std::string>;
 
 std::string random_text(Dice& dice) {
   static const Tokens kEasy = {"a", "Z", "the", "Storm", "7", " ", " ", " ", ",", "'", "\t", "@", "[", "_"};
@@ -24,27 +23,6 @@ std::string random_text(Dice& dice) {
   return text;
 }
 
-Labelled fast_tokens(const Tokens& texts, TokenMode mode) {
-  Labelled tokens;
-  Tokenizer tokenizer;
-  tokenizer.reset(mode, true);
-  const auto drain = [&] {
-    tokenizer.split();
-    for (size_t i = 0; i < tokenizer.size(); ++i) {
-      tokens.push_back(std::to_string(tokenizer.labels()[i]) + ":" + std::string(tokenizer.token(i)));
-    }
-    tokenizer.reset(mode, true);
-  };
-  for (uint32_t label = 0; label < texts.size(); ++label) {
-    for (std::string_view rest = texts[label]; !rest.empty();) {
-      rest = tokenizer.add(rest, label);
-      if (tokenizer.full()) drain();
-    }
-  }
-  drain();
-  return tokens;
-}
-
 TEST_CASE("plain_tokens follows the definition of a token") {
   CHECK(plain_tokens("Don't 'stop' rock’n’roll, 3.5!", TokenMode::Words) ==
         Tokens{"don't", "stop", "rock’n’roll", "3", "5"});
@@ -57,15 +35,10 @@ TEST_CASE("Tokenizer gives the tokens of plain_tokens") {
   const uint64_t seed = GENERATE(1U, 2U, 3U);
   Dice dice(seed);
   Tokens texts(300);
-  Labelled expected;
-  for (size_t i = 0; i < texts.size(); ++i) {
-    texts[i] = random_text(dice);
-    for (const std::string& token : plain_tokens(texts[i], mode)) {
-      expected.push_back(std::to_string(i) + ":" + token);
-    }
-  }
+  for (std::string& text : texts) text = random_text(dice);
+  const Labelled expected = plain_labelled(texts, mode);
   on_every_target([&] {
-    const Labelled actual = fast_tokens(texts, mode);
+    const Labelled actual = tuned_labelled(texts, mode);
     const auto [ours, plain] = std::ranges::mismatch(actual, expected);
     CAPTURE(seed, mode);
     REQUIRE((ours == actual.end() ? "the end" : *ours) == (plain == expected.end() ? "the end" : *plain));
