@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <sched.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -61,9 +60,7 @@ double parse_utilization(const std::string& text) {
 }
 
 RunConditions conditions_of(const RunArguments& arguments, const RunSettings& settings) {
-  cpu_set_t set;
-  const auto cores =
-      static_cast<size_t>(sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set) : CPU_SETSIZE);
+  const size_t cores = usable_cores();
   return {.settings = settings,
           .simulated = arguments.simulate,
           .hop = arguments.hop.value_or(Duration()),

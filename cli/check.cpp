@@ -2,25 +2,19 @@
 
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/load.h"
 #include "engine/data/text.h"
-#include "engine/plan/planner.h"
-#include "engine/topology/loader.h"
 
 namespace storm {
 
-std::optional<Plan> load_plan(const TopologyArguments& topology, const Registry& registry, bool strict) {
-  Diagnostics diagnostics;
-  const std::optional<Topology> loaded = load_topology(topology, diagnostics);
-  std::optional<Plan> plan = loaded ? make_plan(*loaded, registry, diagnostics) : std::nullopt;
-  print_error(diagnostics.render());
-  const size_t warnings = diagnostics.count(Severity::Warning);
-  if (!plan || !strict || warnings == 0) return plan;
+int check_command(const DocumentSource& topology, bool strict, const Registry& registry) {
+  const CheckedTopology checked = check_topology(topology, registry);
+  print_error(checked.diagnostics.render());
+  if (!checked.plan) return kExitBadUsage;
+  const size_t warnings = checked.diagnostics.count(Severity::Warning);
+  if (!strict || warnings == 0) return kExitDone;
   log_line(fmt::format("{}, which --strict does not allow", count_of(warnings, "warning")));
-  return std::nullopt;
-}
-
-int check_command(const TopologyArguments& topology, bool strict, const Registry& registry) {
-  return load_plan(topology, registry, strict) ? kExitDone : kExitBadUsage;
+  return kExitBadUsage;
 }
 
 }  // namespace storm

@@ -79,7 +79,7 @@ CLI::Option* add_repeated(CLI::App& command, const std::string& name, const std:
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
 }
 
-void add_topology(CLI::App& command, TopologyArguments& topology) {
+void add_topology(CLI::App& command, DocumentSource& topology) {
   command.add_option("TOPOLOGY", topology.path, "The topology's YAML file")->required()->type_name("");
   add_repeated(command, "--set", "ID.KEY=YAML",
                "Change the topology, as in count.parallelism=4; also ID.options.NAME "
@@ -217,7 +217,7 @@ int dispatch(std::vector<std::string> arguments, const Registry& registry) {
   CLI::App& host_parser = *app.add_subcommand("host-station", "What a Storm worker starts")->group("");
   host_parser.add_option("JOB", job)->required();
 
-  TopologyArguments topology;
+  DocumentSource topology;
   bool strict = false;
   CLI::App& check_parser = *app.add_subcommand("check", "Report all mistakes in a topology");
   add_topology(check_parser, topology);

@@ -15,29 +15,8 @@ constexpr int kExitDone = 0;
 constexpr int kExitFailed = 1;
 constexpr int kExitBadUsage = 2;
 
-using TopologyArguments = DocumentSource;
-
-/// Loads and checks a topology, with all that there is to say of it on stderr. Nothing if it has errors
-/// or, when `strict`, warnings.
-std::optional<Plan> load_plan(const TopologyArguments& topology, const Registry& registry,
-                              bool strict = false);
-
-struct LoadedTopology {
-  Topology topology;
-  Plan plan;
-};
-
-/// The topology that the command line names, as written.
-std::optional<Topology> read_named_topology(const TopologyArguments& arguments, Diagnostics& diagnostics);
-
-class SavedState;
-
-/// Loads and checks it, with all that there is to say of it on stderr. Nothing if it has errors.
-std::optional<LoadedTopology> load_checked(const TopologyArguments& arguments, const Registry& registry,
-                                           const SavedState* state = nullptr);
-
 struct RunArguments {
-  TopologyArguments topology;
+  DocumentSource topology;
   std::vector<std::string> files;
   std::vector<std::string> inputs;
   RunSettings settings;
@@ -64,8 +43,8 @@ struct TestArguments {
 enum class GraphFormat : uint8_t { Dot, Mermaid };
 
 int run_command(const RunArguments& arguments, const Registry& registry);
-int check_command(const TopologyArguments& topology, bool strict, const Registry& registry);
-int graph_command(const TopologyArguments& topology, GraphFormat format, const Registry& registry);
+int check_command(const DocumentSource& topology, bool strict, const Registry& registry);
+int graph_command(const DocumentSource& topology, GraphFormat format, const Registry& registry);
 int operators_command(const std::optional<std::string>& type, const Registry& registry);
 int test_command(const TestArguments& arguments, const Registry& registry);
 

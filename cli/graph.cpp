@@ -2,10 +2,9 @@
 
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/load.h"
 #include "cli/shapes.h"
 #include "engine/data/text.h"
-#include "engine/plan/planner.h"
-#include "engine/topology/loader.h"
 
 namespace storm {
 namespace {
@@ -53,10 +52,8 @@ std::string as_mermaid(const std::vector<Shape>& shapes) {
 
 }  // namespace
 
-int graph_command(const TopologyArguments& topology, GraphFormat format, const Registry& registry) {
-  Diagnostics diagnostics;
-  const std::optional<Topology> written = load_topology(topology, diagnostics);
-  const std::optional<Plan> plan = written ? make_plan(*written, registry, diagnostics) : std::nullopt;
+int graph_command(const DocumentSource& topology, GraphFormat format, const Registry& registry) {
+  const auto [diagnostics, written, plan] = check_topology(topology, registry);
   print_error(diagnostics.render());
   if (!written || written->components.empty()) return kExitBadUsage;
   const std::vector<Shape> shapes = plan ? shapes_of(*plan) : shapes_of(*written);

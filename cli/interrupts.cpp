@@ -6,16 +6,16 @@
 #include <cerrno>
 #include <csignal>
 
+#include "cli/spawn.h"
+
 namespace storm {
 namespace {
-
-constexpr int kSignalStatusBase = 128;
 
 std::atomic<int> first_signal = 0;
 std::atomic<const Event*> interrupted = nullptr;
 
 void on_interrupt(int signal) {
-  if (first_signal.exchange(signal) != 0) _exit(kSignalStatusBase + signal);
+  if (first_signal.exchange(signal) != 0) _exit(signal_status(signal));
   const int saved = errno;
   interrupted.load()->raise();
   errno = saved;
@@ -66,7 +66,7 @@ const Event& catch_hangups() {
 }
 
 std::optional<int> interrupt_status() {
-  return first_signal != 0 ? std::optional(kSignalStatusBase + first_signal) : std::nullopt;
+  return first_signal != 0 ? std::optional(signal_status(first_signal)) : std::nullopt;
 }
 
 }  // namespace storm

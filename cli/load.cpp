@@ -1,4 +1,5 @@
-#include "cli/commands.h"
+#include "cli/load.h"
+
 #include "cli/console.h"
 #include "cli/saved_state.h"
 #include "engine/plan/planner.h"
@@ -6,19 +7,22 @@
 
 namespace storm {
 
-std::optional<Topology> read_named_topology(const TopologyArguments& arguments, Diagnostics& diagnostics) {
-  return load_topology(arguments, diagnostics);
+CheckedTopology check_topology(const DocumentSource& source, const Registry& registry,
+                               const SavedState* state) {
+  CheckedTopology checked;
+  checked.topology = load_topology(source, checked.diagnostics);
+  if (!checked.topology) return checked;
+  if (state != nullptr) state->adopt_tasks(*checked.topology, checked.diagnostics);
+  checked.plan = make_plan(*checked.topology, registry, checked.diagnostics);
+  return checked;
 }
 
-std::optional<LoadedTopology> load_checked(const TopologyArguments& arguments, const Registry& registry,
+std::optional<LoadedTopology> load_checked(const DocumentSource& source, const Registry& registry,
                                            const SavedState* state) {
-  Diagnostics diagnostics;
-  std::optional<Topology> topology = read_named_topology(arguments, diagnostics);
-  if (topology && state != nullptr) state->adopt_tasks(*topology, diagnostics);
-  std::optional<Plan> plan = topology ? make_plan(*topology, registry, diagnostics) : std::nullopt;
-  print_error(diagnostics.render());
-  if (!topology || !plan) return std::nullopt;
-  return LoadedTopology{std::move(*topology), std::move(*plan)};
+  CheckedTopology checked = check_topology(source, registry, state);
+  print_error(checked.diagnostics.render());
+  if (!checked.topology || !checked.plan) return std::nullopt;
+  return LoadedTopology{std::move(*checked.topology), std::move(*checked.plan)};
 }
 
 }  // namespace storm

@@ -16,23 +16,22 @@
 #include "engine/data/text.h"
 #include "engine/plan/inputs.h"
 #include "engine/plan/rebalance.h"
+#include "engine/topology/loader.h"
 
 namespace storm {
 namespace {
 
 /// One for each core that the process may use, but no more than there are tasks to keep them busy.
 size_t default_threads(const Plan& plan) {
-  cpu_set_t cores;
-  const int count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : CPU_SETSIZE;
   size_t tasks = 0;
   for (const Component& component : plan.components) tasks += component.tasks;
-  return std::min(tasks, static_cast<size_t>(count));
+  return std::min(tasks, usable_cores());
 }
 
 /// Reads the topology again, and says what becomes of it. Updates `running` and gives true if it is applied.
-bool reload(const TopologyArguments& arguments, const Topology& original, Plan& running, StatusArea& status) {
+bool reload(const DocumentSource& arguments, const Topology& original, Plan& running, StatusArea& status) {
   Diagnostics diagnostics;
-  const std::optional<Topology> now = read_named_topology(arguments, diagnostics);
+  const std::optional<Topology> now = load_topology(arguments, diagnostics);
   std::optional<Plan> placed;
   if (now && !diagnostics.has_errors()) placed = rebalanced(running, original, *now, diagnostics);
   if (diagnostics.has_errors()) status.write(STDERR_FILENO, diagnostics.render());
@@ -54,6 +53,12 @@ bool reload(const TopologyArguments& arguments, const Topology& original, Plan& 
 }
 
 }  // namespace
+
+size_t usable_cores() {
+  cpu_set_t cores;
+  return static_cast<size_t>(sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores)
+                                                                             : CPU_SETSIZE);
+}
 
 Session::Session(const RunArguments& arguments, const LoadedTopology& loaded)
     : arguments_(arguments), loaded_(loaded), settings_(arguments.settings) {

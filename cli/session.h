@@ -3,9 +3,13 @@
 #include <span>
 
 #include "cli/commands.h"
+#include "cli/load.h"
 #include "engine/runtime/local_run.h"
 
 namespace storm {
+
+/// The cores that this process may run on.
+size_t usable_cores();
 
 /// One run of a topology as the command line asks for it: its inputs, signals, views and stats.
 class Session {

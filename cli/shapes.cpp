@@ -24,7 +24,7 @@ Shape node_of(const Component& component, size_t index) {
 
 Shape edge_of(const Plan& plan, const Edge& edge) {
   const Component& sender = plan.components[edge.from];
-  const std::string& stream = plan.stream_of(sender.host ? plan.edges[sender.inputs.front()] : edge).name;
+  const std::string& stream = plan.stream_of(plan.feed_of(edge)).name;
   Shape shape{sender.host.value_or(edge.from), edge.to};
   if (!edge.label.empty()) shape.label.push_back(edge.label);
   shape.label.push_back(fmt::format("{}{}{}", stream == kDefaultStream ? "" : stream + ": ",

@@ -31,8 +31,7 @@ pid_t spawn(const std::vector<std::string>& argv, const std::string& folder,
 }
 
 int exit_status(int status) {
-  constexpr int kSignalStatusBase = 128;
-  return WIFEXITED(status) ? WEXITSTATUS(status) : kSignalStatusBase + WTERMSIG(status);
+  return WIFEXITED(status) ? WEXITSTATUS(status) : signal_status(WTERMSIG(status));
 }
 
 int wait_for_exit(pid_t child) {

@@ -16,7 +16,12 @@ enum class ProcessGroupOf : uint8_t { Parent, ItsOwn };
 pid_t spawn(const std::vector<std::string>& argv, const std::string& folder,
             const std::array<int, 3>& streams, ProcessGroupOf group = ProcessGroupOf::Parent);
 
-/// What a shell would show for a status from `waitpid`: 128 plus the signal if one ended the child.
+/// What a shell shows for a process that this signal ended.
+constexpr int signal_status(int signal) {
+  return 128 + signal;
+}
+
+/// What a shell would show for a status from `waitpid`.
 int exit_status(int status);
 int wait_for_exit(pid_t child);
 

@@ -2,7 +2,7 @@
 
 #include <dlfcn.h>
 
-#include "cli/test/child.h"
+#include "cli/memory_file.h"
 #include "engine/data/errors.h"
 
 // cpp-httplib sets up OpenSSL as it is loaded, which would add half to the start-up time of every run. So the

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "cli/views/figures.h"
+#include "engine/data/text.h"
 
 namespace storm {
 namespace {

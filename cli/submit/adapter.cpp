@@ -39,9 +39,8 @@ std::string adapter_jar() {
     if (fs::exists(jar)) return jar.lexically_normal();
   }
   throw RunError(
-      "submit needs storm-run-adapter.jar, which was not built with this program; use ./dev submit, or build "
-      "the "
-      "target storm-run-adapter");
+      "submit needs storm-run-adapter.jar, which was not built with this program; use ./dev submit, "
+      "or build the target storm-run-adapter");
 }
 
 AdapterProcess::AdapterProcess(const std::string& main_class, const std::vector<std::string>& arguments,

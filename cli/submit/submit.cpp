@@ -12,6 +12,7 @@
 
 #include "cli/console.h"
 #include "cli/interrupts.h"
+#include "cli/load.h"
 #include "cli/session.h"
 #include "cli/submit/adapter.h"
 #include "cli/submit/jar.h"

@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <nlohmann/json.hpp>
 
+#include "cli/memory_file.h"
 #include "cli/test/child.h"
 #include "cli/test/diff.h"
 #include "cli/test/variations.h"
@@ -13,12 +15,6 @@ namespace storm {
 namespace {
 
 constexpr Duration kCaseTimeout = std::chrono::minutes(5);
-
-std::string replace_all(std::string text, const std::string& from, const std::string& to) {
-  for (size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
-    text.replace(at, from.size(), to);
-  return text;
-}
 
 std::string check_bound(const StatBound& bound, const nlohmann::json& stats) {
   const size_t dot = bound.path.rfind('.');
@@ -95,7 +91,7 @@ class CaseRun {
     for (const std::string& set : dry_runs_) argv.push_back("--set=" + set);
     argv.insert(argv.end(), more.begin(), more.end());
     ChildResult result = run_child(argv, file_.folder, test_.stdin_text, kCaseTimeout);
-    if (written_) result.err = replace_all(std::move(result.err), topology_, test_.topology);
+    if (written_) result.err = boost::replace_all_copy(std::move(result.err), topology_, test_.topology);
     return result;
   }
 

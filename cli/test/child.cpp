@@ -1,16 +1,13 @@
 #include "cli/test/child.h"
 
-#include <fcntl.h>
-#include <fmt/core.h>
 #include <poll.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
 
+#include "cli/memory_file.h"
 #include "cli/spawn.h"
-#include "engine/data/errors.h"
 
 namespace storm {
 namespace {
@@ -19,22 +16,6 @@ namespace {
 constexpr off_t kMostOutputBytes = 256 * kMiB;
 
 }  // namespace
-
-MemoryFile::MemoryFile(std::string_view content) : file_(memfd_create("storm-run-test", 0)) {
-  if (!file_ || !write_all(fd(), content) || lseek(fd(), 0, SEEK_SET) != 0) {
-    throw RunError("cannot make a file in memory: " + system_message());
-  }
-}
-
-std::string MemoryFile::path() const {
-  return fmt::format("/proc/self/fd/{}", fd());
-}
-
-std::string MemoryFile::content() const {
-  std::string text(static_cast<size_t>(lseek(fd(), 0, SEEK_END)), '\0');
-  text.resize(static_cast<size_t>(std::max<ssize_t>(0, pread(fd(), text.data(), text.size(), 0))));
-  return text;
-}
 
 ChildResult run_child(const std::vector<std::string>& argv, const std::string& folder, std::string_view input,
                       Duration timeout) {

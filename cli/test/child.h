@@ -4,23 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "engine/data/file_descriptor.h"
 #include "engine/data/units.h"
 
 namespace storm {
-
-/// A file in memory. A child inherits it, and can open it by its path.
-class MemoryFile {
- public:
-  explicit MemoryFile(std::string_view content = {});
-
-  int fd() const { return file_.get(); }
-  std::string path() const;
-  std::string content() const;
-
- private:
-  FileDescriptor file_;
-};
 
 struct ChildResult {
   /// 128 plus the signal if one ended it. Absent if it was killed for taking too long.

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/plan/planner.h"
+#include "cli/load.h"
 #include "engine/topology/loader.h"
 
 namespace storm {
@@ -19,11 +19,6 @@ struct Setting {
 };
 
 constexpr std::array<Setting, 3> kSettings = {{{1, 1, 1, 1}, {3, 4, 3, 3}, {64, 256, 2, 7}}};
-
-struct Checked {
-  std::optional<Plan> plan;
-  size_t warnings;
-};
 
 /// What a case's arguments say about its topology, each as `--name value` or `--name=value`.
 DocumentSource source_of(const std::string& path, const std::string& folder,
@@ -40,12 +35,14 @@ DocumentSource source_of(const std::string& path, const std::string& folder,
   return source;
 }
 
-Checked check(DocumentSource source, const std::vector<std::string>& sets, const Registry& registry) {
+CheckedTopology check_with(DocumentSource source, const std::vector<std::string>& sets,
+                           const Registry& registry) {
   source.overrides.insert(source.overrides.end(), sets.begin(), sets.end());
-  Diagnostics diagnostics;
-  const std::optional<Topology> topology = load_topology(source, diagnostics);
-  std::optional<Plan> plan = topology ? make_plan(*topology, registry, diagnostics) : std::nullopt;
-  return {std::move(plan), diagnostics.count(Severity::Warning)};
+  return check_topology(source, registry);
+}
+
+bool is_flawless(const CheckedTopology& checked) {
+  return checked.plan && checked.diagnostics.count(Severity::Warning) == 0;
 }
 
 /// Whether the `top` of each of its tasks is merged by the next component.
@@ -89,20 +86,19 @@ std::vector<std::vector<std::string>> variations_of(const std::string& topology_
                                                     const Registry& registry) {
   std::vector<std::vector<std::string>> variations;
   const DocumentSource source = source_of(topology_path, folder, args);
-  const Checked original = check(source, {}, registry);
+  const CheckedTopology original = check_topology(source, registry);
   if (!original.plan) return variations;
   for (const Setting& setting : kSettings) {
     std::vector<std::string> sets;
     sets.push_back(fmt::format("config.storm-run.batch.size={}", setting.batch_size));
     sets.push_back(fmt::format("config.topology.executor.receive.buffer.size={}", setting.queue_bound));
     // A topology that is warned of already gives answers that depend on its parallelism.
-    for (size_t i = 0; original.warnings == 0 && i < original.plan->components.size(); ++i) {
+    for (size_t i = 0; is_flawless(original) && i < original.plan->components.size(); ++i) {
       if (!may_vary(*original.plan, i)) continue;
       const std::string& id = original.plan->components[i].id;
       sets.push_back(fmt::format("{}.parallelism={}", id, setting.executors));
       sets.push_back(fmt::format("{}.numTasks={}", id, setting.tasks));
-      const Checked varied = check(source, sets, registry);
-      if (!varied.plan || varied.warnings > 0) sets.resize(sets.size() - 2);
+      if (!is_flawless(check_with(source, sets, registry))) sets.resize(sets.size() - 2);
     }
     variations.push_back(std::move(sets));
   }
@@ -117,8 +113,7 @@ std::vector<std::string> dry_runs_of(const std::string& topology_path, const std
   if (!topology) return sets;
   for (const ComponentDef& def : topology->components) {
     const OperatorSpec* spec = registry.find_operator(def.type.text);
-    if (spec == nullptr || def.options.find("dry-run") != nullptr) continue;
-    if (std::ranges::count(spec->options, "dry-run", &OptionSpec::name) > 0)
+    if (spec != nullptr && spec->has_option("dry-run") && def.options.find("dry-run") == nullptr)
       sets.push_back(def.id.text + ".options.dry-run=true");
   }
   return sets;

@@ -8,12 +8,6 @@ namespace storm {
 
 using namespace std::chrono_literals;
 
-std::string with_commas(uint64_t count) {
-  std::string digits = std::to_string(count);
-  for (size_t at = digits.size(); at > 3;) digits.insert(at -= 3, ",");
-  return digits;
-}
-
 std::string rounded(double amount) {
   for (const char* prefix : {"", "k", "M", "G", "T", "P"}) {
     if (amount < 999.5) return fmt::format("{:.3g}{}", amount, prefix);

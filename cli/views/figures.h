@@ -10,9 +10,6 @@
 
 namespace storm {
 
-/// "1,234,567".
-std::string with_commas(uint64_t count);
-
 /// To three digits: "0.25", "950", "37.5k", "1.2M".
 std::string rounded(double amount);
 

@@ -2,15 +2,16 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "engine/data/text.h"
 
 namespace storm {
 
 std::string amount(double number) {
-  if (number < 100) return fmt::format("{:.3g}", number);
-  std::string digits = fmt::format("{:.0f}", number);
-  for (size_t at = digits.size(); at > 3;) digits.insert(at -= 3, ",");
-  return digits;
+  constexpr double kMostWhole = 1e18;
+  if (number >= 100 && number < kMostWhole) return with_commas(static_cast<uint64_t>(std::llrint(number)));
+  return fmt::format("{:.3g}", number);
 }
 
 std::string time_span(double seconds) {

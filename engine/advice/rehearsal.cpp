@@ -21,10 +21,6 @@ constexpr double kMostReplayedSeconds = 2000;
 constexpr double kLeastReplayedSeconds = 2;
 constexpr double kSteadySeconds = 10;
 
-Duration in_nanoseconds(double seconds) {
-  return std::chrono::round<Duration>(std::chrono::duration<double>(seconds));
-}
-
 RunStats simulate(const Plan& plan, const RunConditions& conditions, Duration interval) {
   const FileDescriptor nowhere(open(kNowhere, O_WRONLY | O_CLOEXEC));
   return run_locally(plan, conditions.settings,
@@ -50,7 +46,7 @@ bool can_replay(const Workload& workload) {
 void set_measured_costs(const Workload& workload, Plan& plan) {
   size_t stage = 0;
   for (Component& component : plan.components) {
-    if (!component.hidden) component.cost = in_nanoseconds(workload.stages[stage++].cost);
+    if (!component.hidden) component.cost = from_seconds(workload.stages[stage++].cost);
   }
 }
 
@@ -86,8 +82,7 @@ void judge(const RunStats& stats, double seconds, size_t pending_limit, Rehearsa
 
 /// Long enough to hold several tuples of the dearest stage, or its capacity would swing between 0 and 1.
 Duration least_interval(const Workload& workload) {
-  return std::max<Duration>(1s,
-                            in_nanoseconds(10 * std::ranges::max(workload.stages, {}, &Stage::cost).cost));
+  return std::max<Duration>(1s, from_seconds(10 * std::ranges::max(workload.stages, {}, &Stage::cost).cost));
 }
 
 double steady_seconds(const Workload& workload) {
@@ -111,7 +106,7 @@ RunStats simulate_steady(const Workload& workload, const Layout& layout, const R
   tuples.reserve(workload.flows.size());
   for (const Stage& stage : workload.stages) steady.rates.push_back(stage.rate);
   for (const Flow& flow : workload.flows) tuples.push_back(flow.rate * seconds);
-  return simulate(stand_in_plan(workload, layout, {steady}, tuples), conditions, in_nanoseconds(seconds / 4));
+  return simulate(stand_in_plan(workload, layout, {steady}, tuples), conditions, from_seconds(seconds / 4));
 }
 
 RunStats simulate_phases(const Workload& workload, const Layout& layout, const RunConditions& conditions) {
@@ -119,7 +114,7 @@ RunStats simulate_phases(const Workload& workload, const Layout& layout, const R
   tuples.reserve(workload.flows.size());
   for (const Flow& flow : workload.flows) tuples.push_back(flow.tuples);
   return simulate(stand_in_plan(workload, layout, workload.schedule, tuples), conditions,
-                  std::max(least_interval(workload), in_nanoseconds(workload.schedule_seconds() / 100)));
+                  std::max(least_interval(workload), from_seconds(workload.schedule_seconds() / 100)));
 }
 
 }  // namespace
@@ -154,7 +149,7 @@ Topology without_files(Topology topology, const Registry& registry) {
     const OperatorSpec* spec = registry.find_operator(def.type.text);
     Node* path = def.options.find("path");
     if (spec != nullptr && spec->role == Role::Sink && path != nullptr) path->text = kNowhere;
-    if (spec != nullptr && std::ranges::count(spec->options, "dry-run", &OptionSpec::name) > 0)
+    if (spec != nullptr && spec->has_option("dry-run"))
       def.options.set(Node::scalar("dry-run", def.type.place), Node::scalar("true", def.type.place));
   }
   return topology;

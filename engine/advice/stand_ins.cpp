@@ -16,12 +16,6 @@ constexpr double kMostPerExecutor = 10'000;
 /// A spout emits this many times.
 constexpr double kSteps = 2000;
 
-Duration from_seconds(double seconds) {
-  // Anything longer is as hopeless, and would overflow the clock.
-  constexpr double kLongest = 100 * 365 * 86'400.0;
-  return std::chrono::duration_cast<Duration>(std::chrono::duration<double>(std::min(seconds, kLongest)));
-}
-
 struct Outflow {
   /// For each tuple that a bolt executes, or for all of a spout's schedule.
   double tuples;

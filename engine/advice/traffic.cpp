@@ -31,8 +31,7 @@ Traffic::Traffic(const Plan& plan) : taps_(plan.components.size()) {
 }
 
 void Traffic::add_stream(const Plan& plan, const Edge& edge) {
-  const Component& sender = plan.components[edge.from];
-  const Edge& feed = sender.host ? plan.edges[sender.inputs.front()] : edge;
+  const Edge& feed = plan.feed_of(edge);
   taps_[feed.to][feed.input].sent = taps_[edge.to][edge.input].delivered = streams_.size();
   Stream& stream = streams_.emplace_back(Stream{&edge});
   stream.by_task.resize(plan.components[edge.to].tasks);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,10 @@ struct OperatorSpec {
   /// Inputs on the stream `signals` are commands to it, not data.
   bool takes_signals = false;
   Blueprint (*plan)(const Planning&) = nullptr;
+
+  bool has_option(std::string_view option) const {
+    return std::ranges::find(options, option, &OptionSpec::name) != options.end();
+  }
 };
 
 /// A custom grouping that a topology can name.

@@ -39,9 +39,8 @@ std::vector<TaskAddress> Layout::residents_of(size_t station) const {
 }
 
 const std::string& Layout::stream_of(const Edge& edge) const {
-  const Component& sender = plan_.components[edge.from];
-  const bool is_partial = sender.host && edge.stream == 0;
-  return plan_.stream_of(is_partial ? plan_.edges[sender.inputs.front()] : edge).name;
+  // A combiner's other stream is its `errors`, which keeps that name.
+  return plan_.stream_of(edge.stream == 0 ? plan_.feed_of(edge) : edge).name;
 }
 
 std::vector<const Site*> Layout::downstream_of(size_t component) const {

@@ -9,7 +9,7 @@ void ByteWriter::put_count(uint64_t number) {
 }
 
 void ByteWriter::put_int(int64_t number) {
-  put_count(static_cast<uint64_t>(number) << 1 ^ static_cast<uint64_t>(number >> 63));
+  put_count(to_zigzag(number));
 }
 
 void ByteWriter::put_bytes(std::string_view bytes) {
@@ -39,8 +39,7 @@ size_t ByteReader::index(size_t limit) {
 }
 
 int64_t ByteReader::integer() {
-  const uint64_t number = count();
-  return static_cast<int64_t>(number >> 1 ^ (0 - (number & 1)));
+  return from_zigzag(count());
 }
 
 std::string_view ByteReader::bytes() {

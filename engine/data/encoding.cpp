@@ -59,7 +59,7 @@ void pack(std::string& out, const Value& value) {
       pack_unsigned(out, value.low_bits());
       break;
     case Kind::Int:
-      pack_unsigned(out, value.low_bits() << 1 ^ static_cast<uint64_t>(value.as_int() >> 63));
+      pack_unsigned(out, to_zigzag(value.as_int()));
       break;
     case Kind::Float:
       pack_unsigned(out, __builtin_bswap64(value.low_bits()));
@@ -77,7 +77,7 @@ Value unpack(std::string_view& bytes) {
   if (kind == Kind::Null) return {};
   const uint64_t number = unpack_unsigned(bytes);
   if (kind == Kind::Bool) return Value::of_bool(number != 0);
-  if (kind == Kind::Int) return Value::of_int(static_cast<int64_t>(number >> 1 ^ (0 - (number & 1))));
+  if (kind == Kind::Int) return Value::of_int(from_zigzag(number));
   if (kind == Kind::Float) return Value::of_float(std::bit_cast<double>(__builtin_bswap64(number)));
   const Value text = Value::of_text(bytes.substr(0, number));
   bytes.remove_prefix(number);

@@ -7,6 +7,14 @@
 
 namespace storm {
 
+/// Numbers the ints 0, -1, 1, -2, … so that those near zero take few bytes.
+constexpr uint64_t to_zigzag(int64_t number) {
+  return static_cast<uint64_t>(number) << 1 ^ static_cast<uint64_t>(number >> 63);
+}
+constexpr int64_t from_zigzag(uint64_t number) {
+  return static_cast<int64_t>(number >> 1 ^ (0 - (number & 1)));
+}
+
 /// Appends it as LEB128.
 void pack_unsigned(std::string& out, uint64_t number);
 

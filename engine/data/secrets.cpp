@@ -37,13 +37,6 @@ size_t value_length(std::string_view text, bool in_braces) {
   return text.size();
 }
 
-bool has_only_letters_digits_and(std::string_view others, std::string_view text) {
-  return std::ranges::all_of(text, [&](char c) {
-    return is_digit(c) || (ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z') ||
-           others.find(c) != std::string::npos;
-  });
-}
-
 /// As in the body of a private key.
 bool is_pem_line(std::string_view line) {
   constexpr size_t kPemWidth = 64;

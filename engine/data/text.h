@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -31,6 +32,12 @@ std::string join(std::span<const std::string> parts, std::string_view separator 
 
 /// "1 task", "2 tasks".
 std::string count_of(size_t count, std::string_view noun);
+
+/// "1,234,567".
+std::string with_commas(uint64_t count);
+
+/// The letters and digits are those of ASCII.
+bool has_only_letters_digits_and(std::string_view others, std::string_view text);
 
 bool is_utf8(std::string_view bytes);
 

@@ -50,7 +50,7 @@ std::string format_quantity(int64_t amount, std::span<const Unit> units) {
 }  // namespace
 
 std::optional<Duration> parse_duration(std::string_view text) {
-  const auto nanoseconds = parse_quantity(text, kTimeUnits, 36'500 * kDay);
+  const auto nanoseconds = parse_quantity(text, kTimeUnits, kLongestDuration.count());
   return nanoseconds ? std::optional(Duration(*nanoseconds)) : std::nullopt;
 }
 

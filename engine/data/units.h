@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <optional>
 #include <string>
@@ -15,7 +16,10 @@ using Instant = Duration;
 constexpr size_t kKiB = size_t{1} << 10;
 constexpr size_t kMiB = size_t{1} << 20;
 
-/// `50us`, `200ms`, `1.5s`, `1m`, `2h`, `1d`; at most 100 years, so that sums of them cannot overflow.
+/// 100 years, so that sums of durations cannot overflow.
+constexpr Duration kLongestDuration = std::chrono::days(100 * 365);
+
+/// `50us`, `200ms`, `1.5s`, `1m`, `2h`, `1d`; at most kLongestDuration.
 std::optional<Duration> parse_duration(std::string_view text);
 
 /// `512B`, `64KiB`, `256MiB`, `2GiB`, `1TiB`.
@@ -32,6 +36,12 @@ inline std::optional<Instant> earlier(std::optional<Instant> one, std::optional<
 
 inline double to_seconds(Duration duration) {
   return std::chrono::duration<double>(duration).count();
+}
+
+/// At most kLongestDuration.
+inline Duration from_seconds(double seconds) {
+  return std::chrono::round<Duration>(
+      std::chrono::duration<double>(std::min(seconds, to_seconds(kLongestDuration))));
 }
 
 }  // namespace storm

@@ -99,6 +99,11 @@ struct Plan {
   const Component& sender_of(const Edge& edge) const {
     return components[components[edge.from].host.value_or(edge.from)];
   }
+  /// The edge by which its sender, as the user sees it, emits: itself, or the one into a combiner.
+  const Edge& feed_of(const Edge& edge) const {
+    const Component& sender = components[edge.from];
+    return sender.host ? edges[sender.inputs.front()] : edge;
+  }
   /// By component: whether tuples of `component` can reach it. False for that one itself.
   std::vector<bool> downstream_of(size_t component) const;
   /// Whether a sink writes to stdout.

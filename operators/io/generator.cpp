@@ -132,7 +132,6 @@ class Generator final : public Spout {
 };
 
 std::vector<Phase> plan_phases(const Planning& planning) {
-  constexpr double kMostSeconds = 100 * 365 * 86'400.0;
   const NodeReader read = planning.read();
   std::vector<Phase> phases;
   double tuples = 0;
@@ -147,7 +146,7 @@ std::vector<Phase> plan_phases(const Planning& planning) {
     const double count = std::round(*rate * to_seconds(*length));
     tuples += count;
     seconds += to_seconds(*length);
-    if (tuples > kMostTuples || seconds > kMostSeconds) {
+    if (tuples > kMostTuples || seconds > to_seconds(kLongestDuration)) {
       planning.diagnostics().error(
           entry.place, fmt::format("the phases pass the limit of {} tuples or 100 years", kMostTuples));
       break;

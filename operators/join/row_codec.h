@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/api/rows.h"
+#include "engine/data/encoding.h"
 #include "operators/sorting/padded_bytes.h"
 
 /// Rows as joins hold them: value after value, each a tag and then its bytes. So rows side by side are a
@@ -29,7 +30,7 @@ inline char* put_word(char* out, size_t tag, uint64_t word, size_t size = sizeof
 /// Writes a value and gives its end.
 inline char* put(char* out, const Value& value) {
   if (value.is_int()) {
-    const uint64_t zigzag = value.low_bits() << 1 ^ static_cast<uint64_t>(value.as_int() >> 63);
+    const uint64_t zigzag = to_zigzag(value.as_int());
     const auto size = static_cast<size_t>(71 - std::countl_zero(zigzag | 1)) / 8;
     return put_word(out, kInt + size, zigzag, size);
   }
@@ -58,7 +59,7 @@ inline Value take(const char*& in) {
   if (tag > kInt) {
     in += tag - kInt;
     word &= UINT64_MAX >> (64 - (tag - kInt) * 8);
-    return Value::of_int(static_cast<int64_t>(word >> 1 ^ (0 - (word & 1))));
+    return Value::of_int(from_zigzag(word));
   }
   if (tag < kFloat) return tag == kNull ? Value() : Value::of_bool(tag == kTrue);
   in += sizeof word;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/replace.hpp>
 #include <map>
 #include <optional>
 
@@ -48,11 +49,7 @@ bool is_path(std::string_view name, std::string_view value) {
 }
 
 bool is_topic_name(std::string_view name) {
-  const auto is_allowed = [](char c) {
-    return is_digit(c) || (ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z') || c == '.' || c == '_' ||
-           c == '-';
-  };
-  return !name.empty() && name.size() <= kLongestTopic && std::ranges::all_of(name, is_allowed);
+  return !name.empty() && name.size() <= kLongestTopic && has_only_letters_digits_and("._-", name);
 }
 
 /// The keys of a nested map continue the name, which is how --set gives a name that has dots.
@@ -95,12 +92,9 @@ Owned<rd_kafka_conf_t> Endpoint::configure(const Properties& defaults, const Pro
 }
 
 std::string Endpoint::shown(std::string_view words) const {
-  constexpr std::string_view kMask = "***";
   std::string text(trim(words));
   for (const auto& [name, value] : properties) {
-    if (!is_secret_key(name) || value.empty()) continue;
-    for (size_t at = 0; (at = text.find(value, at)) != std::string::npos; at += kMask.size())
-      text.replace(at, value.size(), kMask);
+    if (is_secret_key(name)) boost::replace_all(text, value, "***");
   }
   return printable(text);
 }

@@ -43,12 +43,6 @@ std::string grouping_text(const Plan& plan, const Edge& edge) {
          (grouping.script.empty() ? "" : " " + grouping.script);
 }
 
-/// The stream that the user sees on an edge, even if a combiner stands in between.
-const StreamSpec& written_stream(const Plan& plan, const Edge& edge) {
-  const Component& sender = plan.components[edge.from];
-  return plan.stream_of(sender.host ? plan.edges[sender.inputs.front()] : edge);
-}
-
 void add_state_terms(const Plan& plan, const Component& component, Terms& terms) {
   const Blueprint& blueprint = component.blueprint;
   if (blueprint.keying) {
@@ -67,7 +61,7 @@ void add_state_terms(const Plan& plan, const Component& component, Terms& terms)
   const bool keeps_rows = !blueprint.keying || blueprint.keying->result != Keying::Result::Totals;
   for (const size_t input : component.inputs) {
     const Edge& edge = plan.edges[input];
-    const Schema& schema = written_stream(plan, edge).schema;
+    const Schema& schema = plan.stream_of(plan.feed_of(edge)).schema;
     terms.emplace_back(fmt::format("the grouping of input {}", edge.input + 1), grouping_text(plan, edge));
     if (keeps_rows)
       terms.emplace_back(fmt::format("the row of input {}", edge.input + 1), as_list(schema.names()));
@@ -103,7 +97,7 @@ Terms terms_of(const Plan& plan, const Component& component, bool writes_file) {
   for (const size_t input : component.inputs) {
     const Edge& edge = plan.edges[input];
     terms.emplace_back(fmt::format("input {}", edge.input + 1),
-                       plan.sender_of(edge).id + "." + written_stream(plan, edge).name);
+                       plan.sender_of(edge).id + "." + plan.stream_of(plan.feed_of(edge)).name);
   }
   if (component.blueprint.keeps == Keeps::State || writes_file) add_state_terms(plan, component, terms);
   return terms;

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "cli/test/child.h"
+#include "cli/memory_file.h"
 #include "tests/support/catch.h"
 #include "tests/support/run.h"
 

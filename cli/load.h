@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/plan/plan.h"
+#include "engine/topology/document.h"
+
+namespace storm {
+
+class SavedState;
+
+/// A topology as far as it could be read, and its plan unless it has errors.
+struct CheckedTopology {
+  Diagnostics diagnostics;
+  std::optional<Topology> topology;
+  std::optional<Plan> plan;
+};
+
+/// With a `state`, components have as many tasks as its checkpoint.
+CheckedTopology check_topology(const DocumentSource& source, const Registry& registry,
+                               const SavedState* state = nullptr);
+
+struct LoadedTopology {
+  Topology topology;
+  Plan plan;
+};
+
+/// Checks it, with all that there is to say of it on stderr. Nothing if it has errors.
+std::optional<LoadedTopology> load_checked(const DocumentSource& source, const Registry& registry,
+                                           const SavedState* state = nullptr);
+
+}  // namespace storm
