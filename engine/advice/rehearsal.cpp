@@ -35,9 +35,7 @@ bool can_replay(const Workload& workload) {
   double tuples = 0;
   for (const Stage& stage : workload.stages) {
     const Blueprint& blueprint = stage.component->blueprint;
-    if (blueprint.external || blueprint.paths) return false;
-    // A generator's `count` has no pace, and may have been cut short.
-    if (stage.inputs.empty() && stage.def->options.find("count") != nullptr) return false;
+    if (blueprint.external || (stage.component->is_spout() && !blueprint.repeatable)) return false;
     tuples += stage.tuples;
   }
   return tuples <= kMostReplayedTuples && workload.schedule_seconds() <= kMostReplayedSeconds;

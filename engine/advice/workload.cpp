@@ -8,7 +8,7 @@
 namespace storm {
 namespace {
 
-/// A phase of a generator, in seconds from the start of the run.
+/// A part of a spout's schedule, in seconds from the start of the run.
 struct Phase {
   double end;
   double rate;
@@ -23,25 +23,16 @@ const ComponentDef& def_of(const Topology& topology, const Component& component)
                             [](const ComponentDef& def) { return def.id.text; });
 }
 
-bool only_waits(const Component& component, const ComponentDef& def) {
-  const Node* mode = def.options.find("mode");
-  return component.spec->name == "work" && (mode == nullptr || mode->text == "wait");
-}
-
-/// None unless it is a generator with phases; then the first is its wait to start.
+/// None unless it has a schedule; then the first is its wait to start.
 std::vector<Phase> phases_of(const Workload& workload, const Component& spout) {
-  const Node* written = def_of(*workload.topology, spout).options.find("phases");
-  if (spout.spec->name != "generator" || written == nullptr) return {};
+  if (spout.blueprint.schedule.empty()) return {};
   std::vector<Phase> phases = {{to_seconds(spout.start_delay), 0}};
   if (spout.start_after) {
     const std::vector<Phase> before = phases_of(workload, workload.plan->components[*spout.start_after]);
     if (!before.empty()) phases.front().end = before.back().end;
   }
-  for (const Node& phase : written->items) {
-    const Duration length = parse_duration(phase.find("for")->text).value_or(Duration());
-    const Value rate = number_in(phase.find("rate")->value()).value_or(Value::of_int(0));
-    phases.push_back({phases.back().end + to_seconds(length), rate.as_number()});
-  }
+  for (const Pace& pace : spout.blueprint.schedule)
+    phases.push_back({phases.back().end + to_seconds(pace.length), pace.rate});
   return phases;
 }
 
@@ -50,12 +41,11 @@ void add_stages(Workload& workload, const RunStats& stats) {
     if (component.hidden) continue;
     const TaskStats total = stats.components[workload.stages.size()].total();
     const auto tuples = static_cast<double>(component.is_spout() ? total.emitted : total.executed);
-    const ComponentDef& def = def_of(*workload.topology, component);
     workload.stages.push_back({.component = &component,
-                               .def = &def,
+                               .def = &def_of(*workload.topology, component),
                                .cost = ratio(to_seconds(total.busy), tuples),
                                .tuples = component.is_spout() ? tuples : 0,
-                               .uses_core = !component.blueprint.external && !only_waits(component, def)});
+                               .uses_core = !component.blueprint.external && !component.blueprint.waits});
   }
 }
 

@@ -91,6 +91,13 @@ enum class Keeps : uint8_t {
   Foreign,
 };
 
+/// A stretch of time over which a spout emits evenly.
+struct Pace {
+  Duration length;
+  /// Tuples a second, over all its tasks.
+  double rate;
+};
+
 /// A component as its operator planned it, from its options and the fields of its inputs.
 struct Blueprint {
   /// The one that fits the operator's role.
@@ -112,7 +119,14 @@ struct Blueprint {
   /// Set by a sink that writes a file.
   std::optional<std::string> output_path;
 
+  /// Set by a spout that keeps to a schedule.
+  std::vector<Pace> schedule;
+
   bool takes_ticks = false;
+  /// It is a spout that ends by itself, and that gives the same load whenever it is run.
+  bool repeatable = false;
+  /// It spends its cost waiting, and so needs no core for it.
+  bool waits = false;
   /// It depends on something that lives in real time, such as a child process, and cannot be simulated.
   bool external = false;
   /// It uses Context::tracker: a bolt to ack for itself, a spout to replay for itself.

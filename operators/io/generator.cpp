@@ -131,9 +131,13 @@ class Generator final : public Spout {
   Duration phase_offset_{};
 };
 
-std::vector<Phase> plan_phases(const Planning& planning) {
+uint64_t tuples_of(const Pace& pace) {
+  return static_cast<uint64_t>(std::round(pace.rate * to_seconds(pace.length)));
+}
+
+std::vector<Pace> plan_schedule(const Planning& planning) {
   const NodeReader read = planning.read();
-  std::vector<Phase> phases;
+  std::vector<Pace> schedule;
   double tuples = 0;
   double seconds = 0;
   for (const Node& entry : planning.options().node("phases").items) {
@@ -143,17 +147,16 @@ std::vector<Phase> plan_phases(const Planning& planning) {
     const auto rate = rate_node != nullptr ? read.number(*rate_node, "\"rate\"") : std::nullopt;
     const auto length = length_node != nullptr ? read.duration(*length_node, "\"for\"") : std::nullopt;
     if (!rate || !length) continue;
-    const double count = std::round(*rate * to_seconds(*length));
-    tuples += count;
+    tuples += std::round(*rate * to_seconds(*length));
     seconds += to_seconds(*length);
     if (tuples > kMostTuples || seconds > to_seconds(kLongestDuration)) {
       planning.diagnostics().error(
           entry.place, fmt::format("the phases pass the limit of {} tuples or 100 years", kMostTuples));
       break;
     }
-    phases.push_back({static_cast<uint64_t>(count), *length});
+    schedule.push_back({*length, *rate});
   }
-  return phases;
+  return schedule;
 }
 
 KeyDistribution::HotKeys plan_hot_keys(const Planning& planning) {
@@ -181,7 +184,8 @@ Blueprint plan_generator(const Planning& planning) {
   if (options.has("count") == options.has("phases")) {
     planning.error("count", R"(a generator takes either "count" or "phases")");
   }
-  if (options.has("phases")) config.phases = plan_phases(planning);
+  const std::vector<Pace> schedule = options.has("phases") ? plan_schedule(planning) : std::vector<Pace>();
+  for (const Pace& pace : schedule) config.phases.push_back({tuples_of(pace), pace.length});
   if (const auto count = options.optional_count("count")) config.phases = {{*count}};
   if (config.zipf > 0 && config.keys > kMostZipfKeys) {
     planning.error("keys", fmt::format("with \"zipf\", the limit is {} keys", kMostZipfKeys));
@@ -189,6 +193,9 @@ Blueprint plan_generator(const Planning& planning) {
   return {.make_spout = tasks_of<Generator>(std::move(config)),
           .streams = {planning.stream(
               {{"key", FieldType::Text}, {"seq", FieldType::Int}, {"ts", FieldType::Int}})},
+          .schedule = schedule,
+          // A `count` has no pace, and its run may have been cut short.
+          .repeatable = !options.has("count"),
           .keeps = Keeps::State};
 }
 

@@ -72,6 +72,7 @@ Blueprint plan_values(const Planning& planning) {
   for (const std::string& name : names) fields.push_back({name, common_type(config, fields.size())});
   return {.make_spout = tasks_of<Values>(std::move(config)),
           .streams = {planning.stream(std::move(fields))},
+          .repeatable = true,
           .keeps = Keeps::State};
 }
 

@@ -66,7 +66,10 @@ Blueprint plan_work(const Planning& planning) {
   StreamSpec stream = planning.stream({}, config.fields);
   stream.schema.running = planning.main_input().schema.running;
   stream.schema.windowed = planning.input_is_windowed();
-  return {.make_bolt = tasks_of<StandIn>(config), .streams = {stream}, .passes_origins = true};
+  return {.make_bolt = tasks_of<StandIn>(config),
+          .streams = {stream},
+          .waits = !config.uses_core,
+          .passes_origins = true};
 }
 
 }  // namespace

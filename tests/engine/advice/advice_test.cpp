@@ -162,6 +162,17 @@ TEST_CASE_METHOD(Advising, "what cannot be judged or built is not advised or wri
         "1\nout\nt.yaml\n");
 }
 
+TEST_CASE_METHOD(Advising, "a spout that never ends is not run again to check the advice") {
+  folder.write("t.yaml", R"(
+spouts:
+  - {id: load, type: generator, options: {phases: [{rate: 1000, for: 3s}]}}
+  - {id: words, type: random-words, options: {words: [a, b]}}
+bolts: [{id: step, type: work, cost: 7ms}, {id: end, type: discard}, {id: other, type: discard}]
+streams: [{from: load, to: step}, {from: step, to: end}, {from: words, to: other}]
+)");
+  CHECK(advice("--duration 4s --set step.parallelism=8")["parallelism"]["step"] == 10);
+}
+
 TEST_CASE_METHOD(Advising, "bad usage of advise is refused before the run") {
   const std::string arguments = GENERATE("--rate 0", "--rate nan", "--rate 5k", "--utilization 70");
   given("keys: 9", "type: work, cost: 1ms");
