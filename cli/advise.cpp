@@ -15,6 +15,7 @@
 #include "engine/data/secrets.h"
 #include "engine/data/text.h"
 #include "engine/plan/planner.h"
+#include "engine/topology/folders.h"
 #include "engine/topology/loader.h"
 #include "engine/topology/yaml_writer.h"
 

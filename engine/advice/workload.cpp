@@ -14,10 +14,6 @@ struct Phase {
   double rate;
 };
 
-double ratio(double amount, double whole) {
-  return whole > 0 ? amount / whole : 0;
-}
-
 const ComponentDef& def_of(const Topology& topology, const Component& component) {
   return *std::ranges::find(topology.components, component.id,
                             [](const ComponentDef& def) { return def.id.text; });

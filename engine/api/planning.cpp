@@ -31,10 +31,6 @@ Planning::Planning(std::string id, Options options, std::vector<Input> inputs, s
       diagnostics_(&diagnostics),
       direct_streams_(std::move(direct_streams)) {}
 
-bool Planning::is_read_directly(std::string_view stream) const {
-  return std::ranges::count(direct_streams_, stream) > 0;
-}
-
 const Input& Planning::main_input() const {
   return *std::ranges::find(inputs_, false, &Input::signals);
 }
@@ -111,6 +107,36 @@ bool Planning::input_is_windowed() const {
 StreamSpec Planning::stream(std::vector<Field> fields, std::span<const FieldRef> more) const {
   fields.insert(fields.end(), more.begin(), more.end());
   return {options_.optional_text("stream").value_or(std::string(kDefaultStream)), {std::move(fields)}};
+}
+
+StreamSpec Planning::passed_stream(std::vector<Field> fields) const {
+  StreamSpec passed = stream(std::move(fields));
+  passed.schema.windowed = true;
+  for (const Input& input : inputs_) {
+    if (input.signals) continue;
+    passed.schema.windowed = passed.schema.windowed && input.schema.windowed;
+    passed.schema.running = passed.schema.running || input.schema.running;
+  }
+  return passed;
+}
+
+std::vector<StreamSpec> Planning::declared_streams(
+    const std::optional<std::vector<std::string>>& fields) const {
+  const std::string first = stream({}).name;
+  std::vector<StreamSpec> streams;
+  const auto add = [&](const std::string& name, const std::vector<std::string>& names) {
+    StreamSpec declared{.name = name, .direct = std::ranges::count(direct_streams_, name) > 0};
+    for (const std::string& field : names) declared.schema.fields.push_back({field});
+    streams.insert(name == first ? streams.begin() : streams.end(), std::move(declared));
+  };
+  if (fields) add(first, *fields);
+  if (!options_.has("streams")) return streams;
+  const Node& named = options_.node("streams");
+  for (size_t i = 0; i < named.keys.size(); ++i) {
+    const std::string& name = named.keys[i].text;
+    if (const auto names = read().texts(named.items[i], "the fields of " + quote(name))) add(name, *names);
+  }
+  return streams;
 }
 
 void Planning::error(std::string_view option, std::string message, std::string hint) const {

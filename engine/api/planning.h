@@ -56,9 +56,11 @@ class Planning {
 
   /// The stream that a spout's `stream` option names, or else `default`, with these fields and then `more`.
   StreamSpec stream(std::vector<Field> fields, std::span<const FieldRef> more = {}) const;
-
-  /// Whether a reader of the component's stream of this name uses the direct grouping.
-  bool is_read_directly(std::string_view stream) const;
+  /// That of a bolt which passes rows on with these fields. It keeps its inputs' windows and running totals.
+  StreamSpec passed_stream(std::vector<Field> fields) const;
+  /// The streams of users' own code: `stream` with these fields, if any are given, and those of the option
+  /// `streams`.
+  std::vector<StreamSpec> declared_streams(const std::optional<std::vector<std::string>>& fields) const;
 
   /// Whether a field has a name that was looked for in vain, so that the one meant is not known.
   bool is_in_doubt(const Field& field) const { return unresolved_.contains(field.name); }

@@ -1,8 +1,13 @@
 #include "engine/data/bytes.h"
 
 #include "engine/data/encoding.h"
+#include "engine/data/text.h"
 
 namespace storm {
+
+bool fits_field(const Value& value) {
+  return !value.is_text() || is_utf8(value.as_text());
+}
 
 void ByteWriter::put_count(uint64_t number) {
   pack_unsigned(bytes_, number);
@@ -59,6 +64,12 @@ Value ByteReader::value() {
   require(kind == Kind::Null || kind == Kind::Bool || kind == Kind::Int || kind == Kind::Float);
   if (kind != Kind::Null) count();
   return unpack(packed);
+}
+
+Value ByteReader::field() {
+  const Value read = value();
+  require(fits_field(read));
+  return read;
 }
 
 }  // namespace storm

@@ -14,6 +14,9 @@ struct DamagedBytes : RunError {
   DamagedBytes() : RunError("the saved data is damaged") {}
 };
 
+/// Whether a field can hold it, which it cannot if it is text but not UTF-8.
+bool fits_field(const Value& value);
+
 /// Writes what leaves the process and comes back: numbers as LEB128, and values as `pack` has them.
 class ByteWriter {
  public:
@@ -47,6 +50,8 @@ class ByteReader {
   std::string_view bytes();
   /// Its text is not checked to be UTF-8, since an aggregator's saved state is none.
   Value value();
+  /// A value that a field can hold.
+  Value field();
 
   bool empty() const { return rest_.empty(); }
   static void require(bool condition) {

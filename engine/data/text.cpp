@@ -41,10 +41,8 @@ std::string with_commas(uint64_t count) {
 }
 
 bool has_only_letters_digits_and(std::string_view others, std::string_view text) {
-  return std::ranges::all_of(text, [&](char c) {
-    return is_digit(c) || (ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z') ||
-           others.find(c) != std::string::npos;
-  });
+  return std::ranges::all_of(
+      text, [&](char c) { return is_letter_or_digit(c) || others.find(c) != std::string::npos; });
 }
 
 bool is_utf8(std::string_view bytes) {

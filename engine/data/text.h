@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -20,6 +21,11 @@ constexpr char ascii_lower(char c) {
   return c >= 'A' && c <= 'Z' ? static_cast<char>(c + 'a' - 'A') : c;
 }
 
+/// Of ASCII.
+constexpr bool is_letter_or_digit(char c) {
+  return is_digit(c) || (ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z');
+}
+
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 constexpr char32_t kReplacementCharacter = 0xFFFD;
 
@@ -27,6 +33,14 @@ std::string ascii_lower(std::string_view text);
 
 /// Without ASCII white space at either end.
 std::string_view trim(std::string_view text);
+
+/// Removes the first line from the text, and gives it without its LF or CRLF.
+inline std::string_view take_line(std::string_view& text) {
+  std::string_view line = text.substr(0, text.find('\n'));
+  text.remove_prefix(std::min(line.size() + 1, text.size()));
+  if (line.ends_with('\r')) line.remove_suffix(1);
+  return line;
+}
 
 std::string join(std::span<const std::string> parts, std::string_view separator = ", ");
 
@@ -36,7 +50,6 @@ std::string count_of(size_t count, std::string_view noun);
 /// "1,234,567".
 std::string with_commas(uint64_t count);
 
-/// The letters and digits are those of ASCII.
 bool has_only_letters_digits_and(std::string_view others, std::string_view text);
 
 bool is_utf8(std::string_view bytes);

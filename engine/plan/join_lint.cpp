@@ -43,12 +43,11 @@ class JoinLinter {
   std::string sender(const Edge& edge) const { return quote(plan_.sender_of(edge).id); }
 
   std::string right_grouping(const Edge& edge) const {
-    if (keying_.key.empty()) return "use grouping: global";
     std::vector<std::string> names;
     names.reserve(keying_.key.size());
     for (const FieldRef& field : keying_.key)
       names.push_back(plan_.stream_of(edge).schema.fields[field.positions[edge.input]].name);
-    return fmt::format("use grouping: {{type: fields, args: [{}]}}", join(names));
+    return advise_grouping(names);
   }
 
   /// Whether equal keys of this input go to one task. Only the fields grouping sees keys as they are

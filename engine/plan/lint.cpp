@@ -19,11 +19,6 @@ std::vector<std::string> key_names(const Keying& keying) {
   return names;
 }
 
-std::string right_grouping(const Keying& keying) {
-  if (keying.key.empty()) return "use grouping: global";
-  return fmt::format("use grouping: {{type: fields, args: [{}]}}", join(key_names(keying)));
-}
-
 /// Whether the later bolt makes right totals of the earlier one's partial results. A field that is none of
 /// those may be one under another name, and is given the benefit of the doubt.
 bool can_merge(const Keying& later, const Keying& earlier) {
@@ -122,7 +117,7 @@ class Linter {
       diagnostics_.warn(edge.place,
                         fmt::format("with the grouping all, each tuple counts {} times in {}",
                                     component.tasks, quote(component.id)),
-                        right_grouping(keying));
+                        advise_grouping(key_names(keying)));
       return true;
     }
     return false;
@@ -152,10 +147,11 @@ class Linter {
     const std::string split = fmt::format("this grouping splits a key over the {} tasks of {}",
                                           component.tasks, quote(component.id));
     if (keying.top) {
-      diagnostics_.warn(edge->place, split + ", so its \"top\" cuts partial counts", right_grouping(keying));
+      diagnostics_.warn(edge->place, split + ", so its \"top\" cuts partial counts",
+                        advise_grouping(key_names(keying)));
     } else if (!feeds(index, [&](const Keying& next) { return can_merge(next, keying); })) {
       diagnostics_.warn(edge->place, split + ", and nothing after it merges their partial results",
-                        right_grouping(keying));
+                        advise_grouping(key_names(keying)));
     }
   }
 
@@ -168,7 +164,7 @@ class Linter {
                       fmt::format("{} is the last ranker, yet each of its {} tasks ranks only its own "
                                   "share",
                                   quote(component.id), component.tasks),
-                      right_grouping(keying) + ", or add a last ranker with one task");
+                      advise_grouping(key_names(keying)) + ", or add a last ranker with one task");
   }
 
   void check_top(size_t index, const Keying& keying) const {
@@ -227,6 +223,11 @@ std::optional<std::vector<size_t>> deciding_parts(const Plan& plan, const Edge& 
     parts.push_back(static_cast<size_t>(part - keying.key.begin()));
   }
   return parts;
+}
+
+std::string advise_grouping(std::span<const std::string> key) {
+  return key.empty() ? "use grouping: global"
+                     : fmt::format("use grouping: {{type: fields, args: [{}]}}", join(key));
 }
 
 void lint(const Plan& plan, Diagnostics& diagnostics) {

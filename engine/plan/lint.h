@@ -7,6 +7,9 @@ namespace storm {
 /// Warns of what runs but gives wrong answers, such as a key that is split over tasks and never merged.
 void lint(const Plan& plan, Diagnostics& diagnostics);
 
+/// The hint that names the grouping which keeps a key of these fields in one task.
+std::string advise_grouping(std::span<const std::string> key);
+
 /// Which parts of the key decide the task on this edge. Nothing if something else has a say.
 std::optional<std::vector<size_t>> deciding_parts(const Plan& plan, const Edge& edge, const Keying& keying);
 

@@ -3,13 +3,6 @@
 #include <algorithm>
 
 namespace storm {
-namespace {
-
-double ratio(double amount, double whole) {
-  return whole > 0 ? amount / whole : 0;
-}
-
-}  // namespace
 
 TaskStats& TaskStats::operator+=(const TaskStats& other) {
   executed += other.executed;

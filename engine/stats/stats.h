@@ -9,6 +9,11 @@
 
 namespace storm {
 
+/// 0 if there is no whole.
+inline double ratio(double amount, double whole) {
+  return whole > 0 ? amount / whole : 0;
+}
+
 /// Exact counts of tuples. Markers are no tuples.
 struct TaskStats {
   uint64_t executed = 0;

@@ -7,6 +7,7 @@
 
 #include "engine/data/node_reader.h"
 #include "engine/data/text.h"
+#include "engine/topology/folders.h"
 #include "engine/topology/merge.h"
 #include "engine/topology/yaml.h"
 
@@ -38,20 +39,6 @@ std::optional<Node> take_entry(Node& map, std::string_view key) {
   map.items.erase(item);
   map.keys.erase(found);
   return value;
-}
-
-void set_folders(Node& document, const fs::path& folder) {
-  for (const char* section : {"spouts", "bolts"}) {
-    Node* components = document.find(section);
-    if (components == nullptr || folder.empty()) continue;
-    for (Node& component : components->items) {
-      const Node* own = component.find("folder");
-      if (!component.is_map() || (own != nullptr && !own->is_scalar())) continue;
-      Node value = Node::scalar(own != nullptr ? folder / own->text : folder, component.place);
-      value.quoted = true;
-      component.set(Node::scalar("folder", component.place), std::move(value));
-    }
-  }
 }
 
 class IncludeLoader {
@@ -87,7 +74,7 @@ class IncludeLoader {
     if (!wanted || !found || !may_open(found->path, wanted->file.place)) return false;
     std::optional<Node> included = load(found->path);
     if (!included) return false;
-    set_folders(*included, found->folder);
+    lead_into_folder(*included, found->folder);
     merge_document(document, std::move(*included), wanted->overrides, diagnostics_);
     return true;
   }

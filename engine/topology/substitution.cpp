@@ -22,8 +22,7 @@ constexpr std::string_view kBrackets = "{}[]";
 constexpr std::string_view kMasks = "\x1C\x1D\x1E\x1F";
 
 bool is_in_name(char c) {
-  return is_digit(c) || (ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z') || !is_ascii(c) ||
-         std::string_view("._-/").find(c) != std::string_view::npos;
+  return is_letter_or_digit(c) || !is_ascii(c) || std::string_view("._-/").find(c) != std::string_view::npos;
 }
 
 /// Exchanges one set of brackets for the other in each placeholder of a simple name.

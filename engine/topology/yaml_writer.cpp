@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "engine/data/text.h"
 
@@ -40,12 +39,8 @@ std::string in_quotes(std::string_view text) {
 
 /// Numbers, flags and simple names, which mean the same wherever they stand.
 bool can_be_plain(std::string_view text) {
-  const auto is_simple = [](char c) {
-    return is_digit(c) || (ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z') ||
-           std::string_view("_-+./").find(c) != std::string_view::npos;
-  };
   return !text.empty() && text != "-" && !text.starts_with("---") && !text.starts_with("...") &&
-         ascii_lower(text) != "null" && std::ranges::all_of(text, is_simple);
+         ascii_lower(text) != "null" && has_only_letters_digits_and("_-+./", text);
 }
 
 /// Whole lines, such as a script's, that a `|` block gives back unchanged.
@@ -118,28 +113,6 @@ std::string write_yaml(const Node& document) {
   std::string out;
   write_entries(document, 0, false, out);
   return out;
-}
-
-void move_document(Node& document, const std::string& from, const std::string& to) {
-  namespace fs = std::filesystem;
-  const fs::path way_back =
-      fs::proximate(fs::absolute(fs::path(from) / "."), fs::absolute(fs::path(to) / "."));
-  if (way_back == ".") return;
-  for (const char* section : {"spouts", "bolts"}) {
-    Node* components = document.find(section);
-    if (components == nullptr) continue;
-    for (Node& component : components->items) {
-      const Node* options = component.find("options");
-      const auto has = [&](const char* name) { return options != nullptr && options->find(name) != nullptr; };
-      if (!has("path") && !has("paths") && !has("command") && !has("properties") &&
-          component.find("className") == nullptr)
-        continue;
-      const Node* own = component.find("folder");
-      Node folder = Node::scalar(own != nullptr ? way_back / own->text : way_back, component.place);
-      folder.quoted = true;
-      component.set(Node::scalar("folder", component.place), std::move(folder));
-    }
-  }
 }
 
 }  // namespace storm

@@ -15,8 +15,8 @@ class KeyDistribution {
  public:
   using HotKeys = std::vector<std::pair<std::string, double>>;
 
-  /// Each hot key takes its share. The rest goes to `k0`, `k1`, …, where key i has the weight 1 / (i +
-  /// 1)^zipf.
+  /// Each hot key takes its share. The rest goes to `k0`, `k1`, …, where key i has the weight
+  /// 1 / (i + 1)^zipf.
   KeyDistribution(uint64_t keys, double zipf, HotKeys hot, uint64_t seed, std::string_view stream_name);
 
   /// Long text refers to this object.

@@ -127,10 +127,8 @@ class SortingPrinter final : public Bolt {
 
  private:
   void check_row(ByteReader record) const {
-    for (size_t width = config_.layouts[record.index(config_.layouts.size())].size(); width > 0; --width) {
-      const Value value = record.value();
-      ByteReader::require(!value.is_text() || is_utf8(value.as_text()));
-    }
+    for (size_t width = config_.layouts[record.index(config_.layouts.size())].size(); width > 0; --width)
+      record.field();
     ByteReader::require(record.empty());
   }
 

@@ -14,9 +14,6 @@
 namespace storm {
 namespace {
 
-/// Where apply_window puts the stream `late`.
-constexpr size_t kLateIndex = 1;
-
 struct CoGroupConfig {
   JoinPlan join;
   JoinerPlan joiner;

@@ -1,7 +1,6 @@
 #include "operators/join/row_codec.h"
 
 #include "engine/data/bytes.h"
-#include "engine/data/text.h"
 
 namespace storm::row_codec {
 
@@ -19,7 +18,7 @@ std::string_view check_values(std::string_view padded, size_t count) {
     const char* end = &padded.front();
     const Value value = take(end);
     const auto size = static_cast<size_t>(end - padded.data());
-    ByteReader::require(size <= padded.size() && (!value.is_text() || is_utf8(value.as_text())));
+    ByteReader::require(size <= padded.size() && fits_field(value));
     padded.remove_prefix(size);
   }
   return padded;

@@ -125,9 +125,7 @@ class ExtremeState {
   static ExtremeState restore(std::string_view bytes) {
     ExtremeState state;
     if (bytes.empty()) return state;
-    const Value value = ByteReader(bytes).value();
-    ByteReader::require(!value.is_text() || is_utf8(value.as_text()));
-    pack(state.packed_, value);
+    pack(state.packed_, ByteReader(bytes).field());
     return state;
   }
   size_t extra_bytes() const { return packed_.size(); }

@@ -2,7 +2,6 @@
 
 #include "engine/data/bytes.h"
 #include "engine/data/encoding.h"
-#include "engine/data/text.h"
 
 namespace storm {
 
@@ -29,11 +28,10 @@ void KeyColumns::split(const Value& key, std::span<Value> row) const {
 }
 
 bool KeyColumns::is_key(const Value& key) const {
-  const auto is_sound = [](const Value& field) { return !field.is_text() || is_utf8(field.as_text()); };
-  if (width() == 1 || !key.is_text()) return width() == 1 && is_sound(key);
+  if (width() == 1 || !key.is_text()) return width() == 1 && fits_field(key);
   size_t fields = 0;
   for (ByteReader packed(key.as_text()); !packed.empty(); ++fields) {
-    if (!is_sound(packed.value())) return false;
+    if (!fits_field(packed.value())) return false;
   }
   return fields == width();
 }

@@ -96,10 +96,7 @@ class Ranker final : public Bolt {
       const std::string_view order = state.bytes();
       const std::string_view packed = state.bytes();
       ByteReader row(packed);
-      for (size_t field = 0; field < config_.fields.size(); ++field) {
-        const Value value = row.value();
-        ByteReader::require(!value.is_text() || is_utf8(value.as_text()));
-      }
+      for (size_t field = 0; field < config_.fields.size(); ++field) row.field();
       ByteReader::require(row.empty());
       top.add(order, packed);
     }

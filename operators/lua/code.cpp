@@ -96,7 +96,7 @@ std::optional<Mistake> Code::syntax_error() const {
   }
   const size_t offset = locate(*error);
   std::string_view cause = *error;
-  take_line(cause);
+  take_line_number(cause);
   Mistake mistake{offset, fmt::format("not valid Lua: {}", cause)};
   for (size_t i = 0; i < tokens_.size(); ++i) {
     const Token token = tokens_[i];

@@ -1,6 +1,5 @@
 #include "engine/api/registry.h"
 #include "operators/lua/function.h"
-#include "operators/lua/passed_stream.h"
 
 namespace storm {
 namespace {
@@ -48,7 +47,7 @@ Blueprint plan_filter(const Planning& planning) {
       lua::check_expression(planning.options().node("where"), "\"where\"", fields, planning.diagnostics());
   const bool varies = config.where.varies;
   return {.make_bolt = tasks_of<Filter>(std::move(config)),
-          .streams = {lua::passed_stream(planning, fields)},
+          .streams = {planning.passed_stream(fields)},
           .rejects = true,
           .passes_origins = true,
           .depends_on_tasks = varies,

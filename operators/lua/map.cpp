@@ -4,7 +4,6 @@
 
 #include "engine/api/registry.h"
 #include "operators/lua/function.h"
-#include "operators/lua/passed_stream.h"
 
 namespace storm {
 namespace {
@@ -123,7 +122,7 @@ class MapPlanner {
     }
     const bool varies = std::ranges::any_of(config_.steps, &lua::Formula::varies, &MapConfig::Step::formula);
     return {.make_bolt = tasks_of<Map>(std::move(config_)),
-            .streams = {lua::passed_stream(planning_, std::move(fields))},
+            .streams = {planning_.passed_stream(std::move(fields))},
             .rejects = true,
             .passes_origins = true,
             .depends_on_tasks = varies,

@@ -102,7 +102,7 @@ const std::vector<std::string>& library_names() {
   return kNames;
 }
 
-std::optional<int> take_line(std::string_view& message) {
+std::optional<int> take_line_number(std::string_view& message) {
   constexpr std::string_view kPrefix = "lua:";
   if (!message.starts_with(kPrefix)) return std::nullopt;
   int line = 0;
@@ -178,7 +178,7 @@ std::string Sandbox::explain(lua_State* thread, std::string_view label) {
   if (lua_gettop(thread) > 0 && lua_isstring(thread, -1) != 0) cause = lua_tostring(thread, -1);
   std::optional<int> line = std::exchange(error_line_, std::nullopt);
   if (thread != state()) line = current_line(thread);
-  if (const std::optional<int> named = take_line(cause)) line = named;
+  if (const std::optional<int> named = take_line_number(cause)) line = named;
   const std::string place = line ? fmt::format("line {} of {}", *line, label) : std::string(label);
   const std::string id = quote(context_.component_id());
   if (abandoned_) {

@@ -21,7 +21,7 @@ using State = std::unique_ptr<lua_State, decltype(&lua_close)>;
 const std::vector<std::string>& library_names();
 
 /// Removes `lua:LINE: ` from the start of a message of Lua's, and gives the line.
-std::optional<int> take_line(std::string_view& message);
+std::optional<int> take_line_number(std::string_view& message);
 
 /// One task's Lua: it reaches nothing outside itself, its memory is capped, and it gives up a call that
 /// goes on after the run was told to end.

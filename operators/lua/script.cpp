@@ -101,30 +101,13 @@ class Script final : public Bolt {
   bool given_rows_ = false;
 };
 
-std::vector<StreamSpec> plan_streams(const Planning& planning) {
-  std::vector<StreamSpec> streams;
-  const auto add = [&](std::string_view name, const std::vector<std::string>& fields) {
-    StreamSpec stream{.name = std::string(name), .direct = planning.is_read_directly(name)};
-    for (const std::string& field : fields) stream.schema.fields.push_back({field});
-    streams.insert(name == kDefaultStream ? streams.begin() : streams.end(), std::move(stream));
-  };
-  const Options& options = planning.options();
-  if (options.has("fields")) add(kDefaultStream, options.texts("fields"));
-  if (!options.has("streams")) return streams;
-  const Node& named = options.node("streams");
-  for (size_t i = 0; i < named.keys.size(); ++i) {
-    const std::string& name = named.keys[i].text;
-    if (const auto fields = planning.read().texts(named.items[i], "the fields of " + quote(name)))
-      add(name, *fields);
-  }
-  return streams;
-}
-
 Blueprint plan_script(const Planning& planning) {
+  const Options& options = planning.options();
   const ScriptConfig config{
       .inputs = planning.inputs(),
-      .streams = plan_streams(planning),
-      .program = lua::check_program(planning.options().node("lua"), "\"lua\"", "process(t, stream, from)",
+      .streams = planning.declared_streams(options.has("fields") ? std::optional(options.texts("fields"))
+                                                                 : std::nullopt),
+      .program = lua::check_program(options.node("lua"), "\"lua\"", "process(t, stream, from)",
                                     planning.diagnostics())};
   if (config.program.uses.contains("emit") &&
       std::ranges::count(config.streams, kDefaultStream, &StreamSpec::name) == 0) {

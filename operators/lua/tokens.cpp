@@ -18,7 +18,7 @@ constexpr auto kLongSymbols = std::to_array<std::string_view>(
     {"...", "..", "::", "==", "~=", "<=", ">=", "<<", ">>", "//", "!=", "<>", "&&", "||"});
 
 bool in_name(char c) {
-  return is_digit(c) || c == '_' || (ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z');
+  return is_letter_or_digit(c) || c == '_';
 }
 
 size_t length_through(std::string_view text, std::string_view closer) {

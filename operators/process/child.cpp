@@ -24,16 +24,6 @@ bool is_readable(int fd) {
   return poll(&wanted, 1, 0) > 0;
 }
 
-/// Calls `take` with each line, the last one even if nothing ends it.
-void for_each_line(std::string_view text, const auto& take) {
-  while (!text.empty()) {
-    std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
-    if (line.ends_with('\r')) line.remove_suffix(1);
-    take(line);
-  }
-}
-
 }  // namespace
 
 Child::Child(const Command& command, Context& context, const std::string& scratch)
@@ -123,15 +113,15 @@ void Child::drain_stderr() {
 }
 
 void Child::log(std::string_view text) const {
-  for_each_line(text, [&](std::string_view line) { context_.log(printable(repair_utf8(line))); });
+  while (!text.empty()) context_.log(printable(repair_utf8(take_line(text))));
 }
 
 void Child::complain(std::string_view text) {
   log(text);
-  for_each_line(text, [&](std::string_view line) {
+  while (!text.empty()) {
     if (last_words_.size() == kLastLines) last_words_.pop_front();
-    last_words_.emplace_back(trim(line).substr(0, kLastLineBytes));
-  });
+    last_words_.emplace_back(trim(take_line(text)).substr(0, kLastLineBytes));
+  }
 }
 
 std::string Child::describe(std::string_view what) const {

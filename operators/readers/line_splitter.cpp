@@ -11,14 +11,6 @@ namespace {
 
 constexpr size_t kMostLineBytes = 64 * kMiB;
 
-/// Removes the first line from text that is not empty, and gives it without its LF or CRLF.
-std::string_view take_line(std::string_view& text) {
-  std::string_view line = text.substr(0, text.find('\n'));
-  text.remove_prefix(std::min(line.size() + 1, text.size()));
-  if (line.ends_with('\r')) line.remove_suffix(1);
-  return line;
-}
-
 [[noreturn]] void too_long(Source& source) {
   throw RunError(fmt::format("{}: the line is longer than the limit of {}",
                              source.place(source.take().position()), format_size(kMostLineBytes)));

@@ -124,14 +124,8 @@ Blueprint plan_blocklist(const Planning& planning) {
     const std::span<const Node> values = planning.options().node("values").one_or_many();
     config.values.assign(values.begin(), values.end());
   }
-  StreamSpec stream = planning.stream({}, config.all_fields);
-  stream.schema.windowed = true;
-  for (const Input& input : planning.inputs()) {
-    config.signals.push_back(input.signals);
-    if (input.signals) continue;
-    stream.schema.windowed = stream.schema.windowed && input.schema.windowed;
-    stream.schema.running = stream.schema.running || input.schema.running;
-  }
+  const StreamSpec stream = planning.passed_stream({config.all_fields.begin(), config.all_fields.end()});
+  for (const Input& input : planning.inputs()) config.signals.push_back(input.signals);
   const bool has_signals = std::ranges::any_of(planning.inputs(), &Input::signals);
   return {.make_bolt = tasks_of<Blocklist>(std::move(config)),
           .streams = {stream},

@@ -14,7 +14,7 @@ constexpr size_t kScanBlock = 64;
 
 /// An ASCII letter or digit, or any byte that is not ASCII.
 constexpr bool may_be_in_word(char c) {
-  return !is_ascii(c) || is_digit(c) || (ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z');
+  return !is_ascii(c) || is_letter_or_digit(c);
 }
 
 /// Lists where the characters that are not ASCII begin, and gives their number.

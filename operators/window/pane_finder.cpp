@@ -6,12 +6,6 @@
 #include "operators/io/row_format.h"
 
 namespace storm {
-namespace {
-
-/// Where apply_window puts it.
-constexpr size_t kLateIndex = 1;
-
-}  // namespace
 
 std::optional<int64_t> PaneFinder::pane_of(const Rows& rows, size_t row, Output& out) {
   const WindowSpec& window = plan_.spec;

@@ -7,6 +7,9 @@
 
 namespace storm {
 
+/// Where apply_window puts the stream `late`.
+constexpr size_t kLateIndex = 1;
+
 OptionSpec window_option();
 
 /// A bolt's own windows, as its option `window` gives them.
