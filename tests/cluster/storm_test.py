@@ -96,6 +96,9 @@ class StormTest(unittest.TestCase):
             SAMPLES / "revenue-by-country.yaml", *inputs, "--set=orders.options.after=customers"
         )
 
+    def test_every_grouping_ticks_and_a_child(self):
+        self.assert_as_local(Path(__file__).with_name("every-grouping.yaml"))
+
     def test_storms_fields_grouping_picks_the_tasks_that_we_do(self):
         rng = random.Random(4)
         keys = {str(rng.randrange(-(2**63), 2**63) >> rng.randrange(50)) for _ in range(2000)}
