@@ -142,10 +142,10 @@ std::vector<Pace> plan_schedule(const Planning& planning) {
   double seconds = 0;
   for (const Node& entry : planning.options().node("phases").items) {
     if (!read.map(entry, "a phase", {"rate", "for"})) continue;
-    const Node* rate_node = read.required(entry, "a phase", "rate");
-    const Node* length_node = read.required(entry, "a phase", "for");
-    const auto rate = rate_node != nullptr ? read.number(*rate_node, "\"rate\"") : std::nullopt;
-    const auto length = length_node != nullptr ? read.duration(*length_node, "\"for\"") : std::nullopt;
+    std::optional<double> rate;
+    std::optional<Duration> length;
+    if (const Node* node = read.required(entry, "a phase", "rate")) rate = read.number(*node, "\"rate\"");
+    if (const Node* node = read.required(entry, "a phase", "for")) length = read.duration(*node, "\"for\"");
     if (!rate || !length) continue;
     tuples += std::round(*rate * to_seconds(*length));
     seconds += to_seconds(*length);
