@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/commands.h"
+#include "cli/load.h"
 
 // The files of a submitted run, which have the same paths here and on the workers.
 
