@@ -1,7 +1,9 @@
 #include <fcntl.h>
 #include <malloc.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 
 #include "cli/command_line.h"
@@ -13,7 +15,18 @@
 
 namespace {
 
+/// Followed files and children's pipes can pass the usual 1,024. Children inherit the limit, and some close
+/// every descriptor below it, so it is not raised all the way.
+void allow_more_open_files() {
+  constexpr rlim_t kEnough = 65'536;
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= kEnough) return;
+  limit.rlim_cur = std::min(limit.rlim_max, kEnough);
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
 void prepare_process() {
+  allow_more_open_files();
   // A closed pipe or a file at its size limit is then an error that can be named, not a silent death.
   for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
   // A standard descriptor that came closed must not go to the next file opened. Using this one fails.

@@ -1,5 +1,6 @@
 """line-reader with `follow`, while its files grow and are rotated, and across runs with --state."""
 
+import resource
 import shutil
 import signal
 import subprocess
@@ -23,7 +24,21 @@ def copy_and_truncate(log: Path) -> None:
     log.write_text("")
 
 
-ROTATIONS: list[Callable[[Path], None]] = [rename, copy_and_truncate]
+def rename_keeping_extension(log: Path) -> None:
+    log.rename(log.with_name("app-2026-03-02.log"))
+
+
+def copy_keeping_extension(log: Path) -> None:
+    shutil.copy(log, log.with_name("app.1.log"))
+    log.write_text("")
+
+
+ROTATIONS: list[Callable[[Path], None]] = [
+    rename,
+    copy_and_truncate,
+    rename_keeping_extension,
+    copy_keeping_extension,
+]
 
 
 class FollowTest(ProcessTest):
@@ -67,7 +82,7 @@ class FollowTest(ProcessTest):
 
     def test_a_rotation_loses_and_repeats_nothing(self) -> None:
         for rotate in ROTATIONS:
-            for paths in "app.log", "app.log*":
+            for paths in "app.log", "app*":
                 with self.subTest(rotate.__name__, paths=paths):
                     self.clear()
                     add(self.log, "one\n")
@@ -101,6 +116,60 @@ class FollowTest(ProcessTest):
                 process = self.follow("--state=state")
                 self.expect(process, "two", "three")
                 self.assertNotIn("warning", self.stop(process))
+
+    def leave_checkpoint(self, paths: str) -> None:
+        """The run lasts longer than a tick of the clock that dates files, so later ones are dated after it."""
+        self.finish(self.follow("--state=state", "--duration=50ms", paths=paths), 0)
+
+    def test_a_log_that_is_begun_and_rotated_between_runs_is_read(self) -> None:
+        for paths in "app.log", "*.log":
+            for rotate in rename, copy_and_truncate:
+                with self.subTest(rotate.__name__, paths=paths):
+                    self.clear()
+                    add(self.folder / "app.log.2", "from before the first run\n")
+                    self.leave_checkpoint(paths)
+                    add(self.log, "one\n")
+                    rotate(self.log)
+                    add(self.log, "two\n")
+                    process = self.follow("--state=state", paths=paths)
+                    self.expect(process, "one", "two")
+                    self.assertNotIn("warning", self.stop(process))
+
+    def test_a_generation_needs_no_successor_to_be_read(self) -> None:
+        self.leave_checkpoint("app.log")
+        add(self.log, "one\n")
+        rename(self.log)
+        process = self.follow("--state=state")
+        self.expect(process, "one")
+        self.stop(process)
+
+    def test_what_may_be_a_rotation_or_another_log_is_named(self) -> None:
+        self.leave_checkpoint("app.log")
+        add(self.log, "one\n")
+        rename_keeping_extension(self.log)
+        add(self.log, "two\n")
+        process = self.follow("--state=state")
+        self.expect(process, "two")
+        self.assertIn("app-2026-03-02.log is not read", self.stop(process))
+
+    def test_a_numbered_log_that_begins_like_another_is_read(self) -> None:
+        add(self.log, "started\n")
+        process = self.follow(paths="*.log")
+        self.expect(process, "started")
+        add(self.folder / "app-2.log", "started\nsecond\n")
+        self.expect(process, "started", "second")
+        self.stop(process)
+
+    def test_files_are_followed_past_the_soft_limit_on_open_ones(self) -> None:
+        lines = [f"{number:03}" for number in range(200)]
+        for line in lines:
+            add(self.folder / f"{line}.log", f"{line}\n")
+        limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (64, limits[1]))
+        self.addCleanup(resource.setrlimit, resource.RLIMIT_NOFILE, limits)
+        process = self.follow("--state=state", paths="*.log")
+        self.assertEqual(sorted(opened(process.stdout).readline().strip() for _ in lines), lines)
+        self.assertNotIn("warning", self.stop(process))
 
     def test_a_bad_line_is_named_by_its_number_in_its_file(self) -> None:
         add(self.log, "one\n")

@@ -71,7 +71,7 @@ bool FollowedFiles::resume_by_content(Bookmark mark) {
   const std::filesystem::path name = std::filesystem::path(mark.home).filename();
   for (const DiskFile& match : matches_) {
     const std::filesystem::path path = match.path;
-    if (path.filename() != name && !has_rotated_name(path, name)) continue;
+    if (path.filename() != name && rotation_by_name(match.path, mark.home) == Rotation::None) continue;
     std::optional<OpenFile> file = open_unknown(match);
     if (!file || mark.trail.fit(*file) != Trail::Fit::Whole) continue;
     mark.home = home_of(path.parent_path() / name);

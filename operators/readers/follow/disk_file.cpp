@@ -24,10 +24,17 @@ DiskFile describe_file(const std::string& path, const struct stat& status) {
           status.st_nlink == 0};
 }
 
-std::filesystem::path without_links(const std::string& path) {
-  std::error_code error;
-  const std::filesystem::path target = std::filesystem::weakly_canonical(path, error);
-  return error ? std::filesystem::path(path) : target;
+std::string_view file_name(std::string_view path) {
+  return path.substr(path.rfind('/') + 1);
+}
+
+/// Whether the name is `start`, then a number or a date that a mark sets off, and then `end`.
+bool has_stamp_between(std::string_view name, std::string_view start, std::string_view end) {
+  if (name.size() <= start.size() + end.size() || !name.starts_with(start) || !name.ends_with(end))
+    return false;
+  const std::string_view stamp = name.substr(start.size(), name.size() - start.size() - end.size());
+  return stamp.find_first_of(".-_") == 0 && is_digit(stamp.back()) &&
+         stamp.find_first_not_of("0123456789.-_:T") == std::string_view::npos;
 }
 
 }  // namespace
@@ -62,14 +69,21 @@ std::string OpenFile::read(uint64_t offset, size_t bytes) const {
   return text;
 }
 
-bool has_rotated_name(const std::string& path, const std::string& original) {
-  const std::filesystem::path whole(path);
-  const std::string name = is_compressed(path) ? whole.stem() : whole.filename();
-  const std::string start = std::filesystem::path(original).filename();
-  if (!name.starts_with(start)) return false;
-  const std::string_view rest = std::string_view(name).substr(start.size());
-  return rest.find_first_of(".-_") == 0 && is_digit(rest.back()) &&
-         rest.find_first_not_of("0123456789.-_:T") == std::string_view::npos;
+Rotation rotation_by_name(std::string_view path, std::string_view log) {
+  std::string_view name = file_name(path);
+  log = file_name(log);
+  const size_t extension = std::min(log.rfind('.'), log.size());
+  if (!name.starts_with(log.substr(0, extension))) return Rotation::None;
+  if (is_compressed(std::string(name))) name = name.substr(0, name.rfind('.'));
+  if (has_stamp_between(name, log, "")) return Rotation::Certain;
+  return has_stamp_between(name, log.substr(0, extension), log.substr(extension)) ? Rotation::Possible
+                                                                                  : Rotation::None;
+}
+
+std::filesystem::path without_links(const std::string& path) {
+  std::error_code error;
+  const std::filesystem::path target = std::filesystem::weakly_canonical(path, error);
+  return error ? std::filesystem::path(path) : target;
 }
 
 std::vector<DiskFile> files_beside(const std::string& path) {
@@ -82,12 +96,13 @@ std::vector<DiskFile> files_beside(const std::string& path) {
   return files;
 }
 
-std::vector<DiskFile> rotations_of(const std::string& path) {
-  const std::string original = without_links(path);
-  std::vector<DiskFile> files = files_beside(path);
-  std::erase_if(files, [&](const DiskFile& file) { return !has_rotated_name(file.path, original); });
-  std::ranges::sort(files, {}, &DiskFile::modified);
-  return files;
+std::vector<DiskFile> rotations_among(std::span<const DiskFile> files, std::string_view log) {
+  std::vector<DiskFile> rotations;
+  std::ranges::copy_if(files, std::back_inserter(rotations), [&](const DiskFile& file) {
+    return rotation_by_name(file.path, log) != Rotation::None;
+  });
+  std::ranges::sort(rotations, {}, &DiskFile::modified);
+  return rotations;
 }
 
 }  // namespace storm

@@ -2,7 +2,9 @@
 
 #include <compare>
 #include <cstdint>
+#include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -45,13 +47,22 @@ struct OpenFile : DiskFile {
   std::string read(uint64_t offset, size_t bytes) const;
 };
 
-/// Whether the file's name is that of the `original` with a number or a date behind it, as in `app.log.1`,
-/// `app.log-20260302` and `app.log.2.gz`.
-bool has_rotated_name(const std::string& path, const std::string& original);
+/// What the name of a file says about its being an earlier generation of a log.
+enum class Rotation : uint8_t {
+  None,
+  /// A number or a date is behind the log's name: `app.log.1`, `app.log-20260302`, `app.log.2.gz`.
+  Certain,
+  /// It is before the extension, as in `app.1.log` and `app-2026-03-02.log`, which may be logs of their own.
+  Possible,
+};
+Rotation rotation_by_name(std::string_view path, std::string_view log);
+
+/// The path of the file that this one is a link to, or else itself.
+std::filesystem::path without_links(const std::string& path);
 
 /// The files in the folder of a path, or of the file that it is a link to.
 std::vector<DiskFile> files_beside(const std::string& path);
-/// Those of them with a rotated name, the oldest first.
-std::vector<DiskFile> rotations_of(const std::string& path);
+/// Those of the files beside a log that may be its rotations, the oldest first.
+std::vector<DiskFile> rotations_among(std::span<const DiskFile> files, std::string_view log);
 
 }  // namespace storm

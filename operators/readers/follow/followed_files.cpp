@@ -62,14 +62,18 @@ FollowedFiles::List FollowedFiles::look(Instant now) {
 void FollowedFiles::find_matches() {
   matches_.clear();
   matched_paths_.clear();
+  sought_.clear();
   for (const InputPath& input : inputs_) {
     for (const std::string& path : expand(input)) {
       if (is_compressed(path)) {
         listener_.warn("compressed", fmt::format("`follow` passes over compressed files such as {}", path));
-      } else if (std::optional<DiskFile> file = DiskFile::at(path)) {
-        matched_paths_.emplace(file->id, path);
-        matches_.push_back(std::move(*file));
+        continue;
       }
+      std::optional<DiskFile> file = DiskFile::at(path);
+      if (!file || !known_.contains(file->id)) sought_.push_back(home_of(path));
+      if (!file) continue;
+      matched_paths_.emplace(file->id, path);
+      matches_.push_back(std::move(*file));
     }
   }
 }
@@ -92,7 +96,8 @@ std::optional<OpenFile> FollowedFiles::open_unknown(const DiskFile& file) const 
 }
 
 std::optional<OpenFile> FollowedFiles::find_copy(const Bookmark& mark) const {
-  for (const DiskFile& rotation : rotations_of(mark.home)) {
+  for (const DiskFile& rotation :
+       rotations_among(files_beside(mark.home), without_links(mark.home).native())) {
     if (rotation.modified < mark.found_at) continue;
     std::optional<OpenFile> copy = open_unknown(rotation);
     if (copy && mark.trail.fit(*copy) != Trail::Fit::None) return copy;
@@ -134,22 +139,52 @@ void FollowedFiles::note_name(FollowedFile& file) {
   file.rename(path, false);
 }
 
+/// Where no file is open, a rotation leaves no trace but the rotated file.
+std::set<std::string> FollowedFiles::unattended_homes() const {
+  std::set<std::string> homes(sought_.begin(), sought_.end());
+  for (const std::unique_ptr<FollowedFile>& file : files_) {
+    if (file->mark().rotated) homes.insert(file->mark().home);
+  }
+  for (const std::unique_ptr<FollowedFile>& file : files_) {
+    if (!file->mark().rotated) homes.erase(file->mark().home);
+  }
+  return homes;
+}
+
 /// Those that were both begun and rotated since the last look.
 void FollowedFiles::add_missed_generations() {
+  disturbed_.merge(unattended_homes());
+  std::map<std::filesystem::path, std::vector<DiskFile>> unseen_by_folder;
   for (const std::string& home : std::exchange(disturbed_, {})) {
-    for (const DiskFile& rotation : rotations_of(home)) {
-      if (rotation.modified <= seen_until_) continue;
-      if (is_compressed(rotation.path)) {
-        listener_.warn(fmt::format("missed {} {}", rotation.path, rotation.modified.count()),
-                       fmt::format("{} is compressed, so lines that it may have gained since the last look "
-                                   "are not read",
-                                   rotation.path));
-      } else if (std::optional<OpenFile> file = open_unknown(rotation)) {
-        Bookmark mark = Bookmark::at_start(*file, home);
-        mark.rotated = true;
-        follow(std::move(*file), std::move(mark));
-      }
+    const std::filesystem::path log = without_links(home);
+    const auto [entry, is_new] = unseen_by_folder.try_emplace(log.parent_path());
+    std::vector<DiskFile>& unseen = entry->second;
+    if (is_new) {
+      unseen = files_beside(home);
+      std::erase_if(unseen, [&](const DiskFile& file) { return file.modified <= seen_until_; });
     }
+    for (const DiskFile& rotation : rotations_among(unseen, log.native()))
+      add_generation(rotation, home, rotation_by_name(rotation.path, log.native()));
+  }
+}
+
+void FollowedFiles::add_generation(const DiskFile& rotation, const std::string& home, Rotation by_name) {
+  if (is_compressed(rotation.path)) {
+    listener_.warn(
+        fmt::format("missed {} {}", rotation.path, rotation.modified.count()),
+        fmt::format("{} is compressed, so lines that it may have gained since the last look are not read",
+                    rotation.path));
+  } else if (by_name == Rotation::Possible) {
+    if (known_.contains(rotation.id) || matched_paths_.contains(rotation.id)) return;
+    listener_.warn(
+        "doubtful " + rotation.path,
+        fmt::format("{} is not read, as it may be a rotation of {} or another log; to read it, have "
+                    "`paths` match it",
+                    rotation.path, home));
+  } else if (std::optional<OpenFile> file = open_unknown(rotation)) {
+    Bookmark mark = Bookmark::at_start(*file, home);
+    mark.rotated = true;
+    follow(std::move(*file), std::move(mark));
   }
 }
 
@@ -167,8 +202,12 @@ void FollowedFiles::add_new_matches() {
 bool FollowedFiles::is_copy_in_the_making(const OpenFile& file, size_t among) const {
   return std::ranges::any_of(std::span(files_).first(among), [&](const auto& original) {
     const Bookmark& mark = original->mark();
-    return !mark.rotated && mark.trail.size() > 0 && has_rotated_name(file.path, mark.home) &&
-           (file.size == 0 || mark.trail.fit(file) != Trail::Fit::None);
+    if (mark.rotated || mark.trail.size() == 0 || rotation_by_name(file.path, mark.home) == Rotation::None)
+      return false;
+    if (file.size > 0 && mark.trail.fit(file) == Trail::Fit::None) return false;
+    // Another log may begin alike. A copy holds nothing that the original lacks, until that is truncated.
+    return Trail::of(file).fit(original->file()) == Trail::Fit::Whole ||
+           mark.trail.fit(original->file()) != Trail::Fit::Whole;
   });
 }
 

@@ -48,7 +48,9 @@ class FollowedFiles {
 
   bool move_to_copy(FollowedFile& file);
   void note_name(FollowedFile& file);
+  std::set<std::string> unattended_homes() const;
   void add_missed_generations();
+  void add_generation(const DiskFile& rotation, const std::string& home, Rotation by_name);
   void add_new_matches();
   bool is_copy_in_the_making(const OpenFile& file, size_t among) const;
   bool has_lingered(const FollowedFile& file) const;
@@ -72,6 +74,8 @@ class FollowedFiles {
   std::vector<DiskFile> matches_;
   std::multimap<DiskId, std::string> matched_paths_;
   std::set<std::string> disturbed_;
+  /// The homes among the inputs that had no file at that look, or an unknown one.
+  std::vector<std::string> sought_;
 };
 
 /// What a Bookmark has as the home of a file at this path.
