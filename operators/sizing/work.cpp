@@ -63,9 +63,7 @@ class StandIn final : public Bolt {
 Blueprint plan_work(const Planning& planning) {
   const WorkConfig config{planning.all_fields(), planning.options().text("mode") == "cpu",
                           static_cast<size_t>(planning.options().integer("fanout"))};
-  StreamSpec stream = planning.stream({}, config.fields);
-  stream.schema.running = planning.main_input().schema.running;
-  stream.schema.windowed = planning.input_is_windowed();
+  const StreamSpec stream = planning.passed_stream({config.fields.begin(), config.fields.end()});
   return {.make_bolt = tasks_of<StandIn>(config),
           .streams = {stream},
           .waits = !config.uses_core,

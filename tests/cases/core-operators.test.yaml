@@ -148,3 +148,13 @@ cases:
       streams: [{from: read, to: count}, {from: count, to: rank}]
     status: 2
     stderr: [running, window]
+  - name: ranker is refused when running counts pass through work, on any of its inputs
+    topology: |
+      spouts: [{id: read, type: values, options: {fields: [key, count], rows: [[a, 1]]}}]
+      bolts:
+        - {id: count, type: counter, options: {by: key, running: true}}
+        - {id: step, type: work}
+        - {id: rank, type: ranker}
+      streams: [{from: read, to: count}, {from: read, to: step}, {from: count, to: step}, {from: step, to: rank}]
+    status: 2
+    stderr: '"step" emits running counts'
