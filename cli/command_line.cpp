@@ -55,13 +55,17 @@ void add_duration(CLI::App& command, const std::string& name, const std::string&
   add_option(command, name, "D", help, [name, &target](const std::string& text) {
     target = parse_duration(text);
     if (!target)
-      throw UsageError(name + " takes a number and a unit, such as 200ms, 5s or 1m, not " + quote(text));
+      throw UsageError(name + " takes a number and a unit, such as 200ms, 5s or 1m, up to " +
+                       format_duration(kLongestDuration) + ", not " + quote(text));
   });
 }
 
 void add_text(CLI::App& command, const std::string& name, const std::string& value_name,
               const std::string& help, std::optional<std::string>& target) {
-  add_option(command, name, value_name, help, [&target](const std::string& text) { target = text; });
+  add_option(command, name, value_name, help, [name, &target](const std::string& text) {
+    if (text.empty()) throw UsageError(name + " is given an empty value");
+    target = text;
+  });
 }
 
 /// Each value is taken whole; CLI11's own lists would split one that is in brackets.

@@ -126,6 +126,8 @@ TEST_CASE_METHOD(Commands, "bad usage exits with 2 and a way out") {
   check_holds(expect_status(2, "storm-run chek count.yaml").err, "did you mean \"check\"?");
   check_holds(expect_status(2, "storm-run missing.yaml").err, "cannot read missing.yaml");
   check_holds(expect_status(2, "storm-run operators countr").err, "did you mean \"counter\"?");
+  check_holds(expect_status(2, "storm-run count.yaml --state ''").err, "--state is given an empty value");
+  check_holds(expect_status(2, "storm-run count.yaml --duration 99999d").err, "up to 36500d");
 }
 
 TEST_CASE_METHOD(Commands, "a topology file past a limit or in another encoding is refused") {
