@@ -74,14 +74,12 @@ class LoginTest(unittest.TestCase):
             timeout=240,
         )
 
-    def test_the_right_password_runs_the_topology(self):
-        done = self.call("submit", "--wait", **login(self.folder, PASSWORD))
-        self.assertEqual(done.returncode, 0, done.stderr)
-        self.assertEqual(done.stdout, self.call("run").stdout)
-
-    def test_a_wrong_password_or_none_is_refused(self):
+    def test_only_the_right_password_runs_the_topology(self):
         for config in login(self.folder, "guess"), {}:
             with self.subTest(config):
                 done = self.call("submit", "--wait", **config)
                 self.assertEqual(done.returncode, 1)
                 self.assertIn("login", done.stderr)
+        done = self.call("submit", "--wait", **login(self.folder, PASSWORD))
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertEqual(done.stdout, self.call("run").stdout)
