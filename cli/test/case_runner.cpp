@@ -91,7 +91,7 @@ class CaseRun {
     for (const std::string& set : dry_runs_) argv.push_back("--set=" + set);
     argv.insert(argv.end(), more.begin(), more.end());
     ChildResult result = run_child(argv, file_.folder, test_.stdin_text, kCaseTimeout);
-    if (written_) result.err = boost::replace_all_copy(std::move(result.err), topology_, test_.topology);
+    if (written_) boost::replace_all(result.err, topology_, test_.topology);
     return result;
   }
 
