@@ -1,9 +1,11 @@
 """line-reader with `follow`, while its files grow and are rotated, and across runs with --state."""
 
+import os
 import resource
 import shutil
 import signal
 import subprocess
+import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -93,6 +95,38 @@ class FollowTest(ProcessTest):
                     add(self.log, "three, which is longer than the old file\n")
                     self.expect(process, "two", "three, which is longer than the old file")
                     self.assertEqual(self.stop(process), "")
+
+    def pause_on_an_empty_log(self) -> "subprocess.Popen[str]":
+        add(self.log, "")
+        add(self.folder / "other.log", "seen\n")
+        process = self.follow(paths="*.log")
+        self.expect(process, "seen")
+        process.send_signal(signal.SIGSTOP)
+        os.waitid(os.P_PID, process.pid, os.WSTOPPED)
+        return process
+
+    def copy_log(self) -> None:
+        """Dates the copy exactly, since the clock that dates files lags by up to a tick."""
+        os.utime(shutil.copy(self.log, self.folder / "app.log.1"), ns=(time.time_ns(),) * 2)
+
+    def test_an_empty_log_may_be_filled_rotated_and_filled_again_unseen(self) -> None:
+        process = self.pause_on_an_empty_log()
+        add(self.log, "one\n")
+        self.copy_log()
+        self.log.write_text("two\n")
+        process.send_signal(signal.SIGCONT)
+        self.expect(process, "one", "two")
+        self.assertEqual(self.stop(process), "")
+
+    def test_a_copy_that_awaits_the_truncation_is_no_missed_generation(self) -> None:
+        process = self.pause_on_an_empty_log()
+        add(self.log, "one\n")
+        self.copy_log()
+        process.send_signal(signal.SIGCONT)
+        self.expect(process, "one")
+        self.log.write_text("two\n")
+        self.expect(process, "two")
+        self.assertEqual(self.stop(process), "")
 
     def test_a_truncation_starts_over_and_is_told(self) -> None:
         add(self.log, "one\ntwo\n")

@@ -58,6 +58,7 @@ FollowedFile::FollowedFile(OpenFile file, Bookmark mark, const std::string& enco
 /// So that it can be recognised even if it has to wait for its turn.
 void FollowedFile::note_start() {
   if (mark_.trail.size() == 0) mark_.trail.extend(0, file_.read(0, Trail::kSampleBytes));
+  was_empty_ = mark_.trail.size() == 0;
 }
 
 bool FollowedFile::refresh(Instant now) {

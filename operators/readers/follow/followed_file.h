@@ -46,6 +46,8 @@ class FollowedFile {
   /// Looks at it again, and gives whether it has been written to.
   bool refresh(Instant now);
   bool is_truncated() const { return truncated_; }
+  /// When it was last looked at, whatever has been read of it since.
+  bool was_empty() const { return was_empty_; }
   /// Goes on in a copy that was made before the truncation.
   void move_to(OpenFile copy);
   /// Notes what it is called now, and whether that is its home.
@@ -80,6 +82,7 @@ class FollowedFile {
   Instant active_at_;
   bool drained_ = false;
   bool truncated_ = false;
+  bool was_empty_ = false;
   bool ended_ = false;
 };
 

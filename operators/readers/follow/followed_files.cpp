@@ -36,10 +36,11 @@ FollowedFiles::List FollowedFiles::look(Instant now) {
   List gone;
   bool changed = false;
   for (std::unique_ptr<FollowedFile>& file : files_) {
+    const bool was_empty = file->was_empty();
     const bool written = file->refresh(now);
     changed = changed || written;
-    // One that was empty may have been filled, copied and emptied again.
-    if ((file->is_truncated() || (written && file->file().size == 0)) && !file->mark().rotated)
+    // One that was empty shows no sign of having been filled, copied and truncated since.
+    if ((file->is_truncated() || (written && was_empty)) && !file->mark().rotated)
       disturbed_.insert(file->mark().home);
     if (file->is_truncated() && !move_to_copy(*file)) gone.push_back(std::move(file));
   }
@@ -174,17 +175,20 @@ void FollowedFiles::add_generation(const DiskFile& rotation, const std::string& 
         fmt::format("missed {} {}", rotation.path, rotation.modified.count()),
         fmt::format("{} is compressed, so lines that it may have gained since the last look are not read",
                     rotation.path));
-  } else if (by_name == Rotation::Possible) {
-    if (known_.contains(rotation.id) || matched_paths_.contains(rotation.id)) return;
+    return;
+  }
+  std::optional<OpenFile> file = open_unknown(rotation);
+  if (!file || is_copy_in_the_making(*file, files_.size())) return;
+  if (by_name == Rotation::Certain) {
+    Bookmark mark = Bookmark::at_start(*file, home);
+    mark.rotated = true;
+    follow(std::move(*file), std::move(mark));
+  } else if (!matched_paths_.contains(rotation.id)) {
     listener_.warn(
         "doubtful " + rotation.path,
         fmt::format("{} is not read, as it may be a rotation of {} or another log; to read it, have "
                     "`paths` match it",
                     rotation.path, home));
-  } else if (std::optional<OpenFile> file = open_unknown(rotation)) {
-    Bookmark mark = Bookmark::at_start(*file, home);
-    mark.rotated = true;
-    follow(std::move(*file), std::move(mark));
   }
 }
 
