@@ -19,7 +19,7 @@ from kafka_requests import committed
 SAMPLES = daemons.ROOT / "topologies"
 PATIENCE_S = 240
 TWO_WORKERS = "--set=config.topology.workers=2"
-LINES = [f"line {number}" for number in range(2000)]
+LINES = [f"line {number}" for number in range(3500)]
 
 
 class StormTest(unittest.TestCase):
@@ -129,7 +129,7 @@ class StormTest(unittest.TestCase):
         self.assertEqual(sorted(ours), sorted(theirs))
 
     def start_slow_relay(self, last):
-        """Gives the process once some rows have passed the relay."""
+        """Gives the process once every task is at work: a worker that dies sooner has lost nothing."""
         read = node("read", "line-reader", paths=str(self.write("lines.txt", LINES)))
         relay = {**node("relay", "work", 2), "numTasks": 4, "cost": "10ms"}
         topology = chain(read, relay, last)
@@ -138,8 +138,12 @@ class StormTest(unittest.TestCase):
         config = {"topology.max.spout.pending": 100, "topology.message.timeout.secs": 10}
         process = self.submit(self.save(topology, **config), "--wait")
         echo = self.folder / "echo.txt"
+        # Most of these must have been acked for the last to be sent.
+        first = set(LINES[:300])
         testbed.wait_for(
-            "the first rows", lambda: process.poll() is not None or echo.exists() and echo.stat().st_size > 0
+            "the first rows",
+            lambda: process.poll() is not None
+            or (echo.exists() and first <= set(echo.read_text().splitlines())),
         )
         self.assertIsNone(process.poll(), process.poll() and process.stderr.read())
         return process
