@@ -152,7 +152,7 @@ class FollowTest(ProcessTest):
                 self.assertNotIn("warning", self.stop(process))
 
     def leave_checkpoint(self, paths: str) -> None:
-        """The run lasts longer than a tick of the clock that dates files, so later ones are dated after it."""
+        """The run outlasts a tick of the clock that dates files, so later ones are dated after it."""
         self.finish(self.follow("--state=state", "--duration=50ms", paths=paths), 0)
 
     def test_a_log_that_is_begun_and_rotated_between_runs_is_read(self) -> None:
