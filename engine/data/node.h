@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -19,6 +20,8 @@ struct Node {
   /// A quoted scalar is text, whatever it looks like.
   bool quoted = false;
   std::string text;
+  /// Of a scalar that had placeholders: its text before they were replaced.
+  std::shared_ptr<const std::string> unresolved;
   Place place;
   /// The items of a list, or the values of a map.
   std::vector<Node> items;
@@ -32,6 +35,8 @@ struct Node {
   bool is_scalar() const { return shape == Shape::Scalar; }
   bool is_list() const { return shape == Shape::List; }
   bool is_map() const { return shape == Shape::Map; }
+
+  const std::string& as_written() const { return unresolved ? *unresolved : text; }
 
   /// The value under a key, or null if there is none or this is no map.
   const Node* find(std::string_view key) const;
