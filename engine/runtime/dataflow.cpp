@@ -254,8 +254,11 @@ bool Dataflow::stop_spouts(Instant now) {
   for (size_t index = 0; index < slots_.size(); ++index) {
     Slot& slot = slots_[index];
     if (!slot.is_spout || slot.state == State::Done) continue;
-    if (!std::exchange(any, true) || slot.component != slots_[index - 1].component)
-      look_at_backlog(slot.component, now);
+    any = true;
+    if (Backlog& seen = backlogs_[slot.component]; !seen.arrears) {
+      const uint64_t last = look_at_backlog(slot.component, now);
+      seen.arrears = Arrears{now, seen.first.value_or(last), last};
+    }
     slot.ending = Ending::Free;
     nudge(index, now);
   }
@@ -287,10 +290,14 @@ uint64_t Dataflow::backlog_of(const Slot& slot, Instant now) const {
   return stopping_ || slot.state == State::Done ? 0 : slot.task->backlog(now);
 }
 
-void Dataflow::look_at_backlog(size_t spout, Instant now) {
+uint64_t Dataflow::look_at_backlog(size_t spout, Instant now) {
   uint64_t backlog = 0;
   for (const Slot& slot : slots_of(spout)) backlog += backlog_of(slot, now);
-  backlogs_[spout] = {std::max(backlogs_[spout].peak, backlog), now + kBacklogInterval};
+  Backlog& seen = backlogs_[spout];
+  seen.peak = std::max(seen.peak, backlog);
+  seen.next_look = now + kBacklogInterval;
+  seen.first = seen.first.value_or(backlog);
+  return backlog;
 }
 
 TaskStats Dataflow::stats_of(size_t index, Instant now) const {
@@ -316,6 +323,7 @@ RunStats Dataflow::stats(Instant now) const {
     for (const ExecutorPlan& range : ranges_[index])
       stats.executors.push_back({range.worker, range.first_task, range.tasks});
     stats.peak_backlog = backlogs_[index].peak;
+    stats.arrears = backlogs_[index].arrears;
   }
   return summarize(plan_, std::move(all), now);
 }

@@ -142,6 +142,8 @@ class Dataflow {
   struct Backlog {
     uint64_t peak = 0;
     Instant next_look{};
+    std::optional<uint64_t> first;
+    std::optional<Arrears> arrears;
   };
 
   /// A spout that starts once these slots have passed all that stems from another.
@@ -168,7 +170,7 @@ class Dataflow {
   /// Brings the run queues and the blocked times in line with a slot's state.
   void update(size_t index, Instant now);
   uint64_t backlog_of(const Slot& slot, Instant now) const;
-  void look_at_backlog(size_t spout, Instant now);
+  uint64_t look_at_backlog(size_t spout, Instant now);
   TaskStats stats_of(size_t index, Instant now) const;
 
   const Plan& plan_;

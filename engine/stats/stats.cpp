@@ -37,6 +37,18 @@ Duration ComponentStats::sum(const ExecutorStats& executor, Duration TaskStats::
   return sum;
 }
 
+Duration ComponentStats::busy_since(const ExecutorStats& executor, std::span<const TaskStats> before) const {
+  Duration in_turns{};
+  Duration longest_child{};
+  for (size_t task = executor.first_task; task < executor.first_task + executor.tasks; ++task) {
+    const TaskStats from = before.empty() ? TaskStats() : before[task];
+    const Duration child = tasks[task].busy_elsewhere - from.busy_elsewhere;
+    in_turns += tasks[task].busy - from.busy - child;
+    longest_child = std::max(longest_child, child);
+  }
+  return in_turns + longest_child;
+}
+
 double ComponentStats::complete_latency_ms() const {
   const TaskStats sum = total();
   return ratio(1000 * sum.complete_latency_s, static_cast<double>(sum.acked));
@@ -85,7 +97,7 @@ RunStats summarize(const Plan& plan, std::vector<ComponentStats> all, Duration e
   for (size_t i = 0; i < all.size(); ++i) {
     if (plan.components[i].hidden) continue;
     for (ExecutorStats& executor : all[i].executors) {
-      executor.busy = all[i].sum(executor, &TaskStats::busy);
+      executor.busy = all[i].busy_since(executor);
       executor.blocked = all[i].sum(executor, &TaskStats::blocked);
     }
     stats.components.push_back(std::move(all[i]));

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -58,6 +60,14 @@ struct ExecutorStats {
   Duration blocked{};
 };
 
+/// What waited for a spout that was stopped.
+struct Arrears {
+  Instant stopped{};
+  /// Its backlog when it began, and when it was stopped.
+  uint64_t first = 0;
+  uint64_t last = 0;
+};
+
 struct ComponentStats {
   std::string id;
   std::string type;
@@ -68,10 +78,14 @@ struct ComponentStats {
   double peak_capacity = 0;
   Duration saturated{};
   uint64_t peak_backlog = 0;
+  std::optional<Arrears> arrears;
 
   TaskStats total() const;
   /// A time of the executor's tasks together.
   Duration sum(const ExecutorStats& executor, Duration TaskStats::* time) const;
+  /// For how long an executor has been busy since the tasks had these stats, or else since the start. Its
+  /// tasks take turns, but their children all work at once.
+  Duration busy_since(const ExecutorStats& executor, std::span<const TaskStats> before = {}) const;
   double complete_latency_ms() const;
   /// The greatest of any executor.
   Duration most_busy() const;

@@ -5,24 +5,24 @@
 namespace storm {
 namespace {
 
-/// The greatest share of the interval that an executor spent so. Times go by task, since a rebalance may
-/// have regrouped them.
-double greatest_share(const ComponentStats& now, const ComponentStats& before, Duration TaskStats::* time,
-                      Duration length) {
-  Duration most{};
-  for (const ExecutorStats& executor : now.executors) {
-    most = std::max(most, now.sum(executor, time) - before.sum(executor, time));
-  }
-  return length > Duration() ? std::min(1.0, to_seconds(most) / to_seconds(length)) : 0;
-}
-
+/// Times go by task, since a rebalance may have regrouped them.
 Activity activity_between(const ComponentStats& before, const ComponentStats& now, Duration length) {
+  Duration most_busy{};
+  Duration most_blocked{};
+  for (const ExecutorStats& executor : now.executors) {
+    most_busy = std::max(most_busy, now.busy_since(executor, before.tasks));
+    most_blocked = std::max(
+        most_blocked, now.sum(executor, &TaskStats::blocked) - before.sum(executor, &TaskStats::blocked));
+  }
+  const auto share = [&](Duration time) {
+    return std::min(1.0, ratio(to_seconds(time), to_seconds(length)));
+  };
   const TaskStats from = before.total();
   const TaskStats to = now.total();
   return {.executed = to.executed - from.executed,
           .emitted = to.emitted - from.emitted,
-          .capacity = greatest_share(now, before, &TaskStats::busy, length),
-          .blocked = greatest_share(now, before, &TaskStats::blocked, length),
+          .capacity = share(most_busy),
+          .blocked = share(most_blocked),
           .queued = to.queued,
           .backlog = to.backlog};
 }

@@ -79,6 +79,18 @@ TEST_CASE_METHOD(History, "an interval in which executors were merged goes by th
   CHECK(timeline.finish(now).timeline[1].components[0].capacity == 0.5);
 }
 
+TEST_CASE_METHOD(History, "the children of one executor's tasks work at once") {
+  bolt().executors = {{0, 0, 2}};
+  bolt().tasks[0].busy_elsewhere = 600ms;
+  bolt().tasks[1].busy_elsewhere = 500ms;
+  interval(1, 650ms, 600ms);
+  bolt().tasks[1].busy_elsewhere += 250ms;
+  interval(1, 0ms, 250ms);
+  const RunStats stats = timeline.finish(now);
+  CHECK(stats.timeline[0].components[0].capacity == 0.75);
+  CHECK(stats.timeline[1].components[0].capacity == 0.25);
+}
+
 TEST_CASE_METHOD(History, "a long history is merged, and keeps its sums and its peaks") {
   static constexpr size_t kMost = Timeline::kMostPoints;
   const auto [intervals, points] = GENERATE(table<size_t, size_t>(
