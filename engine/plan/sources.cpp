@@ -106,7 +106,7 @@ void plan_origins(Plan& plan) {
   for (size_t i = plan.components.size(); i-- > 0;) {
     Component& component = plan.components[i];
     component.carries_origins.resize(component.blueprint.streams.size(), component.emits_tracked());
-    asks[i] = component.blueprint.rejects || has_lag(component);
+    asks[i] = component.blueprint.rejects || component.blueprint.tracks_itself || has_lag(component);
     for (const size_t output : component.outputs) {
       const Edge& edge = plan.edges[output];
       if (!asks[edge.to] && !edge.grouping.is_script()) continue;
