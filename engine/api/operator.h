@@ -11,6 +11,8 @@
 
 namespace storm {
 
+class WindowKeeper;
+
 /// One task of a spout. Its constructor checks that it can start, and throws a RunError if not.
 class Spout {
  public:
@@ -38,6 +40,8 @@ class Spout {
   /// If its blueprint `commits`: all that it had given when it saved this is in a checkpoint or written out.
   /// Called from any thread, even while it runs, and may wait a few seconds.
   virtual void commit(StateReader& /*state*/) {}
+  /// If its blueprint `commits`: what commits in its place where windows follow and no state is saved.
+  virtual WindowKeeper* window_keeper() { return nullptr; }
 };
 
 /// One task of a bolt. Calls never overlap, and each call's Work is done before the next is made.
@@ -80,6 +84,10 @@ class Bolt {
   virtual void save(StateWriter& /*state*/) {}
   /// Called at most once, before all else and in the order of the tasks, with what an earlier run saved.
   virtual void restore(StateReader& /*state*/) {}
+  /// Of a bolt with its own windows by `time`, and of its combiners: an earlier run has written those that
+  /// end by this time, and some of their rows will not come again. It emits none of them, and an `unseen` row
+  /// that belongs in one is late.
+  virtual void resume(int64_t /*written*/) {}
 };
 
 }  // namespace storm

@@ -22,20 +22,23 @@ class Origin {
   /// Of a row that stems from no single record, such as a total.
   Origin() = default;
   Origin(uint16_t source, uint64_t position, bool tells_time = true)
-      : bits_(uint64_t{source} << kPositionBits | position | (tells_time ? 0 : kUntimed)) {}
+      : bits_(uint64_t{source} << kSourceShift | position | (tells_time ? 0 : kUntimed)) {}
 
   bool known() const { return bits_ != 0; }
   /// The source and its lane: see SourceNumbering.
-  uint16_t source() const { return static_cast<uint16_t>(key() >> kPositionBits); }
+  uint16_t source() const { return static_cast<uint16_t>(key() >> kSourceShift); }
   /// From 1.
-  uint64_t position() const { return bits_ & ((uint64_t{1} << kPositionBits) - 1); }
+  uint64_t position() const { return bits_ & (kUnseen - 1); }
   /// False if its source has further files to read, whose records may well be older than this one.
   bool tells_time() const { return (bits_ & kUntimed) == 0; }
   /// The origin of the record `count` later.
-  Origin plus(uint64_t count) const { return {source(), position() + count, tells_time()}; }
+  Origin plus(uint64_t count) const { return Origin((bits_ & ~kLoose) + count); }
+  /// The same record, of which a resumed source knows that no earlier run has read it: see Bolt::resume.
+  Origin unseen() const { return Origin(bits_ | kUnseen); }
+  bool is_unseen() const { return (bits_ & kUnseen) != 0; }
 
   /// Source and position as one number.
-  uint64_t key() const { return bits_ & ~(kUntimed | kLoose); }
+  uint64_t key() const { return bits_ & ~(kUntimed | kLoose | kUnseen); }
   bool is_joint() const { return source() == kJointSource; }
   /// The same record, for a row that is not tracked with it.
   Origin loose() const { return known() ? Origin(bits_ | kLoose) : *this; }
@@ -48,7 +51,8 @@ class Origin {
   bool operator==(const Origin&) const = default;
 
  private:
-  static constexpr int kPositionBits = 48;
+  static constexpr int kSourceShift = 48;
+  static constexpr uint64_t kUnseen = uint64_t{1} << (kSourceShift - 1);
   static constexpr uint64_t kUntimed = uint64_t{1} << 63;
   static constexpr uint64_t kLoose = uint64_t{1} << 62;
 

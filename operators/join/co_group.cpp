@@ -98,6 +98,8 @@ class CoGroup final : public Bolt {
 
   bool holds_rows() const override { return !groups_.empty(); }
 
+  void resume(int64_t written) override { finder_->resume(written); }
+
   void save(StateWriter& state) override {
     if (context_.task_index() == 0) shared_->kinds.save(state);
     for (size_t side = 0; side < config_.join.sides.size(); ++side) groups_.sorter(side).save(state);
@@ -133,7 +135,7 @@ class CoGroup final : public Bolt {
   bool divert_if_late(const Rows& rows, size_t row, Output& out) {
     const WindowSpec& window = config_.window->spec;
     const Value time = window.time ? rows.column(*window.time)[row] : Value();
-    if (!is_time(time) || !finder_->is_closed(window.pane_end(time.as_int()))) return false;
+    if (!is_time(time) || !finder_->is_late(window.pane_end(time.as_int()), rows, row)) return false;
     finder_->count_late(window.pane_end(time.as_int()), 1, rows.origin(row));
     config_.late.emit(rows, row, out.stream(kLateIndex));
     return true;
@@ -145,8 +147,9 @@ class CoGroup final : public Bolt {
       if (keys[row].is_null() || !panes_[row]) continue;
       const int64_t pane = *panes_[row];
       first_end_ = std::min(first_end_, pane);
-      for (int64_t end = pane; end < pane + *window.length; end += window.slide)
-        writer.write(window_keys_.of(end, keys[row]), row, sorter);
+      for (int64_t end = pane; end < pane + *window.length; end += window.slide) {
+        if (!finder_->is_written(end)) writer.write(window_keys_.of(end, keys[row]), row, sorter);
+      }
     }
   }
 

@@ -53,6 +53,8 @@ class AggregatingBolt final : public Bolt {
     return !panes_.empty() || (!sliding_.empty() && aggregation_.window && aggregation_.window->spec.length);
   }
 
+  void resume(int64_t written) override { panes_.resume(written); }
+
   void save(StateWriter& state) override {
     state.put_int(end_);
     state.put_int(*start_);
@@ -91,6 +93,7 @@ class AggregatingBolt final : public Bolt {
     while (!panes_.empty() && panes_.first().end <= closed) {
       const PaneBounds bounds = panes_.first();
       const Totals totals = panes_.take_first();
+      if (panes_.is_written(bounds.end)) continue;
       Buffer<uint32_t> ids;
       ids.resize(totals.size());
       std::iota(ids.begin(), ids.end(), 0);
@@ -99,6 +102,8 @@ class AggregatingBolt final : public Bolt {
   }
 
   Work slide(const WindowSpec& window, int64_t closed, Output& out) {
+    // Running totals start anew behind those that were written.
+    while (!window.length && !panes_.empty() && panes_.is_written(panes_.first().end)) panes_.take_first();
     while (!sliding_.empty() || !panes_.empty()) {
       // Empty windows are jumped over.
       const int64_t end = sliding_.empty() ? panes_.first().end : end_ + window.slide;
@@ -107,6 +112,7 @@ class AggregatingBolt final : public Bolt {
       if (window.length) sliding_.leave(end - *window.length);
       if (!panes_.empty() && panes_.first().end == end)
         sliding_.enter(end, panes_.take_first(), !window.length);
+      if (panes_.is_written(end)) continue;
       // A pane from before the settled start was all but late. It counts, and its own window is the first.
       const int64_t start =
           window.length ? end - *window.length : std::min(start_->load(), end - window.slide);

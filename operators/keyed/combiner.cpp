@@ -40,6 +40,8 @@ class CombiningBolt final : public Bolt {
     return wake(out);
   }
 
+  void resume(int64_t written) override { panes_.resume_combiner(written); }
+
   Work flush(Output& out) override { return wake(out); }
   Work finish(Output& out) override { return emit_all(out); }
 

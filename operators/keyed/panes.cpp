@@ -54,8 +54,9 @@ size_t Panes::add_run(const Rows& rows, std::span<const Value> keys, size_t row,
       return PaneBounds{rows.column(1)[at].as_int(), rows.column(0)[at].as_int()};
     };
     bounds = bounds_of(row);
-    if (finder_ && aggregation_.may_be_late() && finder_->is_closed(bounds.end)) {
-      finder_->count_late(bounds.end, rows.column(rows.width() - 1)[row].low_bits(), {});
+    const bool counts_tuples = aggregation_.may_be_late();
+    if (finder_ && (bounds.is_late() || (counts_tuples && finder_->is_closed(bounds.end)))) {
+      finder_->count_late(bounds.end, counts_tuples ? rows.column(rows.width() - 1)[row].low_bits() : 1, {});
       return 1;
     }
     for (count = 1; row + count < rows.size() && bounds_of(row + count) == bounds;) ++count;
@@ -63,7 +64,9 @@ size_t Panes::add_run(const Rows& rows, std::span<const Value> keys, size_t row,
     const std::optional<int64_t> pane = finder_->pane_of(rows, row, out);
     if (!pane) return 1;
     bounds = {*pane, *pane - aggregation_.window->spec.slide};
-    count = finder_->run_in(*pane, rows, row);
+    const bool is_written = *pane <= combiner_written_;
+    count = is_written ? 1 : finder_->run_in(*pane, rows, row);
+    if (is_written && rows.origin(row).is_unseen()) bounds.start = bounds.end;
   }
   add_to(bounds, rows.part(row, count), keys.subspan(row, count));
   return count;

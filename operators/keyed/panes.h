@@ -15,6 +15,9 @@ struct PaneBounds {
   int64_t end = kAfterAllTime;
   int64_t start = kBeforeAllTime;
 
+  /// A combiner sends tuples that it knows to be late in a pane of no length.
+  bool is_late() const { return start == end; }
+
   auto operator<=>(const PaneBounds&) const = default;
 };
 
@@ -27,6 +30,10 @@ class Panes {
   void add(const Rows& rows, Output& out);
   /// See PaneFinder::close.
   void close(int64_t time);
+  /// See Bolt::resume. A combiner has no stream for late tuples, and leaves them to its receiver.
+  void resume(int64_t written) { finder_->resume(written); }
+  void resume_combiner(int64_t written) { combiner_written_ = std::max(combiner_written_, written); }
+  bool is_written(int64_t end) const { return finder_ && finder_->is_written(end); }
 
   void save(ByteWriter& state) const;
   void restore(ByteReader& state);
@@ -59,6 +66,7 @@ class Panes {
   Context& context_;
   KeyColumns key_;
   std::optional<PaneFinder> finder_;
+  int64_t combiner_written_ = kBeforeAllTime;
   std::map<PaneBounds, Totals> panes_;
   size_t bytes_ = 0;
   std::array<uint32_t, kStepRows> ids_{};

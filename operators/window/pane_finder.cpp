@@ -22,7 +22,7 @@ std::optional<int64_t> PaneFinder::pane_of(const Rows& rows, size_t row, Output&
     return std::nullopt;
   }
   const int64_t pane = window.pane_end(time.as_int());
-  if (!is_closed(pane)) return pane;
+  if (!is_late(pane, rows, row)) return pane;
   count_late(pane, 1, rows.origin(row));
   const auto parent = static_cast<uint32_t>(row);
   out.stream(kLateIndex).extend(1).inherit(rows, {&parent, 1}, plan_.late_fields, 0);
@@ -31,6 +31,7 @@ std::optional<int64_t> PaneFinder::pane_of(const Rows& rows, size_t row, Output&
 
 size_t PaneFinder::run_in(int64_t pane, const Rows& rows, size_t row) const {
   if (!plan_.spec.time) return rows.size() - row;
+  if (is_written(pane)) return 1;
   const std::span<const Value> times = rows.column(*plan_.spec.time);
   const int64_t start = pane - plan_.spec.slide;
   size_t end = row;

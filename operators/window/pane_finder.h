@@ -22,6 +22,12 @@ class PaneFinder {
   /// From now on, rows of the panes that end by this time are late.
   void close(int64_t closed) { closed_ = std::max(closed_, closed); }
   bool is_closed(int64_t pane) const { return pane <= closed_; }
+  /// See Bolt::resume.
+  void resume(int64_t written) { written_ = std::max(written_, written); }
+  bool is_written(int64_t end) const { return end <= written_; }
+  bool is_late(int64_t pane, const Rows& rows, size_t row) const {
+    return is_closed(pane) || (is_written(pane) && rows.origin(row).is_unseen());
+  }
   /// Tallies late tuples, and warns of the first.
   void count_late(int64_t pane, uint64_t tuples, Origin origin);
 
@@ -29,6 +35,7 @@ class PaneFinder {
   const WindowPlan& plan_;
   Context& context_;
   int64_t closed_ = kBeforeAllTime;
+  int64_t written_ = kBeforeAllTime;
   bool warned_ = false;
 };
 
