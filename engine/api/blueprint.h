@@ -98,6 +98,13 @@ struct Pace {
   double rate;
 };
 
+/// Inputs that must have ended before a bolt emits anything. None of its windows closes until then.
+struct AwaitedInputs {
+  std::vector<size_t> inputs;
+  /// What would let it emit sooner.
+  std::string remedy;
+};
+
 /// A component as its operator planned it, from its options and the fields of its inputs.
 struct Blueprint {
   /// The one that fits the operator's role.
@@ -110,6 +117,9 @@ struct Blueprint {
   std::optional<Keying> keying;
   /// Windows of its own, which the engine closes: see Bolt::advance.
   std::optional<WindowSpec> window;
+  AwaitedInputs awaited;
+  /// Of a bolt that passes rows on: the input fields that it decides by or computes from.
+  std::vector<std::string> evaluates;
   std::optional<Combiner> combiner;
   /// Why, with these options and inputs, there is no combiner.
   std::string combine_obstacle;
@@ -125,6 +135,8 @@ struct Blueprint {
   bool takes_ticks = false;
   /// It is a spout that ends by itself, and that gives the same load whenever it is run.
   bool repeatable = false;
+  /// It is a spout that goes on until the run is stopped.
+  bool endless = false;
   /// It spends its cost waiting, and so needs no core for it.
   bool waits = false;
   /// It depends on something that lives in real time, such as a child process, and cannot be simulated.

@@ -8,6 +8,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <typeindex>
 #include <vector>
 
 #include "engine/api/source.h"
@@ -18,11 +19,11 @@
 
 namespace storm {
 
-enum class Format : uint8_t { Table, Tsv, Json, Csv };
+enum class Format : uint8_t { Table, Tsv, Json, Csv, Lines };
 
 /// By Format.
 inline const std::vector<std::string>& format_names() {
-  static const std::vector<std::string> kNames = {"table", "tsv", "json", "csv"};
+  static const std::vector<std::string> kNames = {"table", "tsv", "json", "csv", "lines"};
   return kNames;
 }
 
@@ -142,15 +143,19 @@ class Context {
   virtual void will_read(const std::string& path) = 0;
   virtual ReadProgress& read_progress() = 0;
 
-  /// For constructors: the one object that all tasks of the component share, made by the first to ask.
+  /// For constructors: the one object of this type that all tasks of the component share, made by the first
+  /// to ask.
   template <typename T, typename... Args>
   std::shared_ptr<T> shared(Args&&... args) {
-    std::any& slot = shared_slot();
+    if (!shared_slot().has_value()) shared_slot() = SharedObjects();
+    std::any& slot = std::any_cast<SharedObjects&>(shared_slot())[typeid(T)];
     if (!slot.has_value()) slot = std::make_shared<T>(std::forward<Args>(args)...);
     return std::any_cast<std::shared_ptr<T>>(slot);
   }
 
  private:
+  using SharedObjects = std::map<std::type_index, std::any>;
+
   virtual std::any& shared_slot() = 0;
 };
 

@@ -52,7 +52,7 @@ FieldRef Planning::resolve(std::string_view name, const std::optional<Place>& pl
     }
     field.positions[i] = *position;
     const FieldType here = input.schema.fields[*position].type;
-    type = type.value_or(here) == here ? here : FieldType::Any;
+    type = common_type(type.value_or(here), here);
   }
   field.type = type.value_or(FieldType::Any);
   return field;
@@ -72,8 +72,8 @@ FieldRef Planning::field_or_first(std::string_view option) const {
   FieldRef first{main_input().schema.fields[first_of(main_input().schema)]};
   for (const Input& input : inputs_) {
     first.positions.push_back(first_of(input.schema));
-    if (!input.signals && input.schema.fields[first.positions.back()].type != first.type)
-      first.type = FieldType::Any;
+    if (!input.signals)
+      first.type = common_type(first.type, input.schema.fields[first.positions.back()].type);
   }
   return first;
 }

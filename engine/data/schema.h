@@ -8,8 +8,46 @@
 
 namespace storm {
 
-/// What a field is known to hold besides null. A time is an int: milliseconds since 1970.
-enum class FieldType : uint8_t { Any, Bool, Int, Float, Text, Time };
+/// What a field is known to hold besides null.
+enum class FieldType : uint8_t {
+  /// Text among its values is untyped.
+  Any,
+  Bool,
+  Int,
+  Float,
+  /// An int: milliseconds since 1970.
+  Time,
+  /// Text as it was read, which stands for the number that it spells wherever one is wanted.
+  Untyped,
+  /// Text and nothing else.
+  Text,
+  /// Such text in the form that a normalizer gives it.
+  Token,
+  Hashtag,
+};
+
+constexpr bool holds_numbers(FieldType type) {
+  return type == FieldType::Int || type == FieldType::Float || type == FieldType::Time;
+}
+
+constexpr bool holds_text(FieldType type) {
+  return type >= FieldType::Untyped;
+}
+
+constexpr bool holds_typed_text(FieldType type) {
+  return type >= FieldType::Text;
+}
+
+constexpr bool may_hold_untyped_text(FieldType type) {
+  return type == FieldType::Any || type == FieldType::Untyped;
+}
+
+/// Of a field that gets the values of two.
+constexpr FieldType common_type(FieldType one, FieldType other) {
+  if (one == other) return one;
+  if (holds_typed_text(one) && holds_typed_text(other)) return FieldType::Text;
+  return holds_text(one) && holds_text(other) ? FieldType::Untyped : FieldType::Any;
+}
 
 struct Field {
   std::string name;

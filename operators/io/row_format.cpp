@@ -154,6 +154,9 @@ void RowFormat::append_string(std::string& out, std::string_view text) const {
     case Format::Csv:
       append_csv(out, text, raw_);
       break;
+    case Format::Lines:
+      out += text;
+      break;
   }
 }
 

@@ -37,7 +37,7 @@ class Values final : public Spout {
 };
 
 /// The type that all values of a column have, nulls aside.
-FieldType common_type(const ValuesConfig& config, size_t column) {
+FieldType column_type(const ValuesConfig& config, size_t column) {
   constexpr std::array kByKind = {FieldType::Any, FieldType::Bool, FieldType::Int, FieldType::Float,
                                   FieldType::Text};
   std::optional<Kind> kind;
@@ -69,7 +69,7 @@ Blueprint plan_values(const Planning& planning) {
   }
   std::vector<Field> fields;
   fields.reserve(names.size());
-  for (const std::string& name : names) fields.push_back({name, common_type(config, fields.size())});
+  for (const std::string& name : names) fields.push_back({name, column_type(config, fields.size())});
   return {.make_spout = tasks_of<Values>(std::move(config)),
           .streams = {planning.stream(std::move(fields))},
           .repeatable = true,
