@@ -87,7 +87,9 @@ enum class Keeps : uint8_t {
   Nothing,
   /// State that it can save and restore.
   State,
-  /// State out of its reach, such as a child process or a script's variables.
+  /// The same for variables of users' code, which fit any options and rows. Older checkpoints lack them.
+  Variables,
+  /// State out of its reach, such as a child process.
   Foreign,
 };
 
@@ -137,6 +139,8 @@ struct Blueprint {
   bool repeatable = false;
   /// It is a spout that goes on until the run is stopped.
   bool endless = false;
+  /// It runs users' code, so there is no telling how long a tuple takes until it has had some.
+  bool may_be_slow = false;
   /// It spends its cost waiting, and so needs no core for it.
   bool waits = false;
   /// It depends on something that lives in real time, such as a child process, and cannot be simulated.

@@ -62,6 +62,8 @@ class Sink {
 
   /// Takes the text without waiting for it to be written.
   virtual void write(std::string text) = 0;
+  /// The same for text that holds no row, such as a lone header, for which a file is not yet replaced.
+  virtual void write_heading(std::string text) { write(std::move(text)); }
   /// Pauses while too much is waiting to be written.
   virtual Work room() = 0;
   virtual bool is_terminal() const = 0;
@@ -137,7 +139,7 @@ class Context {
   virtual Duration held_back() const = 0;
   virtual void count_busy_elsewhere(Duration time) = 0;
 
-  /// For constructors. A file is left as it is until every task has been made; no path means stdout.
+  /// For constructors. A file is left as it is until it is written to; no path means stdout.
   virtual Sink& open_sink(const std::optional<std::string>& path) = 0;
   /// For constructors: refuses the run if it would also write this file.
   virtual void will_read(const std::string& path) = 0;

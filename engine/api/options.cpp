@@ -63,6 +63,7 @@ std::optional<Options> Options::check(const Node& written, std::span<const Optio
     known.push_back(spec.name);
     const Node key = Node::scalar(spec.name, written.place);
     const Node* node = spec.required ? read.required(written, owner, spec.name) : written.find(spec.name);
+    if (node != nullptr) options.written_.insert(spec.name);
     if (node != nullptr && fits(*node, spec, read)) {
       options.values_.set(key, *node);
     } else if (spec.fallback) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -61,6 +62,8 @@ class Options {
                                       std::string_view owner, Diagnostics& diagnostics);
 
   bool has(std::string_view name) const { return values_.find(name) != nullptr; }
+  /// Whether the topology gives it, even with a value that has been refused.
+  bool is_written(std::string_view name) const { return written_.contains(name); }
   const Node& node(std::string_view name) const;
   /// Of the option if it is present, else of the component.
   const Place& place(std::string_view name) const { return has(name) ? node(name).place : values_.place; }
@@ -78,6 +81,7 @@ class Options {
 
  private:
   Node values_;
+  std::set<std::string, std::less<>> written_;
 };
 
 }  // namespace storm

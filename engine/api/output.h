@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <initializer_list>
 #include <memory>
 #include <span>
@@ -69,15 +70,19 @@ class Emitter {
 
   bool wants_origins() const { return layout_.with_origins; }
   /// How many rows to emit between two looks at Output::room.
-  size_t batch_rows() const { return layout_.batch_rows; }
+  size_t batch_rows() const { return std::min(layout_.batch_rows, paced_rows_); }
+  /// How many the bolts downstream get through in a moment. It binds also where a batch may be exceeded.
+  size_t paced_rows() const { return paced_rows_; }
   size_t size() const { return batch_.size; }
-  bool full() const { return batch_.size >= layout_.batch_rows || batch_.bytes() >= layout_.batch_bytes; }
+  bool full() const { return batch_.size >= batch_rows() || batch_.bytes() >= layout_.batch_bytes; }
 
   /// For the engine: the rows so far, leaving none.
   std::shared_ptr<const Batch> take();
+  void set_paced_rows(size_t rows) { paced_rows_ = rows; }
 
  private:
   Layout layout_;
+  size_t paced_rows_ = SIZE_MAX;
   Batch batch_;
   size_t expected_rows_ = 0;
 };

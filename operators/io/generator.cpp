@@ -181,7 +181,7 @@ Blueprint plan_generator(const Planning& planning) {
   GeneratorConfig config{.keys = static_cast<uint64_t>(options.integer("keys")),
                          .zipf = options.number("zipf"),
                          .hot = plan_hot_keys(planning)};
-  if (options.has("count") == options.has("phases")) {
+  if (options.is_written("count") == options.is_written("phases")) {
     planning.error("count", R"(a generator takes either "count" or "phases")");
   }
   const std::vector<Pace> schedule = options.has("phases") ? plan_schedule(planning) : std::vector<Pace>();
