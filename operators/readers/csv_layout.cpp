@@ -43,10 +43,10 @@ struct FirstRows {
   bool undecided = false;
 };
 
-FirstRows first_rows(std::string_view text, std::string_view delimiters, bool complete) {
+FirstRows first_rows(std::string_view text, const CsvWishes& wishes, bool complete) {
   FirstRows first;
-  for (const char delimiter : delimiters) {
-    CsvSplitter row(text, delimiter, complete);
+  for (const char delimiter : wishes.delimiters) {
+    CsvSplitter row(text, wishes.dialect.with(delimiter), complete);
     const Found found = row.next();
     first.undecided = first.undecided || found == Found::Nothing;
     if (found == Found::Row) first.rows.emplace_back(delimiter, std::move(row));
@@ -65,13 +65,24 @@ CsvLayoutSearch::CsvLayoutSearch(const CsvWishes& wishes, std::string file)
   }
 }
 
+/// Those of `skip-rows`, and comments. False if no other line has come.
+bool CsvLayoutSearch::skip_lines(std::string_view& text, bool complete) {
+  while (lines_ < wishes_.skipped_lines || wishes_.dialect.is_comment(text)) {
+    const std::string_view line = first_line(text, complete);
+    if (line.empty()) return false;
+    text.remove_prefix(line.size());
+    ++lines_;
+  }
+  return !text.empty();
+}
+
 std::optional<CsvLayout> CsvLayoutSearch::advance(std::string_view& text, bool complete) {
   const bool has_header = !wanted_.empty();
-  while (!text.empty()) {
+  while (skip_lines(text, complete)) {
     std::vector<CsvLayout> fitting;
     bool blank = false;
     size_t fitting_bytes = 0;
-    const auto [rows, undecided] = first_rows(text, wishes_.delimiters, complete);
+    const auto [rows, undecided] = first_rows(text, wishes_, complete);
     for (const auto& [delimiter, row] : rows) {
       // A header is taken without waiting for the end of a quote that only another delimiter opens.
       if (has_header && !fitting.empty() && row.used() > fitting_bytes) break;
@@ -84,8 +95,9 @@ std::optional<CsvLayout> CsvLayoutSearch::advance(std::string_view& text, bool c
       }
     }
     if (has_header && !fitting.empty()) {
-      CsvLayout layout = *std::ranges::max_element(fitting, {}, &CsvLayout::most_cells);
-      CsvSplitter header(text, layout.delimiter, complete);
+      CsvLayout layout = *std::ranges::max_element(fitting, {}, &CsvLayout::width);
+      refuse_data_above(layout);
+      CsvSplitter header(text, layout.dialect, complete);
       header.next();
       text.remove_prefix(header.used());
       lines_ += header.lines();
@@ -95,18 +107,21 @@ std::optional<CsvLayout> CsvLayoutSearch::advance(std::string_view& text, bool c
     if (line.empty() || undecided) return std::nullopt;
     if (!has_header && !blank) return choose(std::move(fitting));
     undecodable_ = undecodable_ || !is_utf8(line) || line.find('\0') != std::string_view::npos;
+    for (const auto& [delimiter, row] : rows) note_title(row, delimiter);
     text.remove_prefix(line.size());
-    if (++lines_ == kMostLines && has_header) fail();
+    ++lines_;
+    if (++searched_lines_ == kMostLines && has_header) fail();
   }
   if (complete && has_header) fail();
   return std::nullopt;
 }
 
 std::optional<CsvLayout> CsvLayoutSearch::as_header(const CsvSplitter& row, char delimiter) {
+  const CsvDialect dialect = wishes_.dialect.with(delimiter);
   std::vector<std::string> names;
   std::vector<std::string> folded;
   for (const CsvCell& cell : row.cells()) {
-    names.emplace_back(unpadded(repair_utf8(cell.unescaped())));
+    names.emplace_back(unpadded(repair_utf8(dialect.unescaped(cell))));
     folded.push_back(normalize(names.back()));
   }
   std::vector<std::string> missing;
@@ -121,8 +136,10 @@ std::optional<CsvLayout> CsvLayoutSearch::as_header(const CsvSplitter& row, char
     return std::nullopt;
   }
 
-  CsvLayout layout{
-      delimiter, {}, names.size(), names.size(), std::string(row.row()), has_spaces(row, delimiter)};
+  CsvLayout layout{.dialect = dialect,
+                   .width = names.size(),
+                   .header = std::string(row.row()),
+                   .spaced = has_spaces(row, delimiter)};
   for (size_t i = 0; i < wanted_.size(); ++i) {
     std::vector<size_t> columns = positions_of(wishes_.headers[i], names);
     if (columns.empty()) columns = positions_of(wanted_[i], folded);
@@ -133,26 +150,61 @@ std::optional<CsvLayout> CsvLayoutSearch::as_header(const CsvSplitter& row, char
     layout.columns.push_back(columns.front());
   }
   const size_t needed = std::ranges::max(layout.columns) + 1;
-  while (layout.least_cells > needed && names[layout.least_cells - 1].empty()) --layout.least_cells;
+  while (names.size() > needed && names.back().empty()) names.pop_back();
+  layout.least_cells = layout.named_cells = names.size();
   return layout;
 }
 
 std::optional<CsvLayout> CsvLayoutSearch::as_first_row(const CsvSplitter& row, char delimiter) const {
   const size_t needed = std::ranges::max(wishes_.positions) + 1;
   if (row.cells().size() < std::max<size_t>(needed, 2)) return std::nullopt;
-  return CsvLayout{delimiter, wishes_.positions, needed, row.cells().size(), "", has_spaces(row, delimiter)};
+  const size_t width = row.cells().size();
+  return CsvLayout{wishes_.dialect.with(delimiter), wishes_.positions, needed, width, width, "",
+                   has_spaces(row, delimiter)};
+}
+
+void CsvLayoutSearch::note_title(const CsvSplitter& row, char delimiter) {
+  if (are_blank(row.cells())) return;
+  Title& title = titles_.emplace_back(Title{delimiter, lines_ + 1, row.lines()});
+  for (const CsvCell& cell : row.cells()) title.filled.push_back(!trim(cell.text).empty());
+}
+
+bool CsvLayoutSearch::Title::could_be_data(const CsvLayout& layout) const {
+  if (filled.size() < layout.least_cells) return false;
+  for (size_t extra = layout.width; extra < filled.size(); ++extra) {
+    if (filled[extra]) return false;
+  }
+  return std::ranges::all_of(layout.columns, [&](size_t column) { return filled[column]; });
+}
+
+/// One such row may be a title, as in `Report,2026`.
+void CsvLayoutSearch::refuse_data_above(const CsvLayout& header) const {
+  std::vector<size_t> lines;
+  size_t next_line = 0;
+  for (const Title& title : titles_) {
+    // The search has also tried the later lines of a row as rows.
+    if (title.delimiter != header.dialect.delimiter || title.line < next_line) continue;
+    next_line = title.line + title.lines;
+    if (title.could_be_data(header)) lines.push_back(title.line);
+  }
+  if (lines.size() < 2) return;
+  throw RunError(fmt::format(
+      "{}:{}: the header is on line {}, below {} rows that look like data, the first on line {}; move it to "
+      "the top, or pass over all that is above it with `skip-rows: {}`",
+      file_, lines_ + 1, lines_ + 1, lines.size(), lines.front(), lines_));
 }
 
 /// Among the ways to split the first row of a file without a header.
 CsvLayout CsvLayoutSearch::choose(std::vector<CsvLayout> fitting) const {
   const size_t needed = std::ranges::max(wishes_.positions) + 1;
-  if (fitting.empty()) return {wishes_.delimiters.front(), wishes_.positions, needed, needed};
-  if (std::ranges::count(fitting, needed, &CsvLayout::most_cells) > 0)
-    std::erase_if(fitting, [&](const CsvLayout& layout) { return layout.most_cells != needed; });
+  if (fitting.empty())
+    return {wishes_.dialect.with(wishes_.delimiters.front()), wishes_.positions, needed, needed, needed};
+  if (std::ranges::count(fitting, needed, &CsvLayout::width) > 0)
+    std::erase_if(fitting, [&](const CsvLayout& layout) { return layout.width != needed; });
   if (fitting.size() > 1) {
     throw RunError(fmt::format("{}:{}: the row can be split at {} or at {}; say which with `delimiter`",
-                               file_, lines_ + 1, quote({&fitting[0].delimiter, 1}),
-                               quote({&fitting[1].delimiter, 1})));
+                               file_, lines_ + 1, quote({&fitting[0].dialect.delimiter, 1}),
+                               quote({&fitting[1].dialect.delimiter, 1})));
   }
   return fitting.front();
 }
@@ -161,7 +213,12 @@ void CsvLayoutSearch::fail() const {
   std::vector<std::string> missing;
   std::ranges::transform(nearest_.missing, std::back_inserter(missing), quote);
   const std::string lack = fmt::format("{} {}", missing.size() == 1 ? "column" : "columns", join(missing));
-  if (nearest_.line == 0) throw RunError(fmt::format("{}: it has no header row with the {}", file_, lack));
+  const std::string skipped =
+      wishes_.skipped_lines == 0
+          ? ""
+          : fmt::format(" behind the {} of `skip-rows`", count_of(wishes_.skipped_lines, "line"));
+  if (nearest_.line == 0)
+    throw RunError(fmt::format("{}: it has no header row with the {}{}", file_, lack, skipped));
   std::string hint = suggest(nearest_.missing.front(), nearest_.names);
   if (undecodable_) {
     hint = "the text is not UTF-8, so name the file's encoding with --encoding";
@@ -169,8 +226,9 @@ void CsvLayoutSearch::fail() const {
     hint += "; if the file has no header set `header: false`, and for an unusual one `delimiter`";
   }
   throw RunError(fmt::format(
-      "{}:{}: no row{} is a header with all of `fields`; this one lacks the {}; {}", file_, nearest_.line,
-      lines_ == kMostLines ? fmt::format(" in the first {} lines", lines_) : "", lack, printable(hint)));
+      "{}:{}: no row{}{} is a header with all of `fields`; this one lacks the {}; {}", file_, nearest_.line,
+      searched_lines_ == kMostLines ? fmt::format(" in the first {} lines", kMostLines) : "", skipped, lack,
+      printable(hint)));
 }
 
 }  // namespace storm

@@ -10,12 +10,14 @@ namespace storm {
 
 /// Where one file has the columns that are wanted.
 struct CsvLayout {
-  char delimiter = ',';
+  CsvDialect dialect;
   /// By field.
   std::vector<size_t> columns;
-  /// A row has at least so many cells, and any past the most are blank.
+  /// A row has at least so many cells. Any past the named ones are extra.
   size_t least_cells = 0;
-  size_t most_cells = 0;
+  size_t named_cells = 0;
+  /// Of the header, or else of the first row.
+  size_t width = 0;
   /// As it is written; empty if the file has none.
   std::string header;
   /// The first row has spaces behind its delimiters, so those of rows like it are no part of their cells.
@@ -29,11 +31,16 @@ struct CsvWishes {
   /// By field: the name in the header or, for files without one, the position.
   std::vector<std::string> headers;
   std::vector<size_t> positions;
+  /// But for its delimiter.
+  CsvDialect dialect;
+  size_t skipped_lines = 0;
+  bool ignores_extra_cells = false;
 };
 
 /// Looks through the first lines of one file for its layout. Failures are RunErrors.
 class CsvLayoutSearch {
  public:
+  /// Besides those that are skipped.
   static constexpr size_t kMostLines = 1000;
 
   CsvLayoutSearch(const CsvWishes& wishes, std::string file);
@@ -45,8 +52,22 @@ class CsvLayoutSearch {
   size_t lines() const { return lines_; }
 
  private:
+  /// A row above the header, as one delimiter splits it.
+  struct Title {
+    char delimiter;
+    size_t line;
+    size_t lines;
+    /// By cell: whether it is not blank.
+    std::vector<bool> filled;
+
+    bool could_be_data(const CsvLayout& layout) const;
+  };
+
+  bool skip_lines(std::string_view& text, bool complete);
   std::optional<CsvLayout> as_header(const CsvSplitter& row, char delimiter);
   std::optional<CsvLayout> as_first_row(const CsvSplitter& row, char delimiter) const;
+  void note_title(const CsvSplitter& row, char delimiter);
+  void refuse_data_above(const CsvLayout& header) const;
   CsvLayout choose(std::vector<CsvLayout> fitting) const;
   [[noreturn]] void fail() const;
 
@@ -54,7 +75,9 @@ class CsvLayoutSearch {
   std::string file_;
   std::vector<std::string> wanted_;
   size_t lines_ = 0;
+  size_t searched_lines_ = 0;
   bool undecodable_ = false;
+  std::vector<Title> titles_;
 
   /// The row that came nearest to being the header.
   struct Nearest {

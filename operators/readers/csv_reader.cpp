@@ -35,7 +35,7 @@ class CsvReader final : public FileReader {
         part.note_position();
       }
       // One byte more may be the CR of a row that is just short enough.
-      if (chunks.text().size() > kMostCsvRowBytes + 1) refuse_long_csv_row(source, source.take());
+      if (chunks.text().size() > CsvSplitter::kMostRowBytes + 1) refuse_long_csv_row(source, source.take());
       co_await Pause::yield();
     }
   }
@@ -49,8 +49,8 @@ class CsvReader final : public FileReader {
     if (!layout) return;
     Typing typing = config_.typing;
     // Spreadsheets write semicolons where the comma is the decimal mark, and the point sets off thousands.
-    if (!config_.states_decimal && layout->delimiter == ';') typing.notation.doubtful_marks = ".,";
-    rows_.emplace(*layout, std::move(typing), encoding(), context_);
+    if (!config_.states_decimal && layout->dialect.delimiter == ';') typing.notation.doubtful_marks = ".,";
+    rows_.emplace(*layout, config_.wishes.ignores_extra_cells, std::move(typing), encoding(), context_);
   }
 
   const CsvReaderConfig& config_;
@@ -69,8 +69,26 @@ std::string plan_delimiters(const Planning& planning, char decimal) {
   return *written;
 }
 
+CsvDialect plan_dialect(const Planning& planning) {
+  const Options& options = planning.options();
+  CsvDialect dialect{.backslash_escapes = options.text("escape") == "backslash",
+                     .comment = options.optional_text("comment").value_or("")};
+  if (options.has("quote"))
+    dialect.quote = options.text("quote") == "none" ? CsvDialect::Quote::None : CsvDialect::Quote::Double;
+  if (options.has("comment") &&
+      (dialect.comment.empty() || dialect.comment.find_first_of("\r\n") != std::string::npos))
+    planning.error("comment", "\"comment\" must be what such a line begins with",
+                   R"(such as "#", in quotes)");
+  if (dialect.backslash_escapes && options.optional_text("delimiter") == "\\")
+    planning.error("escape", "a backslash cannot be both the delimiter and the escape");
+  return dialect;
+}
+
 CsvWishes plan_wishes(const Planning& planning, const std::vector<Node>& sources, char decimal) {
-  CsvWishes wishes{plan_delimiters(planning, decimal)};
+  CsvWishes wishes{.delimiters = plan_delimiters(planning, decimal),
+                   .dialect = plan_dialect(planning),
+                   .skipped_lines = static_cast<size_t>(planning.options().integer("skip-rows")),
+                   .ignores_extra_cells = planning.options().text("extra-cells") == "ignore"};
   for (const Node& source : sources) {
     if (planning.options().flag("header")) {
       wishes.headers.push_back(source.text);
@@ -110,6 +128,7 @@ Blueprint plan_csv_reader(const Planning& planning) {
 
 }  // namespace
 
+// The options that a refusal names may change, so that a run with saved state can go on with them.
 OperatorSpec csv_reader_operator() {
   return {
       .name = "csv-reader",
@@ -128,6 +147,30 @@ OperatorSpec csv_reader_operator() {
                    .help = "Without one, the fields are the first columns, or map to column numbers from 1.",
                    .fallback = "true"},
                   {.name = "delimiter", .help = "By default whichever of , ; tab and | fits."},
+                  {.name = "quote",
+                   .type = OptionType::Choice,
+                   .help = "With none, quotes are plain text. By default they set off cells, but one whose "
+                           "lines would each be a whole row is refused.",
+                   .choices = {"double", "none"},
+                   .may_change = true},
+                  {.name = "escape",
+                   .type = OptionType::Choice,
+                   .help = R"(With backslash, \" is a quote, as "" in quotes always is.)",
+                   .fallback = "double",
+                   .choices = {"double", "backslash"}},
+                  {.name = "comment", .help = R"(Lines that begin with this, such as "#", are skipped.)"},
+                  {.name = "skip-rows",
+                   .type = OptionType::Integer,
+                   .help = "How many lines at the top of each file to pass over.",
+                   .fallback = "0",
+                   .may_change = true},
+                  {.name = "extra-cells",
+                   .type = OptionType::Choice,
+                   .help =
+                       "What becomes of a row with a cell that is not blank behind the last named column.",
+                   .fallback = "reject",
+                   .choices = {"reject", "ignore"},
+                   .may_change = true},
                   {.name = "decimal",
                    .type = OptionType::Choice,
                    .help = "The decimal mark; by default a point, with numbers such as 1,234 refused as "

@@ -7,14 +7,12 @@
 
 namespace storm {
 
-constexpr size_t kMostCsvRowBytes = 16 * kMiB;
-
 [[noreturn]] void refuse_long_csv_row(const Source& source, Origin origin);
 
 /// Turns the data of one CSV file into typed rows and bad records.
 class CsvRows {
  public:
-  CsvRows(CsvLayout layout, Typing typing, std::string encoding, Context& context);
+  CsvRows(CsvLayout layout, bool ignores_extra_cells, Typing typing, std::string encoding, Context& context);
 
   /// Emits the whole rows at the start of `text`, numbering their lines by `source`, and gives their bytes.
   /// The caller makes the stream keep those alive. `complete` says that no more text will follow.
@@ -28,9 +26,12 @@ class CsvRows {
   void take_row(const CsvSplitter& splitter, CsvSplitter::Found found, bool known_utf8, Emitter& stream);
   /// Rejects a row of the wrong width.
   bool proves_data(const CsvSplitter& splitter, Origin origin);
+  bool has_extra(std::span<const CsvCell> cells, size_t from) const;
+  BadRecord wrong_width(const CsvSplitter& splitter, Origin origin) const;
   void read_cells(std::span<const CsvCell> cells, TextStore& store);
 
   CsvLayout layout_;
+  bool ignores_extra_cells_;
   TypedRows rows_;
   std::string encoding_;
   Context& context_;

@@ -23,13 +23,6 @@ size_t count_line_ends(std::string_view row, bool ends_with_cr) {
 
 }  // namespace
 
-std::string CsvCell::unescaped() const {
-  std::string plain;
-  for (size_t i = 0; i < text.size(); i += quoting == Quoting::WithDoubled && text[i] == '"' ? 2 : 1)
-    plain += text[i];
-  return plain;
-}
-
 void refuse_wide_csv_row(std::string_view place) {
   throw RunError(
       fmt::format("{}: the row has more than the limit of {} cells", place, CsvSplitter::kMostCells));
@@ -45,16 +38,34 @@ bool are_spaced(std::span<const CsvCell> cells) {
   });
 }
 
-CsvSplitter::CsvSplitter(std::string_view text, char delimiter, bool complete)
-    : text_(text), delimiter_(delimiter), complete_(complete) {
+CsvSplitter::CsvSplitter(std::string_view text, CsvDialect dialect, bool complete)
+    : text_(text), dialect_(std::move(dialect)), complete_(complete) {
   load_marks(0);
+}
+
+bool CsvSplitter::is_escaped(size_t at) const {
+  if (text_[at] == '\n' && at > 0 && text_[at - 1] == '\r') --at;
+  const size_t backslashes = at - (text_.substr(0, at).find_last_not_of('\\') + 1);
+  return backslashes % 2 == 1;
+}
+
+void CsvSplitter::mark_window() {
+  const size_t start = window_ * kWindowBytes;
+  const std::string_view window = text_.substr(start, kWindowBytes);
+  const char quote = dialect_.quote == CsvDialect::Quote::None ? dialect_.delimiter : '"';
+  mark_bytes(window, {dialect_.delimiter, quote, '\r', '\n'}, marks_.data());
+  for (size_t word = 0; dialect_.backslash_escapes && word * kWordBits < window.size(); ++word) {
+    for (uint64_t left = marks_[word]; left != 0; left &= left - 1) {
+      const auto bit = static_cast<size_t>(std::countr_zero(left));
+      if (is_escaped(start + word * kWordBits + bit)) marks_[word] &= ~(uint64_t{1} << bit);
+    }
+  }
 }
 
 inline uint64_t CsvSplitter::word_at(size_t start) {
   if (start / kWindowBytes != window_) {
     window_ = start / kWindowBytes;
-    mark_bytes(text_.substr(window_ * kWindowBytes, kWindowBytes), {delimiter_, '"', '\r', '\n'},
-               marks_.data());
+    mark_window();
   }
   return marks_[start % kWindowBytes / kWordBits];
 }
@@ -90,30 +101,48 @@ inline CsvSplitter::Found CsvSplitter::end_row(size_t at, Found found) {
   size_t end = at + 1;
   if (at == text_.size() || text_[at] == '\r') {
     if (end >= text_.size() && !complete_) return Found::Nothing;
-    end = end < text_.size() && text_[end] == '\n' ? next_mark() + 1 : std::min(end, text_.size());
+    if (end < text_.size() && text_[end] == '\n') {
+      next_mark();
+      ++end;
+    }
+    end = std::min(end, text_.size());
   }
   row_ = {text_.data() + used_, at - used_};
-  lines_ = 1 + (has_inner_line_end_ ? count_line_ends(row_, text_[end - 1] == '\r') : 0);
+  lines_ = 1 + (may_span_lines_ ? count_line_ends(row_, text_[end - 1] == '\r') : 0);
   used_ = end;
   return found;
 }
 
-CsvSplitter::Found CsvSplitter::give_up(size_t quote, Found fault) {
-  const size_t at = std::min(text_.find_first_of("\r\n", quote), text_.size());
+/// Makes a row with no cells, up to the first line end behind `from`.
+CsvSplitter::Found CsvSplitter::end_with_line(size_t from, Found found) {
   cell_count_ = 0;
-  load_marks(at + 1);
-  return end_row(at, fault);
+  found = end_row(std::min(text_.find_first_of("\r\n", from), text_.size()), found);
+  load_marks(used_);
+  return found;
 }
 
-/// Adds the cell whose quote opens `at`, and moves that to what ends the cell.
-inline CsvSplitter::Found CsvSplitter::take_quoted(size_t& at) {
+/// Adds the cell at `begin`, whose first mark is `at`, and moves that to what ends the cell.
+inline void CsvSplitter::take_unquoted(size_t& at, size_t begin) {
+  while (at < text_.size() && text_[at] == '"') at = next_mark();
+  add_cell(begin, at, CsvCell::Quoting::None);
+}
+
+/// The same for a cell whose quote has turned out not to close at its end.
+CsvSplitter::Found CsvSplitter::take_stray(size_t& at, size_t begin, size_t quote, Found fault) {
+  if (dialect_.delimiter != '\t') return end_with_line(quote, fault);
+  load_marks(quote);
+  at = next_mark();
+  take_unquoted(at, begin);
+  return Found::Row;
+}
+
+/// The same for a cell whose quote opens `at`.
+inline CsvSplitter::Found CsvSplitter::take_quoted(size_t& at, size_t begin) {
   const size_t opening = at;
   auto quoting = CsvCell::Quoting::Plain;
-  while (true) {
-    at = next_mark();
-    if (at == text_.size()) return complete_ ? give_up(opening, Found::UnclosedQuote) : Found::Nothing;
+  while ((at = next_mark()) < text_.size()) {
     if (text_[at] != '"') {
-      has_inner_line_end_ = has_inner_line_end_ || text_[at] != delimiter_;
+      may_span_lines_ = may_span_lines_ || text_[at] != dialect_.delimiter;
     } else if (at + 1 < text_.size() && text_[at + 1] == '"') {
       quoting = CsvCell::Quoting::WithDoubled;
       next_mark();
@@ -121,28 +150,32 @@ inline CsvSplitter::Found CsvSplitter::take_quoted(size_t& at) {
       break;
     }
   }
-  add_cell(opening + 1, at, quoting);
-  const size_t behind = at + 1;
+  const bool never_closes = at - used_ > kMostRowBytes && dialect_.delimiter == '\t';
+  if (at == text_.size() || never_closes) [[unlikely]]
+    return complete_ || never_closes ? take_stray(at, begin, opening, Found::UnclosedQuote) : Found::Nothing;
+  const size_t closing = at;
   at = next_mark();
-  const bool ends_cell = (at == behind || trim(text_.substr(behind, at - behind)).empty()) &&
+  const bool ends_cell = (at == closing + 1 || trim(text_.substr(closing + 1, at - closing - 1)).empty()) &&
                          (at == text_.size() || text_[at] != '"');
-  return ends_cell ? Found::Row : give_up(opening, Found::TextAfterQuote);
+  if (!ends_cell) return take_stray(at, begin, opening, Found::TextAfterQuote);
+  add_cell(opening + 1, closing, quoting);
+  return Found::Row;
 }
 
 CsvSplitter::Found CsvSplitter::next() {
   if (used_ == text_.size()) return Found::Nothing;
   cell_count_ = 0;
-  has_inner_line_end_ = false;
+  may_span_lines_ = dialect_.backslash_escapes;
+  if (dialect_.is_comment({text_.begin() + used_, text_.end()})) return end_with_line(used_, Found::Comment);
   for (size_t begin = used_;;) {
     size_t at = next_mark();
     if (at < text_.size() && text_[at] == '"' &&
         (at == begin || trim(text_.substr(begin, at - begin)).empty())) {
-      if (const Found found = take_quoted(at); found != Found::Row) return found;
+      if (const Found found = take_quoted(at, begin); found != Found::Row) return found;
     } else {
-      while (at < text_.size() && text_[at] == '"') at = next_mark();
-      add_cell(begin, at, CsvCell::Quoting::None);
+      take_unquoted(at, begin);
     }
-    if (at == text_.size() || text_[at] != delimiter_) return end_row(at, Found::Row);
+    if (at == text_.size() || text_[at] != dialect_.delimiter) return end_row(at, Found::Row);
     begin = at + 1;
   }
 }
@@ -150,7 +183,7 @@ CsvSplitter::Found CsvSplitter::next() {
 size_t CsvSplitter::next_simple_rows(size_t width, std::span<uint32_t> ends) {
   // All state is in locals, which the compiler can keep in registers.
   const std::string_view text = text_;
-  const char delimiter = delimiter_;
+  const char delimiter = dialect_.delimiter;
   uint64_t word = word_;
   size_t word_start = word_start_;
   size_t at = 0;

@@ -3,34 +3,28 @@
 #include <array>
 #include <cstdint>
 #include <span>
-#include <string>
 #include <string_view>
 #include <vector>
 
+#include "engine/data/units.h"
+#include "operators/readers/csv_dialect.h"
+
 namespace storm {
-
-struct CsvCell {
-  /// With `WithDoubled`, the text holds quotes, each written twice.
-  enum class Quoting : uint8_t { None, Plain, WithDoubled };
-
-  /// Without the quotes around it.
-  std::string_view text;
-  Quoting quoting = Quoting::None;
-
-  std::string unescaped() const;
-};
 
 /// Splits text into rows and cells, jumping from one delimiter, quote or line end to the next.
 ///
 /// A row ends at LF, CRLF or CR. A quote that is the first thing in its cell, spaces aside, opens quoted
-/// text; elsewhere it is an ordinary character.
+/// text; elsewhere it is an ordinary character. So is one that does not close at the end of its cell, if
+/// tabs are the delimiters: most programs that write those never quote.
 class CsvSplitter {
  public:
   enum class Found : uint8_t {
     Row,
     /// The text is used up, or only more of it can tell where the next row ends.
     Nothing,
-    /// These two rows have no cells. They end with the line on which the quote opened, so that a stray
+    /// A line, which has no cells.
+    Comment,
+    /// Nor have these two rows. They end with the line on which the quote opened, so that a stray
     /// quote takes no sound rows with it.
     UnclosedQuote,
     TextAfterQuote,
@@ -38,15 +32,18 @@ class CsvSplitter {
 
   /// Of a row with more cells than this, only one more is kept, which bounds the memory that it takes.
   static constexpr size_t kMostCells = 1'000'000;
+  /// For callers to enforce. Between tabs, a quote that has not closed by then never does.
+  static constexpr size_t kMostRowBytes = 16 * kMiB;
 
   /// `complete` says that no more text will follow.
-  CsvSplitter(std::string_view text, char delimiter, bool complete);
+  CsvSplitter(std::string_view text, CsvDialect dialect, bool complete);
 
   Found next();
 
   /// The faster way through rows that have `width` cells and no quote, and end with LF or CRLF. Takes as many
   /// in a row as there are and `ends` has room for, and gives their number. For each it writes where the row
-  /// begins less 1, and then where each cell ends, so a cell lies between two neighbours.
+  /// begins less 1, and then where each cell ends, so a cell lies between two neighbours. It takes a
+  /// comment for a row.
   size_t next_simple_rows(size_t width, std::span<uint32_t> ends);
   /// `used` is what it was after an earlier row.
   void go_back_to(size_t used) { load_marks(used_ = used); }
@@ -62,17 +59,21 @@ class CsvSplitter {
   static constexpr size_t kWordBits = 64;
   static constexpr size_t kWindowBytes = 4096;
 
-  /// The position of the next delimiter, quote, CR or LF, or else the size of the text.
+  /// The position of the next delimiter, quote, CR or LF that is not escaped, or else the size of the text.
   size_t next_mark();
   bool load_marks(size_t from);
   uint64_t word_at(size_t start);
+  void mark_window();
+  bool is_escaped(size_t at) const;
   void add_cell(size_t begin, size_t end, CsvCell::Quoting quoting);
-  Found take_quoted(size_t& at);
-  Found give_up(size_t quote, Found fault);
+  void take_unquoted(size_t& at, size_t begin);
+  Found take_quoted(size_t& at, size_t begin);
+  Found take_stray(size_t& at, size_t begin, size_t quote, Found fault);
+  Found end_with_line(size_t from, Found found);
   Found end_row(size_t at, Found found);
 
   std::string_view text_;
-  char delimiter_;
+  CsvDialect dialect_;
   bool complete_;
 
   /// A bit for each byte of a window of the text, and those not yet visited of the word at `word_start_`.
@@ -84,7 +85,7 @@ class CsvSplitter {
   std::vector<CsvCell> cells_;
   size_t cell_count_ = 0;
   std::string_view row_;
-  bool has_inner_line_end_ = false;
+  bool may_span_lines_ = false;
   size_t lines_ = 0;
   size_t used_ = 0;
 };

@@ -74,6 +74,77 @@ cases:
     expect: "\"1\",x\tstdin:3: \"x\" in field \"b\" is no int\n"
     stats: {good.executed: 1}
 
+  - name: data above the header is refused, even where bad records are skipped
+    args: [--on-error, skip]
+    stdin: &above "Stock\n\n7,x,1\n8,y,2,\nid,name,qty\n1,a,2\n"
+    status: 1
+    stderr: ["stdin:5: the header is on line 5, below 2 rows", the first on line 3, "`skip-rows: 4`"]
+  - {name: unless it is passed over, args: [--set, read.options.skip-rows=4], stdin: *above, expect: *one}
+  - {name: the header is passed over too, args: [--set, read.options.skip-rows=5], stdin: *above, status: 1, stderr: 5 lines of `skip-rows`}
+  - name: lines are passed over in a file with no header
+    args: [--set, read.options.skip-rows=2, --set, read.options.header=false]
+    stdin: "\"Stock\r\n7,x,1\r\n1,a,2\r\n"
+    expect: *one
+  - {name: one title may be as wide as the header, stdin: "\"Stock\nlist\",March,2026\nid,name,qty\n1,a,2\n", expect: *one}
+  - {name: others are not or have blanks, stdin: "by,Ann,\nat,noon,\nx,y\nx,y\nw,x,y,z\nw,x,y,z\nid,name,qty\n1,a,2\n", expect: *one}
+
+  - name: a cell under a last column with no name
+    stdin: &unnamed "id,name,qty,\n1,a,2, \n2,b,1,200\n"
+    status: 1
+    stderr: ["stdin:3: the row has a cell under a last column with no name", "`extra-cells: ignore`"]
+  - {name: is a bad record, args: [--on-error, skip], stdin: *unnamed, expect: *one, stats: {read.skipped: 1}}
+  - name: unless extra cells are ignored
+    args: [--set, read.options.extra-cells=ignore]
+    stdin: "id,name,qty,\n1,a,2,note\n1,a,2,,more\n"
+    expect: "1\ta\t2\n1\ta\t2\n"
+  - {name: another column may lack its name, stdin: ",id,,name,qty\n0,1,x,a,2\n", expect: *one}
+
+  - name: between tabs a stray quote is plain text
+    stdin: "id\tname\tqty\n1\t\"Rain\" at night\t2\n2\t\"Sun\t3\n3\t\"a \"\"b\"\"\"\t4\n4\t\"\t5\n"
+    expect: "1\t\"Rain\" at night\t2\n2\t\"Sun\t3\n3\ta \"b\"\t4\n4\t\"\t5\n"
+  - name: two stray quotes that would swallow rows are refused
+    args: [--on-error, skip]
+    stdin: &inches "id\tname\tqty\r\n1\t\"Rain\t2\r\n\r\n2\tSun\t3\r\n3\t12\"\t4\r\n"
+    status: 1
+    stderr: ["stdin:2: a cell in quotes spans 4 lines", "`quote: none`", "`quote: double`"]
+  - {name: they may be text, args: [--set, read.options.quote=none], stdin: *inches, expect: "1\t\"Rain\t2\n2\tSun\t3\n3\t12\"\t4\n"}
+  - name: or quotes
+    args: [--set, read.options.quote=double]
+    stdin: "id,name,qty\n1,\"a,2\n3,b\",4\n"
+    expect: "1\ta,2\\n3,b\t4\n"
+  - {name: they are found in different columns, stdin: "id,name,qty\n\"1,0\",\"a,2\n3\",\"b,c\",4\n", status: 1, stderr: spans 2 lines}
+  - name: and around a comment
+    args: [--set, "read.options.comment='#'"]
+    stdin: "id,name,qty\n1,\"a,2\n# paused\n3,b\",4\n"
+    status: 1
+    stderr: spans 3 lines
+  - {name: a cell with one line that is no row is a cell, stdin: "id,name,qty\n1,\"a,2\nb\n3,c\",4\n", expect: "1\ta,2\\nb\\n3,c\t4\n"}
+  - {name: two stray quotes in one row, stdin: "id\tname\tqty\n\"1\t12\"\t4\n", status: 1, stderr: [2 cells instead of 3, "`quote: none`"]}
+
+  - name: a backslash may escape, and stays before any other character
+    args: [--set, read.options.escape=backslash, --format, json]
+    stdin: &escaped |
+      id,name,qty
+      1,"a \"b\" ""c"" \\",2
+      2,d\,e\
+      f,3
+      3,C:\dir\\,4
+    expect: |
+      {"id":"1","name":"a \"b\" \"c\" \\","qty":2}
+      {"id":"2","name":"d,e\nf","qty":3}
+      {"id":"3","name":"C:\\dir\\","qty":4}
+  - {name: such a file names the option, stdin: *escaped, status: 1, stderr: ["stdin:2: ", "`escape: backslash`"]}
+  - name: comments are skipped wherever a row may begin
+    args: [--set, "read.options.comment='#'"]
+    stdin: "#7,x,1\n#8,y,2\n# id,name,qty\nid,name,qty\n#9,z,3\n1,#a,2\n# \"open\n\"#2\",\"b\n#c\",3\n#end"
+    expect: "1\t#a\t2\n#2\tb\\n#c\t3\n"
+  - name: and count as lines
+    args: [--set, "read.options.comment='//'"]
+    stdin: "// log\nid,name,qty\n// paused\n1,a,x\n"
+    status: 1
+    stderr: "stdin:4: "
+  - {name: an empty comment, args: [--set, "read.options.comment=''"], status: 2, stderr: begins with}
+
   - {name: a long delimiter, args: [--set, "read.options.delimiter='::'"], status: 2, stderr: one ASCII character}
   - {name: a type for no field, args: [--set, "read.options.types={qt: int}"], status: 2, stderr: did you mean "qty"}
   - {name: an unknown type, args: [--set, "read.options.types={qty: itn}"], status: 2, stderr: '"int"'}

@@ -13,17 +13,18 @@
 namespace storm::fuzz {
 namespace {
 
-/// The rows with every cell in quotes. A faulty row has no cells, and so is written as one empty cell.
-std::string requoted(std::string_view text, size_t piece_size) {
+/// The rows as plain CSV with every cell in quotes. A faulty row or a comment has no cells, and so is written
+/// as one empty cell.
+std::string requoted(std::string_view text, size_t piece_size, const CsvDialect& dialect) {
   std::string rows;
   for (size_t arrived = 0; !text.empty();) {
     arrived = std::min(text.size(), arrived + piece_size);
-    CsvSplitter splitter(text.substr(0, arrived), ',', arrived == text.size());
+    CsvSplitter splitter(text.substr(0, arrived), dialect, arrived == text.size());
     while (splitter.next() != CsvSplitter::Found::Nothing) {
       rows += '"';
       for (const CsvCell& cell : splitter.cells()) {
         if (&cell != splitter.cells().data()) rows += "\",\"";
-        for (const char c : cell.unescaped()) rows.append(c == '"' ? 2 : 1, c);
+        for (const char c : dialect.unescaped(cell)) rows.append(c == '"' ? 2 : 1, c);
       }
       rows += "\"\n";
     }
@@ -33,11 +34,12 @@ std::string requoted(std::string_view text, size_t piece_size) {
   return rows;
 }
 
-void check_simple_rows(std::string_view text, size_t width) {
+void check_simple_rows(std::string_view text, size_t width, CsvDialect dialect) {
   constexpr size_t kRowsAtOnce = 3;
   std::vector<uint32_t> ends(kRowsAtOnce * (width + 1));
-  CsvSplitter tuned(text, ',', true);
-  CsvSplitter plain(text, ',', true);
+  dialect.comment.clear();
+  CsvSplitter tuned(text, dialect, true);
+  CsvSplitter plain(text, dialect, true);
   for (auto found = CsvSplitter::Found::Row; found != CsvSplitter::Found::Nothing;) {
     const size_t rows = tuned.next_simple_rows(width, ends);
     for (size_t row = 0; row < rows; ++row) {
@@ -66,8 +68,8 @@ std::string layout_of(std::string_view text, size_t piece_size, const CsvWishes&
       if (!layout) continue;
       require(std::ranges::max(layout->columns) < layout->least_cells, "each row has the wanted columns");
       return fmt::format("[{}] of {} to {} split at {}, from byte {} on line {}",
-                         fmt::join(layout->columns, " "), layout->least_cells, layout->most_cells,
-                         layout->delimiter, used, search.lines());
+                         fmt::join(layout->columns, " "), layout->least_cells, layout->width,
+                         layout->dialect.delimiter, used, search.lines());
     }
     return "no rows";
   } catch (const RunError& error) {
@@ -94,19 +96,26 @@ void csv(std::string_view input) {
   static const std::array<CsvWishes, 4> kWishes = {
       {{",;\t|", {"a"}}, {",;\t|", {"b", "A"}}, {",;\t|", {}, {0, 1}}, {";", {}, {1}}}};
   const size_t choice = take_choice(input);
-  const CsvWishes& wishes = kWishes[choice % kWishes.size()];
-  const size_t piece_size = 1 + take_choice(input) % 64;
+  const size_t pieces = take_choice(input);
+  const size_t piece_size = 1 + pieces % 64;
+  CsvWishes wishes = kWishes[choice % kWishes.size()];
+  wishes.skipped_lines = pieces / 64;
+  wishes.dialect = {.delimiter = (choice & 4U) == 0 ? ',' : '\t',
+                    .quote = (choice & 8U) == 0 ? CsvDialect::Quote::Presumed : CsvDialect::Quote::None,
+                    .backslash_escapes = (choice & 16U) != 0,
+                    .comment = (choice & 32U) == 0 ? "" : "//"};
 
-  const std::string rows = requoted(input, input.size());
-  require_same(requoted(input, piece_size), rows, "the pieces do not matter to the splitter");
-  require_same(requoted(rows, rows.size()), rows, "cells are read as they were written");
-  check_simple_rows(input, 1 + choice % 3);
+  const std::string rows = requoted(input, input.size(), wishes.dialect);
+  require_same(requoted(input, piece_size, wishes.dialect), rows, "the pieces do not matter to the splitter");
+  require_same(requoted(rows, rows.size(), {}), rows, "cells are read as they were written");
+  check_simple_rows(input, 1 + choice % 3, wishes.dialect);
   require_same(layout_of(input, piece_size, wishes), layout_of(input, input.size(), wishes),
                "the pieces do not matter to the layout");
 
-  CsvSplitter first_row(input, ';', true);
+  CsvSplitter first_row(input, {';'}, true);
   if (first_row.next() != CsvSplitter::Found::Row) return;
-  check_types(repair_utf8(first_row.cells().front().unescaped()), {.decimal = choice < 128 ? '.' : ','});
+  check_types(repair_utf8(CsvDialect().unescaped(first_row.cells().front())),
+              {.decimal = choice < 128 ? '.' : ','});
 }
 
 }  // namespace storm::fuzz

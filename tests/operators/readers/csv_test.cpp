@@ -9,67 +9,101 @@ namespace storm::test {
 namespace {
 
 using Row = std::vector<std::string>;
-/// Removes a cell, a byte at a time. Nothing if its quotes are wrong; `text` then starts at the opening one.
-std::optional<std::string> take_cell_plainly(std::string_view& text) {
-  const auto take_unquoted = [](std::string_view& from) {
-    const std::string_view cell = from.substr(0, from.find_first_of(",\r\n"));
-    from.remove_prefix(cell.size());
-    return cell;
-  };
-  const size_t start = text.find_first_not_of(' ');
-  if (start == std::string_view::npos || text[start] != '"') return std::string(take_unquoted(text));
-  text.remove_prefix(start);
-  std::string cell;
-  for (std::string_view rest = text.substr(1); !rest.empty(); rest.remove_prefix(1)) {
-    if (rest.starts_with("\"\"")) {
-      rest.remove_prefix(1);
-    } else if (rest.starts_with('"')) {
-      rest.remove_prefix(1);
-      if (!trim(take_unquoted(rest)).empty()) break;
-      text = rest;
-      return cell;
-    }
-    cell += rest.front();
-  }
-  return std::nullopt;
-}
 
-/// A faulty row has no cells.
-std::vector<Row> split_plainly(std::string_view text) {
-  std::vector<Row> rows;
-  while (!text.empty()) {
-    Row& row = rows.emplace_back();
-    for (;; text.remove_prefix(1)) {
-      const std::optional<std::string> cell = take_cell_plainly(text);
-      row.push_back(cell.value_or(""));
-      if (!cell) row.clear();
-      if (!cell || !text.starts_with(',')) break;
+/// Splits a byte at a time.
+class PlainCsv {
+ public:
+  PlainCsv(std::string_view text, CsvDialect dialect) : text_(text), dialect_(std::move(dialect)) {}
+
+  /// A faulty row and a comment have no cells.
+  std::vector<Row> rows() {
+    std::vector<Row> rows;
+    while (!text_.empty()) {
+      Row& row = rows.emplace_back();
+      for (bool more = !dialect_.is_comment(text_); more;) {
+        const std::optional<std::string> cell = take_cell();
+        row.push_back(cell.value_or(""));
+        if (!cell) row.clear();
+        more = cell && take(std::string(1, dialect_.delimiter));
+      }
+      while (!text_.empty() && !take("\r\n") && !take("\r") && !take("\n")) text_.remove_prefix(1);
     }
-    text.remove_prefix(std::min(text.find_first_of("\r\n"), text.size()));
-    text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<size_t>(1, text.size()));
+    return rows;
   }
-  return rows;
-}
+
+ private:
+  bool take(std::string_view start) {
+    if (!text_.starts_with(start)) return false;
+    text_.remove_prefix(start.size());
+    return true;
+  }
+
+  std::string take_character() {
+    for (const std::string& escaped : Row{"\r\n", "\r", "\n", "\"", "\\", {dialect_.delimiter}}) {
+      if (dialect_.backslash_escapes && take("\\" + escaped)) return escaped;
+    }
+    std::string character(1, text_.front());
+    text_.remove_prefix(1);
+    return character;
+  }
+
+  bool ends_cell() const {
+    return text_.empty() || text_[0] == '\r' || text_[0] == '\n' || text_[0] == dialect_.delimiter;
+  }
+
+  /// Behind the opening quote. Nothing if that does not close at the end of the cell.
+  std::optional<std::string> take_quoted() {
+    for (std::string cell; !text_.empty();) {
+      if (take("\"\"")) {
+        cell += '"';
+      } else if (take("\"")) {
+        while (take(" ")) {
+        }
+        return ends_cell() ? std::optional(cell) : std::nullopt;
+      } else {
+        cell += take_character();
+      }
+    }
+    return std::nullopt;
+  }
+
+  std::optional<std::string> take_cell() {
+    const std::string_view start = text_;
+    while (take(" ")) {
+    }
+    const bool quoted = dialect_.quote != CsvDialect::Quote::None && take("\"");
+    if (std::optional<std::string> cell = quoted ? take_quoted() : std::nullopt) return cell;
+    text_ = start;
+    if (quoted && dialect_.delimiter != '\t') return std::nullopt;
+    std::string cell;
+    while (!ends_cell()) cell += take_character();
+    return cell;
+  }
+
+  std::string_view text_;
+  CsvDialect dialect_;
+};
 
 /// As the reader does: in pieces as they arrive, and simple rows in runs.
-std::vector<Row> split_in_pieces(std::string_view text, Dice& dice) {
+std::vector<Row> split_in_pieces(std::string_view text, const CsvDialect& dialect, Dice& dice) {
   std::vector<Row> rows;
   for (size_t arrived = 0; !text.empty();) {
     arrived = std::min(text.size(), arrived + 1 + dice.below(dice.one_in(2) ? 9 : 9000));
-    CsvSplitter splitter(text.substr(0, arrived), ',', arrived == text.size());
+    CsvSplitter splitter(text.substr(0, arrived), dialect, arrived == text.size());
     while (true) {
       std::array<uint32_t, 9> ends{};
-      const size_t count = splitter.next_simple_rows(2, ends);
+      const size_t count = dialect.comment.empty() ? splitter.next_simple_rows(2, ends) : 0;
       for (size_t i = 0; i < 3 * count; ++i) {
         if (i % 3 == 0) {
           rows.emplace_back();
         } else {
-          rows.back().emplace_back(text.substr(uint32_t{ends[i - 1] + 1}, ends[i] - ends[i - 1] - 1));
+          rows.back().push_back(
+              dialect.unescaped({text.substr(uint32_t{ends[i - 1] + 1}, ends[i] - ends[i - 1] - 1)}));
         }
       }
       if (splitter.next() == CsvSplitter::Found::Nothing) break;
       Row& row = rows.emplace_back();
-      for (const CsvCell& cell : splitter.cells()) row.push_back(cell.unescaped());
+      for (const CsvCell& cell : splitter.cells()) row.push_back(dialect.unescaped(cell));
     }
     text.remove_prefix(splitter.used());
     arrived -= splitter.used();
@@ -86,14 +120,20 @@ std::string reader_of(std::string_view options) {
 }
 
 TEST_CASE("CsvSplitter splits any text as a plain reader does, however it arrives") {
-  const std::vector<std::string> parts = {",",    ",", "\n", "\r\n", "\r",    "\"",
-                                          "\"\"", " ", "a",  "é",    "a,b\n", std::string(70, 'x')};
-  for (uint64_t seed = 0; seed < 400; ++seed) {
+  const std::vector<std::string> parts = {",",     ",",    "\n", "\r\n", "\r",
+                                          "\"",    "\"\"", " ",  "a",    "é",
+                                          "a,b\n", "\\",   "/",  "\n//", std::string(70, 'x')};
+  for (uint64_t seed = 0; seed < 1000; ++seed) {
     Dice dice(seed);
+    const CsvDialect dialect{.delimiter = dice.one_in(2) ? ',' : '\t',
+                             .quote = dice.one_in(5) ? CsvDialect::Quote::None : CsvDialect::Quote::Double,
+                             .backslash_escapes = dice.one_in(2),
+                             .comment = dice.one_in(3) ? "//" : ""};
     std::string text;
-    for (size_t count = dice.below(seed % 10 == 0 ? 2000 : 30); count > 0; --count) text += dice.pick(parts);
+    for (size_t count = dice.below(seed % 25 == 0 ? 2000 : 30); count > 0; --count) text += dice.pick(parts);
+    std::ranges::replace(text, ',', dialect.delimiter);
     CAPTURE(seed);
-    REQUIRE(split_in_pieces(text, dice) == split_plainly(text));
+    REQUIRE(split_in_pieces(text, dialect, dice) == PlainCsv(text, dialect).rows());
   }
 }
 
@@ -132,6 +172,18 @@ TEST_CASE("each CSV file has its own header and delimiter") {
   CHECK_THAT(ran.log, ContainsSubstring("3.csv:3: not valid utf-8"));
 }
 
+TEST_CASE("a stray quote between tabs is plain text even if no other follows within the limit of a row") {
+  const TempFolder folder;
+  std::string file = "k\tv\tpad\n1\t\"Rain\t\n";
+  std::string expected = "1\t\"Rain\n";
+  for (size_t row = 0; row < 17; ++row) {
+    file += "2\tSun\t" + std::string(kMiB, 'x') + "\n";
+    expected += "2\tSun\n";
+  }
+  const std::string path = folder.write("in.tsv", file + "3\t12\"\t\n");
+  CHECK(run(reader_of("fields: [k, v]"), {.inputs = {"read=" + path}}).out == expected + "3\t12\"\n");
+}
+
 TEST_CASE("csv-reader refuses input past its limits") {
   const TempFolder folder;
   const auto read = [&](const std::string& content) {
@@ -142,6 +194,8 @@ TEST_CASE("csv-reader refuses input past its limits") {
   CHECK(read(std::string(999, '\n') + "a\n1\n").out == "1\n");
   CHECK_THROWS_WITH(read("b" + std::string(1000, '\n') + "a\n1\n"),
                     ContainsSubstring("in the first 1000 lines"));
+  const std::string far = folder.write("far.csv", std::string(1500, '\n') + "a\n1\n");
+  CHECK(run(reader_of("fields: [a], skip-rows: 1200"), {.inputs = {"read=" + far}}).out == "1\n");
 }
 
 }  // namespace
