@@ -8,6 +8,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/generate.h"
+#include "cli/load.h"
 #include "cli/submit/submit.h"
 #include "cli/version.h"
 #include "engine/cluster/hosting.h"
@@ -256,6 +257,7 @@ int dispatch(std::vector<std::string> arguments, const Registry& registry) {
     return kExitBadUsage;
   }
   if (!parse_command(std::move(arguments), app)) return kExitDone;
+  refuse_data_as_topology(topology.path.empty() ? run.topology.path : topology.path, run.files);
   if (advise_parser.parsed()) return advise_command(run, advise, registry);
   run.simulate = simulate_parser.parsed();
   if (run_parser.parsed() || run.simulate) return run_command(run, registry);

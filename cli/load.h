@@ -1,6 +1,8 @@
 #pragma once
 
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "engine/plan/plan.h"
 #include "engine/topology/document.h"
@@ -15,6 +17,9 @@ struct CheckedTopology {
   std::optional<Topology> topology;
   std::optional<Plan> plan;
 };
+
+/// Throws a UsageError if the file that is given as the topology is plainly data. `files` came behind it.
+void refuse_data_as_topology(const std::string& path, const std::vector<std::string>& files);
 
 /// With a `state`, components have as many tasks as its checkpoint.
 CheckedTopology check_topology(const DocumentSource& source, const Registry& registry,

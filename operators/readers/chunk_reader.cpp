@@ -78,7 +78,9 @@ void ChunkReader::consume(size_t bytes, TextStore& store) {
 }
 
 void ChunkReader::drop(size_t bytes) {
-  if (bytes > 0) last_consumed_ = text()[bytes - 1];
+  if (bytes == 0) return;
+  at_file_start_ = false;
+  last_consumed_ = text()[bytes - 1];
   begin_ += bytes;
   offset_ += bytes;
 }

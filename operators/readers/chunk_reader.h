@@ -15,7 +15,11 @@ class ChunkReader {
   /// If the stream begins `at_file_start`, a byte order mark is dropped, and text that is plainly not UTF-8
   /// is refused. `offset` counts from the number given.
   ChunkReader(std::unique_ptr<ByteStream> stream, std::string name, bool at_file_start, uint64_t offset = 0)
-      : stream_(std::move(stream)), name_(std::move(name)), offset_(offset), expects_mark_(at_file_start) {}
+      : stream_(std::move(stream)),
+        name_(std::move(name)),
+        offset_(offset),
+        at_file_start_(at_file_start),
+        expects_mark_(at_file_start) {}
 
   const std::string& name() const { return name_; }
 
@@ -37,6 +41,8 @@ class ChunkReader {
 
   /// How many of the stream's bytes lie before `text`.
   uint64_t offset() const { return offset_; }
+  /// Whether `text` is all that has come of the file.
+  bool at_file_start() const { return at_file_start_; }
   /// The last of them, or else a line feed.
   char last_consumed() const { return last_consumed_; }
 
@@ -49,6 +55,7 @@ class ChunkReader {
   /// It never grows past its capacity, so what is in it stays in place.
   std::shared_ptr<Buffer<char>> buffer_ = std::make_shared<Buffer<char>>();
   size_t begin_ = 0;
+  bool at_file_start_;
   bool expects_mark_;
   bool ended_ = false;
 };

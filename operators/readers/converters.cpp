@@ -5,17 +5,16 @@
 #include <iconv.h>
 #include <zlib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include <array>
 #include <cerrno>
 
 #include "engine/data/text.h"
+#include "operators/readers/binary_formats.h"
 
 namespace storm {
 namespace {
-
-constexpr std::string_view kGzipMagic = "\x1F\x8B";
-constexpr std::string_view kZstdMagic = "\x28\xB5\x2F\xFD";
 
 /// A stream made from another, piece by piece.
 class Converter : public ByteStream {
@@ -108,7 +107,13 @@ class Gunzip final : public Decompressor {
 
 class Unzstd final : public Decompressor {
  public:
-  using Decompressor::Decompressor;
+  Unzstd(std::unique_ptr<ByteStream> source, std::string name)
+      : Decompressor(std::move(source), std::move(name)) {
+    if (!state_) throw std::bad_alloc();
+    // The library's own limit is below the window of `zstd --long=31`. Only what is filled takes memory.
+    ZSTD_DCtx_setParameter(state_.get(), ZSTD_d_windowLogMax,
+                           ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
+  }
 
  private:
   size_t convert(std::string_view& input, std::span<char> room) override {
@@ -116,6 +121,7 @@ class Unzstd final : public Decompressor {
     ZSTD_inBuffer from{input.data(), input.size(), 0};
     ZSTD_outBuffer to{room.data(), room.size(), 0};
     const size_t result = ZSTD_decompressStream(state_.get(), &to, &from);
+    if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation) throw std::bad_alloc();
     if (ZSTD_isError(result) != 0) corrupt(ZSTD_getErrorName(result));
     between_frames_ = result == 0;
     input.remove_prefix(from.pos);
@@ -210,10 +216,8 @@ std::unique_ptr<ByteStream> decode(std::unique_ptr<ByteStream> stream, const std
 }
 
 BadRecord undecodable(Origin origin, std::string_view record, const std::string& encoding) {
-  if (record.starts_with(kGzipMagic) || record.starts_with(kZstdMagic)) {
-    return {origin, std::string(record), "this is compressed data",
-            "decompress it, or give it as a file whose name ends in .gz or .zst"};
-  }
+  if (const std::optional<BinaryFormat> format = BinaryFormat::of(record))
+    return {origin, std::string(record), fmt::format("this is {}", format->name), format->remedy_for("FILE")};
   return {origin, std::string(record), fmt::format("not valid {}: {}", encoding, quote(record)),
           "name the file's encoding with --encoding"};
 }

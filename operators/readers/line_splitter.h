@@ -7,7 +7,15 @@
 
 namespace storm {
 
+constexpr std::string_view kIfReturnsEndLines = R"(if its lines end with CR, pass it through `tr '\r' '\n'`)";
+
+/// Whether a CR is followed by other text.
+bool has_inner_return(std::string_view line);
+
 /// Turns text into rows of one line each, and into bad records where it was not in its encoding.
+///
+/// A line ends at LF or CRLF. In a file that has no LF at all it ends at CR, which only the file's end can
+/// tell.
 class LineSplitter {
  public:
   LineSplitter(Context& context, std::string encoding) : context_(context), encoding_(std::move(encoding)) {}
@@ -17,7 +25,9 @@ class LineSplitter {
 
  private:
   void emit_sound(std::string_view text, Source& source, Emitter& stream);
-  void emit_checking_each(std::string_view text, Source& source, Emitter& stream);
+  void emit_checking(std::string_view line, Source& source, Emitter& stream);
+  void emit_ended_by_returns(std::string_view text, Source& source, Emitter& stream);
+  void note_lone_returns(std::string_view text, const std::string& name);
 
   Context& context_;
   std::string encoding_;

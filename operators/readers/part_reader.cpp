@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/data/text.h"
+#include "operators/readers/binary_formats.h"
 #include "operators/readers/converters.h"
 
 namespace storm {
@@ -42,6 +43,7 @@ ChunkReader PartReader::open_at(uint64_t offset) const {
   std::unique_ptr<ByteStream> stream = open_file(stored, &context_.read_progress());
   if (context_.is_simulated()) stream = in_full_blocks(std::move(stream));
   if (is_compressed(stored.path)) stream = decompress(std::move(stream), stored.path);
+  if (stored.begin == 0) stream = refusing_binary(std::move(stream), stored);
   return {decode(std::move(stream), input_.encoding()), stored.name(), stored.begin == 0, offset};
 }
 

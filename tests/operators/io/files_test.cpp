@@ -54,13 +54,77 @@ TEST_CASE("compressed files are read whole, or the run fails") {
   }
   check_holds(failure_of(copy_lines(), as_file(packed + "stray bytes")), name);
   check_holds(failure_of(copy_lines(), as_file("plain text\n")), name);
-  check_holds(failure_of(copy_lines(), reading(folder.path("packed"))), "packed:1: this is compressed data");
+  check_holds(failure_of(copy_lines(), reading(folder.path("packed"))),
+              "packed: it is compressed data (" + std::string(tool));
+}
+
+TEST_CASE("zstd's longest window is read") {
+  const TempFolder folder;
+  // From a pipe the size is unknown, so the frame asks for the whole window.
+  REQUIRE(shell(folder, "echo far | zstd -q --long=31 --single-thread -1 > text.zst").status == 0);
+  CHECK(run(copy_lines(), reading(folder.path("text.zst"))).out == "far\n");
+}
+
+TEST_CASE("a file that is no text is refused as what it is") {
+  const auto [bytes, name, program] = GENERATE(table<std::string, std::string, std::string>({
+      {"PAR1\x15\x04\na\n", "a Parquet file", "duckdb"},
+      {"Obj\x01\x04\x16\na\n", "an Avro file", "avro cat"},
+      {"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1\na\n", "a workbook", "ssconvert"},
+      {"PK\x03\x04\na\n[Content_Types].xml", "a workbook", "ssconvert"},
+      {"PK\x03\x04\na\nmimetypeapplication/vnd.oasis.opendocument.spreadsheet", "a workbook", "ssconvert"},
+      {"PK\x03\x04\na\nsales.csv", "a zip archive", "unzip"},
+  }));
+  const TempFolder folder;
+  folder.write("data", bytes);
+  folder.write("lines.yaml", copy_lines());
+  folder.write("cells.yaml",
+               "spouts: [{id: read, type: csv-reader, options: {fields: [a]}}]\nbolts: [{id: print, type: "
+               "printer}]\nstreams: [{from: read, to: print}]");
+  for (const auto& [command, status] :
+       {std::pair("storm-run lines.yaml data --on-error skip --encoding latin1", 1),
+        {"(head -c 2 data; tail -c +3 data) | storm-run cells.yaml", 1},
+        {"storm-run data lines.yaml", 2}}) {
+    const ChildResult result = shell(folder, command);
+    CHECK(result.status == status);
+    CHECK(result.out.empty());
+    check_holds(result.err, name);
+    check_holds(result.err, "`" + program);
+  }
+}
+
+TEST_CASE("a text may begin with the word that marks a binary file") {
+  const TempFolder folder;
+  CHECK(run(copy_lines(), reading(folder.write("text", "PAR1\nPK\n"))).out == "PAR1\nPK\n");
+}
+
+TEST_CASE("data that is given as the topology is answered with the command that was meant") {
+  const TempFolder folder;
+  folder.write("it's $HOME.jsonl", "{\"name\": \"a\"}\n{\"name\": \"b\"}\n");
+  folder.write("more", "c\n");
+  folder.write("lines.yaml", copy_lines());
+  const ChildResult refused = shell(folder, "storm-run it*.jsonl lines.yaml more");
+  CHECK(refused.status == 2);
+  check_holds(refused.err, "is a data file, not a topology");
+  const size_t begin = refused.err.find('`') + 1;
+  CHECK(shell(folder, refused.err.substr(begin, refused.err.rfind('`') - begin)).out ==
+        folder.read("it's $HOME.jsonl") + "c\n");
+  check_holds(shell(folder, "storm-run check more").err, "`storm-run TOPOLOGY.yaml more`");
+  CHECK(shell(folder, "cp lines.yaml plan.txt; storm-run plan.txt more").out == "c\n");
+}
+
+TEST_CASE("a CR alone is text in a file that has an LF") {
+  const TempFolder folder;
+  const Ran ran = run(copy_lines("", 1, "format: tsv"), reading(folder.write("text", "1%\r2%\nlast\rline")));
+  CHECK(ran.out == "1%\\r2%\nlast\\rline\n");
+  check_holds(ran.log, "text:1: a CR alone ends no line");
 }
 
 TEST_CASE("a text reads the same however it was saved") {
   const auto [encoding, bytes] = GENERATE(table<std::string, std::string>({
       {"utf-8", "é\n€\n"},
       {"utf-8", "é\n€"},
+      {"utf-8", "\uFEFFé\r€\r"},
+      {"windows-1252", "\xE9\r\x80"},
       {"utf-8", "\uFEFFé\r\n€\r\n"},
       {"windows-1252", "\xE9\r\n\x80\r\n"},
       {"utf-16", "\xFF\xFE\xE9\0\n\0\xAC\x20"s},
@@ -74,6 +138,7 @@ TEST_CASE("a text reads the same however it was saved") {
 TEST_CASE("a line that cannot be decoded is named, or skipped on request") {
   const auto [encoding, bytes] = GENERATE(table<std::string, std::string>({
       {"utf-8", "one\ncaf\xE9\nthree\n"},
+      {"utf-8", "one\rcaf\xE9\rthree\r"},
       {"windows-1252", "one\n\x81\nthree\n"},
   }));
   const TempFolder folder;
@@ -118,6 +183,7 @@ streams: [{from: read, to: end}])";
   CHECK(run(topology, reading(folder.write("text", text + "\r\n"))).of("end").total().executed == 2);
   check_holds(failure_of(topology, reading(folder.write("text", text + "x\n"))),
               "text:2: the line is longer than the limit of 64");
+  check_holds(failure_of(topology, reading(folder.write("text", "first\r" + text.substr(6)))), "end with CR");
 }
 
 TEST_CASE("a run that cannot start leaves its output file as it was") {
