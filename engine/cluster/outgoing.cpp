@@ -1,6 +1,7 @@
 #include "engine/cluster/outgoing.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "engine/cluster/recovery.h"
 #include "engine/cluster/wire.h"
@@ -16,7 +17,9 @@ Outgoing::Outgoing(Environment& environment, const Layout& layout, size_t statio
       worker_(worker),
       trees_(trees),
       feeds_child_(feeds_child(environment.plan, layout.site_at(station).component)),
-      races_windows_(races_windows(environment.plan, component_)) {
+      races_windows_(races_windows(environment.plan, component_)),
+      probes_(layout.site_at(station).component, std::bind_front(&Outgoing::send_probe, this),
+              [this] { repeat(); }) {
   const Plan& plan = environment.plan;
   const Sent nothing{{.life = static_cast<uint64_t>(environment.clock.epoch().count())}};
   for (const auto [component, task] : layout.residents_of(station)) {
@@ -109,35 +112,18 @@ Work Outgoing::until_credited() {
   }
 }
 
-Work Outgoing::ask(const Site& bolt, Question question, size_t spout) {
-  // A receiver must learn of rows that it has lost before it answers for them.
-  repeat();
-  ByteWriter out;
-  out.put_count(static_cast<uint8_t>(PayloadKind::Probe));
-  out.put_count(static_cast<uint8_t>(question));
-  out.put_count(spout);
-  for (size_t index = 0; index < bolt.stations; ++index) send_probe(bolt.first_station + index, out.bytes());
-  while (pending_probes_ > 0) co_await Pause::yield();
-}
-
-void Outgoing::send_probe(size_t station, std::string payload) {
-  ++pending_probes_;
+uint64_t Outgoing::send_probe(size_t station, std::string_view payload) {
   worker_.emit(station, kProbeStream, {.message = ++last_message_}, payload);
-  pending_[last_message_].probe = {station, std::move(payload)};
+  return last_message_;
 }
 
 void Outgoing::take_outcome(uint64_t message, bool failed) {
   auto entry = pending_.extract(message);
-  if (entry.empty()) return;
+  if (entry.empty()) return probes_.take_outcome(message, failed);
   Pending& pending = entry.mapped();
   pending_weight_ -= pending.weight;
   trees_.release(pending.trees, failed);
-  if (pending.probe) {
-    --pending_probes_;
-    if (!failed) return;
-    repeat();
-    send_probe(pending.probe->first, std::move(pending.probe->second));
-  } else if (failed && !pending.trees.empty() && !feeds_child_) {
+  if (failed && !pending.trees.empty() && !feeds_child_) {
     environment_.say(Severity::Warning, component_.id, "replay",
                      "tuples have timed out on the cluster and are replayed, so some may count twice");
   }

@@ -6,6 +6,7 @@
 #include "engine/cluster/credit.h"
 #include "engine/cluster/layout.h"
 #include "engine/cluster/payload.h"
+#include "engine/cluster/probes.h"
 #include "engine/cluster/trees.h"
 #include "engine/cluster/worker.h"
 
@@ -27,8 +28,8 @@ class Outgoing {
   /// For a bolt: pauses until its receivers have processed all that it has sent so far.
   Work until_credited();
 
-  /// For a spout: pauses until every task of the bolt has said yes.
-  Work ask(const Site& bolt, Question question, size_t spout);
+  /// For a spout.
+  Probes& probes() { return probes_; }
   void take_outcome(uint64_t message, bool failed);
 
  private:
@@ -43,13 +44,11 @@ class Outgoing {
   struct Pending {
     size_t weight = 0;
     std::vector<Origin> trees;
-    /// Of a probe: its station and payload, to ask again.
-    std::optional<std::pair<size_t, std::string>> probe;
   };
 
   void send(const Channel& channel, const Message& message);
   void emit(const Channel& channel, const Worker::Ties& ties, std::string_view payload);
-  void send_probe(size_t station, std::string payload);
+  uint64_t send_probe(size_t station, std::string_view payload);
   bool is_full(const Channel& channel, const Sent& sent) const;
 
   Environment& environment_;
@@ -59,12 +58,12 @@ class Outgoing {
   Trees& trees_;
   bool feeds_child_;
   bool races_windows_;
+  Probes probes_;
   std::map<Channel, Sent> channels_;
   size_t full_channels_ = 0;
 
   std::unordered_map<uint64_t, Pending> pending_;
   size_t pending_weight_ = 0;
-  size_t pending_probes_ = 0;
   uint64_t last_message_ = 0;
 };
 

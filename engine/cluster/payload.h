@@ -58,10 +58,27 @@ struct Heading {
 };
 
 enum class Question : uint8_t {
-  /// Has all that stems from this spout gone through you?
+  /// Has all that stems from the spout that I start after gone through you?
   Passed,
   /// Have you written out, or had processed downstream, all that you have been sent so far?
+  /// What is in windows of your own aside.
   HandedOn,
+  /// Is a Figure of yours at most this? Is it above? These are failed at once if not.
+  AtMost,
+  Above,
+  /// Have you noted where I go on, or that I stop? See Resumption.
+  Resume,
+  Stop,
+  StopBehind,
+};
+
+/// Of a task with its own windows, whose ends are counted in slides: see Task::Holding.
+enum class Figure : uint8_t {
+  Open,
+  /// The complement of the last one closed, so that the slowest task has the greatest.
+  Unclosed,
+  /// 1, or 0 once it has ended.
+  Running,
 };
 
 }  // namespace storm::cluster

@@ -30,6 +30,10 @@ Station::Station(Environment& environment, const Layout& layout, const Start& st
     residents_.emplace_back(environment, address);
   place_tasks(start);
   environment.sinks.begin();
+  if (Resident& spout = residents_.front(); component_.blueprint.commits) {
+    committer_.emplace(environment, own_, spout.address().task, *spout.task().spout());
+    resuming_ = committer_->keeps_windows();
+  }
   errands_.push_back(live({start.station, start.worker, environment.clock.epoch()}));
   if (component_.is_spout() && duration) errands_.push_back(stop_after(*duration));
   if (component_.spec->role == Role::Sink) errands_.push_back(ack_as_written());
@@ -62,7 +66,8 @@ void Station::take_tuple(uint64_t tuple, std::string_view payload) {
     worker_.ack(tuple);
   } else if (kind == PayloadKind::Probe) {
     const auto question = static_cast<Question>(in.count());
-    errands_.push_back(answer(tuple, question, in.count()));
+    const size_t spout = in.count();
+    errands_.push_back(answer(tuple, question, spout, std::string(in.bytes())));
   } else if (std::optional<Incoming::Arrival> arrival = incoming_.take(tuple, kind, in)) {
     trees_.open(tuple, arrival->message);
     settle_trees();

@@ -6,6 +6,7 @@
 #include "engine/cluster/outgoing.h"
 #include "engine/cluster/reporter.h"
 #include "engine/cluster/resident.h"
+#include "engine/runtime/checkpoint/committer.h"
 
 namespace storm::cluster {
 
@@ -30,7 +31,7 @@ class Station {
 
  private:
   void place_tasks(const Start& start);
-  bool is_held_back() const { return outgoing_.is_full() || reporter_.is_full(); }
+  bool is_held_back() const { return resuming_ || outgoing_.is_full() || reporter_.is_full(); }
   void count_held_back(Instant now);
   void take_turn(Resident& resident);
   void deliver(TaskAddress sender, Envelope& envelope);
@@ -42,12 +43,19 @@ class Station {
   Work live(Summary summary);
   Work stop_after(Duration duration);
   Work pause_for(Duration time);
-  Work commit_as_written();
-  Work answer(uint64_t tuple, Question question, size_t spout);
-  Work hand_on();
+  Work answer(uint64_t tuple, Question question, size_t spout, std::string details);
   Work ack_as_written();
   Work until_written();
   bool have_ended() const;
+
+  // Those that serve a spout's commits, in station_commits.cpp.
+  Work tell_bolts(Question news, std::string details = {});
+  Work resume_windows();
+  void take_resumption(ByteReader details);
+  Work commit_as_written();
+  Work follow_windows(const Site& site, WindowProgress& progress);
+  int64_t figure_of(Figure figure);
+  Work hand_on();
 
   Environment& environment_;
   const Layout& layout_;
@@ -59,6 +67,9 @@ class Station {
   Outgoing outgoing_;
   Incoming incoming_;
   std::deque<Resident> residents_;
+  std::optional<Committer> committer_;
+  /// The bolts have yet to learn which windows were written.
+  bool resuming_ = false;
   Instant next_repeat_{};
   std::optional<Instant> held_since_;
   Duration blocked_{};

@@ -1,14 +1,8 @@
 #include <algorithm>
 
 #include "engine/cluster/station.h"
-#include "engine/runtime/checkpoint/snapshot.h"
 
 namespace storm::cluster {
-namespace {
-
-constexpr Duration kCommitInterval = std::chrono::seconds(1);
-
-}  // namespace
 
 bool Station::have_ended() const {
   return std::ranges::all_of(residents_, &Resident::has_ended);
@@ -21,9 +15,10 @@ Work Station::pause_for(Duration time) {
 }
 
 Work Station::live(Summary summary) {
+  if (resuming_) co_await resume_windows();
   if (const std::optional<size_t> earlier = component_.start_after) {
     const std::vector<const Site*> bolts = layout_.downstream_of(*earlier);
-    for (const Site* bolt : bolts) co_await outgoing_.ask(*bolt, Question::Passed, *earlier);
+    for (const Site* bolt : bolts) co_await outgoing_.probes().ask(*bolt, Question::Passed);
     residents_.front().task().release();
     residents_.front().wake();
   }
@@ -40,55 +35,37 @@ Work Station::live(Summary summary) {
 Work Station::stop_after(Duration duration) {
   co_await pause_for(duration);
   if (residents_.front().has_ended()) co_return;
+  if (committer_ && committer_->keeps_windows()) {
+    const Question news = committer_->is_behind() ? Question::StopBehind : Question::Stop;
+    co_await tell_bolts(news);
+  }
   residents_.front().task().stop();
   residents_.front().wake();
 }
 
-/// Notes the read position, follows what came before it through one bolt after the other, and commits it.
-Work Station::commit_as_written() {
-  Resident& spout = residents_.front();
-  const std::vector<const Site*> bolts = layout_.downstream_of(own_);
-  bool ended = false;
-  for (uint64_t barrier = 1; !ended; ++barrier) {
-    co_await pause_for(kCommitInterval);
-    spout.task().stop_at(barrier);
-    spout.wake();
-    while (!spout.has_ended() && spout.task().barrier() != barrier) co_await Pause::yield();
-    ended = spout.has_ended();
-    const SavedTask position = save_task(spout.task());
-    co_await hand_on();
-    for (const Site* bolt : bolts) co_await outgoing_.ask(*bolt, Question::HandedOn, own_);
-    StateReader state = position.reader();
-    spout.task().commit(state);
-  }
-}
-
-Work Station::answer(uint64_t tuple, Question question, size_t spout) {
-  if (question == Question::HandedOn) {
+Work Station::answer(uint64_t tuple, Question question, size_t spout, std::string details) {
+  bool yes = true;
+  if (question == Question::Passed) {
+    const std::vector<Component>& components = environment_.plan.components;
+    const Component& earlier = components[components[spout].start_after.value_or(spout)];
+    for (Resident& resident : residents_) {
+      while (!resident.task().has_passed(earlier)) co_await Pause::yield();
+    }
+  } else if (question == Question::HandedOn) {
     co_await hand_on();
     co_await outgoing_.until_credited();
     co_await until_written();
+  } else if (question == Question::AtMost || question == Question::Above) {
+    co_await residents_.front().flush();
+    ByteReader in(details);
+    const int64_t figure = figure_of(static_cast<Figure>(in.count()));
+    yes = (figure <= in.integer()) == (question == Question::AtMost);
+  } else if (question == Question::Resume) {
+    take_resumption(ByteReader(details));
   } else {
-    for (Resident& resident : residents_) {
-      while (!resident.task().has_passed(environment_.plan.components[spout])) co_await Pause::yield();
-    }
+    environment_.resumption.note_stop(spout, question == Question::StopBehind);
   }
-  worker_.ack(tuple);
-}
-
-/// Pauses until the station's bolts have emitted for all that they have been given so far.
-Work Station::hand_on() {
-  for (Resident& bolt : residents_) {
-    if (environment_.plan.components[bolt.address().component].is_spout()) continue;
-    for (int64_t until = kAfterAllTime;;) {
-      co_await bolt.flush();
-      const std::optional<Task::Holding> holding = bolt.task().holding();
-      if (!holding) break;
-      until = std::min(until, holding->until);
-      if (holding->closed >= until) break;
-      co_await pause_for(kCommitInterval);
-    }
-  }
+  yes ? worker_.ack(tuple) : worker_.fail(tuple);
 }
 
 Work Station::until_written() {

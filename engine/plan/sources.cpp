@@ -72,7 +72,10 @@ bool has_lag(const Component& component) {
 void plan_event_time(Plan& plan, size_t bolt, std::vector<bool>& watched) {
   Component& component = plan.components[bolt];
   const std::optional<WindowSpec>& window = component.blueprint.window;
-  if (!window || !window->time || (!window->lag && window->length)) return;
+  if (!window || !window->time) return;
+  // What is committed depends on the windows that are open.
+  const auto commits = [](const Component& spout) { return spout.blueprint.commits; };
+  if (!window->lag && window->length && std::ranges::none_of(plan.components, commits)) return;
   for (const size_t input : component.inputs) {
     Edge& edge = plan.edges[input];
     if (!edge.signals && !plan.components[edge.from].host)

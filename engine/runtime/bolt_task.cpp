@@ -16,7 +16,7 @@ class BoltTask final : public Task {
   BoltTask(Environment& environment, size_t component, size_t index)
       : Task(environment, component, index),
         frontier_(environment.plan, component_),
-        windows_(environment.plan, component_, environment.clock.epoch(), environment.began),
+        windows_(environment, component),
         emits_windows_(std::ranges::any_of(component_.blueprint.streams,
                                            [](const StreamSpec& stream) { return stream.schema.windowed; })),
         progress_{.rounds = frontier_.rounds()},
@@ -32,8 +32,17 @@ class BoltTask final : public Task {
   void flush_next() override { flush_asked_ = true; }
 
   std::optional<Holding> holding() const override {
-    if (has_ended() || !bolt_->holds_rows()) return std::nullopt;
-    return Holding{windows_.last_open_end(frontier_), windows_.watermark().closed};
+    if (windows_at_end_) return windows_at_end_;
+    const int64_t closed = windows_.watermark().closed;
+    if (!has_ended() && bolt_->holds_rows()) return Holding{windows_.last_open_end(frontier_), closed};
+    return has_own_windows() ? std::optional(Holding{closed, closed}) : std::nullopt;
+  }
+
+  void resume(const WrittenWindows& written) override {
+    const auto own = written.find(component_.id);
+    if (own == written.end() || !component_.blueprint.window) return;
+    windows_.resume(own->second);
+    bolt_->resume(own->second);
   }
 
  private:
@@ -48,10 +57,28 @@ class BoltTask final : public Task {
       if (frontier_.ended()) break;
       co_await catch_up();
     }
+    if (windows_.update_before_end(frontier_, received_at_))
+      co_await bolt_->advance(windows_.watermark(), out_);
+    if (emits_windows_) progress_.closed = windows_.watermark().closed;
+    if (windows_.leaves_open_windows()) {
+      leave_open_windows();
+      co_return;
+    }
+    if (has_own_windows()) windows_at_end_ = holding();
     if (windows_.update_at_end(frontier_, last_marker_at_))
       co_await bolt_->advance(windows_.watermark(), out_);
     co_await bolt_->finish(out_);
     if (component_.host) progress_.times = frontier_.times();
+  }
+
+  bool has_own_windows() const { return component_.blueprint.window && !component_.host; }
+
+  void leave_open_windows() {
+    if (!has_own_windows()) return;
+    windows_at_end_ = {kAfterAllTime, kBeforeAllTime};
+    if (bolt_->holds_rows())
+      context_.note("behind",
+                    "stopped before it had caught up, so it leaves its open windows to the next run");
   }
 
   Work take(Message message) {
@@ -145,6 +172,7 @@ class BoltTask final : public Task {
 
   Frontier frontier_;
   WindowClock windows_;
+  std::optional<Holding> windows_at_end_;
   bool emits_windows_;
   Marker progress_;
   std::deque<Waiting> waiting_;

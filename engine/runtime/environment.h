@@ -11,6 +11,7 @@
 #include "engine/plan/plan.h"
 #include "engine/runtime/clock.h"
 #include "engine/runtime/ledger.h"
+#include "engine/runtime/resumption.h"
 #include "engine/runtime/sinks.h"
 
 namespace storm {
@@ -51,6 +52,7 @@ class Environment {
   std::deque<Source> sources;
   std::vector<SpoutTask> spouts;
   Ledger ledger;
+  Resumption resumption{plan};
   /// By component: see Context::shared.
   std::vector<std::any> shared;
 

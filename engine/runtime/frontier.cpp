@@ -118,6 +118,16 @@ int64_t Frontier::closed(bool combined_only) const {
   return least;
 }
 
+int64_t Frontier::closed_even_if_ended() const {
+  int64_t least = kAfterAllTime;
+  for (const Inlet& inlet : inlets_) {
+    if (!inlet.windowed) continue;
+    for (const auto& marker : std::span(latest_).subspan(inlet.first_channel, inlet.channels))
+      least = std::min(least, marker ? marker->closed : kBeforeAllTime);
+  }
+  return least;
+}
+
 int64_t Frontier::furthest_closed() const {
   int64_t furthest = kBeforeAllTime;
   for (const std::shared_ptr<const Marker>& marker : latest_) {

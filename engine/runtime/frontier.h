@@ -30,6 +30,8 @@ class Frontier {
   /// The time by which the windows of all inputs that have any are complete. `combined_only` leaves out
   /// those that do not come from a combiner. After all time if that leaves none.
   int64_t closed(bool combined_only) const;
+  /// The same, for senders that end with windows left open.
+  int64_t closed_even_if_ended() const;
   /// The same of the channel that is furthest ahead.
   int64_t furthest_closed() const;
 

@@ -170,6 +170,7 @@ RunStats run_locally(const Plan& plan, const RunSettings& settings, const LocalO
   if (continuity.save_to != nullptr) warn_of_foreign_state(environment);
   Checkpointer checkpointer(environment, dataflow, continuity.save_to,
                             barrier_interval(plan, continuity, options.simulate));
+  if (continuity.commits) checkpointer.resume_windows();
   if (options.simulate) {
     Simulator simulator(dataflow, virtual_clock);
     Supervisor(simulator, environment, options, timeline, checkpointer).watch();

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "engine/api/window_keeper.h"
 #include "engine/runtime/replayer.h"
 #include "engine/runtime/task.h"
 
@@ -10,6 +11,8 @@ class SpoutTask final : public Task {
  public:
   SpoutTask(Environment& environment, size_t component, size_t index)
       : Task(environment, component, index),
+        environment_(environment),
+        component_index_(component),
         source_(environment.sources[component_.first_source + index]),
         spout_(component_.blueprint.make_spout(context_)) {
     if (component_.any_tracked && !component_.blueprint.tracks_itself)
@@ -19,10 +22,13 @@ class SpoutTask final : public Task {
 
   void release() override { held_ = false; }
   void stop() override {
+    if (!stopped_ && environment_.resumption.has(component_.first_source + context_.task_index()))
+      environment_.resumption.note_stop(component_index_, spout_->window_keeper()->is_behind());
     stopped_ = true;
     spout_->stop();
     if (!started_ || !component_.any_tracked) life_ = Work();
   }
+  Spout* spout() override { return spout_.get(); }
   void stop_at(uint64_t barrier) override { next_barrier_ = barrier; }
   void hold_end(bool held) override { holds_end_ = held; }
   bool awaits_end() const override { return at_end_; }
@@ -52,11 +58,6 @@ class SpoutTask final : public Task {
     resumed_ = state.flag();
     held_ = held_ && !resumed_;
     spout_->restore(state, has_ended());
-  }
-
-  void commit_work(StateReader& state) override {
-    state.flag();
-    spout_->commit(state);
   }
 
   /// Resumes the operator only when all that it has given is on its way.
@@ -135,6 +136,8 @@ class SpoutTask final : public Task {
 
   Round round_;
   Instant heard_at_{};
+  Environment& environment_;
+  size_t component_index_;
   Source& source_;
   std::unique_ptr<Spout> spout_;
   std::optional<Replayer> replayer_;

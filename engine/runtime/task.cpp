@@ -133,11 +133,6 @@ void Task::restore(StateReader& state) {
   restore_work(state);
 }
 
-void Task::commit(StateReader& state) {
-  state.flag();
-  commit_work(state);
-}
-
 void Task::relocate(const Plan& placed) {
   for (Outlet& outlet : outlets_) outlet.place(placed, context_);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -10,6 +11,9 @@
 #include "engine/runtime/task_context.h"
 
 namespace storm {
+
+/// By the id of a bolt: see Bolt::resume.
+using WrittenWindows = std::map<std::string, int64_t>;
 
 /// One instance of an operator, with its routing and its markers.
 ///
@@ -61,14 +65,18 @@ class Task {
   /// See Spout and Bolt for these. They cover the task's own state too.
   void save(StateWriter& state);
   void restore(StateReader& state);
-  void commit(StateReader& state);
+  /// Null for a bolt.
+  virtual Spout* spout() { return nullptr; }
+  /// For a bolt, before it is given a row of the spout that tells this.
+  virtual void resume(const WrittenWindows& /*written*/) {}
 
   /// Rows that a bolt has not emitted for. It will have once its windows have closed up to `until`.
   struct Holding {
     int64_t until;
     int64_t closed;
   };
-  /// Asked at a barrier.
+  /// Asked at a barrier. A bolt with its own windows always says, and once it has ended, how they were before
+  /// the end of its input closed them.
   virtual std::optional<Holding> holding() const { return std::nullopt; }
 
  protected:
@@ -82,7 +90,6 @@ class Task {
   virtual std::optional<Instant> next_progress() const { return std::nullopt; }
   virtual void save_work(StateWriter& state) = 0;
   virtual void restore_work(StateReader& state) = 0;
-  virtual void commit_work(StateReader& /*state*/) {}
   bool has_ended() const { return life_ && life_->done(); }
 
   /// Routes rows into the outbox of the turn under way.

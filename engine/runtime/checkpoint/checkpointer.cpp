@@ -17,10 +17,14 @@ Checkpointer::Checkpointer(Environment& environment, Dataflow& dataflow, StateFo
       dataflow_(dataflow),
       folder_(folder),
       interval_(interval),
-      pending_(environment.plan, dataflow),
+      commits_(environment, dataflow),
       // The first is taken at once, since a source may not start from the same place twice.
       due_(interval ? Instant() : Instant::max()) {
   if (folder_ != nullptr) dataflow_.hold_last_end();
+}
+
+void Checkpointer::resume_windows() {
+  if (folder_ == nullptr) commits_.resume();
 }
 
 Instant Checkpointer::next_step() const {
@@ -62,12 +66,11 @@ void Checkpointer::go_on(Instant stopped_at) {
 }
 
 void Checkpointer::save() {
-  ReadPositions positions(environment_.plan, dataflow_);
   if (folder_ != nullptr) {
     write_behind(has_moved() ? std::optional(take_snapshot(environment_, dataflow_)) : std::nullopt,
-                 std::move(positions));
-  } else if (std::optional<ReadPositions> written = pending_.advance(std::move(positions))) {
-    write_behind(std::nullopt, std::move(*written));
+                 commits_.of_checkpoint());
+  } else if (std::optional<Commit> commit = commits_.advance()) {
+    write_behind(std::nullopt, std::move(*commit));
   }
 }
 
@@ -85,15 +88,14 @@ bool Checkpointer::has_moved() {
   return std::exchange(last_seen_, seen.bytes()) != seen.bytes();
 }
 
-void Checkpointer::write_behind(std::optional<Checkpoint> checkpoint, ReadPositions positions) {
-  std::packaged_task<void()> write([this, checkpoint = std::move(checkpoint),
-                                    positions = std::move(positions),
+void Checkpointer::write_behind(std::optional<Checkpoint> checkpoint, Commit commit) {
+  std::packaged_task<void()> write([this, checkpoint = std::move(checkpoint), commit = std::move(commit),
                                     sizes = environment_.sinks.sizes()]() mutable {
     // The run's own thread tells of an output that has failed.
     if (!environment_.sinks.await(sizes, checkpoint.has_value())) return;
     if (checkpoint) folder_->store(*checkpoint);
     checkpoint.reset();
-    positions.commit();
+    commit();
   });
   writing_ = write.get_future();
   writer_ = std::jthread([this, write = std::move(write)]() mutable {
@@ -114,7 +116,7 @@ void Checkpointer::give_up(Host& host) {
 
 void Checkpointer::finish(bool complete) {
   if (writing_.valid()) writing_.get();
-  if (complete && folder_ == nullptr) ReadPositions(environment_.plan, dataflow_).commit();
+  if (complete && folder_ == nullptr) commits_.of_end()();
 }
 
 }  // namespace storm

@@ -19,6 +19,9 @@ class Checkpointer {
   Checkpointer(Environment& environment, Dataflow& dataflow, StateFolder* folder,
                std::optional<Duration> interval);
 
+  /// For a run that commits, before its first turn.
+  void resume_windows();
+
   /// When to call `step` next, and a descriptor that is readable when to call it sooner.
   Instant next_step() const;
   int fd() const { return written_.fd(); }
@@ -36,13 +39,13 @@ class Checkpointer {
   void go_on(Instant stopped_at);
   void save();
   bool has_moved();
-  void write_behind(std::optional<Checkpoint> checkpoint, ReadPositions positions);
+  void write_behind(std::optional<Checkpoint> checkpoint, Commit commit);
 
   Environment& environment_;
   Dataflow& dataflow_;
   StateFolder* folder_;
   std::optional<Duration> interval_;
-  PendingCommits pending_;
+  Commits commits_;
   Instant due_;
   bool draining_ = false;
   bool stopping_ = false;

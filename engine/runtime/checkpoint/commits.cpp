@@ -1,51 +1,74 @@
 #include "engine/runtime/checkpoint/commits.h"
 
-#include "engine/runtime/checkpoint/snapshot.h"
+#include <algorithm>
 
 namespace storm {
 
-ReadPositions::ReadPositions(const Plan& plan, Dataflow& dataflow) {
-  for (size_t index = 0; index < plan.components.size(); ++index) {
-    const Component& component = plan.components[index];
+Commits::Commits(Environment& environment, Dataflow& dataflow)
+    : plan_(environment.plan), dataflow_(dataflow) {
+  std::vector<bool> reached(plan_.components.size());
+  for (size_t index = 0; index < plan_.components.size(); ++index) {
+    const Component& component = plan_.components[index];
     for (size_t task = 0; component.blueprint.commits && task < component.tasks; ++task)
-      tasks_.emplace_back(&dataflow.task(index, task), save_task(dataflow.task(index, task)));
-  }
-}
-
-void ReadPositions::commit() const {
-  for (const auto& [task, saved] : tasks_) {
-    StateReader state = saved.reader();
-    task->commit(state);
-  }
-}
-
-PendingCommits::PendingCommits(const Plan& plan, Dataflow& dataflow) {
-  std::vector<bool> reached(plan.components.size());
-  for (size_t index = 0; index < plan.components.size(); ++index) {
-    const Component& component = plan.components[index];
-    for (size_t task = 0; reached[index] && task < component.tasks; ++task)
-      bolts_.push_back(&dataflow.task(index, task));
+      committers_.emplace_back(environment, index, task, *dataflow.task(index, task).spout());
+    if (reached[index]) bolts_.push_back(index);
     if (!reached[index] && !component.blueprint.commits) continue;
-    for (const size_t output : component.outputs) reached[plan.edges[output].to] = true;
+    for (const size_t output : component.outputs) reached[plan_.edges[output].to] = true;
   }
 }
 
-void PendingCommits::follow(Pending& pending) const {
+Commits::Positions Commits::positions() const {
+  Positions positions;
+  for (const Committer& committer : committers_) positions.push_back(committer.position());
+  return positions;
+}
+
+Commit Commits::of_checkpoint() const {
+  return [this, saved = positions()] {
+    for (size_t i = 0; i < saved.size(); ++i) committers_[i].commit(saved[i]);
+  };
+}
+
+void Commits::resume() {
+  for (const Committer& committer : committers_) {
+    const WrittenWindows written = committer.resume();
+    for (const size_t bolt : bolts_) {
+      for (size_t task = 0; task < plan_.components[bolt].tasks; ++task)
+        dataflow_.task(bolt, task).resume(written);
+    }
+  }
+}
+
+/// Of all its tasks together.
+std::optional<Task::Holding> Commits::holding_of(size_t bolt) const {
+  std::optional<Task::Holding> all;
+  for (size_t task = 0; task < plan_.components[bolt].tasks; ++task) {
+    const std::optional<Task::Holding> one = dataflow_.task(bolt, task).holding();
+    if (one)
+      all = all ? Task::Holding{std::max(all->until, one->until), std::min(all->closed, one->closed)} : *one;
+  }
+  return all;
+}
+
+void Commits::follow(Pending& pending) const {
   for (; pending.holder < bolts_.size(); ++pending.holder, pending.until.reset()) {
-    const std::optional<Task::Holding> holding = bolts_[pending.holder]->holding();
+    const size_t bolt = bolts_[pending.holder];
+    const std::optional<Task::Holding> holding = holding_of(bolt);
     if (!holding) continue;
     pending.until = std::min(pending.until.value_or(kAfterAllTime), holding->until);
     if (holding->closed < *pending.until) return;
+    pending.windows[bolt].written = holding->closed;
   }
 }
 
-std::optional<ReadPositions> PendingCommits::advance(ReadPositions latest) {
-  pending_.push_back({std::move(latest)});
-  std::optional<ReadPositions> written;
+std::optional<Commit> Commits::advance() {
+  Positions latest = positions();
+  pending_.push_back({latest, std::vector<WindowProgress>(plan_.components.size())});
+  std::optional<Pending> settled;
   for (Pending& pending : std::exchange(pending_, {})) {
     follow(pending);
     if (pending.holder == bolts_.size()) {
-      written = std::move(pending.positions);
+      settled = std::move(pending);
       pending_.clear();
       continue;
     }
@@ -55,7 +78,21 @@ std::optional<ReadPositions> PendingCommits::advance(ReadPositions latest) {
       pending_.pop_back();
     pending_.push_back(std::move(pending));
   }
-  return written;
+  if (!settled) return std::nullopt;
+  return [this, settled = std::move(*settled), read = std::move(latest)] {
+    for (size_t i = 0; i < read.size(); ++i)
+      committers_[i].commit_settled(settled.positions[i], read[i], settled.windows);
+  };
+}
+
+Commit Commits::of_end() const {
+  std::vector<WindowProgress> windows(plan_.components.size());
+  for (const size_t bolt : bolts_) {
+    if (const auto holding = holding_of(bolt)) windows[bolt] = {holding->closed, holding->until};
+  }
+  return [this, read = positions(), windows = std::move(windows)] {
+    for (size_t i = 0; i < read.size(); ++i) committers_[i].commit_end(read[i], windows);
+  };
 }
 
 }  // namespace storm

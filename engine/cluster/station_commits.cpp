@@ -1,0 +1,131 @@
+#include <algorithm>
+
+#include "engine/cluster/station.h"
+
+namespace storm::cluster {
+namespace {
+
+constexpr Duration kCommitInterval = std::chrono::seconds(1);
+
+bool is_end_of_time(int64_t time) {
+  return time == kBeforeAllTime || time == kAfterAllTime;
+}
+
+// Windows end on whole slides, which take fewer questions to learn than milliseconds.
+int64_t in_slides(int64_t time, const Component& bolt) {
+  return is_end_of_time(time) ? time : time / bolt.blueprint.window->slide;
+}
+
+int64_t from_slides(int64_t slides, const Component& bolt) {
+  return is_end_of_time(slides) ? slides : slides * bolt.blueprint.window->slide;
+}
+
+}  // namespace
+
+Work Station::tell_bolts(Question news, std::string details) {
+  for (const Site* bolt : layout_.downstream_of(own_)) co_await outgoing_.probes().ask(*bolt, news, details);
+}
+
+Work Station::resume_windows() {
+  const WrittenWindows written = committer_->resume();
+  for (Resident& resident : residents_) resident.task().resume(written);
+  const size_t source = component_.first_source + residents_.front().address().task;
+  const std::optional<size_t> lanes = environment_.resumption.finite_lanes(source);
+  ByteWriter details;
+  details.put_count(source);
+  details.put_flag(lanes.has_value());
+  details.put_count(lanes.value_or(0));
+  for (const auto& [id, time] : written) {
+    details.put_bytes(id);
+    details.put_int(time);
+  }
+  co_await tell_bolts(Question::Resume, details.take());
+  resuming_ = false;
+}
+
+void Station::take_resumption(ByteReader details) {
+  const size_t source = details.index(environment_.plan.sources);
+  const bool is_finite = details.flag();
+  const size_t lanes = details.count();
+  environment_.resumption.add(source, is_finite ? std::optional(lanes) : std::nullopt);
+  WrittenWindows written;
+  while (!details.empty()) {
+    const std::string id(details.bytes());
+    written[id] = details.integer();
+  }
+  for (Resident& resident : residents_) resident.task().resume(written);
+}
+
+/// Notes the read position, follows what came before it through one bolt after the other, and commits it.
+Work Station::commit_as_written() {
+  Resident& spout = residents_.front();
+  std::vector<WindowProgress> windows(environment_.plan.components.size(), {0, 0});
+  bool ended = false;
+  for (uint64_t barrier = 1; !ended; ++barrier) {
+    co_await pause_for(kCommitInterval);
+    spout.task().stop_at(barrier);
+    spout.wake();
+    while (!spout.has_ended() && spout.task().barrier() != barrier) co_await Pause::yield();
+    ended = spout.has_ended();
+    const SavedTask position = committer_->position();
+    co_await hand_on();
+    bool settled = true;
+    for (const Site* bolt : layout_.downstream_of(own_)) {
+      if (WindowProgress& progress = windows[bolt->component];
+          environment_.plan.components[bolt->component].blueprint.window) {
+        co_await follow_windows(*bolt, progress);
+        settled = settled && progress.written >= progress.open;
+      }
+      co_await outgoing_.probes().ask(*bolt, Question::HandedOn);
+    }
+    if (settled) {
+      committer_->commit_settled(position, committer_->position(), windows);
+    } else if (ended) {
+      committer_->commit_end(position, windows);
+    }
+  }
+}
+
+/// Pauses until the bolt has closed the windows that its rows so far are in, or has ended.
+Work Station::follow_windows(const Site& site, WindowProgress& progress) {
+  const Component& bolt = environment_.plan.components[site.component];
+  Probes& probes = outgoing_.probes();
+  int64_t open = in_slides(progress.open, bolt);
+  int64_t unclosed = ~in_slides(progress.written, bolt);
+  int64_t running = 1;
+  for (bool first = true; first || (running == 1 && ~unclosed < open); first = false) {
+    if (!first) co_await pause_for(kCommitInterval);
+    if (residents_.front().has_ended()) co_await probes.learn(site, Figure::Running, running);
+    if (first || running == 0) co_await probes.learn(site, Figure::Open, open);
+    co_await probes.learn(site, Figure::Unclosed, unclosed);
+  }
+  progress = {from_slides(~unclosed, bolt), from_slides(open, bolt)};
+}
+
+/// Of the station's own task, which has windows.
+int64_t Station::figure_of(Figure figure) {
+  Resident& bolt = residents_.front();
+  if (figure == Figure::Running) return bolt.has_ended() ? 0 : 1;
+  const Task::Holding holding = bolt.task().holding().value_or(Task::Holding{});
+  return figure == Figure::Open ? in_slides(holding.until, component_)
+                                : ~in_slides(holding.closed, component_);
+}
+
+/// Pauses until the station's bolts have emitted for all that they have been given so far, but for what is in
+/// windows of their own.
+Work Station::hand_on() {
+  for (Resident& bolt : residents_) {
+    const Component& component = environment_.plan.components[bolt.address().component];
+    if (component.is_spout()) continue;
+    for (int64_t until = kAfterAllTime;;) {
+      co_await bolt.flush();
+      const std::optional<Task::Holding> holding = bolt.task().holding();
+      if (!holding || component.blueprint.window) break;
+      until = std::min(until, holding->until);
+      if (holding->closed >= until) break;
+      co_await pause_for(kCommitInterval);
+    }
+  }
+}
+
+}  // namespace storm::cluster
