@@ -10,6 +10,9 @@ namespace storm {
 /// with all the libraries that it has loaded, so a worker needs none of them installed.
 std::string pack_jar(const ScratchFolder& folder, std::string_view job, std::string_view description);
 
+/// Throws a RunError if the path has a file, other than an empty one, that `pack_jar` did not make.
+void check_can_keep_jar(const std::string& path);
+
 /// Copies it to where the user wants it, for the user alone to read, since a topology may hold passwords.
 void keep_jar(const std::string& jar, const std::string& path);
 

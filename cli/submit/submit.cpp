@@ -130,6 +130,7 @@ int submit_command(const RunArguments& run, const SubmitArguments& submit, const
   const cluster::Job job = job_of(run, loaded->plan, session.settings());
   const std::optional<std::string> own_output = submit.jar ? submit.jar : run.stats_json;
   check_paths(*loaded, job.settings, own_output ? std::vector{*own_output} : std::vector<std::string>());
+  if (submit.jar) check_can_keep_jar(*submit.jar);
   const Plan plan = job.plan(registry);
   const cluster::Layout layout(plan);
 

@@ -10,10 +10,12 @@ import json
 import os
 import random
 import selectors
+import shutil
 import struct
 import subprocess
 import sys
 import time
+import zipfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -202,13 +204,27 @@ def settle(roots: Iterable[Root], failed: bool) -> None:
             root.end(Kind.FAILED if failed else Kind.ACKED)
 
 
+def install(program: Path, folder: Path) -> None:
+    """Copies the program to a folder, which as its JAVA_HOME makes it submit to this mock."""
+    shutil.copy(program, folder / "storm-run")
+    for part in "adapter", "bin":
+        (folder / part).mkdir()
+    (folder / "adapter/storm-run-adapter.jar").touch()
+    java = folder / "bin/java"
+    java.write_text(f'#!/bin/sh\nexec "{sys.executable}" -B "{Path(__file__).resolve()}" "$@"\n')
+    java.chmod(0o755)
+
+
 def main(arguments: list[str]) -> None:
     if "stormrun.Pack" in arguments:
         content, jar = arguments[-2:]
-        Path(jar).write_text(content)
+        with zipfile.ZipFile(jar, "w") as packed:
+            packed.comment = content.encode()
+            packed.write(Path(content) / "storm-run-topology.json", "storm-run-topology.json")
         return
     jar = next(word for word in arguments if word.startswith("-Dstorm.jar=")).partition("=")[2]
-    cluster = Cluster(Path(Path(jar).read_text()))
+    with zipfile.ZipFile(jar) as packed:
+        cluster = Cluster(Path(packed.comment.decode()))
     cluster.run()
     cluster.stop()
 

@@ -2,12 +2,13 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
+import zipfile
 from pathlib import Path
 
+import mock_storm
 from harness import PROGRAM, ROOT, Json, ProcessTest, chain, node
 
 SAMPLES = ROOT / "topologies"
@@ -59,13 +60,7 @@ class SubmitTest(ProcessTest):
     @classmethod
     def setUpClass(cls) -> None:
         cls.installed = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
-        shutil.copy(PROGRAM, cls.installed / "storm-run")
-        for folder in "adapter", "bin":
-            (cls.installed / folder).mkdir()
-        (cls.installed / "adapter/storm-run-adapter.jar").touch()
-        java = cls.installed / "bin/java"
-        java.write_text(f'#!/bin/sh\nexec "{sys.executable}" -B "{ROOT}/tests/process/mock_storm.py" "$@"\n')
-        java.chmod(0o755)
+        mock_storm.install(Path(PROGRAM), cls.installed)
 
     def setUp(self) -> None:
         super().setUp()
@@ -228,6 +223,21 @@ class SubmitTest(ProcessTest):
             with self.subTest(options):
                 self.assertIn("cannot write", self.call("submit", "topology.yaml", *options, status=1)[1])
                 self.assertEqual({file: file.read_bytes() for file in self.folder.iterdir()}, before)
+
+    def test_only_its_own_jar_is_written_over(self) -> None:
+        self.save(chain(READ, PRINT))
+        jar = self.folder / "bolts.jar"
+        with zipfile.ZipFile(jar, "w") as own:
+            own.writestr("my/Bolt.class", "a year of work")
+        before = jar.read_bytes()
+        _, errors = self.call("submit", "topology.yaml", "--jar=bolts.jar", status=1)
+        self.assertIn("cannot write bolts.jar: it exists, and storm-run did not make it", errors)
+        self.assertEqual(jar.read_bytes(), before)
+        jar.write_bytes(b"")
+        for name in "first", "second":
+            self.call("submit", "topology.yaml", "--jar=bolts.jar", f"--name={name}")
+            with zipfile.ZipFile(jar) as written:
+                self.assertEqual(json.loads(written.read("storm-run-topology.json"))["name"], name)
 
     def test_a_child_may_die_only_if_it_is_said_to_keep_nothing(self) -> None:
         (self.folder / "lines.txt").write_text("\n".join(LINES[:60]))
