@@ -1,26 +1,9 @@
 #include <algorithm>
 
 #include "engine/runtime/dataflow.h"
+#include "engine/runtime/early_ends.h"
 
 namespace storm {
-namespace {
-
-/// Whether a spout that has read all may not wait for the others: they might never end, or a join that
-/// streams would have to put all their rows aside.
-bool ends_at_once(const Plan& plan, size_t spout) {
-  if (!plan.components[spout].is_spout()) return false;
-  const std::vector<bool> reached = plan.downstream_of(spout);
-  for (size_t index = 0; index < reached.size(); ++index) {
-    const Blueprint& other = plan.components[index].blueprint;
-    if (index != spout && plan.components[index].is_spout() && (!other.paths || other.external)) return true;
-    const std::optional<Keying>& keying = other.keying;
-    if (reached[index] && keying && keying->result == Keying::Result::Join && !keying->whole_keys)
-      return true;
-  }
-  return false;
-}
-
-}  // namespace
 
 void Dataflow::raise_barrier(Instant now) {
   ++barrier_;
@@ -56,8 +39,12 @@ void Dataflow::settle_ends(Instant now) {
     awaits_last_barrier_ = std::ranges::count(slots_, Ending::Waits, &Slot::ending) > 0;
     return;
   }
-  for (size_t index = 0; index < plan_.components.size(); ++index) {
-    if (std::ranges::none_of(slots_of(index), reads) && ends_at_once(plan_, index)) let_end(index, now);
+  std::vector<bool> reading(plan_.components.size());
+  for (size_t index = 0; index < reading.size(); ++index)
+    reading[index] = std::ranges::any_of(slots_of(index), reads);
+  for (size_t index = 0; index < reading.size(); ++index) {
+    if (plan_.components[index].is_spout() && !reading[index] && must_end_early(plan_, index, reading))
+      let_end(index, now);
   }
 }
 

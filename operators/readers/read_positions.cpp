@@ -90,13 +90,8 @@ void ReaderInput::resume(const InputTerms& earlier) {
     cannot_resume(saved_.begin()->second.begin()->second.part.file.path + " is no longer among the inputs",
                   "put it back");
   }
-  for (const InputFile* file : added) {
-    if (live_tasks_.empty()) {
-      warn_unread(*file);
-    } else {
-      share_out(*file);
-    }
-  }
+  if (!added.empty() && live_tasks_.empty()) refuse_unread(added.front()->path + " is new");
+  for (const InputFile* file : added) share_out(*file);
 }
 
 void ReaderInput::resume_part(SavedPart saved, const InputFile& file) {
@@ -109,16 +104,16 @@ void ReaderInput::resume_part(SavedPart saved, const InputFile& file) {
   ByteReader::require(part.at.bytes <= size || !is_plain(file.path));
   if (part.at.done) context_.read_progress().done += size;
   const bool stranded = !part.at.done && std::ranges::count(live_tasks_, saved.task) == 0;
-  if (stranded && live_tasks_.empty()) warn_unread(file);
-  (stranded && !live_tasks_.empty() ? next_share() : parts_[saved.task]).push_back(std::move(part));
+  if (stranded && live_tasks_.empty()) refuse_unread(file.path + " has grown");
+  (stranded ? next_share() : parts_[saved.task]).push_back(std::move(part));
 }
 
-void ReaderInput::warn_unread(const InputFile& file) {
-  context_.warn(
-      "unread " + file.path,
-      fmt::format("{} has grown or is new, but that is not read, as this reader had ended while others "
-                  "went on; to read it, start over with an empty --state folder",
-                  file.path));
+void ReaderInput::refuse_unread(const std::string& change) const {
+  cannot_resume(
+      fmt::format("{}, but an earlier run has given results that rest on the end of {}, such as those "
+                  "of a join",
+                  change, quote(context_.component_id())),
+      "take away what was added");
 }
 
 }  // namespace storm

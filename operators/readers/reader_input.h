@@ -26,7 +26,8 @@ class ReaderInput {
 
   void save(size_t task, ByteWriter& state) const;
   /// Once every task is restored, the parts are those of the checkpoint. What has been added since goes to
-  /// tasks that have not ended. Throws a RunError if the files are not what they were.
+  /// tasks that have not ended. Throws a RunError if the files are not what they were, or all tasks have
+  /// ended and there is more to read.
   void restore(size_t task, ByteReader& state, bool ended);
 
  private:
@@ -43,7 +44,7 @@ class ReaderInput {
   // In read_positions.cpp.
   void resume(const InputTerms& earlier);
   void resume_part(SavedPart saved, const InputFile& file);
-  void warn_unread(const InputFile& file);
+  [[noreturn]] void refuse_unread(const std::string& change) const;
 
   /// Of the task that made it. It serves only until the run begins.
   Context& context_;
