@@ -131,17 +131,22 @@ void Sandbox::open_libraries() {
                                                    {LUA_UTF8LIBNAME, luaopen_utf8}}};
   lua_State* lua = state();
   for (const auto& [name, open] : kLibraries) luaL_requiref(lua, name, open, 1);
+  lua_getglobal(lua, LUA_MATHLIBNAME);
+  lua_getfield(lua, -1, "random");
+  lua_getupvalue(lua, -1, 1);
+  random_state_ = {static_cast<char*>(lua_touserdata(lua, -1)), lua_rawlen(lua, -1)};
+  lua_rawsetp(lua, LUA_REGISTRYINDEX, &random_state_);
   clear();
   lua_register(lua, "print", print);
   lua_register(lua, "warn", print);
   const std::string& id = context_.component_id();
-  luaL_loadbuffer(lua, kRestrictions.data(), kRestrictions.size(), "=library");
+  luaL_loadbuffer(lua, kRestrictions.data(), kRestrictions.size(), kLibraryChunkName);
   lua_pushcfunction(lua, is_abandoned);
   lua_pushinteger(lua, static_cast<lua_Integer>(context_.settings().seed));
   lua_pushinteger(lua, static_cast<lua_Integer>(XXH64(id.data(), id.size(), context_.task_index())));
   lua_call(lua, 3, 0);
   if (!context_.is_simulated()) return;
-  luaL_loadbuffer(lua, kSortedPairs.data(), kSortedPairs.size(), "=library");
+  luaL_loadbuffer(lua, kSortedPairs.data(), kSortedPairs.size(), kLibraryChunkName);
   lua_call(lua, 0, 0);
 }
 

@@ -4,6 +4,7 @@
 #include <lua.hpp>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,7 @@ namespace storm::lua {
 constexpr size_t kMemoryLimit = 256 * kMiB;
 /// What Lua calls users' code in its messages, which so begin with `lua:LINE: `.
 constexpr const char* kChunkName = "=lua";
+constexpr const char* kLibraryChunkName = "=library";
 
 using State = std::unique_ptr<lua_State, decltype(&lua_close)>;
 
@@ -38,6 +40,9 @@ class Sandbox {
   static Sandbox& of(lua_State* lua) { return **static_cast<Sandbox**>(lua_getextraspace(lua)); }
   lua_State* state() const { return state_.get(); }
   Context& context() const { return context_; }
+
+  /// What `math.random` goes on from.
+  std::span<char> random_state() const { return random_state_; }
 
   /// Leaves the value on top of the stack there for good, and gives its index.
   int pin();
@@ -89,6 +94,7 @@ class Sandbox {
   Instant left_at_{};
   bool abandoned_ = false;
   std::exception_ptr thrown_;
+  std::span<char> random_state_;
   State state_;
 };
 

@@ -6,6 +6,7 @@
 #include "engine/data/errors.h"
 #include "operators/lua/runner.h"
 #include "operators/lua/values.h"
+#include "operators/lua/variables.h"
 
 namespace storm {
 namespace {
@@ -19,7 +20,10 @@ struct ScriptConfig {
 class Script final : public Bolt {
  public:
   Script(const ScriptConfig& config, Context& context)
-      : config_(config), context_(context), runner_(config.program, config.streams, context) {
+      : config_(config),
+        context_(context),
+        runner_(config.program, config.streams, context),
+        variables_(runner_, config.program, config.streams) {
     for (const Input& input : config.inputs) {
       names_.push_back(pin(input.stream));
       pin(input.from);
@@ -29,7 +33,7 @@ class Script final : public Bolt {
 
   Work process(Rows rows, Output& out) override {
     given_rows_ = true;
-    co_await runner_.load(out);
+    co_await variables_.load(out);
     for (size_t row = 0; (row = process_while_plain(rows, row, out)) < rows.size(); ++row) {
       if (paused_) co_await runner_.complete();
       if (const auto& failure = runner_.failure()) {
@@ -40,7 +44,19 @@ class Script final : public Bolt {
   }
 
   Work tick(Output& out) override { return call_if_defined("tick", out); }
-  Work finish(Output& out) override { return call_if_defined("finish", out); }
+
+  Work finish(Output& out) override {
+    co_await call_if_defined("finish", out);
+    finished_ = true;
+  }
+
+  Work flush(Output& out) override { return variables_.load(out); }
+
+  void save(StateWriter& state) override {
+    if (!finished_) variables_.save(state);
+  }
+
+  void restore(StateReader& state) override { variables_.restore(state); }
 
   /// There is no telling what its variables hold, only whether it has a later chance to emit that.
   bool holds_rows() const override {
@@ -86,7 +102,7 @@ class Script final : public Bolt {
   }
 
   Work call_if_defined(const char* function, Output& out) {
-    co_await runner_.load(out);
+    co_await variables_.load(out);
     if (!runner_.push_function(function)) co_return;
     if (!runner_.start(0, out)) co_await runner_.complete();
     runner_.require_success();
@@ -95,10 +111,12 @@ class Script final : public Bolt {
   const ScriptConfig& config_;
   Context& context_;
   lua::Runner runner_;
+  lua::Variables variables_;
   /// By input: where its stream's name is pinned, followed by its sender's id and its fields' names.
   std::vector<int> names_;
   bool paused_ = false;
   bool given_rows_ = false;
+  bool finished_ = false;
 };
 
 Blueprint plan_script(const Planning& planning) {
@@ -117,11 +135,12 @@ Blueprint plan_script(const Planning& planning) {
   return {.make_bolt = tasks_of<Script>(config),
           .streams = config.streams,
           .takes_ticks = config.program.defines.contains("tick"),
+          .may_be_slow = true,
           .rejects = true,
           .passes_origins = true,
           .depends_on_tasks = true,
           .depends_on_order = true,
-          .keeps = Keeps::Foreign};
+          .keeps = Keeps::Variables};
 }
 
 }  // namespace

@@ -43,6 +43,18 @@ std::string grouping_text(const Plan& plan, const Edge& edge) {
          (grouping.script.empty() ? "" : " " + grouping.script);
 }
 
+std::string option_term(const OptionSpec& option) {
+  return "the option " + option.name;
+}
+
+std::string grouping_term(const Edge& edge) {
+  return fmt::format("the grouping of input {}", edge.input + 1);
+}
+
+std::string windowing_term(const Edge& edge) {
+  return fmt::format("the windowing of input {}", edge.input + 1);
+}
+
 void add_state_terms(const Plan& plan, const Component& component, Terms& terms) {
   const Blueprint& blueprint = component.blueprint;
   if (blueprint.keying) {
@@ -56,30 +68,52 @@ void add_state_terms(const Plan& plan, const Component& component, Terms& terms)
     if (option.may_change || !component.options.has(option.name)) continue;
     // Defaults are left out, so that a later release can add options.
     const std::string value = one_line(component.options.node(option.name));
-    if (value != option.fallback) terms.emplace_back("the option " + option.name, value);
+    if (value != option.fallback) terms.emplace_back(option_term(option), value);
   }
   const bool keeps_rows = !blueprint.keying || blueprint.keying->result != Keying::Result::Totals;
   for (const size_t input : component.inputs) {
     const Edge& edge = plan.edges[input];
     const Schema& schema = plan.stream_of(plan.feed_of(edge)).schema;
-    terms.emplace_back(fmt::format("the grouping of input {}", edge.input + 1), grouping_text(plan, edge));
+    terms.emplace_back(grouping_term(edge), grouping_text(plan, edge));
     if (keeps_rows)
       terms.emplace_back(fmt::format("the row of input {}", edge.input + 1), as_list(schema.names()));
-    if (schema.windowed) terms.emplace_back(fmt::format("the windowing of input {}", edge.input + 1), "on");
+    if (schema.windowed) terms.emplace_back(windowing_term(edge), "on");
   }
 }
 
-std::string value_of(const Terms& terms, const std::string& name) {
-  const auto found = std::ranges::find(terms, name, &Terms::value_type::first);
-  return found == terms.end() ? "not set" : found->second;
+/// What the terms that are left out at their defaults stand for.
+Terms default_terms(const Plan& plan, const Component& component) {
+  Terms terms;
+  for (const OptionSpec& option : component.spec->options) {
+    if (option.fallback) terms.emplace_back(option_term(option), *option.fallback);
+  }
+  for (const size_t input : component.inputs) {
+    const Edge& edge = plan.edges[input];
+    terms.emplace_back(windowing_term(edge), "off");
+    // A checkpoint that has no variables does not depend on the grouping.
+    if (component.blueprint.keeps == Keeps::Variables)
+      terms.emplace_back(grouping_term(edge), grouping_text(plan, edge));
+  }
+  return terms;
 }
 
-std::optional<std::string> changed_term(const std::string& id, const Terms& before, const Terms& now) {
+std::optional<std::string> value_of(const std::string& name, const Terms& terms, const Terms& defaults) {
+  for (const Terms* some : {&terms, &defaults}) {
+    const auto found = std::ranges::find(*some, name, &Terms::value_type::first);
+    if (found != some->end()) return found->second;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> changed_term(const std::string& id, const Terms& before, const Terms& now,
+                                        const Terms& defaults) {
   for (const Terms* terms : {&now, &before}) {
     for (const auto& [name, value] : *terms) {
-      if (value_of(before, name) == value_of(now, name)) continue;
-      return fmt::format("{} of {} was {} and is now {}", name, quote(id), quote(value_of(before, name)),
-                         quote(value_of(now, name)));
+      const std::optional<std::string> was = value_of(name, before, defaults);
+      const std::optional<std::string> is = value_of(name, now, defaults);
+      if (was == is) continue;
+      return fmt::format("{} of {} was {} and is now {}", name, quote(id), was ? quote(*was) : "left out",
+                         is ? quote(*is) : "left out");
     }
   }
   return std::nullopt;
@@ -98,6 +132,8 @@ Terms terms_of(const Plan& plan, const Component& component, bool writes_file) {
     const Edge& edge = plan.edges[input];
     terms.emplace_back(fmt::format("input {}", edge.input + 1),
                        plan.sender_of(edge).id + "." + plan.stream_of(plan.feed_of(edge)).name);
+    if (component.blueprint.keeps == Keeps::Variables)
+      terms.emplace_back(grouping_term(edge), grouping_text(plan, edge));
   }
   if (component.blueprint.keeps == Keeps::State || writes_file) add_state_terms(plan, component, terms);
   return terms;
@@ -121,8 +157,8 @@ std::optional<std::string> obstacle_to_resuming(const Plan& plan, const Checkpoi
       return fmt::format("numTasks of {} was {} and is now {}, but state stays with its task", quote(*id),
                          saved.tasks.size(), component.tasks);
     }
-    if (auto change = changed_term(*id, saved.terms, terms_of(plan, component, saved.output.has_value())))
-      return change;
+    const Terms terms = terms_of(plan, component, saved.output.has_value());
+    if (auto change = changed_term(*id, saved.terms, terms, default_terms(plan, component))) return change;
   }
   return std::nullopt;
 }
