@@ -85,7 +85,7 @@ class StateTest(Resuming):
         self.resume(topology())
         self.resume(topology(top=10))
         self.assertIn('top of "best" was "10" and is now "3"', self.resume(topology(top=3), status=2)[1])
-        self.assertIn('by of "best" was left out and', self.resume(topology(by="line"), status=2)[1])
+        self.assertIn("was left out and", self.resume(topology(**{"rank-field": "place"}), status=2)[1])
 
     def test_a_damaged_checkpoint_gives_way_to_the_one_before(self) -> None:
         self.resume(counting())
@@ -254,7 +254,8 @@ class ScriptTest(Resuming):
               end
             end
             function finish()
-              emit(table.concat({n, whole, seen.a, last[1.5], #last[false], last[1], #gone, type(dropped)}, " "))
+              local all = {n, whole, seen.a, last[1.5], #last[false], last[1], #gone, type(dropped)}
+              emit(table.concat(all, " "))
             end"""
         self.assert_unbroken(lua, "5 5.0 3 -9223372036854775808 2 inf 0 nil")
 
@@ -265,7 +266,7 @@ class ScriptTest(Resuming):
             local function add() n = n + 1 end
             function process(t)
               ones(); twos(); twos(); add()
-              if not alias then alias, ring.next = ring, {next = ring}; ring[ring.next] = "key" end
+              if not alias then alias = ring; ring.next = {next = ring}; ring[ring.next] = "key" end
             end
             function finish()
               local same = alias == ring and ring.next.next == ring
@@ -364,6 +365,14 @@ class VersionOneTest(ProcessTest):
         resumed = self.outputs("blobs.yaml", "--state=blobs", "--stats-json=stats.json")
         self.assertEqual(self.emitted("load"), 0)
         self.assertEqual(resumed, self.outputs("blobs.yaml"))
+
+    def test_a_script_that_saved_no_variables(self) -> None:
+        shutil.copytree(ROOT / "tests/checkpoints/version-1-script", self.folder, dirs_exist_ok=True)
+        for expected in b"1\n", b"2\n":
+            with (self.folder / "lines.txt").open("a") as lines:
+                lines.write("more\n")
+            command = [str(PROGRAM), "script.yaml", "--state=script"]
+            self.assertEqual(subprocess.check_output(command, cwd=self.folder), expected)
 
     def test_a_damaged_blob_is_noticed(self) -> None:
         *older, _ = sorted(self.folder.glob("blobs/checkpoint-*"))
