@@ -2,6 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/followed_outputs.h"
 #include "cli/load.h"
 #include "engine/data/text.h"
 
@@ -11,6 +12,7 @@ int check_command(const DocumentSource& topology, bool strict, const Registry& r
   const CheckedTopology checked = check_topology(topology, registry);
   print_error(checked.diagnostics.render());
   if (!checked.plan) return kExitBadUsage;
+  refuse_followed_outputs(*checked.plan);
   const size_t warnings = checked.diagnostics.count(Severity::Warning);
   if (!strict || warnings == 0) return kExitDone;
   log_line(fmt::format("{}, which --strict does not allow", count_of(warnings, "warning")));

@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "cli/console.h"
+#include "cli/followed_outputs.h"
 #include "cli/interrupts.h"
 #include "cli/progress_bar.h"
 #include "cli/report/report.h"
@@ -67,6 +68,7 @@ Session::Session(const RunArguments& arguments, const LoadedTopology& loaded)
   }
   settings_.saves_state = arguments.state.has_value();
   settings_.inputs = assign_inputs(loaded.plan, arguments.inputs, arguments.files);
+  refuse_followed_outputs(loaded.plan, settings_, arguments);
 }
 
 RunStats Session::run(LocalOptions options, Continuity continuity) {

@@ -106,6 +106,11 @@ std::unique_ptr<ByteStream> refusing_binary(std::unique_ptr<ByteStream> stream, 
   return std::make_unique<TextOnly>(std::move(stream), std::move(part));
 }
 
+void refuse_binary_file(const std::string& path) {
+  std::array<char, BinaryFormat::kTellingBytes> room{};
+  refusing_binary(open_file({path}, nullptr), {path})->read(room);
+}
+
 std::string shell_word(std::string_view text) {
   if (!text.empty() && has_only_letters_digits_and("./-_+,:@%", text)) return std::string(text);
   return in_single_quotes(text, R"('\'')");

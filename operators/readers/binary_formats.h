@@ -32,6 +32,9 @@ struct BinaryFormat {
 /// The same stream, unless it begins as a BinaryFormat does: then reading it throws a RunError that says so.
 std::unique_ptr<ByteStream> refusing_binary(std::unique_ptr<ByteStream> stream, FilePart part);
 
+/// The same at once, for a regular file.
+void refuse_binary_file(const std::string& path);
+
 /// In quotes, if a shell would take it for more than text.
 std::string shell_word(std::string_view text);
 

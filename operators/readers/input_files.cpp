@@ -21,6 +21,20 @@ size_t first_wildcard(const InputPath& input) {
   return input.glob_from ? input.path.find_first_of("*?[") : std::string::npos;
 }
 
+/// Folders end with a slash.
+std::vector<std::string> matches_of(const InputPath& input) {
+  std::string folder;
+  for (const char c : input.glob_from.value_or("")) {
+    if (std::string_view("*?[\\").find(c) != std::string_view::npos) folder += '\\';
+    folder += c;
+  }
+  glob_t found{};
+  const int result = glob((std::filesystem::path(folder) / input.path).c_str(), GLOB_MARK, nullptr, &found);
+  std::vector<std::string> paths(found.gl_pathv, found.gl_pathv + (result == 0 ? found.gl_pathc : 0));
+  globfree(&found);
+  return paths;
+}
+
 }  // namespace
 
 // A checkpoint's reader compares the files and the encoding itself, as the command line may name them.
@@ -67,20 +81,20 @@ std::string full_path(const InputPath& input) {
   return std::filesystem::path(input.glob_from.value_or("")) / input.path;
 }
 
+bool is_glob(const InputPath& input) {
+  return first_wildcard(input) != std::string::npos && access(full_path(input).c_str(), F_OK) != 0;
+}
+
 std::vector<std::string> expand(const InputPath& input) {
-  const std::string literal = full_path(input);
-  if (first_wildcard(input) == std::string::npos || access(literal.c_str(), F_OK) == 0) return {literal};
-  std::string folder;
-  for (const char c : input.glob_from.value_or("")) {
-    if (std::string_view("*?[\\").find(c) != std::string_view::npos) folder += '\\';
-    folder += c;
-  }
-  glob_t found{};
-  const int result = glob((std::filesystem::path(folder) / input.path).c_str(), GLOB_MARK, nullptr, &found);
-  std::vector<std::string> paths(found.gl_pathv, found.gl_pathv + (result == 0 ? found.gl_pathc : 0));
-  globfree(&found);
+  if (!is_glob(input)) return {full_path(input)};
+  std::vector<std::string> paths = matches_of(input);
   std::erase_if(paths, [](const std::string& path) { return path.ends_with('/'); });
   return paths;
+}
+
+std::vector<std::string> expand_folders(const InputPath& input) {
+  const InputPath folder{std::filesystem::path(input.path).parent_path() / ".", input.glob_from};
+  return is_glob(folder) ? matches_of(folder) : std::vector{full_path(folder)};
 }
 
 FileKey FileKey::of(const std::vector<InputPath>& inputs, size_t input, const std::string& path) {

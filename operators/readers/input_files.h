@@ -28,6 +28,10 @@ std::string full_path(const InputPath& input);
 /// there.
 std::vector<std::string> expand(const InputPath& input);
 
+bool is_glob(const InputPath& input);
+/// The folders in which its last name is looked for.
+std::vector<std::string> expand_folders(const InputPath& input);
+
 /// Which of a reader's files one is, whatever folder the run is started from.
 struct FileKey {
   /// Its place among the reader's inputs.

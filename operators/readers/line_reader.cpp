@@ -17,7 +17,8 @@ class LineReader final : public FileReader {
     while (!part.chunks().ended()) {
       co_await part.chunks().fill();
       const size_t before = out.stream().size();
-      lines_.emit_whole_lines(part.chunks(), source, out.stream());
+      const auto last = part.chunks().ended() ? LineSplitter::LastLine::Whole : LineSplitter::LastLine::Waits;
+      lines_.emit_whole_lines(part.chunks(), last, source, out.stream());
       part.note_position();
       co_await (out.stream().size() == before ? Pause::yield() : out.room());
     }
@@ -29,16 +30,18 @@ class LineReader final : public FileReader {
 Blueprint plan_line_reader(const Planning& planning) {
   const Options& options = planning.options();
   const bool follows = options.flag("follow");
-  const auto make = [follows,
+  if (options.has("olddir") && !follows) planning.error("olddir", R"("olddir" is only for "follow")");
+  const auto make = [follows, old_dirs = options.texts("olddir"),
                      encoding = options.text("encoding")](Context& context) -> std::unique_ptr<Spout> {
     const std::vector<InputPath>& inputs = inputs_of(context);
     const bool only_stdin = inputs.size() == 1 && inputs.front().path == InputPath::kStdin;
-    if (follows && !only_stdin) return make_line_follower(encoding, context);
+    if (follows && !only_stdin) return make_line_follower(encoding, old_dirs, context);
     return std::make_unique<LineReader>(encoding, context);
   };
   return {.make_spout = make,
-          .streams = {planning.stream({{options.text("field"), FieldType::Text}})},
+          .streams = {planning.stream({{options.text("field"), FieldType::Untyped}})},
           .paths = plan_paths(planning),
+          .endless = follows,
           .external = follows,
           .rejects = true,
           .keeps = Keeps::State};
@@ -59,7 +62,12 @@ OperatorSpec line_reader_operator() {
                       {.name = "follow",
                        .type = OptionType::Flag,
                        .help = "Never ends, but reads on as its files grow, are rotated or appear.",
-                       .fallback = "false"}},
+                       .fallback = "false"},
+                      {.name = "olddir",
+                       .type = OptionType::Texts,
+                       .help = "Folders that followed logs are rotated into, from each log's own. Those in "
+                               "or next to it are found without this.",
+                       .may_change = true}},
           .example = R"(spouts:
   - {id: read, type: line-reader, options: {field: text}}
 bolts:

@@ -19,9 +19,10 @@ constexpr size_t kMostLineBytes = 64 * kMiB;
 
 }  // namespace
 
-void LineSplitter::emit_whole_lines(ChunkReader& chunks, Source& source, Emitter& stream) {
+void LineSplitter::emit_whole_lines(ChunkReader& chunks, LastLine last_line, Source& source,
+                                    Emitter& stream) {
   std::string_view text = chunks.text();
-  if (!chunks.ended()) {
+  if (last_line == LastLine::Waits) {
     const void* last = memrchr(chunks.unsearched().data(), '\n', chunks.unsearched().size());
     text = text.substr(
         0, last == nullptr ? 0 : static_cast<size_t>(static_cast<const char*>(last) - text.data()) + 1);

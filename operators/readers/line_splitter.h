@@ -18,10 +18,13 @@ bool has_inner_return(std::string_view line);
 /// tell.
 class LineSplitter {
  public:
+  /// What becomes of text behind the last line end.
+  enum class LastLine : uint8_t { Waits, Whole };
+
   LineSplitter(Context& context, std::string encoding) : context_(context), encoding_(std::move(encoding)) {}
 
-  /// Consumes and emits the lines that have their line end, or all if the text has ended.
-  void emit_whole_lines(ChunkReader& chunks, Source& source, Emitter& stream);
+  /// Consumes and emits them.
+  void emit_whole_lines(ChunkReader& chunks, LastLine last_line, Source& source, Emitter& stream);
 
  private:
   void emit_sound(std::string_view text, Source& source, Emitter& stream);

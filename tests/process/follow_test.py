@@ -1,5 +1,6 @@
 """line-reader with `follow`, while its files grow and are rotated, and across runs with --state."""
 
+import gzip
 import os
 import resource
 import shutil
@@ -9,7 +10,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from harness import ProcessTest, chain, node, opened
+from harness import PROGRAM, Json, ProcessTest, chain, node, opened
 
 
 def add(file: Path, text: str) -> None:
@@ -35,11 +36,44 @@ def copy_keeping_extension(log: Path) -> None:
     log.write_text("")
 
 
+def rename_and_copy(log: Path) -> None:
+    """logrotate's renamecopy."""
+    staged = log.rename(log.with_name("app.log.tmp"))
+    shutil.copy(staged, log.with_name("app.log.1"))
+    staged.unlink()
+
+
+def rename_and_compress(log: Path) -> None:
+    log.with_name("app.log.1.gz").write_bytes(gzip.compress(log.read_bytes()))
+    log.unlink()
+
+
+def rotate_into(folder: Path, log: Path, how: str) -> None:
+    """logrotate's olddir."""
+    folder.mkdir(parents=True, exist_ok=True)
+    rotated = folder / f"app.log.{len(list(folder.iterdir())) + 1}"
+    if how == "rename":
+        log.rename(rotated)
+    elif how == "copytruncate":
+        shutil.copy(log, rotated)
+    else:
+        staged = log.rename(log.with_name("app.log.tmp"))
+        shutil.copy(staged, rotated)
+        staged.unlink()
+    log.write_text("")
+
+
+def following(paths: str | list[str], printer: Json | None = None, **options: object) -> Json:
+    read = node("read", "line-reader", options={"paths": paths, "follow": True, **options})
+    return chain(read, node("print", "printer", options=printer or {}))
+
+
 ROTATIONS: list[Callable[[Path], None]] = [
     rename,
     copy_and_truncate,
     rename_keeping_extension,
     copy_keeping_extension,
+    rename_and_copy,
 ]
 
 
@@ -49,8 +83,7 @@ class FollowTest(ProcessTest):
         self.log = self.folder / "app.log"
 
     def follow(self, *options: str, paths: str = "app.log") -> "subprocess.Popen[str]":
-        read = node("read", "line-reader", options={"paths": paths, "follow": True})
-        return self.start(chain(read, node("print", "printer")), *options)
+        return self.start(following(paths), *options)
 
     def expect(self, process: "subprocess.Popen[str]", *lines: str) -> None:
         self.assertEqual([opened(process.stdout).readline() for _ in lines], [f"{line}\n" for line in lines])
@@ -137,7 +170,7 @@ class FollowTest(ProcessTest):
         self.assertIn("was truncated, and no copy lies beside it", self.stop(process))
 
     def test_a_rotation_between_runs_loses_and_repeats_nothing(self) -> None:
-        for rotate in ROTATIONS:
+        for rotate in *ROTATIONS, rename_and_compress:
             with self.subTest(rotate.__name__):
                 self.clear()
                 add(self.log, "one\n")
@@ -170,12 +203,123 @@ class FollowTest(ProcessTest):
                     self.assertNotIn("warning", self.stop(process))
 
     def test_a_generation_needs_no_successor_to_be_read(self) -> None:
-        self.leave_checkpoint("app.log")
+        for paths in "app.log", "*.log":
+            with self.subTest(paths=paths):
+                self.clear()
+                self.leave_checkpoint(paths)
+                add(self.log, "one\n")
+                rename(self.log)
+                process = self.follow("--state=state", paths=paths)
+                self.expect(process, "one")
+                self.stop(process)
+
+    def test_a_copy_takes_the_place_of_a_log_that_is_deleted_behind_it(self) -> None:
         add(self.log, "one\n")
-        rename(self.log)
-        process = self.follow("--state=state")
+        process = self.follow("--state=state", paths="app*")
         self.expect(process, "one")
+        staged = self.log.rename(self.folder / "app.log.tmp")
+        add(staged, "two\nlast, with no line end")
+        self.expect(process, "two")
+        shutil.copy(staged, self.folder / "app.log.1")
+        add(self.log, "three\n")
+        self.expect(process, "three")
+        staged.unlink()
+        self.expect(process, "last, with no line end")
+        self.assertNotIn("warning", self.stop(process))
+        add(self.log, "four\n")
+        process = self.follow("--state=state", paths="app*")
+        self.expect(process, "four")
+        self.assertNotIn("warning", self.stop(process))
+
+    def test_a_rotated_log_that_still_matches_gives_its_last_line(self) -> None:
+        add(self.log, "one\nlast")
+        process = self.follow(paths="app*")
+        self.expect(process, "one")
+        rename(self.log)
+        add(self.log, "two\n")
+        self.expect(process, "two", "last")
         self.stop(process)
+
+    def test_a_log_that_is_found_between_its_copy_and_its_truncation_is_read_once(self) -> None:
+        add(self.log, "one\n")
+        self.copy_log()
+        add(self.log, "two\n")
+        process = self.follow(paths="app*")
+        self.expect(process, "one", "two")
+        self.log.write_text("three\n")
+        self.expect(process, "three")
+        self.assertEqual(self.stop(process), "")
+
+    def test_a_rotation_into_another_folder_loses_and_repeats_nothing(self) -> None:
+        log = self.folder / "var/app/app.log"
+        for old, options in ("var/app/old", {}), ("var/old", {}), ("far/off", {"olddir": "../../far/off"}):
+            for how in "rename", "copytruncate", "renamecopy":
+                with self.subTest(how, old=old):
+                    self.clear()
+                    log.parent.mkdir(parents=True)
+                    topology = following("var/app/*.log", **options)
+                    add(log, "one\n")
+                    process = self.start(topology, "--state=state")
+                    self.expect(process, "one")
+                    self.stop(process)
+                    for line in "two", "three":
+                        add(log, line + "\n")
+                        rotate_into(self.folder / old, log, how)
+                    add(log, "four\n")
+                    process = self.start(topology, "--state=state")
+                    self.expect(process, "two", "three", "four")
+                    add(log, "five\n")
+                    rotate_into(self.folder / old, log, how)
+                    add(log, "six\n")
+                    self.expect(process, "five", "six")
+                    self.assertNotIn("warning", self.stop(process))
+
+    def test_the_rotations_of_a_namesake_are_not_taken(self) -> None:
+        self.leave_checkpoint("app.log")
+        (self.folder / "other").mkdir()
+        for name in "other/app.log.1", "other/app.log", "app.log":
+            add(self.folder / name, name + "\n")
+        process = self.follow("--state=state")
+        self.expect(process, "app.log")
+        self.assertNotIn("warning", self.stop(process))
+
+    def test_an_output_that_would_be_followed_is_refused(self) -> None:
+        (self.folder / "logs").mkdir()
+        (self.folder / "alias").symlink_to("logs")
+        (self.folder / "link.txt").symlink_to("logs/new.log")
+        (self.folder / "logs/ahead.log").symlink_to("../later.txt")
+        add(self.folder / "logs/twin.log", "kept\n")
+        (self.folder / "twin.txt").hardlink_to(self.folder / "logs/twin.log")
+        for path in (
+            "logs/out.log",
+            "logs/../alias/out.log",
+            "link.txt",
+            "later.txt",
+            "twin.txt",
+            "logs/a.log.1",
+        ):
+            for command in "run", "check":
+                with self.subTest(path, command=command):
+                    process = self.start(following("l*s/*.log", {"path": path}), command=command)
+                    self.assertIn(f"would read {path}", self.finish(process, 2)[1])
+        for flag in "--stats-json", "--report":
+            self.assertIn(flag, self.finish(self.follow(f"{flag}=logs/x.log", paths="logs/*.log"), 2)[1])
+        self.assertEqual(sorted(file.name for file in self.folder.glob("logs/*")), ["ahead.log", "twin.log"])
+        self.finish(self.start(following("logs/*.log", {"path": "logs/out.txt"}), "--duration=1ms"))
+
+    def test_stdout_in_a_file_that_would_be_followed_is_refused(self) -> None:
+        self.save(following("*.log"))
+        with (self.folder / "out.log").open("w") as out:
+            done = subprocess.run(
+                [PROGRAM, "topology.yaml"], cwd=self.folder, stdout=out, stderr=subprocess.PIPE
+            )
+        self.assertEqual(done.returncode, 2)
+        self.assertIn(b"out.log, the output of stdout", done.stderr)
+
+    def test_lines_that_end_with_cr_are_named(self) -> None:
+        add(self.log, "one\rtwo\r")
+        process = self.follow()
+        self.assertIn("has a CR but no LF", opened(process.stderr).readline())
 
     def test_what_may_be_a_rotation_or_another_log_is_named(self) -> None:
         self.leave_checkpoint("app.log")

@@ -13,14 +13,17 @@ void FollowedFiles::save(ByteWriter& state) const {
   state.put_int(seen_until_.count());
   state.put_count(files_.size());
   for (const std::unique_ptr<FollowedFile>& file : files_) file->mark().save(state);
+  old_dirs_.save(state);
 }
 
 void FollowedFiles::restore(ByteReader& state) {
   seen_until_ = Duration(state.integer());
   find_matches();
+  std::vector<Bookmark> marks;
+  for (uint64_t left = state.count(); left > 0; --left) marks.push_back(Bookmark::restore(state));
+  old_dirs_.restore(state);
   std::vector<Bookmark> displaced;
-  for (uint64_t left = state.count(); left > 0; --left) {
-    Bookmark mark = Bookmark::restore(state);
+  for (Bookmark& mark : marks) {
     if (mark.trail.size() == 0) disturbed_.insert(mark.home);
     if (std::optional<OpenFile> file = find_by_inode(mark)) {
       follow(std::move(*file), std::move(mark));
@@ -31,11 +34,10 @@ void FollowedFiles::restore(ByteReader& state) {
   for (const Bookmark& mark : displaced) {
     if (!mark.rotated) disturbed_.insert(mark.home);
     if (resume_by_content(mark)) continue;
-    listener_.warn(
-        fmt::format("truncation {}", ++truncations_),
-        fmt::format("the file that was read as {} has been truncated, replaced or removed since the "
-                    "checkpoint: what it had behind line {}, if anything, is not read",
-                    mark.home, mark.lines));
+    warn_(fmt::format("truncation {}", ++truncations_),
+          fmt::format("the file that was read as {} has been truncated, replaced or removed since the "
+                      "checkpoint: what it had behind line {}, if anything, is not read; {}",
+                      mark.home, mark.lines, kIfRotatedFar));
   }
   // A checkpoint may come before the first look, and must not forget what is known only now.
   for (const std::unique_ptr<FollowedFile>& file : files_) note_name(*file);
@@ -57,7 +59,8 @@ std::optional<OpenFile> FollowedFiles::find_by_inode(const Bookmark& mark) const
     return std::nullopt;
   };
   std::optional<OpenFile> file = among(matches_);
-  return file ? std::move(file) : among(files_beside(mark.home));
+  if (!file) file = among(files_beside(mark.home));
+  return file ? std::move(file) : among(rotations_of(mark.home));
 }
 
 /// In the copy that a rotation has left, or else in an input of its name, as when the folder has been moved

@@ -61,6 +61,24 @@ bool OpenFile::refresh() {
   return size != before.size || modified != before.modified;
 }
 
+bool OpenFile::is_deleted_by_now() const {
+  struct stat status{};
+  return fstat(descriptor.get(), &status) == 0 && status.st_nlink == 0;
+}
+
+std::optional<std::string> OpenFile::present_path() const {
+  std::error_code error;
+  const std::optional<DiskFile> file =
+      DiskFile::at(std::filesystem::read_symlink("/proc/self/fd/" + std::to_string(descriptor.get()), error));
+  return file && file->id == id ? std::optional(file->path) : std::nullopt;
+}
+
+Duration OpenFile::born() const {
+  struct statx status{};
+  if (statx(descriptor.get(), "", AT_EMPTY_PATH, STATX_BTIME, &status) != 0) return {};
+  return std::chrono::seconds(status.stx_btime.tv_sec) + Duration(status.stx_btime.tv_nsec);
+}
+
 std::string OpenFile::read(uint64_t offset, size_t bytes) const {
   std::string text(bytes, '\0');
   const ssize_t count = pread(descriptor.get(), text.data(), bytes, static_cast<off_t>(offset));
@@ -74,10 +92,19 @@ Rotation rotation_by_name(std::string_view path, std::string_view log) {
   log = file_name(log);
   const size_t extension = std::min(log.rfind('.'), log.size());
   if (!name.starts_with(log.substr(0, extension))) return Rotation::None;
+  if (name != log && without_staging(name) == log) return Rotation::Certain;
   if (is_compressed(std::string(name))) name = name.substr(0, name.rfind('.'));
   if (has_stamp_between(name, log, "")) return Rotation::Certain;
   return has_stamp_between(name, log.substr(0, extension), log.substr(extension)) ? Rotation::Possible
                                                                                   : Rotation::None;
+}
+
+std::string_view without_staging(std::string_view path) {
+  return path.substr(0, path.size() - (path.ends_with(kStagingSuffix) ? kStagingSuffix.size() : 0));
+}
+
+bool is_being_compressed(const DiskFile& compressed) {
+  return DiskFile::at(compressed.path.substr(0, compressed.path.rfind('.'))).has_value();
 }
 
 std::filesystem::path without_links(const std::string& path) {
@@ -94,6 +121,16 @@ std::vector<DiskFile> files_beside(const std::string& path) {
     if (std::optional<DiskFile> file = DiskFile::at(entry->path())) files.push_back(std::move(*file));
   }
   return files;
+}
+
+void add_rotations_in(const std::filesystem::path& folder, std::string_view log,
+                      std::vector<DiskFile>& files) {
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error)) {
+    if (rotation_by_name(entry->path().native(), log) == Rotation::None) continue;
+    if (std::optional<DiskFile> file = DiskFile::at(entry->path())) files.push_back(std::move(*file));
+  }
 }
 
 std::vector<DiskFile> rotations_among(std::span<const DiskFile> files, std::string_view log) {

@@ -72,6 +72,11 @@ bool FollowedFile::refresh(Instant now) {
   return written;
 }
 
+bool FollowedFile::is_staged() const {
+  if (!mark_.rotated && !mark_.home.ends_with(kStagingSuffix)) return false;
+  return file_.present_path().value_or("").ends_with(kStagingSuffix);
+}
+
 void FollowedFile::move_to(OpenFile copy) {
   file_ = std::move(copy);
   // What was written between the copying and the truncation may have been read, but is not in the copy.

@@ -48,7 +48,9 @@ class FollowedFile {
   bool is_truncated() const { return truncated_; }
   /// When it was last looked at, whatever has been read of it since.
   bool was_empty() const { return was_empty_; }
-  /// Goes on in a copy that was made before the truncation.
+  /// A rotation has set it aside, to copy and then delete it.
+  bool is_staged() const;
+  /// Goes on in a copy that was made before it was truncated or deleted.
   void move_to(OpenFile copy);
   /// Notes what it is called now, and whether that is its home.
   void rename(const std::string& path, bool at_home);
@@ -66,6 +68,8 @@ class FollowedFile {
 
   /// Its lane in the Source, once it has one.
   std::optional<size_t> lane;
+  /// It has been rotated and its writer has gone on, so its last line will get no line end.
+  bool abandoned = false;
 
  private:
   class Bytes;

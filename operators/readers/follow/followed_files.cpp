@@ -8,10 +8,14 @@
 
 #include "engine/data/errors.h"
 #include "operators/readers/converters.h"
+#include "operators/readers/follow/patterns.h"
 #include "operators/readers/input_files.h"
 
 namespace storm {
 namespace {
+
+/// The clock that stamps files moves in ticks, so a later write may get a time up to so much earlier.
+constexpr Duration kStampLag = std::chrono::milliseconds(10);
 
 /// By the clock that stamps files, from which a run's own drifts over the weeks.
 Duration time_of_day() {
@@ -24,10 +28,11 @@ std::string home_of(const std::string& path) {
   return std::filesystem::absolute(path).lexically_normal();
 }
 
-FollowedFiles::FollowedFiles(std::vector<InputPath> inputs, std::string encoding, Listener listener)
+FollowedFiles::FollowedFiles(std::vector<InputPath> inputs, OldDirs old_dirs, std::string encoding, Warn warn)
     : inputs_(std::move(inputs)),
+      old_dirs_(std::move(old_dirs)),
       encoding_(std::move(encoding)),
-      listener_(std::move(listener)),
+      warn_(std::move(warn)),
       seen_until_(time_of_day()) {}
 
 FollowedFiles::List FollowedFiles::look(Instant now) {
@@ -42,7 +47,7 @@ FollowedFiles::List FollowedFiles::look(Instant now) {
     // One that was empty shows no sign of having been filled, copied and truncated since.
     if ((file->is_truncated() || (written && was_empty)) && !file->mark().rotated)
       disturbed_.insert(file->mark().home);
-    if (file->is_truncated() && !move_to_copy(*file)) gone.push_back(std::move(file));
+    if (file->is_truncated() && !move_from_truncated(*file)) gone.push_back(std::move(file));
   }
   std::erase(files_, nullptr);
   for (const std::unique_ptr<FollowedFile>& file : files_) note_name(*file);
@@ -50,38 +55,38 @@ FollowedFiles::List FollowedFiles::look(Instant now) {
   add_missed_generations();
   add_new_matches();
   std::ranges::stable_partition(files_, [](const auto& file) { return file->mark().rotated; });
-  if (changed || files_.size() > before) seen_until_ = time_of_day();
-  for (std::unique_ptr<FollowedFile>& file : files_) {
-    if (!has_lingered(*file)) continue;
-    known_.erase(file->file().id);
-    gone.push_back(std::move(file));
-  }
-  std::erase(files_, nullptr);
+  changed = changed || files_.size() > before;
+  if (let_go(gone) || changed) seen_until_ = std::max(seen_until_, looked_at_ - kStampLag);
   return gone;
 }
 
 void FollowedFiles::find_matches() {
+  looked_at_ = time_of_day();
   matches_.clear();
+  new_matches_.clear();
+  copied_at_.clear();
   matched_paths_.clear();
   sought_.clear();
   for (const InputPath& input : inputs_) {
     for (const std::string& path : expand(input)) {
       if (is_compressed(path)) {
-        listener_.warn("compressed", fmt::format("`follow` passes over compressed files such as {}", path));
+        warn_("compressed", fmt::format("`follow` passes over compressed files such as {}", path));
         continue;
       }
       std::optional<DiskFile> file = DiskFile::at(path);
       if (!file || !known_.contains(file->id)) sought_.push_back(home_of(path));
       if (!file) continue;
+      if (!known_.contains(file->id)) new_matches_.push_back(*file);
       matched_paths_.emplace(file->id, path);
       matches_.push_back(std::move(*file));
     }
+    for (const std::string& log : logs_of_rotations(input)) sought_.push_back(home_of(log));
   }
 }
 
 void FollowedFiles::follow(OpenFile file, Bookmark mark) {
-  listener_.will_read(file.path);
   known_.insert(file.id);
+  old_dirs_.learn(mark.home, file.path);
   files_.push_back(std::make_unique<FollowedFile>(std::move(file), std::move(mark), encoding_, now_));
 }
 
@@ -90,36 +95,10 @@ std::optional<OpenFile> FollowedFiles::open_unknown(const DiskFile& file) const 
   std::optional<OpenFile> opened = OpenFile::at(file.path);
   if (!opened && errno != ENOENT) {
     const std::string reason = system_message();
-    listener_.warn("unreadable " + file.path, fmt::format("cannot read {} for now: {}", file.path, reason));
+    warn_("unreadable " + file.path, fmt::format("cannot read {} for now: {}", file.path, reason));
   }
   if (opened && opened->id != file.id) return std::nullopt;
   return opened;
-}
-
-std::optional<OpenFile> FollowedFiles::find_copy(const Bookmark& mark) const {
-  for (const DiskFile& rotation :
-       rotations_among(files_beside(mark.home), without_links(mark.home).native())) {
-    if (rotation.modified < mark.found_at) continue;
-    std::optional<OpenFile> copy = open_unknown(rotation);
-    if (copy && mark.trail.fit(*copy) != Trail::Fit::None) return copy;
-  }
-  return std::nullopt;
-}
-
-/// Either way, the truncated file is a new one from now on.
-bool FollowedFiles::move_to_copy(FollowedFile& file) {
-  std::optional<OpenFile> copy = find_copy(file.mark());
-  known_.erase(file.file().id);
-  if (!copy) {
-    listener_.warn(fmt::format("truncation {}", ++truncations_),
-                   fmt::format("{} was truncated, and no copy lies beside it: what it had behind line {}, if "
-                               "anything, is not read",
-                               file.file().path, file.mark().lines));
-    return false;
-  }
-  known_.insert(copy->id);
-  file.move_to(std::move(*copy));
-  return true;
 }
 
 void FollowedFiles::note_name(FollowedFile& file) {
@@ -133,9 +112,8 @@ void FollowedFiles::note_name(FollowedFile& file) {
   std::string path = first != last ? first->second : file.file().path;
   if (!file.mark().rotated) {
     disturbed_.insert(file.mark().home);
-    for (const DiskFile& neighbour : files_beside(file.mark().home)) {
-      if (first == last && neighbour.id == file.file().id) path = neighbour.path;
-    }
+    if (first == last) path = file.file().present_path().value_or(path);
+    old_dirs_.learn(file.mark().home, path);
   }
   file.rename(path, false);
 }
@@ -164,65 +142,88 @@ void FollowedFiles::add_missed_generations() {
       unseen = files_beside(home);
       std::erase_if(unseen, [&](const DiskFile& file) { return file.modified <= seen_until_; });
     }
-    for (const DiskFile& rotation : rotations_among(unseen, log.native()))
+    std::vector<DiskFile> likely = rotations_among(unseen, log.native());
+    std::ranges::move(unseen_rotations(old_dirs_.likely(home), log), std::back_inserter(likely));
+    for (const DiskFile& rotation : rotations_among(likely, log.native()))
       add_generation(rotation, home, rotation_by_name(rotation.path, log.native()));
+    for (const DiskFile& rotation : unseen_rotations(old_dirs_.possible(home), log))
+      add_generation(rotation, home, Rotation::Possible);
   }
+}
+
+std::vector<DiskFile> FollowedFiles::unseen_rotations(const OldDirs::Folders& folders,
+                                                      const std::string& log) const {
+  std::vector<DiskFile> rotations;
+  for (const std::filesystem::path& folder : folders) {
+    std::error_code error;
+    const auto changed = std::chrono::file_clock::to_sys(std::filesystem::last_write_time(folder, error));
+    if (!error && changed.time_since_epoch() > seen_until_) add_rotations_in(folder, log, rotations);
+  }
+  std::erase_if(rotations, [&](const DiskFile& file) { return file.modified <= seen_until_; });
+  return rotations;
 }
 
 void FollowedFiles::add_generation(const DiskFile& rotation, const std::string& home, Rotation by_name) {
   if (is_compressed(rotation.path)) {
-    listener_.warn(
-        fmt::format("missed {} {}", rotation.path, rotation.modified.count()),
-        fmt::format("{} is compressed, so lines that it may have gained since the last look are not read",
-                    rotation.path));
+    if (is_being_compressed(rotation) || holds_followed_text(rotation, home)) return;
+    warn_(fmt::format("missed {} {}", rotation.path, rotation.modified.count()),
+          fmt::format("{} is compressed, so lines that it may have gained since the last look are not read",
+                      rotation.path));
     return;
   }
   std::optional<OpenFile> file = open_unknown(rotation);
-  if (!file || is_copy_in_the_making(*file, files_.size())) return;
+  if (!file || is_copy_of_followed(*file) || is_copy_of_new(*file)) return;
   if (by_name == Rotation::Certain) {
     Bookmark mark = Bookmark::at_start(*file, home);
     mark.rotated = true;
     follow(std::move(*file), std::move(mark));
   } else if (!matched_paths_.contains(rotation.id)) {
-    listener_.warn(
-        "doubtful " + rotation.path,
-        fmt::format("{} is not read, as it may be a rotation of {} or another log; to read it, have "
-                    "`paths` match it",
-                    rotation.path, home));
+    warn_("doubtful " + rotation.path,
+          fmt::format("{} is not read, as it may be a rotation of {} or another log; to read it, have "
+                      "`paths` match it, or name its folder with `olddir` if that is not the log's",
+                      rotation.path, home));
   }
 }
 
 void FollowedFiles::add_new_matches() {
-  const size_t earlier_files = files_.size();
+  std::vector<OpenFile> found;
   for (const DiskFile& match : matches_) {
     std::optional<OpenFile> file = open_unknown(match);
-    if (!file || is_copy_in_the_making(*file, earlier_files)) continue;
-    Bookmark mark = Bookmark::at_start(*file, home_of(match.path));
-    follow(std::move(*file), std::move(mark));
+    if (file && !is_copy_of_followed(*file) && !is_copy_of_new(*file)) found.push_back(std::move(*file));
+  }
+  for (OpenFile& file : found) {
+    if (known_.contains(file.id)) continue;
+    Bookmark mark = Bookmark::at_start(file, home_of(file.path));
+    if (const auto copied = copied_at_.find(file.id); copied != copied_at_.end())
+      mark.found_at = std::min(mark.found_at, copied->second);
+    follow(std::move(file), std::move(mark));
   }
 }
 
-/// Of one of the first files, which will move to it when it is truncated.
-bool FollowedFiles::is_copy_in_the_making(const OpenFile& file, size_t among) const {
-  return std::ranges::any_of(std::span(files_).first(among), [&](const auto& original) {
-    const Bookmark& mark = original->mark();
-    if (mark.rotated || mark.trail.size() == 0 || rotation_by_name(file.path, mark.home) == Rotation::None)
-      return false;
-    if (file.size > 0 && mark.trail.fit(file) == Trail::Fit::None) return false;
-    // Another log may begin alike. A copy holds nothing that the original lacks, until that is truncated.
-    return Trail::of(file).fit(original->file()) == Trail::Fit::Whole ||
-           mark.trail.fit(original->file()) != Trail::Fit::Whole;
-  });
-}
-
-bool FollowedFiles::has_lingered(const FollowedFile& file) const {
+bool FollowedFiles::is_abandoned(const FollowedFile& file) const {
   const Duration silence = now_ - file.active_at();
-  if (silence < kShortLinger || matched_paths_.contains(file.file().id)) return false;
+  if (silence < kShortLinger || !file.mark().rotated) return false;
   const auto succeeds_it = [&](const std::unique_ptr<FollowedFile>& other) {
     return other && !other->mark().rotated && other->mark().home == file.mark().home &&
            other->file().size > 0;
   };
-  return silence >= kLongLinger || file.file().deleted || std::ranges::any_of(files_, succeeds_it);
+  return silence >= kLongLinger || file.file().deleted ||
+         (!file.is_staged() && std::ranges::any_of(files_, succeeds_it));
+}
+
+/// The abandoned files that are no inputs any more. False if there were none.
+bool FollowedFiles::let_go(List& gone) {
+  bool any = false;
+  for (std::unique_ptr<FollowedFile>& file : files_) {
+    file->abandoned = (file->abandoned && file->active_at() < now_) || is_abandoned(*file);
+    if (!file->abandoned || matched_paths_.contains(file->file().id)) continue;
+    any = true;
+    if (move_from_deleted(*file)) continue;
+    known_.erase(file->file().id);
+    gone.push_back(std::move(file));
+  }
+  std::erase(files_, nullptr);
+  return any;
 }
 
 }  // namespace storm

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "operators/readers/follow/followed_file.h"
+#include "operators/readers/follow/old_dirs.h"
 
 namespace storm {
 
@@ -23,13 +24,10 @@ class FollowedFiles {
   static constexpr Duration kShortLinger = std::chrono::seconds(5);
   static constexpr Duration kLongLinger = std::chrono::hours(1);
 
-  struct Listener {
-    /// As Context has them.
-    std::function<void(std::string_view topic, const std::string& message)> warn;
-    std::function<void(const std::string& path)> will_read;
-  };
+  /// As Context has it.
+  using Warn = std::function<void(std::string_view topic, const std::string& message)>;
 
-  FollowedFiles(std::vector<InputPath> inputs, std::string encoding, Listener listener);
+  FollowedFiles(std::vector<InputPath> inputs, OldDirs old_dirs, std::string encoding, Warn warn);
 
   /// Of those with one home, the older come first.
   const List& all() const { return files_; }
@@ -41,37 +39,58 @@ class FollowedFiles {
   void restore(ByteReader& state);
 
  private:
+  static constexpr std::string_view kIfRotatedFar =
+      "if it is rotated into another folder, name that with `olddir`";
+
   void find_matches();
   void follow(OpenFile file, Bookmark mark);
   /// Nothing if it is being followed, is compressed or cannot be opened.
   std::optional<OpenFile> open_unknown(const DiskFile& file) const;
 
-  bool move_to_copy(FollowedFile& file);
   void note_name(FollowedFile& file);
   std::set<std::string> unattended_homes() const;
   void add_missed_generations();
+  std::vector<DiskFile> unseen_rotations(const OldDirs::Folders& folders, const std::string& log) const;
   void add_generation(const DiskFile& rotation, const std::string& home, Rotation by_name);
   void add_new_matches();
-  bool is_copy_in_the_making(const OpenFile& file, size_t among) const;
-  bool has_lingered(const FollowedFile& file) const;
+  bool is_abandoned(const FollowedFile& file) const;
+  bool let_go(List& gone);
 
-  std::optional<OpenFile> find_copy(const Bookmark& mark) const;
+  // In copies.cpp.
+  /// The files whose names would fit, wherever they may lie: the nearer first, and of those the older.
+  std::vector<DiskFile> rotations_of(const std::string& home) const;
+  std::optional<OpenFile> find_copy(const Bookmark& mark);
+  void move(FollowedFile& file, OpenFile copy);
+  bool move_from_truncated(FollowedFile& file);
+  bool move_from_deleted(FollowedFile& file);
+  bool is_copy_of_followed(const OpenFile& file) const;
+  bool is_copy_of_new(const OpenFile& file);
+  bool holds_followed_text(const DiskFile& compressed, const std::string& home) const;
+
   // In bookmarks.cpp.
   std::optional<OpenFile> find_by_inode(const Bookmark& mark) const;
   bool resume_by_content(Bookmark mark);
 
   std::vector<InputPath> inputs_;
+  OldDirs old_dirs_;
   std::string encoding_;
-  Listener listener_;
+  Warn warn_;
   List files_;
   std::set<DiskId> known_;
+  /// The compressed files that have been read, with their times of modification.
+  std::set<std::pair<DiskId, Duration>> unpacked_;
   /// The time of day of the last look that found a change. What was written later has not been seen.
   Duration seen_until_;
   uint64_t truncations_ = 0;
 
-  /// Of the latest look: its time, what the inputs matched, and the homes whose file may have been rotated.
+  /// Of the latest look: its time and time of day, what the inputs matched, and the homes whose file may have
+  /// been rotated.
   Instant now_{};
+  Duration looked_at_{};
   std::vector<DiskFile> matches_;
+  std::vector<DiskFile> new_matches_;
+  /// Of the new ones that have a copy already: when that was last written.
+  std::map<DiskId, Duration> copied_at_;
   std::multimap<DiskId, std::string> matched_paths_;
   std::set<std::string> disturbed_;
   /// The homes among the inputs that had no file at that look, or an unknown one.

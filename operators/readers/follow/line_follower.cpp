@@ -11,6 +11,7 @@
 
 #include "engine/data/errors.h"
 #include "engine/data/text.h"
+#include "operators/readers/binary_formats.h"
 #include "operators/readers/converters.h"
 #include "operators/readers/follow/followed_files.h"
 #include "operators/readers/input_files.h"
@@ -44,18 +45,18 @@ void check_followable(const std::string& path, bool named, Context& context) {
   }
   if (S_ISDIR(status.st_mode)) cannot_read(path, system_message(EISDIR));
   if (named && !S_ISREG(status.st_mode)) refuse(path + ", which is a pipe or a device");
+  if (named) refuse_binary_file(path);
   context.will_read(path);
 }
 
 class LineFollower final : public Spout {
  public:
-  LineFollower(const std::string& encoding_option, Context& context)
+  LineFollower(const std::string& encoding_option, const std::vector<std::string>& old_dirs, Context& context)
       : context_(context),
         terms_{chosen_encoding(context, encoding_option)},
         lines_(context, terms_.encoding),
-        files_(inputs_of(context), terms_.encoding,
-               {.warn = [&](std::string_view topic, const std::string& text) { context.warn(topic, text); },
-                .will_read = [&](const std::string& path) { context.will_read(path); }}) {
+        files_(inputs_of(context), OldDirs(old_dirs), terms_.encoding,
+               [&](std::string_view topic, const std::string& text) { context.warn(topic, text); }) {
     for (const InputPath& input : inputs_of(context)) {
       const std::string written = full_path(input);
       const std::vector<std::string> paths = expand(input);
@@ -90,6 +91,7 @@ class LineFollower final : public Spout {
   void restore(StateReader& state, bool /*ended*/) override {
     terms_.require_same(InputTerms::restore(state), context_);
     files_.restore(state);
+    for (const std::unique_ptr<FollowedFile>& file : files_.all()) context_.will_read(file->file().path);
   }
 
  private:
@@ -100,7 +102,7 @@ class LineFollower final : public Spout {
     for (const std::unique_ptr<FollowedFile>& file : gone) {
       if (!file->lane) continue;
       file->end();
-      emit(*file, source, stream);
+      emit(*file, source, stream, LineSplitter::LastLine::Whole);
       source.end_lane(*file->lane);
       free_lanes_.push_back(*file->lane);
     }
@@ -119,9 +121,12 @@ class LineFollower final : public Spout {
   /// One chunk. False if there was none.
   bool read(FollowedFile& file, Source& source, Emitter& stream) {
     if (file.fill()) {
-      emit(file, source, stream);
+      emit(file, source, stream, LineSplitter::LastLine::Waits);
       return true;
     }
+    if (file.abandoned && !file.chunks().text().empty())
+      emit(file, source, stream, LineSplitter::LastLine::Whole);
+    warn_of_returns(file.chunks());
     if (file.mark().rotated) {
       source.end_lane(*file.lane);
     } else {
@@ -130,10 +135,16 @@ class LineFollower final : public Spout {
     return false;
   }
 
-  void emit(FollowedFile& file, Source& source, Emitter& stream) {
+  void warn_of_returns(const ChunkReader& chunks) {
+    if (!chunks.at_file_start() || !has_inner_return(chunks.text().substr(0, 64 * kKiB))) return;
+    context_.warn("returns", fmt::format("{} has a CR but no LF so far, and `follow` waits for that; {}",
+                                         chunks.name(), kIfReturnsEndLines));
+  }
+
+  void emit(FollowedFile& file, Source& source, Emitter& stream, LineSplitter::LastLine last) {
     source.continue_lane(*file.lane, file.file().path, file.mark().lines + 1);
     const uint64_t before = source.taken();
-    lines_.emit_whole_lines(file.chunks(), source, stream);
+    lines_.emit_whole_lines(file.chunks(), last, source, stream);
     file.note_emitted(source.taken() - before);
   }
 
@@ -154,9 +165,10 @@ class SpareTask final : public Spout {
 
 }  // namespace
 
-std::unique_ptr<Spout> make_line_follower(const std::string& encoding_option, Context& context) {
+std::unique_ptr<Spout> make_line_follower(const std::string& encoding_option,
+                                          const std::vector<std::string>& old_dirs, Context& context) {
   if (context.task_index() > 0) return std::make_unique<SpareTask>();
-  return std::make_unique<LineFollower>(encoding_option, context);
+  return std::make_unique<LineFollower>(encoding_option, old_dirs, context);
 }
 
 }  // namespace storm

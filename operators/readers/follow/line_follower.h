@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "engine/api/operator.h"
 
@@ -9,6 +10,7 @@ namespace storm {
 
 /// A task of a `line-reader` with `follow`, whose inputs are not just stdin. The first task follows all the
 /// files, since a rotation can turn any of them into another, and never ends.
-std::unique_ptr<Spout> make_line_follower(const std::string& encoding_option, Context& context);
+std::unique_ptr<Spout> make_line_follower(const std::string& encoding_option,
+                                          const std::vector<std::string>& old_dirs, Context& context);
 
 }  // namespace storm
