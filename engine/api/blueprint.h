@@ -145,6 +145,8 @@ struct Blueprint {
   bool waits = false;
   /// It depends on something that lives in real time, such as a child process, and cannot be simulated.
   bool external = false;
+  /// Its work ends at a run's last checkpoint, so rows that came later would be a second input to it.
+  bool ends_at_last_checkpoint = false;
   /// It uses Context::tracker: a bolt to ack for itself, a spout to replay for itself.
   bool tracks_itself = false;
   /// It may call Context::reject, so its input must carry origins.

@@ -22,6 +22,14 @@ class Spout {
   /// with every record that it has numbered emitted; a run that is stopped does not resume it.
   virtual Work run(Source& source, Output& out) = 0;
 
+  /// Called before `run` if a last checkpoint will follow its end. `run` may then leave out the records that
+  /// may yet grow, such as a line with no line end, so that this checkpoint does not count them as read.
+  virtual void allow_deferring() {}
+  /// Whether `run`, which has ended, left any out.
+  virtual bool has_deferred() const { return false; }
+  /// Emits those, as `run` would have.
+  virtual Work run_deferred(Source& /*source*/, Output& /*out*/) { return {}; }
+
   /// One that `tracks_itself` is told of a stop instead, and is resumed until it ends.
   virtual void stop() {}
   /// Of such a spout: it has nothing new to give, and only waits for what is pending.
@@ -58,7 +66,8 @@ class Bolt {
   /// All rows of this input have been processed. Called once for each input.
   virtual Work input_ended(size_t /*input*/, Output& /*out*/) { return {}; }
 
-  /// No more rows will come but replays, until all that are tracked have been acked. Called at most once.
+  /// No more rows will come but replays, until all that are tracked have been acked, and those that spouts
+  /// have deferred. Called at most once.
   virtual void input_exhausted() {}
 
   /// A tick tuple, if the blueprint `takes_ticks` and the topology gives it a period.

@@ -7,6 +7,20 @@
 namespace storm {
 namespace {
 
+/// Whether records of a spout can wait for the run's last checkpoint: that is sure to come without them, and
+/// they do no harm behind it.
+bool may_defer(const Plan& plan, size_t spout) {
+  const std::vector<bool> reached = plan.downstream_of(spout);
+  for (size_t index = 0; index < reached.size(); ++index) {
+    const Component& other = plan.components[index];
+    const Blueprint& blueprint = other.blueprint;
+    const bool ends = !blueprint.endless && (blueprint.paths || blueprint.repeatable);
+    if (other.is_spout() && (!ends || other.start_after == spout)) return false;
+    if (reached[index] && blueprint.ends_at_last_checkpoint) return false;
+  }
+  return true;
+}
+
 class SpoutTask final : public Task {
  public:
   SpoutTask(Environment& environment, size_t component, size_t index)
@@ -29,7 +43,9 @@ class SpoutTask final : public Task {
     if (!started_ || !component_.any_tracked) life_ = Work();
   }
   Spout* spout() override { return spout_.get(); }
-  void stop_at(uint64_t barrier) override { next_barrier_ = barrier; }
+  void stop_at(uint64_t barrier) override {
+    if (!gives_deferred_) next_barrier_ = barrier;
+  }
   void hold_end(bool held) override { holds_end_ = held; }
   bool awaits_end() const override { return at_end_; }
   uint64_t backlog(Instant now) const override { return spout_->backlog(now) + gated_rows_; }
@@ -40,13 +56,19 @@ class SpoutTask final : public Task {
     while (!resumed_ && context_.now() < component_.start_delay)
       co_await Pause::until_time(component_.start_delay);
     started_ = true;
-    if (replayer_) {
-      co_await run_tracked(*replayer_);
-    } else {
-      co_await spout_->run(source_, out_);
-    }
+    if (holds_end_ && may_defer(environment_.plan, component_index_)) spout_->allow_deferring();
+    co_await give(spout_->run(source_, out_));
     at_end_ = true;
+    has_deferred_ = spout_->has_deferred();
     while (holds_end_ && !stopped_) co_await Pause{Pause::Reason::Idle};
+    if (!has_deferred_ || stopped_) co_return;
+    gives_deferred_ = true;
+    next_barrier_ = barrier();
+    co_await give(spout_->run_deferred(source_, out_));
+  }
+
+  Work give(Work giving) {
+    return replayer_ ? run_tracked(std::move(giving), *replayer_) : std::move(giving);
   }
 
   void save_work(StateWriter& state) override {
@@ -61,8 +83,7 @@ class SpoutTask final : public Task {
   }
 
   /// Resumes the operator only when all that it has given is on its way.
-  Work run_tracked(Replayer& replayer) {
-    Work giving = spout_->run(source_, out_);
+  Work run_tracked(Work giving, Replayer& replayer) {
     while (true) {
       const bool given_all = giving.done();
       pass_through(replayer);
@@ -104,7 +125,7 @@ class SpoutTask final : public Task {
     if (component_.watched_sources.empty()) return marker;
     const Instant now = context_.now();
     const bool gave_records = std::exchange(round_.records, records_sent()) != records_sent();
-    if (gave_records || !idle || gated_) heard_at_ = now;
+    if (gave_records || !idle || gated_ || has_deferred_) heard_at_ = now;
     if (!source_.uses_lanes()) {
       const bool stays_silent = !gave_records && round_.silences;
       note_silences({std::max(now - heard_at_, stays_silent ? round_.silences->front() : Duration())});
@@ -113,7 +134,7 @@ class SpoutTask final : public Task {
     }
     // Nothing of the spout's other tasks comes this way.
     marker.rounds.assign(component_.tasks, kLastRound);
-    if (!at_end_) marker.rounds[context_.task_index()] = round_;
+    if (!at_end_ || has_deferred_) marker.rounds[context_.task_index()] = round_;
     return marker;
   }
 
@@ -150,6 +171,10 @@ class SpoutTask final : public Task {
   bool stopped_ = false;
   bool holds_end_ = false;
   bool at_end_ = false;
+  /// Windows wait for deferred records. While they are given, it stops at no barrier, so none is saved as
+  /// read unless the run goes on without the spout.
+  bool has_deferred_ = false;
+  bool gives_deferred_ = false;
   uint64_t next_barrier_ = 0;
   /// Of a spout with a replayer: it waits for the pending limit or a barrier; all rows have been sent once.
   bool gated_ = false;

@@ -143,6 +143,7 @@ Blueprint plan_pipe(const Planning& planning) {
       .make_bolt = tasks_of<PipeBolt>(PipeConfig{plan_command(planning), planning.field_or_first("field")}),
       .streams = {planning.stream({{planning.options().text("as"), FieldType::Text}})},
       .external = true,
+      .ends_at_last_checkpoint = true,
       .rejects = true,
       .depends_on_tasks = true,
       .depends_on_order = true,

@@ -31,7 +31,8 @@ class CsvReader final : public FileReader {
         if (rows_) co_await part.catch_up(PartReader::LineEnds::LfOrCr);
       }
       if (rows_) {
-        chunks.consume(rows_->emit(chunks.text(), chunks.ended(), source, out.stream()), out.stream().text());
+        chunks.consume(rows_->emit(chunks.text(), part.is_complete(), source, out.stream()),
+                       out.stream().text());
         part.note_position();
       }
       // One byte more may be the CR of a row that is just short enough.

@@ -10,13 +10,12 @@ namespace storm {
 /// A spout that reads its share of the component's files in turn, and can go on from a checkpoint.
 class FileReader : public Spout {
  public:
-  Work run(Source& source, Output& out) final {
-    for (std::span parts = input_->parts_of(context_.task_index()); !parts.empty();
-         parts = parts.subspan(1)) {
-      if (parts.front().at.done) continue;
-      PartReader part(*input_, parts, source, context_);
-      co_await read(part, source, out);
-    }
+  Work run(Source& source, Output& out) final { return read_parts(first_pass_, source, out); }
+
+  void allow_deferring() final { first_pass_ = PartReader::Pass::Deferring; }
+  bool has_deferred() const final { return has_deferred_; }
+  Work run_deferred(Source& source, Output& out) final {
+    return read_parts(PartReader::Pass::Deferred, source, out);
   }
 
   void save(StateWriter& state) final { input_->save(context_.task_index(), state); }
@@ -34,7 +33,19 @@ class FileReader : public Spout {
   /// Catches up, and then emits to the part's end, noting its position before every pause.
   virtual Work read(PartReader& part, Source& source, Output& out) = 0;
 
+  Work read_parts(PartReader::Pass pass, Source& source, Output& out) {
+    for (std::span parts = input_->parts_of(context_.task_index()); !parts.empty();
+         parts = parts.subspan(1)) {
+      if (parts.front().at.done) continue;
+      PartReader part(*input_, parts, pass, source, context_);
+      co_await read(part, source, out);
+      has_deferred_ = has_deferred_ || part.has_deferred();
+    }
+  }
+
   std::shared_ptr<ReaderInput> input_;
+  PartReader::Pass first_pass_ = PartReader::Pass::Only;
+  bool has_deferred_ = false;
 };
 
 }  // namespace storm

@@ -17,7 +17,7 @@ class LineReader final : public FileReader {
     while (!part.chunks().ended()) {
       co_await part.chunks().fill();
       const size_t before = out.stream().size();
-      const auto last = part.chunks().ended() ? LineSplitter::LastLine::Whole : LineSplitter::LastLine::Waits;
+      const auto last = part.is_complete() ? LineSplitter::LastLine::Whole : LineSplitter::LastLine::Waits;
       lines_.emit_whole_lines(part.chunks(), last, source, out.stream());
       part.note_position();
       co_await (out.stream().size() == before ? Pause::yield() : out.room());

@@ -23,11 +23,15 @@ std::function<uint64_t()> line_counter(const InputPart& part, uint64_t more) {
 
 }  // namespace
 
-PartReader::PartReader(const ReaderInput& input, std::span<InputPart> parts, Source& source, Context& context)
+PartReader::PartReader(const ReaderInput& input, std::span<InputPart> parts, Pass pass, Source& source,
+                       Context& context)
     : input_(input),
       part_(parts.front()),
       more_follow_(
           std::ranges::any_of(parts.subspan(1), [](const InputPart& part) { return !part.at.done; })),
+      // A line that came behind the parts that follow it would be late for its window.
+      defers_(pass == Pass::Deferring && !(more_follow_ && context.closes_windows())),
+      progress_(pass == Pass::Deferred ? nullptr : &context.read_progress()),
       source_(source),
       context_(context),
       chunks_(open_at(0)) {
@@ -40,7 +44,7 @@ ChunkReader PartReader::open_at(uint64_t offset) const {
   const std::optional<Fingerprint>& known = part_.file.fingerprint;
   if (known && Fingerprint::of(known->size, stored.path) != known)
     cannot_read(stored.path, "it was replaced, truncated or removed while the run was under way");
-  std::unique_ptr<ByteStream> stream = open_file(stored, &context_.read_progress());
+  std::unique_ptr<ByteStream> stream = open_file(stored, progress_);
   if (context_.is_simulated()) stream = in_full_blocks(std::move(stream));
   if (is_compressed(stored.path)) stream = decompress(std::move(stream), stored.path);
   if (stored.begin == 0) stream = refusing_binary(std::move(stream), stored);
@@ -57,7 +61,7 @@ Work PartReader::catch_up(LineEnds ends) {
   const ReadPosition& at = part_.at;
   if (at.bytes == 0 || at.bytes < chunks_.offset()) co_return;
   if (input_.is_plain(part_.file.path)) {
-    context_.read_progress().done += at.bytes - chunks_.offset() - chunks_.text().size();
+    if (progress_ != nullptr) progress_->done += at.bytes - chunks_.offset() - chunks_.text().size();
     chunks_ = open_at(at.bytes);
   }
   while (chunks_.offset() < at.bytes || is_within_line(ends)) {
@@ -101,10 +105,10 @@ void PartReader::drop_rest_of_line(LineEnds ends) {
 
 void PartReader::note_position() {
   ReadPosition& at = part_.at;
-  if (chunks_.offset() > at.bytes) {
+  if (chunks_.offset() > at.bytes && !chunks_.at_file_start()) {
     at = {chunks_.offset(), lines_before_ + (source_.taken() - taken_before_), chunks_.last_consumed()};
   }
-  at.done = chunks_.ended();
+  at.done = chunks_.ended() && !has_deferred();
 }
 
 }  // namespace storm

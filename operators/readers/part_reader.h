@@ -11,12 +11,19 @@ namespace storm {
 class PartReader {
  public:
   enum class LineEnds : uint8_t { Lf, LfOrCr };
+  /// A last line with no line end may be left to a second pass: see Spout::allow_deferring.
+  enum class Pass : uint8_t { Only, Deferring, Deferred };
 
   /// Opens the first of the parts that a task has left, at its beginning, and begins it in `source`.
-  PartReader(const ReaderInput& input, std::span<InputPart> parts, Source& source, Context& context);
+  PartReader(const ReaderInput& input, std::span<InputPart> parts, Pass pass, Source& source,
+             Context& context);
 
   /// Decompressed, and as UTF-8 that is not yet validated.
   ChunkReader& chunks() { return chunks_; }
+  /// Whether its text has ended and all of it is to be emitted, with or without a line end.
+  bool is_complete() const { return chunks_.ended() && !defers_; }
+  /// Once it has been read.
+  bool has_deferred() const { return defers_ && !chunks_.text().empty(); }
 
   /// Passes over what earlier runs have emitted. If their last line has grown since, its rest is a bad
   /// record.
@@ -34,6 +41,9 @@ class PartReader {
   const ReaderInput& input_;
   InputPart& part_;
   bool more_follow_;
+  bool defers_;
+  /// Null if its bytes have been counted before.
+  ReadProgress* progress_;
   Source& source_;
   Context& context_;
   ChunkReader chunks_;

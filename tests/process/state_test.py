@@ -1,5 +1,6 @@
 """--state: what a later run makes of the folder, of changed topologies and of changed files."""
 
+import json
 import resource
 import shutil
 import signal
@@ -44,6 +45,67 @@ class StateTest(Resuming):
         self.assertEqual(self.resume(counting(), "--stats-json=stats.json")[0], "a\t2\nb\t2\nc\t1\n")
         self.assertEqual(self.stats()["components"]["read"]["emitted"], 2)
         self.assertEqual(len(self.checkpoints()), 2)
+
+    def test_a_last_line_with_no_end_counts_and_is_read_again(self) -> None:
+        for config in {}, {"topology.max.spout.pending": 1}:
+            with self.subTest(config=config):
+                shutil.rmtree(self.state, ignore_errors=True)
+                (self.folder / "in.txt").write_text("")
+                topology = {**counting(), "config": config}
+                for more, counts in [
+                    ("\ufeffr", "r\t1\n"),
+                    ("ain\nra", "ra\t1\nrain\t1\n"),
+                    ("", "ra\t1\nrain\t1\n"),
+                    ("in\r", "rain\t2\n"),
+                    ("\nsun\n", "rain\t2\nsun\t1\n"),
+                ]:
+                    self.add(more)
+                    self.assertEqual(self.resume(topology, "--checkpoint-interval=1ms"), (counts, ""))
+
+    def test_files_cut_anywhere_give_the_rows_of_an_unbroken_run(self) -> None:
+        texts = {"a.csv": 'k,v\r\n"x\r\ny",12\r\nz,345', "b.csv": "k,v\rp,67\r\rq,89\r"}
+        read = node("read", "csv-reader", options={"paths": "*.csv", "fields": ["k", "v"]})
+        topology = chain(read, node("print", "printer", options={"path": "out.jsonl"}))
+        for size in range(4, 24):
+            for name, text in texts.items():
+                (self.folder / name).write_bytes(text[:size].encode())
+            self.resume(topology, "--on-error=skip")
+        rows = [json.loads(line) for line in (self.folder / "out.jsonl").read_text().splitlines()]
+        self.assertEqual(
+            sorted((row["k"], row["v"]) for row in rows),
+            [("p", "67"), ("q", "89"), ("x\r\ny", "12"), ("z", "345")],
+        )
+
+    def test_a_last_line_with_no_end_is_not_late(self) -> None:
+        self.add("t\n1000\n2000", "a.csv")
+        self.add("t\n50000\n90000", "b.csv")
+        for tasks in 1, 2:
+            options = {"paths": "*.csv", "fields": ["t"], "types": {"t": "int"}}
+            window = {"length": "10s", "time": "t"}
+            topology = chain(
+                node("read", "csv-reader", options=options, parallelism=tasks),
+                node("count", "aggregate", options={"compute": {"rows": "count()"}, "window": window}),
+                node("print", "printer", options={"format": "json"}),
+            )
+            out, _ = self.finish(self.start(topology, f"--state=state-{tasks}"))
+            self.assertEqual([json.loads(line)["rows"] for line in out.splitlines()], [2, 1, 1])
+
+    def test_a_last_line_that_cannot_wait_is_taken_as_whole(self) -> None:
+        self.add("ra")
+        topology = chain(
+            READ, node("wc", "pipe", options={"command": ["wc", "-l"]}), node("print", "printer")
+        )
+        self.assertEqual(self.resume(topology)[0], "4\n")
+        self.add("in\n")
+        self.assertIn("in.txt:4: an earlier run took this line as whole", self.resume(topology, status=1)[1])
+
+    def test_a_last_line_does_not_wait_for_a_spout_that_never_ends(self) -> None:
+        self.add("last")
+        topology = chain(READ, node("print", "printer"))
+        topology["spouts"].append(node("log", "line-reader", options={"paths": "app.log", "follow": True}))
+        topology["streams"].append({"from": "log", "to": "print"})
+        process = self.start(topology, "--state=state")
+        self.assertEqual([opened(process.stdout).readline() for _ in range(4)][-1], "last\n")
 
     def test_parallelism_may_change_and_tasks_stay(self) -> None:
         self.resume(counting(parallelism=4))
