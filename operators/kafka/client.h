@@ -1,7 +1,9 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "engine/data/errors.h"
 #include "engine/data/file_descriptor.h"
@@ -28,13 +30,24 @@ struct RequestError : RunError {
 /// Throws a RequestError unless all went well.
 void check(rd_kafka_resp_err_t code);
 
+/// Whether it says that the topic or a partition does not exist. So does a broker whose metadata is stale.
+bool says_unknown(rd_kafka_resp_err_t code);
+
 /// A producer or consumer of one topic. It connects, and connects again, on threads of the library.
 class Client {
  public:
+  /// A message that was not delivered for such a reason. Its number is the opaque that it was produced with.
+  struct Returned {
+    uint64_t number;
+    std::optional<std::string> key;
+    std::string value;
+  };
+
   /// What the library had to tell.
   struct News {
     uint64_t delivered = 0;
-    /// Of the first message that could not be.
+    std::vector<Returned> returned;
+    /// Of the first other message that could not be.
     rd_kafka_resp_err_t undelivered = RD_KAFKA_RESP_ERR_NO_ERROR;
     bool all_brokers_down = false;
     bool login_refused = false;
@@ -59,6 +72,10 @@ class Client {
   size_t reach_topic();
   /// Waits for the answer. Throws a RequestError.
   size_t count_partitions(Duration timeout) const;
+  /// The topic's max.message.bytes. Waits for the answer; nothing if the brokers do not tell this user.
+  std::optional<size_t> most_batch_bytes() const;
+  /// The value of a property that is a number.
+  size_t number_of(const char* property) const;
   /// Known once the topic has been reached.
   std::string cluster_id() const;
 

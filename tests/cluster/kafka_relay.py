@@ -1,10 +1,13 @@
-"""A way to the test broker that a test can cut, as a network fault would."""
+"""A way to the test broker that a test can cut, as a network fault would, or make give stale answers."""
 
 import contextlib
 import socket
 import threading
+from collections.abc import Callable
 
 import testbed
+
+METADATA = b"\0\3"
 
 
 def as_advertised(address: tuple[str, int]) -> bytes:
@@ -23,6 +26,8 @@ class Relay:
         self.lock = threading.Lock()
         self.links: list[socket.socket] = []
         self.is_cut = False
+        self.swap = (b"", b"")
+        self.swaps_left = 0
         threading.Thread(target=self.accept, daemon=True).start()
 
     def cut(self) -> None:
@@ -34,6 +39,11 @@ class Relay:
 
     def mend(self) -> None:
         self.is_cut = False
+
+    def answer_stale(self, topic: str, other: str, times: int = 1) -> None:
+        """Has the next requests for a topic's metadata get those of another, whose name is as long."""
+        self.swap = (topic.encode(), other.encode())
+        self.swaps_left = times
 
     def close(self) -> None:
         self.cut()
@@ -51,13 +61,23 @@ class Relay:
                         continue
                     broker = socket.create_connection(self.broker)
                     self.links += [client, broker]
-                for ends in (client, broker), (broker, client):
+                for ends in (client, broker, self.forge_request), (broker, client, self.forge_answer):
                     threading.Thread(target=self.pass_on, args=ends, daemon=True).start()
 
-    def pass_on(self, sender: socket.socket, receiver: socket.socket) -> None:
+    def forge_request(self, frame: bytes) -> bytes:
+        with self.lock:
+            if self.swaps_left == 0 or not frame.startswith(METADATA) or self.swap[0] not in frame:
+                return frame
+            self.swaps_left -= 1
+            return frame.replace(*self.swap)
+
+    def forge_answer(self, frame: bytes) -> bytes:
+        topic, other = self.swap
+        return frame.replace(other, topic).replace(as_advertised(self.broker), as_advertised(self.address))
+
+    def pass_on(
+        self, sender: socket.socket, receiver: socket.socket, forge: Callable[[bytes], bytes]
+    ) -> None:
         with contextlib.suppress(OSError), sender.makefile("rb") as frames:
             while size := frames.read(4):
-                frame = frames.read(int.from_bytes(size))
-                receiver.sendall(
-                    size + frame.replace(as_advertised(self.broker), as_advertised(self.address))
-                )
+                receiver.sendall(size + forge(frames.read(int.from_bytes(size))))

@@ -2,6 +2,7 @@
 
 import socket
 import struct
+from collections.abc import Mapping
 
 import testbed
 
@@ -40,8 +41,10 @@ def wait_for_leaders(topic: str, partitions: int) -> None:
     testbed.wait_for(topic, lambda: testbed.kcat("-L", "-t", topic).count("leader 1,") == partitions)
 
 
-def create_topic(topic: str, partitions: int) -> None:
-    change_topic(CREATE_TOPICS, 2, topic, ints(partitions) + b"\0\1" + ints(0, 0, TIMEOUT_MS) + b"\0")
+def create_topic(topic: str, partitions: int, config: Mapping[str, str] | None = None) -> None:
+    settings = [text(name) + text(value) for name, value in (config or {}).items()]
+    body = ints(partitions) + b"\0\1" + ints(0, len(settings)) + b"".join(settings)
+    change_topic(CREATE_TOPICS, 2, topic, body + ints(TIMEOUT_MS) + b"\0")
     wait_for_leaders(topic, partitions)
 
 
@@ -65,5 +68,10 @@ def delete_records(topic: str, before: int) -> None:
 def committed(group: str, topic: str, partitions: int = 1) -> list[int]:
     """The group's offset of each partition, or -1."""
     answer = ask(OFFSET_FETCH, 1, text(group) + ints(1) + text(topic) + ints(partitions, *range(partitions)))
-    entries = struct.iter_unpack(">iqhh", answer.partition(text(topic))[2][4:])
-    return [offset for _partition, offset, _metadata, _error in sorted(entries)]
+    entries = answer.partition(text(topic))[2][4:]
+    offsets = [-1] * partitions
+    while entries:
+        partition, offset, metadata_bytes = struct.unpack_from(">iqh", entries)
+        offsets[partition] = offset
+        entries = entries[struct.calcsize(">iqhh") + max(metadata_bytes, 0) :]
+    return offsets

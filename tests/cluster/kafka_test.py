@@ -1,14 +1,10 @@
 """kafka-reader and kafka-writer against a real broker."""
 
 import json
-import os
 import random
-import signal
 import socket
 import subprocess
-import tempfile
 import time
-import unittest
 from collections import Counter
 from pathlib import Path
 
@@ -16,127 +12,8 @@ import daemons
 import kafka_requests
 import testbed
 from builders import chain, node
-from kafka_relay import Relay
 from kafka_requests import committed
-
-PATIENCE_S = 60
-
-
-def reader(topic, brokers=testbed.BROKERS, **options):
-    return node("read", "kafka-reader", brokers=brokers, topic=topic, **options)
-
-
-def writer(topic, brokers=testbed.BROKERS, **options):
-    return node("write", "kafka-writer", brokers=brokers, topic=topic, **options)
-
-
-def numbers(start, stop):
-    return [str(number) for number in range(start, stop)]
-
-
-def stamped(*times):
-    return [json.dumps({"ts": ts}) for ts in times]
-
-
-def produce_bytes(topic, lines, *options):
-    command = ["kcat", "-b", testbed.BROKERS, "-P", "-t", topic, "-p", "0", *options]
-    subprocess.run(command, input=lines, check=True, capture_output=True, timeout=PATIENCE_S)
-
-
-PRINT = node("print", "printer")
-SECONDS = [
-    node("parse", "json-parser", field="value", fields=["ts"]),
-    node("count", "aggregate", compute={"n": "count()"}, window={"length": "1s", "time": "ts", "lag": "0s"}),
-    PRINT,
-]
-
-
-class Run:
-    """A storm-run whose stdout and stderr go to files."""
-
-    def __init__(self, folder, arguments, environment):
-        self.paths = [folder / testbed.unique(name) for name in ("out", "err")]
-        with self.paths[0].open("w") as out, self.paths[1].open("w") as err:
-            self.process = subprocess.Popen(
-                [Path(testbed.STORM_RUN).resolve(), *arguments],
-                cwd=folder,
-                env={**os.environ, **environment},
-                stdin=subprocess.DEVNULL,
-                stdout=out,
-                stderr=err,
-            )
-
-    @property
-    def out(self):
-        return self.paths[0].read_text()
-
-    @property
-    def err(self):
-        return self.paths[1].read_text()
-
-    @property
-    def rows(self):
-        return [line.split("\t") for line in self.out.splitlines()]
-
-    @property
-    def values(self):
-        return [row[0] for row in self.rows]
-
-    def until(self, condition):
-        deadline = time.monotonic() + PATIENCE_S
-        while not condition():
-            assert self.process.poll() is None, f"it has ended: {self.err}"
-            assert time.monotonic() < deadline, f"it never happened: {self.out[-500:]}{self.err}"
-            time.sleep(0.05)
-
-    def ends(self, status=0):
-        assert self.process.wait(PATIENCE_S) == status, f"status {self.process.returncode}: {self.err}"
-        return self
-
-    def stop(self):
-        self.process.terminate()
-        return self.ends(128 + signal.SIGTERM)
-
-    def kill(self):
-        self.process.kill()
-        self.process.wait()
-
-
-class KafkaTest(unittest.TestCase):
-    def setUp(self):
-        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        self.group = testbed.unique("group")
-
-    def topic(self, *partitions):
-        """A new topic with these messages in each partition."""
-        topic = testbed.unique("topic")
-        kafka_requests.create_topic(topic, len(partitions) or 1)
-        self.addCleanup(kafka_requests.delete_topic, topic)
-        for partition, messages in enumerate(partitions):
-            if messages:
-                testbed.produce(topic, messages, partition)
-        return topic
-
-    def relay(self):
-        relay = Relay()
-        self.addCleanup(relay.close)
-        return relay
-
-    def command(self, *arguments, **environment):
-        run = Run(self.folder, arguments, environment)
-        self.addCleanup(run.kill)
-        return run
-
-    def start(self, topology, *options, command="run", **environment):
-        name = testbed.unique("topology") + ".yaml"
-        (self.folder / name).write_text(json.dumps(topology))
-        return self.command(command, name, *options, **environment)
-
-    def read(self, topic, *arguments, **options):
-        return self.start(chain(reader(topic, until_end=True, **options), PRINT), *arguments)
-
-    def stats(self, component):
-        return json.loads((self.folder / "stats.json").read_text())["components"][component]
+from kafka_runs import PATIENCE_S, PRINT, SECONDS, KafkaTest, numbers, produce_bytes, reader, stamped, writer
 
 
 class Reading(KafkaTest):
@@ -432,13 +309,23 @@ class Writing(KafkaTest):
         self.assertRegex(err, rf"{source}/0:1: a message of 20\d\d bytes is too large")
         self.assertEqual([json.loads(row)["value"] for row in testbed.consume(topic)], ["small", "last"])
 
+    def test_a_topic_with_a_small_limit_takes_all_that_fits(self):
+        topic = self.topic(config={"max.message.bytes": "500"})
+        for properties in {}, {"batch.size": 100_000}:
+            self.start(
+                chain(node("load", "generator", count=1000), writer(topic, properties=properties))
+            ).ends()
+        self.assertEqual([json.loads(row)["seq"] for row in testbed.consume(topic)], [*range(1000)] * 2)
+        edge = node("load", "values", fields=["a"], rows=[["x" * size] for size in (422, 423, 1)])
+        run = self.start(chain(edge, writer(topic)), "--on-error=skip").ends()
+        self.assertIn("a message of 431 bytes is too large", run.err)
+        self.assertEqual([len(row) for row in testbed.consume(topic)[2000:]], [430, 9])
+
     def test_what_the_broker_refuses_fails_the_run_and_is_not_committed(self):
-        source, topic = self.topic(["x" * 600_000]), self.topic()
-        double = node("double", "map", set={"again": "value"})
+        source = self.topic([random.Random(1).randbytes(5000).hex()])
+        topic = self.topic(config={"max.message.bytes": "1000"})
         read = reader(source, group=self.group, until_end=True)
-        run = self.start(
-            chain(read, double, writer(topic, properties={"message.max.bytes": 2_000_000}))
-        ).ends(1)
+        run = self.start(chain(read, writer(topic, properties={"compression.type": "lz4"}))).ends(1)
         self.assertIn(
             f'"write" cannot deliver its rows to the topic "{topic}": Broker: Message size', run.err
         )
@@ -542,6 +429,33 @@ class Faults(KafkaTest):
         run.until(lambda: run.values == ["a"])
         kafka_requests.delete_topic(topic)
         self.assertIn(f'the topic "{topic}"', run.ends(1).err)
+
+    def stale_stand_ins(self):
+        """Topics whose metadata say that there is none, and that it has one partition."""
+        return testbed.unique("topic"), self.topic()
+
+    def test_a_stale_answer_ends_no_writer(self):
+        for other in self.stale_stand_ins():
+            topic, relay = self.topic([], []), self.relay()
+            load = node("load", "generator", phases=[{"rate": 2000, "for": "1h"}], keys=8)
+            often = {"topic.metadata.propagation.max.ms": 0, "topic.metadata.refresh.interval.ms": 500}
+            write = writer(topic, relay.brokers, key="key", properties=often)
+            run = self.start(chain(load, write), "--stats-json=stats.json")
+            run.until(lambda topic=topic: testbed.kcat("-C", "-t", topic, "-q", "-c1"))
+            relay.answer_stale(topic, other)
+            run.until(lambda relay=relay: relay.swaps_left == 0)
+            testbed.kcat("-C", "-t", topic, "-q", "-oend", "-c2000")
+            run.stop()
+            written = [json.loads(row)["seq"] for row in testbed.consume(topic)]
+            self.assertEqual(sorted(written), list(range(self.stats("load")["emitted"])))
+
+    def test_a_topic_that_is_deleted_fails_a_writer(self):
+        topic = self.topic()
+        load = node("load", "generator", phases=[{"rate": 100, "for": "1h"}])
+        run = self.start(chain(load, writer(topic, properties={"topic.metadata.propagation.max.ms": 0})))
+        run.until(lambda: testbed.kcat("-C", "-t", topic, "-q", "-c1"))
+        kafka_requests.delete_topic(topic)
+        self.assertIn(f'cannot deliver its rows to the topic "{topic}"', run.ends(1).err)
 
     def check_outage(self, brokers, begin, end):
         """One run writes all the while, and another reads it."""
