@@ -8,18 +8,6 @@ namespace {
 /// A cluster's first group waits while the topic of all groups' offsets is made.
 constexpr Duration kLongestGroupLookup = std::chrono::seconds(20);
 
-Properties consumer_defaults() {
-  Properties defaults = {{"queued.min.messages", std::to_string(Consumer::kBufferedMessages)},
-                         {"queued.max.messages.kbytes", std::to_string(Consumer::kBufferedBytes / kKiB)},
-                         // Other requests to a broker wait behind a fetch that finds nothing.
-                         {"fetch.wait.max.ms", "100"},
-                         // With no group joined, this is only how long a commit waits for a coordinator.
-                         {"session.timeout.ms", std::to_string(in_milliseconds(kPatience))}};
-  // How long fetching rests once the buffer has filled. The default of a second would starve the task.
-  if (rd().version() >= release(2, 2)) defaults.emplace_back("fetch.queue.backoff.ms", "2");
-  return defaults;
-}
-
 Properties consumer_rules(const std::optional<std::string>& group) {
   Properties fixed = {{"enable.auto.commit", "false"},
                       {"enable.auto.offset.store", "false"},
@@ -40,6 +28,18 @@ std::vector<int64_t> offsets_in(const rd_kafka_topic_partition_list_t& list) {
 }
 
 }  // namespace
+
+Properties consumer_defaults() {
+  Properties defaults = {{"queued.min.messages", std::to_string(Consumer::kBufferedMessages)},
+                         {"queued.max.messages.kbytes", std::to_string(Consumer::kBufferedBytes / kKiB)},
+                         // Other requests to a broker wait behind a fetch that finds nothing.
+                         {"fetch.wait.max.ms", "100"},
+                         // With no group joined, this is only how long a commit waits for a coordinator.
+                         {"session.timeout.ms", std::to_string(in_milliseconds(kPatience))}};
+  // How long fetching rests once the buffer has filled. The default of a second would starve the task.
+  if (rd().version() >= release(2, 2)) defaults.emplace_back("fetch.queue.backoff.ms", "2");
+  return defaults;
+}
 
 Consumer::Consumer(const Endpoint& endpoint, const std::optional<std::string>& group)
     : client_(RD_KAFKA_CONSUMER, endpoint, consumer_defaults(), consumer_rules(group)),

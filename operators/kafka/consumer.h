@@ -26,6 +26,9 @@ struct Share {
   size_t lanes_among(size_t partitions) const { return (partitions + tasks - 1 - task) / tasks; }
 };
 
+/// What a consumer has unless the properties say otherwise.
+Properties consumer_defaults();
+
 /// Fetches the partitions that it is told to. It joins no group, and only keeps its offsets in one.
 class Consumer {
  public:

@@ -54,13 +54,13 @@ bool is_topic_name(std::string_view name) {
 
 /// The keys of a nested map continue the name, which is how --set gives a name that has dots.
 void plan_properties(const Planning& planning, const Node& written, const std::string& prefix,
-                     Endpoint& endpoint) {
+                     Endpoint& endpoint, std::map<std::string, Place>& places) {
   for (size_t i = 0; i < written.keys.size(); ++i) {
     const std::string name = prefix + written.keys[i].text;
     const Place& place = written.keys[i].place;
     const Node& value = written.items[i];
     if (value.is_map()) {
-      plan_properties(planning, value, name + ".", endpoint);
+      plan_properties(planning, value, name + ".", endpoint, places);
     } else if (const auto reason = reservation(name)) {
       planning.diagnostics().error(place, fmt::format("the property {} cannot be set", quote(name)), *reason);
     } else if (!value.is_scalar()) {
@@ -70,9 +70,58 @@ void plan_properties(const Planning& planning, const Node& written, const std::s
       endpoint.properties.emplace_back(name,
                                        is_path(name, value.text) ? planning.path(value.text) : value.text);
       const Owned<rd_kafka_conf_t> trial(rd().conf_new());
-      if (const auto objection = set(trial.get(), name, value.text))
+      if (const auto objection = set(trial.get(), name, value.text)) {
         planning.diagnostics().error(place, "librdkafka says: " + endpoint.shown(*objection));
+      } else {
+        places[name] = place;
+      }
     }
+  }
+}
+
+/// A client reads the files that these name, and may run a program or fetch a token.
+bool is_for_login(std::string_view name) {
+  return name.find("ssl") != name.npos || name.find("sasl") != name.npos || name.starts_with("security.") ||
+         name.starts_with("https.");
+}
+
+/// Only making a client shows whether its properties go together. This one knows no broker.
+std::optional<std::string> objection_to(const Endpoint& trial, rd_kafka_type_t type,
+                                        const Properties& defaults) {
+  Owned<rd_kafka_conf_t> conf = trial.configure(defaults, {});
+  rd().conf_set_log_cb(conf.get(), nullptr);
+  std::array<char, 512> words{};
+  const Owned<rd_kafka_t> client(rd().new_client(type, conf.get(), words.data(), words.size()));
+  if (!client) return words.data();
+  [[maybe_unused]] const rd_kafka_conf_t* now_the_clients = conf.release();
+  return std::nullopt;
+}
+
+/// Blames each objection on the last property without which there is another, or none. `places` has those
+/// that are sound alone.
+void check_together(const Planning& planning, const Endpoint& endpoint,
+                    const std::map<std::string, Place>& places, rd_kafka_type_t type,
+                    const Properties& defaults) {
+  Endpoint trial{.properties = endpoint.properties};
+  std::erase_if(trial.properties, [&](const auto& property) {
+    return !places.contains(property.first) || is_for_login(property.first);
+  });
+  if (trial.properties.empty()) return;
+  std::optional<std::string> objection = objection_to(trial, type, defaults);
+  for (size_t i = trial.properties.size(); objection && i > 0;) {
+    const std::string name = trial.properties[--i].first;
+    Endpoint without = trial;
+    without.properties.erase(without.properties.begin() + static_cast<ptrdiff_t>(i));
+    const std::optional<std::string> next = objection_to(without, type, defaults);
+    if (next == objection) continue;
+    const bool is_idempotence = objection->find("enable.idempotence") != std::string::npos;
+    planning.diagnostics().error(
+        places.at(name), "librdkafka says: " + endpoint.shown(*objection),
+        is_idempotence ? "leave it out, or set enable.idempotence: false, with which retries may repeat rows"
+                       : "");
+    trial = std::move(without);
+    objection = next;
+    i = trial.properties.size();
   }
 }
 
@@ -114,7 +163,7 @@ std::vector<OptionSpec> endpoint_options(const std::vector<OptionSpec>& own) {
   return options;
 }
 
-Endpoint plan_endpoint(const Planning& planning) {
+Endpoint plan_endpoint(const Planning& planning, rd_kafka_type_t type, Properties (*defaults)()) {
   const Options& options = planning.options();
   Endpoint endpoint{join(options.texts("brokers"), ","), options.text("topic")};
   if (endpoint.brokers.find_first_not_of(", ") == std::string::npos)
@@ -129,7 +178,9 @@ Endpoint plan_endpoint(const Planning& planning) {
     planning.error("brokers", error.what(), "on Debian and Ubuntu, install librdkafka1");
     return endpoint;
   }
-  if (options.has("properties")) plan_properties(planning, options.node("properties"), "", endpoint);
+  std::map<std::string, Place> places;
+  if (options.has("properties")) plan_properties(planning, options.node("properties"), "", endpoint, places);
+  check_together(planning, endpoint, places, type, defaults());
   return endpoint;
 }
 

@@ -27,7 +27,8 @@ struct Endpoint {
 /// `brokers` and `topic`, then an operator's own options, then `properties`.
 std::vector<OptionSpec> endpoint_options(const std::vector<OptionSpec>& own);
 
-/// Loads the library and has it check the properties. It connects to nothing.
-Endpoint plan_endpoint(const Planning& planning);
+/// Loads the library and has it check the properties, each alone and together with the client's defaults. It
+/// connects to nothing.
+Endpoint plan_endpoint(const Planning& planning, rd_kafka_type_t type, Properties (*defaults)());
 
 }  // namespace storm::kafka

@@ -185,7 +185,7 @@ Blueprint plan_reader(const Planning& planning) {
   if (group && group->empty())
     planning.error("group", R"("group" is empty)", "leave it out to commit nothing");
   const ReaderConfig config{
-      .endpoint = plan_endpoint(planning),
+      .endpoint = plan_endpoint(planning, RD_KAFKA_CONSUMER, consumer_defaults),
       .group = group,
       .from_latest = options.text("start") == "latest",
       .until_end = options.flag("until-end"),

@@ -102,7 +102,8 @@ class Writer final : public Bolt {
 
 Blueprint plan_writer(const Planning& planning) {
   const Options& options = planning.options();
-  WriterConfig config{.endpoint = plan_endpoint(planning), .dry_run = options.flag("dry-run")};
+  WriterConfig config{.endpoint = plan_endpoint(planning, RD_KAFKA_PRODUCER, producer_defaults),
+                      .dry_run = options.flag("dry-run")};
   if (options.has("key")) config.key = planning.field(options.node("key"));
   for (const Input& input : planning.inputs()) {
     std::vector<PrintedField> fields;
