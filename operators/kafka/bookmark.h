@@ -14,6 +14,8 @@ struct Position {
 
   int64_t next = 0;
   int64_t end = kEndless;
+  /// No earlier run has counted a message from this offset on in a window that it wrote. It is not saved.
+  int64_t unseen = 0;
 
   bool finished() const { return next >= end; }
 };

@@ -80,18 +80,32 @@ std::vector<Extent> Consumer::extents(Share share, size_t lanes) const {
   return extents;
 }
 
-std::vector<std::optional<int64_t>> Consumer::committed(Share share, size_t lanes) const {
+std::vector<std::optional<Committed>> Consumer::committed(Share share, size_t lanes) const {
   const auto list = list_of(share, std::vector<int64_t>(lanes, RD_KAFKA_OFFSET_INVALID));
   check(rd().committed(client_.handle(), list.get(), in_milliseconds(kLongestGroupLookup)));
-  std::vector<std::optional<int64_t>> offsets;
-  for (const int64_t offset : offsets_in(*list))
-    offsets.push_back(offset < 0 ? std::nullopt : std::optional(offset));
-  return offsets;
+  const std::vector<int64_t> offsets = offsets_in(*list);
+  std::vector<std::optional<Committed>> commits(lanes);
+  for (size_t lane = 0; lane < lanes; ++lane) {
+    const rd_kafka_topic_partition_t& entry = list->elems[lane];
+    const std::string_view metadata(static_cast<const char*>(entry.metadata), entry.metadata_size);
+    if (offsets[lane] >= 0) commits[lane] = {offsets[lane], std::string(metadata)};
+  }
+  return commits;
 }
 
-void Consumer::commit(Share share, std::span<const int64_t> offsets) const {
+void Consumer::commit(Share share, std::span<const Committed> commits) const {
+  const auto asked = list_of(share, std::vector<int64_t>(commits.size()));
+  for (size_t lane = 0; lane < commits.size(); ++lane) {
+    const auto& [offset, metadata] = commits[lane];
+    rd_kafka_topic_partition_t& entry = asked->elems[lane];
+    entry.offset = offset;
+    if (metadata.empty()) continue;
+    // The list frees it.
+    entry.metadata = rd().mem_malloc(nullptr, metadata.size());
+    entry.metadata_size = metadata.copy(static_cast<char*>(entry.metadata), metadata.size());
+  }
   const Owned<rd_kafka_queue_t> answers(rd().queue_new(client_.handle()));
-  check(rd().commit_queue(client_.handle(), list_of(share, offsets).get(), answers.get(), nullptr, nullptr));
+  check(rd().commit_queue(client_.handle(), asked.get(), answers.get(), nullptr, nullptr));
   const Owned<rd_kafka_event_t> answer(rd().queue_poll(answers.get(), in_milliseconds(kPatience)));
   check(answer ? rd().event_error(answer.get()) : RD_KAFKA_RESP_ERR__TIMED_OUT);
   if (const auto* list = rd().event_topic_partition_list(answer.get())) offsets_in(*list);

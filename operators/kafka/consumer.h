@@ -7,14 +7,9 @@
 #include <vector>
 
 #include "operators/kafka/client.h"
+#include "operators/kafka/offsets.h"
 
 namespace storm::kafka {
-
-/// The offsets that a partition holds: from `first` up to, but not including, `end`.
-struct Extent {
-  int64_t first = 0;
-  int64_t end = 0;
-};
 
 /// The partitions of one task: every `tasks`-th, from its own index on. Its lanes are numbered from 0.
 struct Share {
@@ -45,8 +40,8 @@ class Consumer {
 
   // These wait for the brokers, on any thread, and throw a RequestError. Their lists are by lane.
   std::vector<Extent> extents(Share share, size_t lanes) const;
-  std::vector<std::optional<int64_t>> committed(Share share, size_t lanes) const;
-  void commit(Share share, std::span<const int64_t> offsets) const;
+  std::vector<std::optional<Committed>> committed(Share share, size_t lanes) const;
+  void commit(Share share, std::span<const Committed> commits) const;
 
   // These do not, and are for one thread at a time.
   void start(int32_t partition, int64_t offset);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <thread>
 
 #include "engine/data/text.h"
@@ -27,7 +28,7 @@ auto persist(const std::string& what, Ask ask) {
 
 }  // namespace
 
-Opening::Opening(Consumer& consumer, const std::optional<std::string>& group) {
+Opening::Opening(Consumer& consumer, const std::optional<std::string>& group, bool until_end) {
   Client& client = consumer.client();
   const size_t partitions = client.reach_topic();
   cluster_id = client.cluster_id();
@@ -35,8 +36,19 @@ Opening::Opening(Consumer& consumer, const std::optional<std::string>& group) {
   if (group)
     committed = persist("the group " + quote(*group), [&] { return consumer.committed({}, partitions); });
   committed.resize(partitions);
-  extents = persist("the topic " + quote(client.endpoint().topic),
-                    [&] { return consumer.extents({}, partitions); });
+  const auto extents_by = [&](const Consumer& asker) {
+    return persist("the topic " + quote(client.endpoint().topic),
+                   [&] { return asker.extents({}, partitions); });
+  };
+  extents = extents_by(consumer);
+  const auto is_within = [](const std::optional<Committed>& one, Extent extent) {
+    return !one || one->offset <= extent.end;
+  };
+  if (!until_end && std::ranges::equal(committed, extents, is_within)) return;
+  // To a consumer of committed messages, a partition ends where its oldest open transaction begins.
+  Endpoint uncommitted = client.endpoint();
+  uncommitted.properties.emplace_back("isolation.level", "read_uncommitted");
+  extents = extents_by(Consumer(uncommitted, std::nullopt));
 }
 
 }  // namespace storm::kafka

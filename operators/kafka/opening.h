@@ -12,12 +12,12 @@ namespace storm::kafka {
 /// A topic as it was when a reader began. One task asks the brokers, for all of them.
 struct Opening {
   /// Waits for the answers. Throws a RunError that names the cause.
-  Opening(Consumer& consumer, const std::optional<std::string>& group);
+  Opening(Consumer& consumer, const std::optional<std::string>& group, bool until_end);
 
   std::string cluster_id;
-  /// By partition.
+  /// By partition. For a reader that ends, or that has read so far, they reach past open transactions.
   std::vector<Extent> extents;
-  std::vector<std::optional<int64_t>> committed;
+  std::vector<std::optional<Committed>> committed;
   /// For the tasks' surveyors.
   std::stop_source closing;
 };

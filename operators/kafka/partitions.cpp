@@ -30,10 +30,12 @@ Value keep_key(const rd_kafka_message_t& message, KeyFormat format, TextStore& t
   return text.keep(fmt::format("{:02x}", fmt::join(bytes, "")));
 }
 
-/// How many messages at the front are sound, and follow each other in one partition before its `end`.
-size_t run_length(Partitions::Messages messages, int64_t end, KeyFormat key_format) {
+/// How many messages at the front are sound, and follow each other in one partition before its end, all
+/// unseen or none.
+size_t run_length(Partitions::Messages messages, const Position& position, KeyFormat key_format) {
   const int32_t partition = messages.front()->partition;
   int64_t offset = messages.front()->offset;
+  const int64_t end = offset < position.unseen ? std::min(position.unseen, position.end) : position.end;
   const auto breaks_run = [&](const rd_kafka_message_t* message) {
     return message->err != RD_KAFKA_RESP_ERR_NO_ERROR || message->partition != partition ||
            message->offset != offset++ || message->offset >= end || message->payload == nullptr ||
@@ -99,7 +101,8 @@ void Partitions::move_to(size_t lane, int64_t next) {
 
 Origin Partitions::take_records(size_t lane, int64_t offset, size_t count) {
   source_.continue_lane(lane, lanes_[lane].name, static_cast<uint64_t>(offset));
-  return source_.take(count);
+  const Origin first = source_.take(count);
+  return offset >= positions_[lane].unseen ? first.unseen() : first;
 }
 
 size_t Partitions::emit(Messages messages, Emitter& stream) {
@@ -112,7 +115,7 @@ size_t Partitions::emit(Messages messages, Emitter& stream) {
       note_error(lane, first);
     } else if (first.offset >= positions_[lane].end) {
       move_to(lane, first.offset);
-    } else if (const size_t sound = run_length(messages, positions_[lane].end, key_format_); sound > 0) {
+    } else if (const size_t sound = run_length(messages, positions_[lane], key_format_); sound > 0) {
       count = sound;
       emit_rows(lane, messages.first(count), stream);
     } else {
@@ -163,8 +166,9 @@ void Partitions::note_error(size_t lane, const rd_kafka_message_t& error) {
     lanes_[lane].out_of_range = SurveyClock::now();
   } else if (error.err == RD_KAFKA_RESP_ERR_REQUEST_TIMED_OUT || error.err == RD_KAFKA_RESP_ERR_UNKNOWN) {
     context_.warn("fetch", fmt::format("trying again: {}", endpoint.shown(value_of(error))));
-  } else {
-    // The library would pass over what it cannot decode, and try for ever to get what it may not.
+  } else if (!says_unknown(error.err)) {
+    // The surveys tell a deleted topic from a broker's stale answer, after which the library goes on.
+    // But it would pass over what it cannot decode, and try for ever to get what it may not.
     throw RunError(fmt::format("cannot read partition {} of the topic {}: {}", error.partition,
                                quote(endpoint.topic), endpoint.shown(value_of(error))));
   }
@@ -174,12 +178,16 @@ void Partitions::compare_with(const Survey& survey) {
   for (size_t lane = 0; lane < std::min(lanes_.size(), survey.extents.size()); ++lane) {
     if (positions_[lane].finished()) continue;
     std::optional<SurveyClock::time_point>& out_of_range = lanes_[lane].out_of_range;
+    const bool is_at_end = positions_[lane].next >= survey.extents[lane].end;
     if (out_of_range && *out_of_range <= survey.begun) {
       out_of_range.reset();
       consumer_.stop(share_.partition_of(lane));
       fetch(lane, survey.extents[lane]);
-    } else if (positions_[lane].next >= survey.extents[lane].end) {
+    } else if (is_at_end && positions_[lane].end == Position::kEndless) {
       source_.note_quiet(lane, context_.now());
+    } else if (is_at_end) {
+      context_.note("transaction", fmt::format("waiting for the transaction that is open at {}:{}",
+                                               lanes_[lane].name, survey.extents[lane].end));
     }
   }
 }

@@ -2,19 +2,15 @@
 
 #include <algorithm>
 #include <atomic>
-#include <mutex>
-#include <span>
+#include <optional>
 
 #include "engine/api/registry.h"
 #include "engine/data/text.h"
-#include "operators/kafka/opening.h"
+#include "operators/kafka/group.h"
 #include "operators/kafka/partitions.h"
 
 namespace storm::kafka {
 namespace {
-
-/// Brokers forget an offset that has not been committed for some days.
-constexpr Duration kCommitRenewal = std::chrono::hours(1);
 
 struct ReaderConfig {
   Endpoint endpoint;
@@ -34,22 +30,25 @@ class Reader final : public Spout {
         context_(context),
         share_{context.task_index(), context.task_count()},
         consumer_(config.endpoint, config.group),
-        opening_(context.shared<Opening>(consumer_, config.group)),
+        opening_(context.shared<Opening>(consumer_, config.group, config.until_end)),
         bookmark_{opening_->cluster_id},
         surveyor_(consumer_, share_, opening_->extents.size(), opening_->closing) {
     for (size_t lane = 0; lane < share_.lanes_among(opening_->extents.size()); ++lane) {
       const Extent extent = first_extent(lane);
-      const std::optional<int64_t> committed =
+      const std::optional<Committed>& committed =
           opening_->committed[static_cast<size_t>(share_.partition_of(lane))];
-      bookmark_.positions.push_back({committed.value_or(config.from_latest ? extent.end : extent.first),
-                                     config.until_end ? extent.end : Position::kEndless});
+      const int64_t start = config.from_latest ? extent.end : extent.first;
+      bookmark_.positions.push_back(
+          {committed ? committed->offset : start, config.until_end ? extent.end : Position::kEndless});
     }
+    if (config.group && !config.dry_run)
+      group_.emplace(*config.group, consumer_, share_, *opening_, surveyor_, bookmark_.positions, context);
     count_progress();
   }
 
   Work run(Source& source, Output& out) override {
     // Or a run that died before its first commit would be followed by one that begins later still.
-    if (config_.from_latest) commit_positions(bookmark_.positions);
+    if (config_.from_latest && group_ && !group_->keeps_windows()) group_->commit(bookmark_.positions);
     Partitions partitions(consumer_, share_, config_.key_format, bookmark_.positions, context_, source);
     while (partitions.opened() < bookmark_.positions.size())
       partitions.open_next(first_extent(partitions.opened()));
@@ -96,30 +95,12 @@ class Reader final : public Spout {
     count_progress();
   }
 
-  void commit(StateReader& state) override { commit_positions(Bookmark::read(state).positions); }
+  void commit(StateReader& state) override {
+    if (group_) group_->commit(Bookmark::read(state).positions);
+  }
+  WindowKeeper* window_keeper() override { return group_ ? &*group_ : nullptr; }
 
  private:
-  /// A failure is only warned of: the next commit makes up for it, or else some messages are read again.
-  void commit_positions(std::span<const Position> positions) {
-    if (!config_.commits() || positions.empty()) return;
-    std::vector<int64_t> offsets(positions.size());
-    std::ranges::transform(positions, offsets.begin(), &Position::next);
-    const std::scoped_lock lock(commit_mutex_);
-    if (offsets == committed_ && SurveyClock::now() < committed_at_ + kCommitRenewal) return;
-    try {
-      // Or each task in turn would wait for brokers that are known to be away.
-      if (surveyor_.in_trouble()) throw RequestError(RD_KAFKA_RESP_ERR__TRANSPORT);
-      consumer_.commit(share_, offsets);
-      committed_ = std::move(offsets);
-      committed_at_ = SurveyClock::now();
-    } catch (const RequestError& error) {
-      const bool taken = error.code == RD_KAFKA_RESP_ERR_UNKNOWN_MEMBER_ID;
-      context_.warn("commit",
-                    fmt::format("cannot commit to the group {}: {}", quote(config_.group.value_or("")),
-                                taken ? "other consumers have joined it" : error.what()));
-    }
-  }
-
   Extent first_extent(size_t lane) const {
     return opening_->extents[static_cast<size_t>(share_.partition_of(lane))];
   }
@@ -143,8 +124,10 @@ class Reader final : public Spout {
       context_.log(in_trouble_ ? fmt::format("waiting for the topic {}: {}", topic, *survey.trouble)
                                : fmt::format("the topic {} is back", topic));
     }
-    while (!config_.until_end && partitions.opened() < survey.extents.size())
+    while (!config_.until_end && partitions.opened() < survey.extents.size()) {
+      if (group_) group_->add_lane(survey.extents[partitions.opened()]);
       partitions.open_next(survey.extents[partitions.opened()]);
+    }
     partitions.compare_with(survey);
   }
 
@@ -174,9 +157,8 @@ class Reader final : public Spout {
   /// Sums over the partitions, of the positions and of the ends at the opening.
   std::atomic<int64_t> total_next_ = 0;
   std::atomic<int64_t> total_end_ = 0;
-  std::mutex commit_mutex_;
-  std::vector<int64_t> committed_;
-  SurveyClock::time_point committed_at_;
+  /// Absent if it commits nothing.
+  std::optional<Group> group_;
 };
 
 Blueprint plan_reader(const Planning& planning) {

@@ -43,7 +43,6 @@ void Surveyor::keep_surveying() {
     hurried_ = false;
     lock.unlock();
     Survey made = survey();
-    in_trouble_ = made.trouble.has_value();
     lock.lock();
     latest_ = std::move(made);
     consumer_.client().arrival().raise();
@@ -64,13 +63,17 @@ Survey Surveyor::survey() {
     for (const Extent& extent : survey.extents) total += extent.end;
     total_end_ = total;
     unknown_since_.reset();
+    hears_nothing_ = false;
   } catch (const RunError& error) {
     const auto* refusal = dynamic_cast<const RequestError*>(&error);
-    if (refusal == nullptr || refusal->code != RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART) {
+    hears_nothing_ = refusal == nullptr || !says_unknown(refusal->code);
+    if (hears_nothing_) {
       unknown_since_.reset();
     } else if (!unknown_since_) {
       unknown_since_ = survey.begun;
     }
+    // The library keeps what a stale broker has said until it is made to ask again.
+    next_count_ = survey.begun;
     survey.topic_is_gone = survey.begun - unknown_since_.value_or(survey.begun) >= kPatience;
     client.take_news();
     survey.trouble = client.take_cause(error.what());

@@ -44,7 +44,8 @@ class Surveyor {
 
   /// The sum of the ends in the latest survey that was answered; 0 before the first.
   int64_t total_end() const { return total_end_; }
-  bool in_trouble() const { return in_trouble_; }
+  /// Whether the latest went unanswered.
+  bool hears_nothing() const { return hears_nothing_; }
 
  private:
   void keep_surveying();
@@ -56,7 +57,7 @@ class Surveyor {
   SurveyClock::time_point next_count_;
   std::optional<SurveyClock::time_point> unknown_since_;
   std::atomic<int64_t> total_end_ = 0;
-  std::atomic<bool> in_trouble_ = false;
+  std::atomic<bool> hears_nothing_ = false;
   std::stop_source stop_;
   std::mutex mutex_;
   std::condition_variable_any wakeup_;

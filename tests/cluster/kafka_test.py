@@ -50,6 +50,25 @@ class Reading(KafkaTest):
         )
         self.assertEqual(committed(self.group, topic), [6])
 
+    def test_until_end_waits_for_a_transaction_that_is_open(self):
+        topic = self.topic(["before"])
+        command = ["kcat", "-b", testbed.BROKERS, "-t", topic, "-P", f"-Xtransactional.id={self.group}"]
+        producer = self.enterContext(
+            subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        )
+        # More than kcat reads at once.
+        inside = numbers(100_000, 101_000)
+        producer.stdin.write("".join(f"{line}\n" for line in inside).encode())
+        producer.stdin.flush()
+        uncommitted = ["-C", "-t", topic, "-e", "-q", "-Xisolation.level=read_uncommitted"]
+        testbed.wait_for("the transaction", lambda: inside[0] in testbed.kcat(*uncommitted))
+        testbed.produce(topic, ["behind"])
+        run = self.read(topic)
+        run.until(lambda: f"waiting for the transaction that is open at {topic}/0:1" in run.err)
+        producer.stdin.close()
+        values = run.ends().values
+        self.assertEqual(values, ["before", *inside[: len(values) - 2], "behind"])
+
     def test_bad_records_have_their_place(self):
         topic = self.topic(["good"])
         produce_bytes(topic, b"k:caf\xe9\ngone:\n\xff\x01:binary key\nk:also good\n", "-K:", "-Z")
@@ -433,6 +452,19 @@ class Faults(KafkaTest):
     def stale_stand_ins(self):
         """Topics whose metadata say that there is none, and that it has one partition."""
         return testbed.unique("topic"), self.topic()
+
+    def test_a_stale_answer_ends_no_reader(self):
+        for other in self.stale_stand_ins():
+            topic, relay = self.topic(["a"], ["b"]), self.relay()
+            relay.answer_stale(topic, other)
+            at_once = {"topic.metadata.propagation.max.ms": 0}
+            run = self.start(chain(reader(topic, relay.brokers, properties=at_once), PRINT))
+            run.until(lambda run=run: sorted(run.values) == ["a", "b"])
+            relay.answer_stale(topic, other)
+            run.until(lambda relay=relay: relay.swaps_left == 0)
+            testbed.produce(topic, ["c"], 1)
+            run.until(lambda run=run: sorted(run.values) == ["a", "b", "c"])
+            run.stop()
 
     def test_a_stale_answer_ends_no_writer(self):
         for other in self.stale_stand_ins():
