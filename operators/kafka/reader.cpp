@@ -174,10 +174,11 @@ Blueprint plan_reader(const Planning& planning) {
       .key_format = options.text("key-format") == "hex" ? KeyFormat::Hex : KeyFormat::Text,
       .dry_run = options.flag("dry-run")};
   return {.make_spout = tasks_of<Reader>(config),
-          .streams = {planning.stream({{"value", FieldType::Text},
-                                       {"key", FieldType::Text},
+          .streams = {planning.stream({{"value", FieldType::Untyped},
+                                       {"key", FieldType::Untyped},
                                        {"partition", FieldType::Int},
                                        {"offset", FieldType::Int}})},
+          .endless = !config.until_end,
           .external = true,
           .rejects = true,
           .keeps = Keeps::State,
