@@ -123,6 +123,7 @@ cases:
     stderr: "not \"sasl.password=********\n"
   - name: a line of a private key that breaks the YAML is masked
     topology: |
+      spouts: []
       config:
         ssl.key.pem: |
           -----BEGIN PRIVATE KEY-----
