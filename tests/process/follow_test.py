@@ -1,5 +1,6 @@
 """line-reader with `follow`, while its files grow and are rotated, and across runs with --state."""
 
+import contextlib
 import gzip
 import os
 import resource
@@ -7,7 +8,7 @@ import shutil
 import signal
 import subprocess
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from harness import PROGRAM, Json, ProcessTest, chain, node, opened
@@ -61,6 +62,14 @@ def rotate_into(folder: Path, log: Path, how: str) -> None:
         shutil.copy(staged, rotated)
         staged.unlink()
     log.write_text("")
+
+
+@contextlib.contextmanager
+def paused(process: "subprocess.Popen[str]") -> Iterator[None]:
+    process.send_signal(signal.SIGSTOP)
+    os.waitpid(process.pid, os.WUNTRACED)
+    yield
+    process.send_signal(signal.SIGCONT)
 
 
 def following(paths: str | list[str], printer: Json | None = None, **options: object) -> Json:
@@ -202,6 +211,21 @@ class FollowTest(ProcessTest):
                     self.expect(process, "one", "two")
                     self.assertNotIn("warning", self.stop(process))
 
+    def test_generations_that_were_compressed_unseen_are_read(self) -> None:
+        self.leave_checkpoint("app.log")
+        for number, line in (2, "one"), (1, "two"):
+            add(self.log, line + "\n")
+            rotated = self.log.rename(self.folder / f"app.log.{number}")
+            probe = self.folder / "probe"
+            while probe.touch() or probe.stat().st_mtime_ns <= rotated.stat().st_mtime_ns:
+                time.sleep(0.001)
+            subprocess.run(["gzip", rotated], check=True)
+        for lines in ["one", "two", "three"], ["four"]:
+            add(self.log, lines[-1] + "\n")
+            process = self.follow("--state=state")
+            self.expect(process, *lines)
+            self.assertNotIn("warning", self.stop(process))
+
     def test_a_generation_needs_no_successor_to_be_read(self) -> None:
         for paths in "app.log", "*.log":
             with self.subTest(paths=paths):
@@ -273,6 +297,48 @@ class FollowTest(ProcessTest):
                     add(log, "six\n")
                     self.expect(process, "five", "six")
                     self.assertNotIn("warning", self.stop(process))
+
+    def test_a_log_that_is_truncated_and_copied_again_between_two_looks_is_read_once(self) -> None:
+        add(self.log, "one\n")
+        process = self.follow()
+        self.expect(process, "one")
+        with paused(process):
+            shutil.copy(self.log, self.folder / "app.log.2")
+            self.log.write_text("two\n")
+            shutil.copy(self.log, self.folder / "app.log.1")
+        self.expect(process, "two")
+        self.log.write_text("three\n")
+        self.expect(process, "three")
+        self.assertEqual(self.stop(process), "")
+
+    def test_a_copy_tells_where_the_generation_behind_it_lies(self) -> None:
+        log = self.folder / "var/app/app.log"
+        log.parent.mkdir(parents=True)
+        add(log, "one\n")
+        process = self.follow(paths="var/app/app.log")
+        self.expect(process, "one")
+        with paused(process):
+            for line in "two", "three":
+                rotate_into(self.folder / "var/old", log, "renamecopy")
+                add(log, line + "\n")
+        self.expect(process, "two", "three")
+        self.assertEqual(self.stop(process), "")
+
+    def test_a_copy_is_found_again_compressed_and_with_the_time_of_its_log(self) -> None:
+        self.leave_checkpoint("app.log")
+        add(self.log, "one\n")
+        written = self.log.stat().st_mtime_ns
+        copy = self.log.rename(self.folder / "app.log.1")
+        os.utime(copy, ns=(written + 1, written + 1))
+        process = self.follow("--state=state")
+        self.expect(process, "one")
+        self.stop(process)
+        add(copy, "two\n")
+        os.utime(copy, ns=(written, written))
+        subprocess.run(["gzip", copy], check=True)
+        process = self.follow("--state=state")
+        self.expect(process, "two")
+        self.stop(process)
 
     def test_the_rotations_of_a_namesake_are_not_taken(self) -> None:
         self.leave_checkpoint("app.log")

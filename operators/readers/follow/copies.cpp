@@ -20,9 +20,16 @@ bool is_named_as_copy(const DiskFile& file, const std::string& home) {
   return rotation_by_name(file.path, without_staging(home)) != Rotation::None;
 }
 
-bool begins_as(const DiskFile& compressed, const Trail& trail) {
-  const std::optional<OpenFile> start = unpack(compressed, Trail::kSampleBytes);
+bool begins_as(const DiskFile& file, const Trail& trail) {
+  const std::optional<OpenFile> start =
+      is_compressed(file.path) ? unpack(file, Trail::kSampleBytes) : OpenFile::at(file.path);
   return start && trail.fit(*start) != Trail::Fit::None;
+}
+
+/// As gzip, zstd and logrotate leave it. Any other time says nothing of when its text was written.
+bool has_time_of_its_text(const DiskFile& compressed) {
+  const std::optional<OpenFile> file = OpenFile::at(compressed.path);
+  return file && file->modified < file->born();
 }
 
 }  // namespace
@@ -86,6 +93,17 @@ bool FollowedFiles::move_from_deleted(FollowedFile& file) {
   return false;
 }
 
+void FollowedFiles::learn_from_copies(const std::string& home) {
+  for (const std::unique_ptr<FollowedFile>& file : files_) {
+    const Bookmark& mark = file->mark();
+    if (mark.home != home || mark.trail.size() == 0 || !file->file().deleted) continue;
+    for (const DiskFile& rotation : rotations_of(home)) {
+      if (rotation.modified >= mark.found_at && begins_as(rotation, mark.trail))
+        return old_dirs_.learn(home, rotation.path);
+    }
+  }
+}
+
 /// Its original will move to it when it is truncated or deleted.
 bool FollowedFiles::is_copy_of_followed(const OpenFile& file) const {
   return std::ranges::any_of(files_, [&](const auto& original) {
@@ -123,6 +141,19 @@ bool FollowedFiles::holds_followed_text(const DiskFile& compressed, const std::s
            return mark.home == home && mark.rotated && file->file().is_deleted_by_now() &&
                   begins_as(compressed, mark.trail);
          });
+}
+
+std::optional<OpenFile> FollowedFiles::unpack_missed(const DiskFile& compressed, const std::string& home) {
+  if (is_being_compressed(compressed) || holds_followed_text(compressed, home)) return std::nullopt;
+  std::optional<OpenFile> text = has_time_of_its_text(compressed) ? unpack(compressed) : std::nullopt;
+  if (text) {
+    unpacked_.emplace(compressed.id, compressed.modified);
+  } else {
+    warn_(fmt::format("missed {} {}", compressed.path, compressed.modified.count()),
+          fmt::format("{} is compressed, so lines that it may have gained since the last look are not read",
+                      compressed.path));
+  }
+  return text;
 }
 
 }  // namespace storm

@@ -63,7 +63,6 @@ FollowedFiles::List FollowedFiles::look(Instant now) {
 void FollowedFiles::find_matches() {
   looked_at_ = time_of_day();
   matches_.clear();
-  new_matches_.clear();
   copied_at_.clear();
   matched_paths_.clear();
   sought_.clear();
@@ -76,7 +75,6 @@ void FollowedFiles::find_matches() {
       std::optional<DiskFile> file = DiskFile::at(path);
       if (!file || !known_.contains(file->id)) sought_.push_back(home_of(path));
       if (!file) continue;
-      if (!known_.contains(file->id)) new_matches_.push_back(*file);
       matched_paths_.emplace(file->id, path);
       matches_.push_back(std::move(*file));
     }
@@ -132,6 +130,9 @@ std::set<std::string> FollowedFiles::unattended_homes() const {
 
 /// Those that were both begun and rotated since the last look.
 void FollowedFiles::add_missed_generations() {
+  new_matches_.clear();
+  std::ranges::copy_if(matches_, std::back_inserter(new_matches_),
+                       [&](const DiskFile& match) { return !known_.contains(match.id); });
   disturbed_.merge(unattended_homes());
   std::map<std::filesystem::path, std::vector<DiskFile>> unseen_by_folder;
   for (const std::string& home : std::exchange(disturbed_, {})) {
@@ -142,6 +143,7 @@ void FollowedFiles::add_missed_generations() {
       unseen = files_beside(home);
       std::erase_if(unseen, [&](const DiskFile& file) { return file.modified <= seen_until_; });
     }
+    learn_from_copies(home);
     std::vector<DiskFile> likely = rotations_among(unseen, log.native());
     std::ranges::move(unseen_rotations(old_dirs_.likely(home), log), std::back_inserter(likely));
     for (const DiskFile& rotation : rotations_among(likely, log.native()))
@@ -164,18 +166,14 @@ std::vector<DiskFile> FollowedFiles::unseen_rotations(const OldDirs::Folders& fo
 }
 
 void FollowedFiles::add_generation(const DiskFile& rotation, const std::string& home, Rotation by_name) {
-  if (is_compressed(rotation.path)) {
-    if (is_being_compressed(rotation) || holds_followed_text(rotation, home)) return;
-    warn_(fmt::format("missed {} {}", rotation.path, rotation.modified.count()),
-          fmt::format("{} is compressed, so lines that it may have gained since the last look are not read",
-                      rotation.path));
-    return;
-  }
-  std::optional<OpenFile> file = open_unknown(rotation);
+  std::optional<OpenFile> file =
+      is_compressed(rotation.path) ? unpack_missed(rotation, home) : open_unknown(rotation);
   if (!file || is_copy_of_followed(*file) || is_copy_of_new(*file)) return;
   if (by_name == Rotation::Certain) {
     Bookmark mark = Bookmark::at_start(*file, home);
     mark.rotated = true;
+    // If it is a copy, logrotate gives its compressed form the earlier time of the log.
+    mark.found_at = seen_until_;
     follow(std::move(*file), std::move(mark));
   } else if (!matched_paths_.contains(rotation.id)) {
     warn_("doubtful " + rotation.path,

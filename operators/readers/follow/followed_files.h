@@ -63,9 +63,13 @@ class FollowedFiles {
   void move(FollowedFile& file, OpenFile copy);
   bool move_from_truncated(FollowedFile& file);
   bool move_from_deleted(FollowedFile& file);
+  /// Notes the folder into which a file of this home has been copied before it was deleted.
+  void learn_from_copies(const std::string& home);
   bool is_copy_of_followed(const OpenFile& file) const;
   bool is_copy_of_new(const OpenFile& file);
   bool holds_followed_text(const DiskFile& compressed, const std::string& home) const;
+  /// Nothing if its text is being followed, or may have been.
+  std::optional<OpenFile> unpack_missed(const DiskFile& compressed, const std::string& home);
 
   // In bookmarks.cpp.
   std::optional<OpenFile> find_by_inode(const Bookmark& mark) const;
@@ -88,6 +92,7 @@ class FollowedFiles {
   Instant now_{};
   Duration looked_at_{};
   std::vector<DiskFile> matches_;
+  /// Those that are not followed, as truncated ones no longer are.
   std::vector<DiskFile> new_matches_;
   /// Of the new ones that have a copy already: when that was last written.
   std::map<DiskId, Duration> copied_at_;
