@@ -39,6 +39,7 @@ class CsvReader final : public FileReader {
       if (chunks.text().size() > CsvSplitter::kMostRowBytes + 1) refuse_long_csv_row(source, source.take());
       co_await Pause::yield();
     }
+    if (rows_ && !part.has_deferred()) rows_->totals().point_out(context_);
   }
 
   void find_layout(CsvLayoutSearch& search, ChunkReader& chunks, Source& source) {

@@ -128,6 +128,7 @@ size_t CsvRows::emit(std::string_view text, bool complete, Source& source, Emitt
     rows_.emit(stream, first_);
   }
   source.take(line_);
+  totals_.see(text.substr(0, splitter.used()), first_, line_, dialect);
   return splitter.used();
 }
 

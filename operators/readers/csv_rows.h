@@ -4,6 +4,7 @@
 
 #include "operators/parse/typed_rows.h"
 #include "operators/readers/csv_layout.h"
+#include "operators/readers/csv_totals.h"
 
 namespace storm {
 
@@ -17,6 +18,7 @@ class CsvRows {
   /// Emits the whole rows at the start of `text`, numbering their lines by `source`, and gives their bytes.
   /// The caller makes the stream keep those alive. `complete` says that no more text will follow.
   size_t emit(std::string_view text, bool complete, Source& source, Emitter& stream);
+  const CsvTotals& totals() const { return totals_; }
 
  private:
   /// A block of rows a column at a time. False if there are none, or one of them needs a closer look.
@@ -35,6 +37,7 @@ class CsvRows {
   TypedRows rows_;
   std::string encoding_;
   Context& context_;
+  CsvTotals totals_;
   /// For CsvSplitter::next_simple_rows.
   std::vector<uint32_t> ends_;
 

@@ -156,6 +156,16 @@ cases:
       streams: [{from: read, to: print}]
     stdin: "k,x\na,\"1,234.5\"\nb,1.234\nc,1 234\n"
     expect: "a\t1234.5\nb\t1.234\nc\t1234.0\n"
+  - name: a last row of totals is pointed out
+    topology: *floats
+    stdin: "k,x\r\na,1\r\n\"Grand Total\",1\r\n,\r\n"
+    expect: "a\t1.0\nGrand Total\t1.0\n"
+    stderr: 'stdin:3: the last row, "Grand Total", looks like the totals'
+  - name: and can be left out
+    topology: *floats
+    args: [--set, read.options.comment=Total]
+    stdin: "k,x\na,1\nTotal,1"
+    expect: "a\t1.0\n"
   - {name: "1,234 is ambiguous", topology: *floats, stdin: "k,x\na,\"1,234\"\n", status: 1, stderr: [ambiguous, "`decimal"]}
   - {name: 1.234 between semicolons too, topology: *floats, stdin: "k;x\na;1.234\n", status: 1, stderr: ambiguous}
   - {name: a decimal comma, topology: *floats, stdin: "k;x\na;1,5\n", status: 1, stderr: 'set `decimal: ","`'}
