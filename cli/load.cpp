@@ -34,10 +34,13 @@ bool has_topology_key(std::string_view text) {
   return false;
 }
 
-/// As much as a topology may have. Empty for a pipe, which can be read only once.
+/// As much as a topology may have. Empty for a pipe, which can be read only once, and for a file that has no
+/// name to be mistaken, as the inline topology of a test.
 std::string beginning_of(const std::string& path) {
   std::string text;
-  if (std::error_code absent; !std::filesystem::is_regular_file(path, absent)) return text;
+  std::error_code absent;
+  if (!std::filesystem::is_regular_file(path, absent) || std::filesystem::hard_link_count(path, absent) == 0)
+    return text;
   std::ifstream file(path, std::ios::binary);
   std::array<char, 16 * kKiB> block{};
   while (file && text.size() < 8 * kMiB)

@@ -42,7 +42,8 @@ cases:
     stderr: ["stdin:3: not valid JSON", --on-error skip]
   - {name: two objects on a line, stdin: "{\"a\":1} {\"a\":2}\n", status: 1, stderr: "stdin:1: not valid JSON"}
   - {name: an object on several lines, stdin: "{\n\"a\":1\n}\n", status: 1, stderr: ["stdin:1: ", jq -c]}
-  - {name: lines that end with CR alone, stdin: "{}\r{}\r", status: 1, stderr: CR alone}
+  - {name: lines that end with CR alone, stdin: "{\"a\":1}\r{\"a\":2}\r", expect: "1\n2\n"}
+  - {name: a CR alone in a file that has an LF, stdin: "{}\r{}\n", status: 1, stderr: CR alone}
   - {name: an array of objects, stdin: '[{"a":1}]', status: 1, stderr: [not a JSON object, "jq -c '.[]'"]}
   - {name: an array read by position, args: [--set, "parse.options.fields={a: 1}"], stdin: "[4,5]", expect: "5\n"}
   - {name: half a surrogate pair, stdin: '{"a":"\ud83c"}', status: 1, stderr: bad escape}
@@ -95,7 +96,7 @@ cases:
       {"job":"Überprüfungsdurchlauf","ms":42,"late":" late"}
       {"job":"b","ms":7,"late":null}
   - {name: no match, topology: *regex, stdin: "a took 1\nb\n", status: 1, stderr: "stdin:2: the pattern does not match"}
-  - {name: lines that end with CR alone are warned of, topology: *regex, stdin: "a took 1\rb took 2\r", stderr: CR alone}
+  - {name: a CR alone within a line is warned of, topology: *regex, stdin: "a took 1\rb took 2\n", stderr: CR alone}
   - {name: a group of the wrong type, topology: *regex, stdin: a took long, status: 1, stderr: '"long" in field "ms"'}
   - {name: a broken pattern, topology: *regex, args: [--set, "parse.options={pattern: '(?P<a>'}"], status: 2, stderr: "missing )"}
   - {name: no named group, topology: *regex, args: [--set, "parse.options={pattern: (a)}"], status: 2, stderr: no named group}
