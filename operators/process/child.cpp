@@ -125,7 +125,8 @@ void Child::complain(std::string_view text) {
 }
 
 std::string Child::describe(std::string_view what) const {
-  return fmt::format("the child of {}, {}, {}", quote(context_.component_id()), command_.shown(), what);
+  return fmt::format("the child of {} task {}, {}, {}", quote(context_.component_id()), context_.task_index(),
+                     command_.shown(), what);
 }
 
 std::string Child::describe_failure(std::string_view what) const {

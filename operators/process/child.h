@@ -35,7 +35,7 @@ class Child {
   void complain(std::string_view text);
   void log(std::string_view text) const;
   bool has_complained() const { return !last_words_.empty(); }
-  /// `the child of "id" [its, command] ` and then `what`.
+  /// `the child of "id" task 0, [its, command], ` and then `what`.
   std::string describe(std::string_view what) const;
   /// The same, with its last words.
   std::string describe_failure(std::string_view what) const;
@@ -77,13 +77,17 @@ class WorkMeter {
   /// To be told before each pause.
   void set_working(bool working) {
     const Instant now = child_time(context_);
-    if (since_) context_.count_busy_elsewhere(now - *since_);
+    const Duration worked = now - since_.value_or(now);
+    context_.count_busy_elsewhere(worked);
+    total_ += worked;
     since_ = working ? std::optional(now) : std::nullopt;
   }
+  Duration total() const { return total_; }
 
  private:
   Context& context_;
   std::optional<Instant> since_;
+  Duration total_{};
 };
 
 }  // namespace storm

@@ -6,7 +6,8 @@
 
 namespace storm {
 
-void GivenTuples::add(Origin origin, std::string message, Instant now) {
+void GivenTuples::add(const Rows& rows, size_t row, std::string message, Instant now) {
+  const Origin origin = rows.origin(row);
   const bool tracked = tracker_.tracks(origin);
   if (tracked) tracker_.hold(origin);
   all_tracked_ = all_tracked_ && tracked;
@@ -17,7 +18,7 @@ void GivenTuples::add(Origin origin, std::string message, Instant now) {
       latest_ = origin;
     }
   }
-  tuples_.push_back({origin, std::move(message)});
+  tuples_.push_back({origin, tracked ? std::move(message) : rows.record(row)});
   if (ahead() == 1) start_clock(last(), now);
 }
 
@@ -32,7 +33,8 @@ void GivenTuples::start_clock(uint64_t number, Instant now) {
 
 void GivenTuples::pass(uint64_t number, Instant now) {
   while (passed_ < std::min(number, last())) {
-    if (Tuple* tuple = find_open(++passed_)) std::string().swap(tuple->message);
+    Tuple* tuple = find_open(++passed_);
+    if (tuple != nullptr && tracker_.tracks(tuple->origin)) std::string().swap(tuple->text);
     start_clock(passed_ + 1, now);
   }
 }
@@ -42,21 +44,48 @@ void GivenTuples::close(uint64_t number, bool failed) {
   if (tuple == nullptr) return;
   tuple->open = false;
   if (tracker_.tracks(tuple->origin)) failed ? tracker_.fail(tuple->origin) : tracker_.ack(tuple->origin);
-  for (; !tuples_.empty() && !tuples_.front().open; ++first_) tuples_.pop_front();
+  std::string().swap(tuple->text);
+  Instant expiry{};
+  for (; !tuples_.empty() && !tuples_.front().open; ++first_) {
+    expiry = std::max(expiry, tuples_.front().expiry);
+    tuples_.pop_front();
+  }
+  if (!tuples_.empty()) tuples_.front().expiry = std::max(tuples_.front().expiry, expiry);
+}
+
+void GivenTuples::close_unanswered(bool failed) {
+  if (!tracker_.tracks(tuples_.front().origin)) last_presumed_ = first_;
+  close(first_, failed);
+}
+
+void GivenTuples::note_answer(uint64_t number, Instant now) {
+  any_answered_ = true;
+  pass(number, now);
+  // `close` hands this on to the tuples behind it.
+  start_clock(number, now);
 }
 
 void GivenTuples::ack(uint64_t number, Instant now) {
   if (number > last()) return;
   gave_up_ = false;
-  pass(number, now);
+  note_answer(number, now);
   close(number, false);
 }
 
-void GivenTuples::fail(uint64_t number, Instant now) {
-  if (number > last()) return;
+std::optional<GivenTuples::Lost> GivenTuples::fail(uint64_t number, Instant now) {
+  if (number == 0 || number > last()) return std::nullopt;
   gave_up_ = true;
-  pass(number, now);
+  note_answer(number, now);
+  Tuple* tuple = find_open(number);
+  if (tuple == nullptr) return number <= last_presumed_ ? std::optional(Lost()) : std::nullopt;
+  std::optional<Lost> lost;
+  if (!tracker_.tracks(tuple->origin)) lost = {tuple->origin, std::move(tuple->text)};
   close(number, true);
+  return lost;
+}
+
+void GivenTuples::presume_done(uint64_t number) {
+  while (first_ <= number) close_unanswered(false);
 }
 
 Origin GivenTuples::origin_for(std::span<const uint64_t> anchors, Instant now) {
@@ -76,7 +105,7 @@ Origin GivenTuples::origin_for(std::span<const uint64_t> anchors, Instant now) {
 }
 
 void GivenTuples::expire(Instant now) {
-  while (!tuples_.empty() && tuples_.front().expiry <= now) close(first_, true);
+  while (!tuples_.empty() && tuples_.front().expiry <= now) close_unanswered(true);
 }
 
 std::optional<Instant> GivenTuples::next_expiry() const {
@@ -92,7 +121,7 @@ void GivenTuples::abandon(Instant now) {
 std::string GivenTuples::resend(Instant now) {
   start_clock(passed_ + 1, now);
   std::string messages;
-  for (const Tuple& tuple : tuples_) messages += tuple.message;
+  for (const Tuple& tuple : tuples_) messages += tuple.text;
   return messages;
 }
 

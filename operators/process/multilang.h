@@ -17,6 +17,11 @@ struct Fault : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// Stray text that holds no part of a message, so the reader can go on behind it.
+struct Chatter : Fault {
+  using Fault::Fault;
+};
+
 /// What a child says.
 struct Message {
   enum class Kind : uint8_t { Pid, Emit, Ack, Fail, Sync, Log, Error, Metrics, Unknown };
@@ -25,7 +30,7 @@ struct Message {
   /// As JSON, if there is one.
   std::optional<std::string> id;
 
-  /// Of an emit. Lists and objects among the values have become JSON text.
+  /// Of an emit. Lists, objects and whole numbers that no int holds have become their JSON text.
   std::vector<Value> tuple;
   TextStore tuple_text;
   std::optional<std::string> stream;

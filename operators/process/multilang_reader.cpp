@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "engine/data/text.h"
+#include "operators/process/long_numbers.h"
 #include "operators/process/multilang.h"
 
 namespace storm::multilang {
@@ -47,40 +48,44 @@ const Json* member(const Json& object, const char* name) {
   return found == object.end() || found->is_null() ? nullptr : &*found;
 }
 
-std::string text_of(const Json* json) {
+std::string text_of(const Json* json, const LongNumbers& numbers) {
   if (json == nullptr) return "";
-  return json->is_string() ? json->get<std::string>() : json->dump();
+  return json->is_string() ? json->get<std::string>() : numbers.restore(json->dump());
 }
 
-Value value_of(const Json& json, TextStore& text) {
+bool is_int(const Json& json) {
+  return json.is_number_integer() &&
+         !(json.is_number_unsigned() && LongNumbers::is_stand_in(json.get<uint64_t>()));
+}
+
+Value value_of(const Json& json, const LongNumbers& numbers, TextStore& text) {
   if (json.is_null()) return {};
   if (json.is_boolean()) return Value::of_bool(json.get<bool>());
-  const bool past_int = json.is_number_unsigned() && json.get<uint64_t>() > INT64_MAX;
-  if (json.is_number_float() || past_int) return Value::of_float(json.get<double>());
-  if (json.is_number()) return Value::of_int(json.get<int64_t>());
-  return text.keep(text_of(&json));
+  if (json.is_number_float()) return Value::of_float(json.get<double>());
+  if (is_int(json)) return Value::of_int(json.get<int64_t>());
+  return text.keep(text_of(&json, numbers));
 }
 
-void read_emit(const Json& json, Message& message) {
+void read_emit(const Json& json, const LongNumbers& numbers, Message& message) {
   const Json* tuple = member(json, "tuple");
   if (tuple == nullptr || !tuple->is_array()) throw Fault("sent an emit whose \"tuple\" is no list");
-  for (const Json& value : *tuple) message.tuple.push_back(value_of(value, message.tuple_text));
-  if (const Json* stream = member(json, "stream")) message.stream = text_of(stream);
+  for (const Json& value : *tuple) message.tuple.push_back(value_of(value, numbers, message.tuple_text));
+  if (const Json* stream = member(json, "stream")) message.stream = text_of(stream, numbers);
   if (const Json* task = member(json, "task")) {
-    if (!task->is_number_integer())
-      throw Fault(fmt::format("sent an emit whose \"task\" is no whole number: {}", quote(text_of(task))));
+    if (!is_int(*task))
+      throw Fault("sent an emit whose \"task\" is no task's number: " + quote(text_of(task, numbers)));
     message.task = task->get<TaskId>();
   }
   if (const Json* anchors = member(json, "anchors")) {
     for (const Json& anchor : *anchors) {
-      if (const auto number = tuple_number(text_of(&anchor))) message.anchors.push_back(*number);
+      if (const auto number = tuple_number(text_of(&anchor, numbers))) message.anchors.push_back(*number);
     }
   }
   const Json* needs_ids = member(json, "need_task_ids");
   message.needs_task_ids = !message.task && (needs_ids == nullptr || *needs_ids != false);
 }
 
-Message read_message(const Json& json) {
+Message read_message(const Json& json, const LongNumbers& numbers) {
   using enum Message::Kind;
   constexpr std::array<std::pair<std::string_view, Message::Kind>, 7> kCommands = {{{"emit", Emit},
                                                                                     {"ack", Ack},
@@ -91,36 +96,40 @@ Message read_message(const Json& json) {
                                                                                     {"metrics", Metrics}}};
   constexpr int kInfoLevel = 2;
 
-  Message message{.text = text_of(member(json, "command"))};
+  const auto text = [&](const char* name) { return text_of(member(json, name), numbers); };
+  Message message{.text = text("command")};
   for (const auto& [name, kind] : kCommands) {
     if (name == message.text) message.kind = kind;
   }
   if (message.text.empty() && json.contains("pid")) message.kind = Pid;
-  if (const Json* id = member(json, "id")) message.id = id->dump();
-  if (message.kind == Emit) read_emit(json, message);
+  if (const Json* id = member(json, "id")) message.id = numbers.restore(id->dump());
+  if (message.kind == Emit) read_emit(json, numbers, message);
   if (message.kind == Log || message.kind == Error) {
     const Json* level = member(json, "level");
-    message.text = text_of(member(json, "msg"));
+    message.text = text("msg");
     message.is_detail = level != nullptr && level->is_number() && *level >= 0 && *level < kInfoLevel;
   }
   if (message.kind == Metrics) {
-    message.text =
-        fmt::format("metric {}: {}", text_of(member(json, "name")), text_of(member(json, "params")));
+    message.text = fmt::format("metric {}: {}", text("name"), text("params"));
     message.is_detail = true;
   }
   return message;
 }
 
 [[noreturn]] void refuse_stray(std::string_view text) {
-  throw Fault(fmt::format("wrote {} to stdout, which is only for multilang messages in valid JSON",
-                          quote(repair_utf8(trim(text)))));
+  const std::string what =
+      fmt::format("wrote {} to stdout, which is only for multilang messages in valid JSON",
+                  quote(repair_utf8(trim(text))));
+  if (text.find('{') == std::string_view::npos) throw Chatter(what);
+  throw Fault(what);
 }
 
 Message parse(std::string_view text) {
   if (is_too_deep(text)) throw Fault(fmt::format("nested a message deeper than the limit of {}", kMostDepth));
-  const Json json = Json::parse(text, nullptr, false);
+  LongNumbers numbers;
+  const Json json = Json::parse(numbers.hide(text), nullptr, false);
   if (!json.is_object()) refuse_stray(text);
-  return read_message(json);
+  return read_message(json, numbers);
 }
 
 }  // namespace
@@ -138,8 +147,9 @@ std::optional<Message> Reader::next() {
     }
     if (!before.empty()) continue;
     // Stray text is refused at once, since no `end` may ever follow it.
-    if (line.empty()) start_ = line_;
-    if (!line.empty() && !line.starts_with('{')) refuse_stray(line);
+    if (line.starts_with('{')) continue;
+    start_ = line_;
+    if (!line.empty()) refuse_stray(line);
   }
   text_.erase(0, start_);
   line_ -= std::exchange(start_, 0);

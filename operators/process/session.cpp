@@ -30,9 +30,20 @@ Session::Session(const ShellConfig& config, const Wiring& wiring, Context& conte
   child_.flush();
 }
 
+std::optional<Message> Session::read() {
+  while (true) {
+    try {
+      return reader_.next();
+    } catch (const Chatter& chatter) {
+      if (!hung_up_) throw;
+      context_.warn("chatter", child_.describe(chatter.what()));
+    }
+  }
+}
+
 std::optional<Message> Session::next() {
   using enum Message::Kind;
-  while (std::optional<Message> message = reader_.next()) {
+  while (std::optional<Message> message = read()) {
     // One that logs the end of its input over and over must still run out of time.
     if (!hung_up_ || message->kind == Emit) reset_silence();
     const bool is_log = message->kind == Log || message->kind == Metrics;

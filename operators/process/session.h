@@ -42,6 +42,8 @@ class Session {
   Fault exit_fault(const ExitStatus& status) const;
 
  private:
+  /// Passes over what a child prints as it ends.
+  std::optional<Message> read();
   size_t stream_of(const Message& message) const;
   void check_receiver(const StreamSpec& stream, std::optional<TaskId> task) const;
   std::string with_rest(std::string what) const;

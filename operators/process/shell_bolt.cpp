@@ -7,6 +7,7 @@
 #include "engine/data/text.h"
 #include "operators/process/given_tuples.h"
 #include "operators/process/heartbeats.h"
+#include "operators/process/read_ahead.h"
 #include "operators/process/session.h"
 
 namespace storm {
@@ -17,8 +18,6 @@ using multilang::Fault;
 using multilang::Message;
 using multilang::Session;
 
-/// Clients read ahead without bound while they wait for task ids, so the pipe alone does not hold them back.
-constexpr uint64_t kMostAhead = 512;
 constexpr size_t kMostUnwrittenBytes = 64 * kKiB;
 /// A child that does not ack shows by heartbeats how far it is.
 constexpr uint64_t kTuplesPerHeartbeat = 128;
@@ -28,10 +27,14 @@ constexpr Duration kFirstTickGap = 1ms;
 constexpr Duration kLongestTickGap = 100ms;
 constexpr size_t kMostRestarts = 3;
 
+struct ShellBoltConfig : ShellConfig {
+  bool acks = true;
+};
+
 /// All times in here are child_time.
 class ShellBolt final : public Bolt {
  public:
-  ShellBolt(const ShellConfig& config, Context& context)
+  ShellBolt(const ShellBoltConfig& config, Context& context)
       : config_(config),
         context_(context),
         wiring_(context.wiring()),
@@ -75,9 +78,20 @@ class ShellBolt final : public Bolt {
 
   uint64_t unsettled_rows() const override { return given_.unsettled(); }
 
-  /// Only a heartbeat's answer will do, since a child may ack a tuple first and then emit for it.
+  /// A checkpoint cannot hold the child's tuples, so it waits for their acks. Last comes a heartbeat's
+  /// answer, since a child may ack a tuple first and then emit for it.
   Work flush(Output& out) override {
-    while (!done_ && heartbeats_.answered() < given_.last()) {
+    const bool seems_never_to_ack = given_.any_presumed() && !given_.any_answered();
+    saving_ = context_.settings().saves_state && (!seems_never_to_ack || context_.at_last_checkpoint());
+    if (awaits_acks()) {
+      for (pace(); awaits_acks(); pace()) {
+        co_await wait();
+        listen(out);
+      }
+      if (session_->greeted()) send_heartbeat();
+    }
+    saving_ = false;
+    while (!done_ && (heartbeats_.owed() || heartbeats_.answered() < given_.last())) {
       if (session_->greeted() && heartbeats_.covered() < given_.last()) send_heartbeat();
       pace();
       co_await wait();
@@ -92,8 +106,9 @@ class ShellBolt final : public Bolt {
   Instant now() const { return child_time(context_); }
   Pause wait() const { return {Pause::Reason::Idle, alarm(), awaited()}; }
 
+  bool awaits_acks() const { return (ended_ || saving_) && given_.unsettled() > 0; }
   bool can_write() { return session_->greeted() && session_->child().input().size() < kMostUnwrittenBytes; }
-  bool can_give() { return can_write() && given_.ahead() < kMostAhead; }
+  bool can_give() { return can_write() && given_.ahead() < read_ahead_.limit(); }
 
   /// Gives the first row that the child cannot take yet.
   size_t give(const Rows& rows, size_t row) {
@@ -102,7 +117,7 @@ class ShellBolt final : public Bolt {
     for (const Instant time = now(); row < rows.size() && can_give(); ++row) {
       std::string message = multilang::tuple(given_.last() + 1, input, sender, rows, row);
       session_->send(message);
-      given_.add(rows.origin(row), std::move(message), time);
+      given_.add(rows, row, std::move(message), time);
       if (given_.last() - heartbeats_.covered() >= kTuplesPerHeartbeat) send_heartbeat();
     }
     return row;
@@ -122,6 +137,7 @@ class ShellBolt final : public Bolt {
     if (session_->greeted() && !session_->hung_up()) send_due();
     session_->child().flush();
     meter_.set_working(session_->greeted() && given_.ahead() > 0);
+    read_ahead_.measure(given_.passed(), meter_.total());
   }
 
   void send_due() {
@@ -129,14 +145,25 @@ class ShellBolt final : public Bolt {
     if (owes_last_tick || (wants_extra_tick() && now() >= next_extra_tick_)) return send_extra_tick();
     if (ended_ && !std::exchange(beaten_at_end_, true)) return send_heartbeat();
     if (heartbeats_.owed()) return;
-    if (ended_ && !wants_extra_tick() && (!guessed_ || given_.unsettled() == 0)) return session_->hang_up();
+    if (ended_ && !awaits_acks()) return session_->hang_up();
+    if (awaits_acks() && given_.ahead() == 0 && (!wiring_.tick || tick_gap_ == kLongestTickGap)) note_wait();
     // Without an answer, a child that is slow to ack would seem to be at work all the while.
     if (given_.ahead() > 0 || now() >= next_heartbeat_) send_heartbeat();
   }
 
+  void note_wait() {
+    if (std::exchange(noted_wait_, true)) return;
+    context_.note("acks",
+                  session_->child().describe(fmt::format("has tuples to ack, for which {} waits up to {} "
+                                                         "(topology.message.timeout.secs); if it never acks, "
+                                                         "set \"acks: false\"",
+                                                         ended_ ? "the end of its input" : "a checkpoint",
+                                                         format_duration(wiring_.message_timeout))));
+  }
+
   /// A child that works in batches needs ticks to let go of its last one.
   bool wants_extra_tick() const {
-    return (exhausted_ || ended_) && wiring_.tick && !heartbeats_.owed() && given_.ahead() == 0 &&
+    return (exhausted_ || ended_ || saving_) && wiring_.tick && !heartbeats_.owed() && given_.ahead() == 0 &&
            given_.unsettled() > 0;
   }
 
@@ -165,18 +192,44 @@ class ShellBolt final : public Bolt {
     try {
       session_->receive();
       while (const std::optional<Message> message = next_message()) take(*message, out);
+      if (session_->hung_up()) return see_off();
       if (const auto& exit = session_->child().exit()) throw session_->exit_fault(*exit);
       while (heartbeats_.only_doubts_left() && now() >= doubts_end()) {
-        given_.pass(heartbeats_.answer(), now());
-        // The child may only be slow, so the end of its input waits for a fresh answer and for its acks.
-        guessed_ = true;
+        take_heartbeat_answer();
+        // The child may only be slow, so the end of its input waits for a fresh answer.
         beaten_at_end_ = false;
       }
       if (owes_answer()) session_->check_deadline();
-      if (session_->greeted() && !session_->hung_up()) given_.expire(now());
+      if (session_->greeted()) expire();
     } catch (const Fault& fault) {
       recover(fault);
     }
+  }
+
+  void expire() {
+    const bool had_presumed = given_.any_presumed();
+    given_.expire(now());
+    if (had_presumed || !given_.any_presumed()) return;
+    context_.warn("timeout", session_->child().describe(
+                                 fmt::format("has not acked a tuple in {} (topology.message.timeout.secs), "
+                                             "so that is taken as done; raise the "
+                                             "timeout if it needs longer, or set \"acks: false\"",
+                                             format_duration(wiring_.message_timeout))));
+  }
+
+  /// Clients take the end of their input for an error, so an exit status says nothing. But a child that is
+  /// killed has not finished with the tuples that it never acked.
+  void see_off() {
+    Child& child = session_->child();
+    const std::optional<ExitStatus> exit = child.exit();
+    if (exit && exit->signal != 0 && given_.any_presumed()) throw session_->exit_fault(*exit);
+    done_ = exit || now() >= session_->deadline();
+    if (exit || !done_) return;
+    child.kill();
+    context_.warn("end",
+                  child.describe(fmt::format(
+                      "has been silent for {} (topology.subprocess.timeout.secs) after its input ended",
+                      format_duration(wiring_.subprocess_timeout))));
   }
 
   std::optional<Message> next_message() {
@@ -196,27 +249,37 @@ class ShellBolt final : public Bolt {
       given_.ack(*number, now());
       restarts_ = 0;
     } else if (message.kind == Fail && number) {
-      given_.fail(*number, now());
-      if (!given_.all_tracked())
-        context_.warn("fail", "its child has failed a tuple, and only those that are tracked are replayed");
+      if (const auto lost = given_.fail(*number, now())) reject(*lost);
     } else if (message.kind == Sync) {
-      after_error ? heartbeats_.doubt() : given_.pass(heartbeats_.answer(), now());
+      after_error ? heartbeats_.doubt() : take_heartbeat_answer();
     } else if (message.kind == Unknown) {
-      context_.warn("command", "ignoring its child's unknown command " + quote(message.text));
+      context_.warn("command", session_->child().describe(fmt::format(
+                                   "sent the unknown command {}, which is ignored", quote(message.text))));
     }
+  }
+
+  void take_heartbeat_answer() {
+    const uint64_t passed = heartbeats_.answer();
+    given_.pass(passed, now());
+    if (config_.acks) return;
+    const size_t unsettled = given_.unsettled();
+    given_.presume_done(passed);
+    if (given_.unsettled() < unsettled) restarts_ = 0;
+  }
+
+  void reject(const GivenTuples::Lost& lost) {
+    const std::string tuple =
+        lost.record ? "the tuple " + quote(*lost.record) : "a tuple that was taken as done";
+    context_.reject({.origin = lost.origin,
+                     .record = lost.record.value_or(""),
+                     .cause = session_->child().describe("failed " + tuple),
+                     .remedy = "have it replayed with the spout's option \"reliable\""});
   }
 
   void recover(const Fault& fault) {
     Child& child = session_->child();
-    const bool exited = child.exit().has_value();
     child.kill();
-    if (session_->hung_up()) {
-      if (!exited)
-        context_.warn("end", child.describe(fmt::format("{} after its input ended", fault.what())));
-      done_ = true;
-      return;
-    }
-    if (!wiring_.input_is_tracked || !given_.all_tracked())
+    if (session_->hung_up() || !wiring_.input_is_tracked || !given_.all_tracked())
       throw RunError(child.describe_failure(fault.what()));
     if (restarts_++ == kMostRestarts) {
       throw RunError(child.describe_failure(
@@ -227,15 +290,16 @@ class ShellBolt final : public Bolt {
     session_.reset();
     session_ = std::make_unique<Session>(config_, wiring_, context_);
     heartbeats_ = {};
-    after_error_ = guessed_ = beaten_at_end_ = false;
+    after_error_ = beaten_at_end_ = false;
     ticked_behind_.reset();
   }
 
-  const ShellConfig& config_;
+  const ShellBoltConfig& config_;
   Context& context_;
   Wiring wiring_;
   GivenTuples given_;
   WorkMeter meter_;
+  ReadAhead read_ahead_;
   std::unique_ptr<Session> session_;
   Heartbeats heartbeats_;
   Instant next_heartbeat_ = kHeartbeatPeriod;
@@ -246,8 +310,9 @@ class ShellBolt final : public Bolt {
   /// Since the last ack.
   size_t restarts_ = 0;
   bool after_error_ = false;
-  /// A doubtful sync has been taken for an answer.
-  bool guessed_ = false;
+  bool noted_wait_ = false;
+  /// A checkpoint is due that is to have all that the child makes of its tuples.
+  bool saving_ = false;
   /// Its spouts have nothing new to give; its input has ended; that has been followed by a heartbeat; the
   /// child is gone for good.
   bool exhausted_ = false;
@@ -257,12 +322,13 @@ class ShellBolt final : public Bolt {
 };
 
 Blueprint plan_shell_bolt(const Planning& planning) {
-  const ShellConfig config = plan_shell(planning);
+  const ShellBoltConfig config{plan_shell(planning), planning.options().flag("acks")};
   return {.make_bolt = tasks_of<ShellBolt>(config),
           .streams = config.streams,
           .takes_ticks = true,
           .external = true,
           .tracks_itself = true,
+          .rejects = config.has_room_for_errors(),
           .passes_origins = true,
           .depends_on_tasks = true,
           .depends_on_order = true,
@@ -273,6 +339,12 @@ Blueprint plan_shell_bolt(const Planning& planning) {
 
 OperatorSpec shell_operator() {
   std::vector<OptionSpec> options = shell_options();
+  options.push_back({.name = "acks",
+                     .type = OptionType::Flag,
+                     .help = "The child acks its tuples. If not, each is done once the child has answered a "
+                             "heartbeat behind it.",
+                     .fallback = "true",
+                     .may_change = true});
   options.push_back(
       {.name = "stateless",
        .type = OptionType::Flag,

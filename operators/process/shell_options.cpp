@@ -1,6 +1,12 @@
 #include "operators/process/shell_options.h"
 
+#include <algorithm>
+
 namespace storm {
+
+bool ShellConfig::has_room_for_errors() const {
+  return std::ranges::find(streams, kErrorsStream, &StreamSpec::name) == streams.end();
+}
 
 std::vector<OptionSpec> shell_options() {
   return {command_option(),

@@ -13,6 +13,9 @@ struct ShellConfig {
   std::string default_stream;
   /// A map that is laid over the topology's config, or a null node.
   Node config;
+
+  /// Whether the stream `errors` is left for bad records.
+  bool has_room_for_errors() const;
 };
 
 std::vector<OptionSpec> shell_options();

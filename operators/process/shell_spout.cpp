@@ -44,8 +44,14 @@ class ShellSpout final : public Spout {
       if (!session_.hung_up()) throw RunError(session_.child().describe_failure(fault.what()));
     }
     for (collect(); tracker_.pending() > 0; collect()) co_await Pause{Pause::Reason::Idle};
-    if (std::ranges::any_of(untold_, &Verdict::failed))
-      context_.warn("fail", "its child exited before it could hear that some of its tuples failed");
+    for (const Verdict& verdict : untold_) {
+      if (!verdict.failed) continue;
+      context_.reject(
+          {.record = verdict.id,
+           .cause = session_.child().describe(fmt::format(
+               "exited before it could hear that its tuple with the id {} failed", printable(verdict.id))),
+           .remedy = "have it wait for its acks"});
+    }
   }
 
   void stop() override { stopped_ = true; }
@@ -194,6 +200,7 @@ Blueprint plan_shell_spout(const Planning& planning) {
           .streams = config.streams,
           .external = true,
           .tracks_itself = true,
+          .rejects = config.has_room_for_errors(),
           .depends_on_tasks = true,
           .keeps = Keeps::Foreign};
 }

@@ -32,3 +32,15 @@ cases:
     expect: "0\t6\n1\t4\n"
     ordered: false
     stats: {numbers.acked: 4, numbers.failed: 0}
+  - name: pystorm's TicklessBatchingBolt is waited for
+    topology: later.yaml
+    expect: "15\n"
+  - name: so are the callbacks of storm.js
+    topology: later.yaml
+    args: [--set, "child.options.command=[node, on_storm_js.js, Later]"]
+    expect: "15\n"
+  - name: an untracked tuple at which pystorm's Bolt raises is a bad record
+    topology: later.yaml
+    args: [--set, "child.options.command=[../../topologies/bolts/in-venv.sh, on_pystorm.py, Picky]", --on-error, skip]
+    expect: "10\n"
+    stats: {child.skipped: 1}

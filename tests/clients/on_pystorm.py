@@ -3,7 +3,13 @@
 import sys
 from typing import Any
 
-from pystorm import BatchingBolt, Bolt, ReliableSpout, Tuple  # type: ignore[import-not-found]
+from pystorm import (  # type: ignore[import-not-found]
+    BatchingBolt,
+    Bolt,
+    ReliableSpout,
+    TicklessBatchingBolt,
+    Tuple,
+)
 
 
 class Numbers(ReliableSpout):  # type: ignore[misc]
@@ -42,6 +48,13 @@ class SumByParity(BatchingBolt):  # type: ignore[misc]
 
     def process_batch(self, key: int, tups: list[Tuple]) -> None:
         self.emit([key, sum(tup.values.n for tup in tups)])
+
+
+class SumOnTimer(TicklessBatchingBolt):  # type: ignore[misc]
+    secs_between_batches = 0.5
+
+    def process_batch(self, _key: None, tups: list[Tuple]) -> None:
+        self.emit([sum(tup.values.n for tup in tups)])
 
 
 if __name__ == "__main__":

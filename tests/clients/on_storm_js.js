@@ -26,4 +26,12 @@ class Split extends storm.BasicBolt {
   }
 }
 
-new { Sentences, Split }[process.argv[2]]().run();
+// Answers from a callback, as one that asks a database does.
+class Later extends storm.BasicBolt {
+  process(tuple, done) {
+    const answer = () => this.emit({ tuple: tuple.values, anchorTupleId: tuple.id }, () => done());
+    setTimeout(answer, tuple.values[0] * 50);
+  }
+}
+
+new { Sentences, Split, Later }[process.argv[2]]().run();

@@ -1,13 +1,16 @@
 """A multilang component for the tests. Its first argument names the function that it runs."""
 
+import contextlib
 import json
 import os
 import signal
 import sys
+import threading
 import time
 from collections import Counter, deque
 from collections.abc import Iterator
 from pathlib import Path
+from queue import SimpleQueue
 from typing import Any
 
 Message = dict[str, Any]
@@ -77,6 +80,41 @@ def slow() -> None:
         pass_on(given)
 
 
+def later() -> None:
+    """Answers heartbeats at once, while a thread takes this many seconds for each tuple."""
+    queue: SimpleQueue[Message] = SimpleQueue()
+
+    def work() -> None:
+        while given := queue.get():
+            time.sleep(float(sys.argv[2]))
+            pass_on(given)
+
+    threading.Thread(target=work, daemon=True).start()
+    try:
+        for given in tuples():
+            queue.put(given)
+    finally:
+        os._exit(2)
+
+
+def never_ack() -> None:
+    for given in tuples():
+        if given["tuple"] == ["poison"]:
+            send(command="fail", id=given["id"])
+        else:
+            emit(*given["tuple"], anchors=[given["id"]])
+
+
+def last_words() -> None:
+    """Writes its further arguments as lines once its input has ended, but dies at "die"."""
+    with contextlib.suppress(SystemExit):
+        never_ack()
+    for line in sys.argv[2:]:
+        if line == "die":
+            os.kill(os.getpid(), signal.SIGKILL)
+        print(line, flush=True)
+
+
 def fail_once() -> None:
     for given in first_times():
         send(command="fail", id=given["id"])
@@ -126,6 +164,15 @@ def batch() -> None:
                 send(command="ack", id=held.pop())
 
 
+def on_ticks() -> None:
+    held: list[Message] = []
+    for given in tuples():
+        if given["stream"] != "__tick":
+            held.append(given)
+        while held and given["stream"] == "__tick":
+            pass_on(held.pop(0))
+
+
 def count() -> None:
     """Acks at once, and emits its count on each tick."""
     seen = 0
@@ -144,6 +191,7 @@ def receivers() -> None:
         tasks = emit_for_tasks(*given["tuple"])
         sender = f"{given['comp']}:{given['task']}"
         emit(*given["tuple"], sender, " ".join(f"{names[str(task)]}:{task}" for task in tasks), stream="told")
+        send(command="ack", id=given["id"])
 
 
 def describe() -> None:
@@ -162,6 +210,7 @@ def say() -> None:
     """Writes each line to stdout as a message."""
     for given in tuples():
         print(given["tuple"][0], "end", sep="\n", flush=True)
+        send(command="ack", id=given["id"])
 
 
 def error_and_sync() -> None:
@@ -202,6 +251,23 @@ def spout() -> None:
             pending.add(number := todo.popleft())
             emit_for_tasks(number, id={"n": number})
         send(command="sync")
+
+
+def long_ids_spout() -> None:
+    """Emits whether each of its ids came back with its ack."""
+    for sent in (2**63, -(2**63) - 1, 10**400 + 1, [2**64 + 1, {"n": -(2**70)}], "1" * 30):
+        while read()["command"] != "next":
+            send(command="sync")
+        emit("sent", id=sent)
+        send(command="sync")
+        while (asked := read())["command"] != "ack":
+            send(command="sync")
+        emit("same" if json.dumps(asked["id"]) == json.dumps(sent) else "changed")
+        send(command="sync")
+
+
+def hasty_spout() -> None:
+    emit("poison", id=7)
 
 
 def endless_spout() -> None:

@@ -19,6 +19,18 @@ cases:
       {"out":"007"}
       {"out":null}
       {"out":"{\"b\":[true],\"a\":1}"}
+  - name: keeps the digits of a whole number of any size
+    args: [--set, "child.options.command=[python3, child.py, say]"]
+    stdin: |
+      {"command": "emit", "need_task_ids": false, "tuple": [9223372036854775807]}
+      {"command": "emit", "need_task_ids": false, "tuple": [9223372036854775808]}
+      {"command": "emit", "need_task_ids": false, "tuple": [-123456789012345678901234567890]}
+      {"command": "emit", "need_task_ids": false, "tuple": [[18446744073709551617, "99999999999999999999", 0.10000000000000000000001]]}
+    expect: |
+      9223372036854775807
+      9223372036854775808
+      -123456789012345678901234567890
+      [18446744073709551617,"99999999999999999999",0.1]
   - name: hands over the config, the context and the environment
     topology: handshake.yaml
     stdin: |
@@ -48,7 +60,7 @@ cases:
     stdin: "nathan\njackson\n"
     expect: "nathan\tread:6\tkeyed:4\njackson\tread:6\tkeyed:3\n"
   - name: a sync that follows an error does not pass for the answer to a heartbeat
-    args: [--set, "child.options.command=[python3, child.py, error_and_sync]"]
+    args: [--set, "child.options.command=[python3, child.py, error_and_sync]", --set, child.options.acks=false]
     stdin: "a\nb\nc\nd\ne\n"
     expect: "a\nb\nc\nd\ne\n"
     stderr: "child[0]: oops"
@@ -99,7 +111,7 @@ cases:
     args: [--set, "child.options.command=[python3, child.py, poisoned, die]"]
     stdin: "poison\n"
     status: 1
-    stderr: "exited with status 1; its last errors were: poisoned"
+    stderr: 'the child of "child" task 0, [python3, child.py, poisoned, die], exited with status 1; its last errors were: poisoned'
   - name: names the limit on silence
     args: [--set, "child.options.command=[python3, child.py, hang]", --set, config.topology.subprocess.timeout.secs=1]
     stdin: "a\n"
@@ -120,6 +132,17 @@ cases:
     expect: "0\n1\n2\n3\n4\n5\n"
     ordered: false
     stats: {child.emitted: 12, child.acked: 6, child.failed: 6, child.max_pending: {max: 2}}
+  - name: a spout's child gets its ids back as it sent them
+    topology: shell-spout.yaml
+    args: [--set, "child.options.command=[python3, child.py, long_ids_spout]"]
+    expect: "sent\nsame\nsent\nsame\nsent\nsame\nsent\nsame\nsent\nsame\n"
+    ordered: false
+  - name: a failure that a spout's child is gone too soon to hear of is a bad record
+    topology: shell-spout.yaml
+    args: [--set, "child.options.command=[python3, child.py, hasty_spout]",
+           --set, "check.options.command=[python3, child.py, forget_once]", --set, config.topology.message.timeout.secs=1]
+    status: 1
+    stderr: [exited before it could hear that its tuple with the id 7 failed, --on-error skip]
   - name: a spout's child that exits after an error fails the run
     topology: shell-spout.yaml
     args: [--set, "child.options.command=[python3, child.py, erring_spout]"]

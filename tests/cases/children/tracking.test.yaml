@@ -11,11 +11,6 @@ cases:
     stdin: "a\nb\n"
     expect: "a\nb\n"
     ordered: false
-  - name: warns when an untracked tuple fails
-    args: [--set, "child.options.command=[python3, child.py, fail_once]"]
-    stdin: "a\n"
-    expect: ""
-    stderr: only those that are tracked are replayed
   - name: a tuple that always fails is a bad record
     args: [--set, read.options.reliable=true, --set, "child.options.command=[python3, child.py, poisoned, fail]"]
     stdin: "a\npoison\n"

@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "operators/process/multilang.h"
+#include "operators/process/read_ahead.h"
 #include "tests/support/shell.h"
 
 namespace storm::test {
@@ -85,6 +86,46 @@ printf '{"ts": %d}\n' 100 900 1000 >&"${COPROC[1]}"
 head -n 1 <&"${COPROC[0]}"
 )")
             .out == "0\t1000\t2\n");
+}
+
+TEST_CASE_METHOD(Children, "a run that is ended and resumed loses no tuple that its child had yet to ack") {
+  const auto [signal, child] = GENERATE(table<std::string, std::string>(
+      {{"TERM", ""},
+       {"KILL", ""},
+       {"KILL", "--set child.tick=1h --set 'child.options.command=[python3, child.py, on_ticks]'"}}));
+  folder.write("saved.yaml", R"yaml(
+spouts: [{id: make, type: generator, options: {phases: [{rate: 200, for: 500ms}]}}]
+bolts:
+  - {id: seq, type: map, options: {set: {seq: seq}, keep: []}}
+  - {id: child, type: shell, options: {command: [python3, child.py, later, 0.01], fields: [seq]}}
+  - {id: print, type: printer, options: {path: out.tsv}}
+streams: [{from: make, to: seq}, {from: seq, to: child}, {from: child, to: print}]
+)yaml");
+  expect_status(0, fmt::format(R"(
+run=(storm-run saved.yaml --state state --checkpoint-interval 50ms {})
+"${{run[@]}}" &
+until [[ -s out.tsv && $(wc -l <out.tsv) -gt 20 ]] || ! kill -0 $!; do sleep 0.01; done
+kill -{} $!
+wait
+"${{run[@]}}"
+)",
+                               child, signal));
+  CHECK(folder.read("out.tsv") == expect_status(0, "seq 0 99").out);
+}
+
+TEST_CASE("a child is given about a quarter of a second of work") {
+  using namespace std::chrono_literals;
+  ReadAhead ahead;
+  uint64_t passed = 0;
+  Duration worked{};
+  const auto limit_at = [&](Duration each) {
+    for (int tuple = 0; tuple < 2000; ++tuple) ahead.measure(++passed, worked += each);
+    return ahead.limit();
+  };
+  CHECK(ahead.limit() == ReadAhead::kLeast);
+  CHECK(limit_at(10ms) == 25);
+  CHECK(limit_at(20us) == ReadAhead::kMost);
+  CHECK(limit_at(3s) == ReadAhead::kLeast);
 }
 
 TEST_CASE("a child's messages are read alike however its output is cut") {
