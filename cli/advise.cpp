@@ -17,6 +17,7 @@
 #include "engine/plan/planner.h"
 #include "engine/topology/folders.h"
 #include "engine/topology/loader.h"
+#include "engine/topology/written_names.h"
 #include "engine/topology/yaml_writer.h"
 
 namespace storm {
@@ -38,14 +39,23 @@ void save(const Advice& advice, Node document, const Topology& topology, const s
   if (advice.outcome == Advice::Outcome::Unjudged || advice.outcome == Advice::Outcome::TooLarge)
     throw RunError(fmt::format("{} is not written, as there is no topology to propose", path));
   move_document(document, topology.folder, folder_of(path));
-  const std::vector<std::string> placeholders = withhold_secrets(document);
-  std::string yaml = write_yaml(document);
-  // These, unlike all other text, are to be replaced when the file is loaded.
-  for (const std::string& placeholder : placeholders) {
-    yaml.erase(yaml.find("\"$" + placeholder + "\"") + 1, 1);
+  for (const std::string& placeholder : withhold_secrets(document))
     log_line(fmt::format("note: {} has {} in place of a secret", printable(path), placeholder));
+  write_file(path, write_yaml(document, Placeholders::Kept));
+}
+
+/// Advice is passed around with its report, so neither shows the value of a placeholder.
+void name_as_written(const WrittenNames& names, Plan& plan, RunStats& stats) {
+  names.restore(stats.topology);
+  for (ComponentStats& component : stats.components) names.restore(component.id);
+  for (Component& component : plan.components) {
+    names.restore(component.id);
+    for (StreamSpec& stream : component.blueprint.streams) {
+      names.restore(stream.name);
+      for (Field& field : stream.schema.fields) names.restore(field.name);
+    }
   }
-  write_file(path, yaml);
+  for (Edge& edge : plan.edges) names.restore(edge.label);
 }
 
 }  // namespace
@@ -89,10 +99,12 @@ int advise_command(const RunArguments& run, const AdviseArguments& arguments, co
   const FileDescriptor nowhere(open("/dev/null", O_WRONLY | O_CLOEXEC));
   LocalOptions options{.stdout_fd = nowhere.get(), .on_rows = adviser.watcher()};
   if (arguments.write) options.also_written.push_back(*arguments.write);
-  const RunStats stats = session.run(std::move(options), state.to_look_on(loaded.plan));
+  RunStats stats = session.run(std::move(options), state.to_look_on(loaded.plan));
 
+  const WrittenNames names(*document);
   const Advice advice =
       adviser.advise(stats, conditions_of(run, session.settings()), arguments.goal, &*document);
+  name_as_written(names, loaded.plan, stats);
   session.report(stats, false, advice.paragraphs);
   print(arguments.json ? advice_json(advice) : join(advice.paragraphs, "\n\n") + "\n");
   if (arguments.json && advice.outcome != Advice::Outcome::Holds) log_line(advice.paragraphs.back());

@@ -4,10 +4,12 @@
 
 #include <algorithm>
 
+#include "engine/advice/changes.h"
 #include "engine/advice/findings.h"
 #include "engine/advice/phrases.h"
 #include "engine/advice/rehearsal.h"
 #include "engine/data/text.h"
+#include "engine/topology/written_names.h"
 
 namespace storm {
 namespace {
@@ -17,6 +19,8 @@ constexpr size_t kLeastTuples = 20;
 constexpr Duration kLeastTime = std::chrono::milliseconds(200);
 /// A load that no simulation is needed to condemn, and whose time its clock might not hold.
 constexpr double kHopeless = 1000;
+/// A rate this many times that of the arrivals has some to spare for a backlog.
+constexpr double kSpare = 1.05;
 
 std::optional<std::string> why_unjudged(const Workload& workload, const RunStats& stats, bool simulated) {
   size_t tuples = 0;
@@ -35,11 +39,26 @@ std::optional<std::string> why_unjudged(const Workload& workload, const RunStats
   return std::nullopt;
 }
 
+std::string describe_backlog(const Workload& workload) {
+  const Demand& demand = workload.demand;
+  std::string text =
+      fmt::format(" This run reached {} tuples/s while {} a second arrived, and left a backlog of {}",
+                  amount(demand.reached), amount(demand.arriving), amount(demand.backlog));
+  if (workload.target < kSpare * demand.arriving) return text + ".";
+  return text + fmt::format(", which the target clears in {}.",
+                            time_span(demand.backlog / (workload.target - demand.arriving)));
+}
+
 std::string describe_goal(const Workload& workload, const Goal& goal) {
-  const char* source =
-      workload.schedule.empty() ? ", which is what this run reached" : ", the generators' peak";
-  return fmt::format("The target is {} tuples/s{}, with no executor loaded above {:g}.",
-                     amount(workload.target), goal.rate ? "" : source, goal.utilization);
+  const bool is_behind = workload.schedule.empty() && workload.demand.backlog > 0;
+  const char* source = ", the generators' peak";
+  if (workload.schedule.empty()) {
+    source = workload.peak > workload.demand.reached ? ", which is the load that waits"
+                                                     : ", which is what this run reached";
+  }
+  return fmt::format("The target is {} tuples/s{}, with no executor loaded above {:g}.{}",
+                     amount(workload.target), goal.rate ? "" : source, goal.utilization,
+                     is_behind ? describe_backlog(workload) : "");
 }
 
 std::string describe_burst(const Workload& workload, const Layout& layout, size_t stage, Duration now,
@@ -47,9 +66,9 @@ std::string describe_burst(const Workload& workload, const Layout& layout, size_
   // Loads are in proportion to the rate, and just below 1 the peak is no longer full.
   const std::optional<size_t> turning =
       fewest_executors(StageLoads(workload, layout, stage), (1 - 1e-6) * workload.target / workload.peak);
-  std::string text = fmt::format(
-      "Under the generators' phases {} is saturated for {} now, and for {} as advised.",
-      quote(workload.stages[stage].component->id), time_span(to_seconds(now)), time_span(to_seconds(then)));
+  std::string text =
+      fmt::format("Under the generators' phases {} is saturated for {} now, and for {} as advised.",
+                  workload.stages[stage].name(), time_span(to_seconds(now)), time_span(to_seconds(then)));
   if (!turning) return text + " No size lowers its peak.";
   if (*turning <= workload.stages[stage].component->executors.size()) return text;
   return text + fmt::format(" Its peak starts to fall at {}; fewer only shorten it.",
@@ -64,7 +83,8 @@ std::vector<std::string> add_bursts(const Workload& workload, const Layout& layo
     const ComponentStats& measured = stats.components[stage];
     if (measured.saturated == Duration() && saturated[stage] == Duration()) continue;
     std::string text = describe_burst(workload, layout, stage, measured.saturated, saturated[stage]);
-    const auto finding = std::ranges::find(findings, measured.id, &Finding::component);
+    const auto finding =
+        std::ranges::find(findings, workload.stages[stage].def->id.as_written(), &Finding::component);
     if (finding == findings.end()) {
       paragraphs.push_back(std::move(text));
     } else {
@@ -72,29 +92,6 @@ std::vector<std::string> add_bursts(const Workload& workload, const Layout& layo
     }
   }
   return paragraphs;
-}
-
-std::string describe_changes(const Workload& workload, const Layout& layout) {
-  const Layout before = layout_of(workload);
-  if (layout == before) return "Nothing is to be changed.";
-  const auto id = [&](size_t stage) { return quote(workload.stages[stage].component->id); };
-  std::vector<std::string> changes;
-  for (size_t i = 0; i < layout.sizes.size(); ++i) {
-    const auto [executors, tasks] = layout.sizes[i];
-    if (layout.sizes[i] == before.sizes[i]) continue;
-    changes.push_back(
-        fmt::format("{} from {} to {}", id(i), before.sizes[i].executors, count_of(executors, "executor")));
-    if (tasks != executors) changes.back() += fmt::format(" over its {} tasks", tasks);
-  }
-  for (size_t i = 0; i < layout.routes.size(); ++i) {
-    const std::string ends =
-        fmt::format(" from {} to {}", id(workload.flows[i].from), id(workload.flows[i].to));
-    const Layout::Route& route = layout.routes[i];
-    if (route.grouping != before.routes[i].grouping)
-      changes.push_back(grouping_names()[static_cast<size_t>(route.grouping)] + ends);
-    if (route.combine != before.routes[i].combine) changes.push_back("combine" + ends);
-  }
-  return fmt::format("The changes: {}.", join(changes, "; "));
 }
 
 std::string describe_rehearsal(const Workload& workload, const Rehearsal& rehearsal) {
@@ -106,17 +103,26 @@ std::string describe_rehearsal(const Workload& workload, const Rehearsal& rehear
   }
   std::vector<std::string> ids;
   ids.reserve(rehearsal.behind.size());
-  for (const size_t stage : rehearsal.behind) ids.push_back(quote(workload.stages[stage].component->id));
+  for (const size_t stage : rehearsal.behind) ids.push_back(workload.stages[stage].name());
   return fmt::format(
       "{}, this does not hold {} tuples/s: {} cannot keep up.{}", how, amount(workload.target), join(ids),
       rehearsal.pending_limited ? " Raise topology.max.spout.pending, which holds it back." : "");
+}
+
+void name_keys_as_written(const WrittenNames& names, Workload& workload) {
+  for (Flow& flow : workload.flows) {
+    for (KeyShare& heavy : flow.keys.heavy) {
+      for (KeyPart& part : heavy.key) names.restore(part.text);
+    }
+  }
 }
 
 }  // namespace
 
 Advice Adviser::advise(const RunStats& stats, const RunConditions& conditions, const Goal& goal,
                        Node* document) const {
-  const Workload workload = measure(topology_, plan_, traffic_, stats, goal.rate);
+  Workload workload = measure(topology_, plan_, traffic_, stats, goal.rate);
+  if (document != nullptr) name_keys_as_written(WrittenNames(*document), workload);
   if (const auto reason = why_unjudged(workload, stats, conditions.simulated))
     return {.paragraphs = {*reason}};
 
@@ -125,7 +131,8 @@ Advice Adviser::advise(const RunStats& stats, const RunConditions& conditions, c
   Advice advice{.findings = find_limits(workload, proposal, goal.utilization),
                 .paragraphs = {describe_goal(workload, goal)}};
   for (size_t i = 0; i < layout.sizes.size(); ++i)
-    advice.parallelism.emplace_back(workload.stages[i].component->id, layout.sizes[i].executors);
+    advice.sizes.push_back(
+        {workload.stages[i].def->id.as_written(), layout.sizes[i].executors, layout.sizes[i].tasks});
 
   std::vector<std::string> bursts;
   std::string verdict;

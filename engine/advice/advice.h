@@ -10,7 +10,8 @@
 namespace storm {
 
 struct Goal {
-  /// Tuples a second from the spouts. By default the generators' peak, or else what the run reached.
+  /// Tuples a second from the spouts. By default the generators' peak, or else what the run reached and what
+  /// waited for it.
   std::optional<double> rate;
   /// The capacity that no executor is to pass.
   double utilization = 0.7;
@@ -54,9 +55,15 @@ struct Advice {
     Unjudged,
   };
 
+  struct Size {
+    std::string id;
+    size_t executors;
+    size_t tasks;
+  };
+
   Outcome outcome = Outcome::Unjudged;
-  /// The executors of every component.
-  std::vector<std::pair<std::string, size_t>> parallelism;
+  /// Of every component. Ids are as written, here and in the findings, so they show no placeholder's value.
+  std::vector<Size> sizes;
   std::vector<Finding> findings;
   /// All of it in plain text, with users' names made printable. The last says what the outcome is.
   std::vector<std::string> paragraphs;

@@ -21,8 +21,14 @@ Json part_json(const KeyPart& part) {
 }  // namespace
 
 std::string advice_json(const Advice& advice) {
-  Json json = {{"version", 1}, {"parallelism", Json::object()}, {"findings", Json::array()}};
-  for (const auto& [id, executors] : advice.parallelism) json["parallelism"][id] = executors;
+  Json json = {{"version", 1},
+               {"parallelism", Json::object()},
+               {"numTasks", Json::object()},
+               {"findings", Json::array()}};
+  for (const auto& [id, executors, tasks] : advice.sizes) {
+    json["parallelism"][id] = executors;
+    json["numTasks"][id] = tasks;
+  }
   for (const Finding& finding : advice.findings) {
     Json entry = {{"kind", kKinds.at(static_cast<size_t>(finding.kind))},
                   {"component", finding.component},

@@ -12,6 +12,7 @@ namespace {
 
 /// A share this many times the even one is worth explaining.
 constexpr double kSkewed = 1.25;
+constexpr size_t kMostNamedKeys = 4;
 /// Scheduling takes some of a core too.
 constexpr double kUsableCore = 0.85;
 
@@ -25,7 +26,7 @@ class Diagnosis {
         after_(proposal.layout),
         obstacle_(proposal.obstacles[index]),
         stage_(workload.stages[index]),
-        id_(quote(stage_.component->id)),
+        id_(stage_.name()),
         now_(before.sizes[index]),
         then_(after_.sizes[index]),
         utilization_(utilization),
@@ -34,7 +35,7 @@ class Diagnosis {
 
   void add_findings(double load_now, double load_then, std::vector<Finding>& findings) const {
     const auto add = [&](Finding::Kind kind, std::string message, std::optional<HotKey> hot = {}) {
-      findings.push_back({kind, stage_.component->id, std::move(message), std::move(hot)});
+      findings.push_back({kind, stage_.def->id.as_written(), std::move(message), std::move(hot)});
     };
     for (const size_t flow : stage_.inputs) {
       if (is_unpinned(flow)) add(Finding::Kind::LocalOverload, local_overload(flow, load_now));
@@ -50,9 +51,11 @@ class Diagnosis {
     }
     if (then_.tasks > now_.tasks && stage_.def->written.find("numTasks") != nullptr) {
       add(Finding::Kind::TooFewTasks,
-          fmt::format("{} has only {}, and an executor needs at least one, so no rebalance can make it large "
+          fmt::format("{} has only {}, and {}, so no rebalance can make it large "
                       "enough. Raise numTasks to {}, which takes a restart.",
-                      id_, count_of(now_.tasks, "task"), then_.tasks));
+                      id_, count_of(now_.tasks, "task"),
+                      stage_.has_children ? "each has one child" : "an executor needs at least one",
+                      then_.tasks));
     }
   }
 
@@ -63,7 +66,7 @@ class Diagnosis {
   }
 
   std::string local_overload(size_t flow, double load_now) const {
-    const std::string sender = quote(workload_.stages[workload_.flows[flow].from].component->id);
+    const std::string sender = workload_.stages[workload_.flows[flow].from].name();
     const double shuffled = loads_.busiest(now_);
     if (fits(load_now, std::max(shuffled, utilization_))) {
       return fmt::format(
@@ -115,12 +118,17 @@ class Diagnosis {
         amount(keyed_.rate));
   }
 
+  std::string busiest() const {
+    if (stage_.has_children && now_.tasks > now_.executors)
+      return fmt::format("the busiest of its {} children, one for each task,", now_.tasks);
+    return now_.executors == 1 ? "its one executor"
+                               : fmt::format("the busiest of its {} executors", now_.executors);
+  }
+
   std::string overload() const {
     return fmt::format("{} {} {} tuples/s at {} each, which loads {} to {:.2f}.", id_,
                        stage_.inputs.empty() ? "emits" : "gets", amount(keyed_.rate), time_span(stage_.cost),
-                       now_.executors == 1 ? "its one executor"
-                                           : fmt::format("the busiest of its {} executors", now_.executors),
-                       loads_.busiest(now_));
+                       busiest(), loads_.busiest(now_));
   }
 
   /// Names the keys that make one task busier than the rest by sharing it.
@@ -129,19 +137,26 @@ class Diagnosis {
     const std::vector<double> rates = loads_.task_rates(now_.tasks);
     const auto busiest = std::ranges::max_element(rates);
     const double share = *busiest / keyed_.rate;
-    if (keys.empty() || share * static_cast<double>(now_.tasks) < kSkewed) return "";
+    const bool is_skewed = share * static_cast<double>(now_.tasks) >= kSkewed || then_.tasks < now_.tasks;
+    if (keys.empty() || !is_skewed) return "";
     const size_t width = keys.front().key.size();
     if (std::ranges::any_of(keys, [&](const KeyShare& key) { return key.key.size() != width; })) return "";
     const std::vector<uint32_t> tasks = tasks_of_keys(keyed_.keys, width, now_.tasks);
     std::vector<std::string> names;
-    for (size_t i = 0; i < keys.size() && names.size() < 4; ++i) {
-      if (tasks[i] == busiest - rates.begin() && keys[i].share > share / 10)
+    size_t others = 0;
+    for (size_t i = 0; i < keys.size(); ++i) {
+      if (tasks[i] != busiest - rates.begin()) continue;
+      if (names.size() < kMostNamedKeys) {
         names.push_back(key_name(keys[i].key));
+      } else {
+        ++others;
+      }
     }
     if (names.empty()) return "";
-    return fmt::format(" No key is too much by itself, but {} {} task {}, which gets {} of the tuples.",
-                       join(names), names.size() == 1 ? "weighs on" : "collide on", busiest - rates.begin(),
-                       percent(share));
+    return fmt::format(
+        " No key is too much by itself, but {}{} {} task {} of {}, which gets {} of the tuples.", join(names),
+        others == 0 ? "" : fmt::format(" and {} more", others),
+        names.size() == 1 ? "weighs on" : "collide on", busiest - rates.begin(), now_.tasks, percent(share));
   }
 
   std::string rerouting() const {
@@ -149,7 +164,7 @@ class Diagnosis {
     for (const size_t flow : stage_.inputs) {
       const Layout::Route& route = after_.routes[flow];
       if (route == before_.routes[flow]) continue;
-      const std::string sender = quote(workload_.stages[workload_.flows[flow].from].component->id);
+      const std::string sender = workload_.stages[workload_.flows[flow].from].name();
       if (route.combine != before_.routes[flow].combine) {
         text += fmt::format(
             " Set combine on the stream from {}, so that each sender adds up its tuples first.", sender);
@@ -188,7 +203,9 @@ class Diagnosis {
 
   std::string remedy(double load) const {
     std::string text = rerouting();
-    const std::string executors = count_of(then_.executors, "executor");
+    std::string executors = count_of(then_.executors, "executor");
+    if (then_ != now_ && changes_num_tasks(stage_, then_))
+      executors += fmt::format(" and numTasks {}", then_.tasks);
     if (!fits(load, utilization_ * 1.05))
       return text + fmt::format(" With {} its load is {:.2f}, about the least it can be. {}", executors, load,
                                 hindrance());
@@ -231,7 +248,7 @@ std::optional<Finding> find_core_shortage(const Workload& workload, size_t cores
     total += needs.emplace_back(workload.stages[i].uses_core ? StageLoads(workload, layout, i).total() : 0);
   if (total < kUsableCore * static_cast<double>(cores)) return std::nullopt;
   const auto most = std::ranges::max_element(needs);
-  const std::string& id = workload.stages[static_cast<size_t>(most - needs.begin())].component->id;
+  const std::string& id = workload.stages[static_cast<size_t>(most - needs.begin())].def->id.as_written();
   return Finding{
       Finding::Kind::CpuBound, id,
       fmt::format("This machine is out of cores. The rate takes {:.1f}, {:.1f} of them in {}, and the run "

@@ -13,10 +13,10 @@ void set_text(Node& map, const std::string& key, const std::string& text) {
   map.set(Node::scalar(key, map.place), Node::scalar(text, map.place));
 }
 
-void apply_size(const Layout::Size& size, Node& component) {
-  set_text(component, "parallelism", std::to_string(size.executors));
-  if (size.tasks != size.executors || component.find("numTasks") != nullptr)
-    set_text(component, "numTasks", std::to_string(size.tasks));
+void apply_size(const Stage& stage, const Layout::Size& size, Node& component) {
+  if (size.executors != stage.component->executors.size())
+    set_text(component, "parallelism", std::to_string(size.executors));
+  if (changes_num_tasks(stage, size)) set_text(component, "numTasks", std::to_string(size.tasks));
 }
 
 void apply_grouping(GroupingType type, Node& stream) {
@@ -46,6 +46,11 @@ Layout layout_of(const Workload& workload) {
   return layout;
 }
 
+bool changes_num_tasks(const Stage& stage, const Layout::Size& size) {
+  const Node* written = stage.def->written.find("numTasks");
+  return written == nullptr ? size.tasks != size.executors : written->text != std::to_string(size.tasks);
+}
+
 Topology with_layout(const Workload& workload, const Layout& layout) {
   Topology topology = *workload.topology;
   for (size_t i = 0; i < workload.stages.size(); ++i) {
@@ -70,7 +75,8 @@ void apply_layout(const Workload& workload, const Layout& layout, Node& document
     if (layout.sizes[i] == before.sizes[i]) continue;
     const ComponentDef& def = *workload.stages[i].def;
     for (Node& component : document.find(def.is_spout ? "spouts" : "bolts")->items) {
-      if (component.find("id")->text == def.id.text) apply_size(layout.sizes[i], component);
+      if (component.find("id")->text == def.id.text)
+        apply_size(workload.stages[i], layout.sizes[i], component);
     }
   }
   for (size_t i = 0; i < workload.flows.size(); ++i) {

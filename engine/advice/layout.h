@@ -32,6 +32,9 @@ struct Layout {
 /// The layout that was measured.
 Layout layout_of(const Workload& workload);
 
+/// Whether a stage's entry needs another `numTasks`, or a first one, to have this size.
+bool changes_num_tasks(const Stage& stage, const Layout::Size& size);
+
 /// The measured topology with another layout.
 Topology with_layout(const Workload& workload, const Layout& layout);
 

@@ -145,6 +145,7 @@ double StageLoads::busiest(const Layout::Size& size) const {
 }
 
 double StageLoads::busiest(const std::vector<double>& task_rates, size_t executors) const {
+  if (stage_.has_children) return std::ranges::max(task_rates) * stage_.cost;
   double most = 0;
   for (const ExecutorPlan& executor : split_tasks(task_rates.size(), executors)) {
     const auto own = std::span(task_rates).subspan(executor.first_task, executor.tasks);

@@ -4,7 +4,8 @@
 
 #include "engine/advice/layout.h"
 
-// A load is the capacity that an executor would need at the target rate, so it may be above 1.
+// A load is the capacity that an executor, or a task's child, would need at the target rate, so it may be
+// above 1.
 
 namespace storm {
 

@@ -135,16 +135,30 @@ Outflow connect(Plan& plan, const Flow& flow, GroupingType grouping, const KeySh
   return outflow;
 }
 
+/// In the workers where they are.
+void give_each_task_an_executor(Component& component) {
+  for (const ExecutorPlan& shared : std::exchange(component.executors, {})) {
+    for (size_t task = 0; task < shared.tasks; ++task) {
+      ExecutorPlan& own = component.executors.emplace_back(shared);
+      own.first_task += task;
+      own.tasks = 1;
+    }
+  }
+}
+
 }  // namespace
 
 Plan stand_in_plan(const Workload& workload, const Layout& layout, const std::vector<Moment>& schedule,
                    const std::vector<double>& tuples) {
   Plan plan = placed_stages(workload, layout);
   double executors = 0;
-  for (const Layout::Size& size : layout.sizes) executors += static_cast<double>(size.executors);
+  for (size_t i = 0; i < plan.components.size(); ++i) {
+    if (workload.stages[i].has_children) give_each_task_an_executor(plan.components[i]);
+    executors += static_cast<double>(plan.components[i].executors.size());
+  }
   const double per_executor = std::clamp(kTuples / executors, kLeastPerExecutor, kMostPerExecutor);
   const auto budget = [&](size_t stage) {
-    return per_executor * static_cast<double>(layout.sizes[stage].executors);
+    return per_executor * static_cast<double>(plan.components[stage].executors.size());
   };
 
   // Real tuples: those that arrive by each flow, and those that each stage handles.

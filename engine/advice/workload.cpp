@@ -5,8 +5,13 @@
 #include <numeric>
 #include <set>
 
+#include "engine/data/text.h"
+
 namespace storm {
 namespace {
+
+/// An old backlog may be of any size, and is to be cleared at no more than this many times the rate reached.
+constexpr double kMostCatchUp = 10;
 
 /// A part of a spout's schedule, in seconds from the start of the run.
 struct Phase {
@@ -41,7 +46,8 @@ void add_stages(Workload& workload, const RunStats& stats) {
                                .def = &def_of(*workload.topology, component),
                                .cost = ratio(to_seconds(total.busy), tuples),
                                .tuples = component.is_spout() ? tuples : 0,
-                               .uses_core = !component.blueprint.external && !component.blueprint.waits});
+                               .uses_core = !component.blueprint.external && !component.blueprint.waits,
+                               .has_children = total.busy_elsewhere > Duration()});
   }
 }
 
@@ -73,8 +79,27 @@ void add_flows(Workload& workload, const Traffic& traffic) {
   }
 }
 
+/// By stage: the tuples a second that would have left nothing waiting for a spout with a backlog outside, or
+/// 0.
+std::vector<double> offered_rates(Workload& workload, const RunStats& stats) {
+  std::vector<double> rates(workload.stages.size());
+  for (size_t i = 0; i < rates.size(); ++i) {
+    const Stage& stage = workload.stages[i];
+    const std::optional<Arrears>& arrears = stats.components[i].arrears;
+    if (!arrears || !stage.component->blueprint.external || stats.components[i].peak_backlog == 0) continue;
+    const double seconds = to_seconds(arrears->stopped);
+    const auto backlog = static_cast<double>(arrears->last);
+    const double due = stage.tuples + backlog;
+    const double arriving = ratio(std::max(0.0, due - static_cast<double>(arrears->first)), seconds);
+    rates[i] = std::min(ratio(due, seconds), arriving + kMostCatchUp * ratio(stage.tuples, seconds));
+    workload.demand.arriving += arriving;
+    workload.demand.backlog += backlog;
+  }
+  return rates;
+}
+
 /// A spout without phases is taken to spread its tuples over those of the others.
-void add_schedule(Workload& workload) {
+void add_schedule(Workload& workload, const std::vector<double>& offered) {
   std::vector<std::vector<Phase>> phases;
   std::set<double> ends;
   for (const Stage& stage : workload.stages) {
@@ -97,7 +122,7 @@ void add_schedule(Workload& workload) {
       const double rate = phase == phases[i].end() ? 0 : phase->rate;
       paced += rate;
       const bool unpaced = stage.component->is_spout() && phases[i].empty();
-      moment.rates.push_back(unpaced ? stage.tuples / *ends.rbegin() : rate);
+      moment.rates.push_back(unpaced ? std::max(offered[i], stage.tuples / *ends.rbegin()) : rate);
     }
     workload.peak = std::max(workload.peak, paced);
   }
@@ -117,6 +142,10 @@ void raise_rates(Workload& workload, std::vector<double> rates, double scale) {
 
 }  // namespace
 
+std::string Stage::name() const {
+  return quote(def->id.as_written());
+}
+
 double Workload::schedule_seconds() const {
   double seconds = 0;
   for (const Moment& moment : schedule) seconds += moment.seconds;
@@ -128,15 +157,17 @@ Workload measure(const Topology& topology, const Plan& plan, const Traffic& traf
   Workload workload{&topology, &plan};
   add_stages(workload, stats);
   add_flows(workload, traffic);
-  add_schedule(workload);
+  std::vector<double> rates = offered_rates(workload, stats);
+  add_schedule(workload, rates);
   if (workload.schedule.empty()) {
-    std::vector<double> emitted;
-    emitted.reserve(workload.stages.size());
-    for (const Stage& stage : workload.stages) emitted.push_back(stage.inputs.empty() ? stage.tuples : 0);
-    const double total = std::accumulate(emitted.begin(), emitted.end(), 0.0);
-    workload.peak = ratio(total, to_seconds(stats.elapsed));
+    for (size_t i = 0; i < rates.size(); ++i) {
+      const Stage& stage = workload.stages[i];
+      const double reached = stage.inputs.empty() ? ratio(stage.tuples, to_seconds(stats.elapsed)) : 0;
+      workload.demand.reached += reached;
+      workload.peak += rates[i] = std::max(rates[i], reached);
+    }
     workload.target = rate.value_or(workload.peak);
-    raise_rates(workload, emitted, ratio(workload.target, total));
+    raise_rates(workload, rates, ratio(workload.target, workload.peak));
     return workload;
   }
   workload.target = rate.value_or(workload.peak);

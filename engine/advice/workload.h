@@ -20,7 +20,12 @@ struct Stage {
   double rate = 0;
   /// Its cost is time on a core of this machine.
   bool uses_core = true;
+  /// Its cost is the time of child processes. Each task has one, and those of an executor work at once.
+  bool has_children = false;
   std::vector<size_t> inputs;
+
+  /// Its id in quotes, with any placeholder as it was written.
+  std::string name() const;
 };
 
 /// A stream between two stages, as its sender emits it.
@@ -46,6 +51,15 @@ struct Moment {
   std::vector<double> rates;
 };
 
+/// What the sources outside the topology, such as Kafka, offered until the run was stopped.
+struct Demand {
+  /// Tuples a second: those that the spouts got to emit, and those that came new.
+  double reached = 0;
+  double arriving = 0;
+  /// The tuples that still waited.
+  double backlog = 0;
+};
+
 /// What one run shows of a topology, scaled to a target rate.
 struct Workload {
   const Topology* topology;
@@ -55,9 +69,11 @@ struct Workload {
   std::vector<Flow> flows;
   /// The phases of the generators as written. Empty if none has any.
   std::vector<Moment> schedule;
-  /// Tuples a second from the spouts: at the peak of the schedule, or else over the run.
+  /// Tuples a second from the spouts: at the peak of the schedule, or else what they were offered over the
+  /// run.
   double peak = 0;
   double target = 0;
+  Demand demand;
   /// Every generator got to the end of its phases.
   bool complete = true;
 

@@ -47,19 +47,6 @@ bool is_plain_name(std::string_view name) {
   return !name.empty() && has_only_letters_digits_and("._-", name);
 }
 
-/// The placeholder that was written as the whole of a scalar, if one was.
-std::optional<std::string> written_placeholder(const Node& scalar) {
-  if (!scalar.place.source) return std::nullopt;
-  std::string_view text = scalar.place.source->text;
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of("\"'", scalar.place.offset)));
-  const size_t close = text.find('}');
-  if (!text.starts_with("${") || close == std::string::npos || !is_plain_name(text.substr(2, close - 2)))
-    return std::nullopt;
-  const std::string_view rest = text.substr(close + 1);
-  if (!rest.empty() && !is_space(rest.front()) && rest.find_first_of("\"',}") != 0) return std::nullopt;
-  return std::string(text.substr(0, close + 1));
-}
-
 /// `path` is the keys that lead to the node from a map of `properties`, or nothing outside of one.
 void withhold_under(Node& node, const std::optional<std::string>& path,
                     std::vector<std::string>& placeholders) {
@@ -67,8 +54,10 @@ void withhold_under(Node& node, const std::optional<std::string>& path,
     Node& item = node.items[i];
     const std::string key = path.value_or("") + (node.is_map() ? node.keys[i].text : "");
     if (item.is_scalar() && is_plain_name(key) && is_secret_key(key)) {
-      item.text = written_placeholder(item).value_or("${" + key + "}");
-      placeholders.push_back(item.text);
+      if (item.unresolved) continue;
+      placeholders.push_back("${" + key + "}");
+      item.unresolved = std::make_shared<const std::string>(placeholders.back());
+      item.quoted = true;
     } else if (path) {
       withhold_under(item, key + ".", placeholders);
     } else {

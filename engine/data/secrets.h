@@ -15,8 +15,7 @@ bool is_secret_key(std::string_view key);
 /// value after any key that looks like one of those, since a line is shown when it has a mistake.
 std::string mask_secrets(std::string line);
 
-/// Replaces each secret in a document by a placeholder, and gives those: the one that the secret came from,
-/// or else `${KEY}`. They are printable ASCII without quotes or backslashes.
+/// Makes each secret in a document that came from no placeholder seem to come from `${KEY}`, and gives those.
 std::vector<std::string> withhold_secrets(Node& document);
 
 }  // namespace storm

@@ -28,7 +28,7 @@ struct Include {
 struct Found {
   fs::path path;
   /// Its folder as the including file would write it.
-  fs::path folder;
+  Node folder;
 };
 
 std::optional<Node> take_entry(Node& map, std::string_view key) {
@@ -95,16 +95,24 @@ class IncludeLoader {
     const fs::path written = include.file.text;
     const fs::path file = include.resource ? written.relative_path() : written;
     const fs::path folder = open_.back().parent_path();
-    std::vector<Found> places = {{folder / file, file.parent_path()}};
+    Node way = folder_of_file(include.file);
+    way.text = file.parent_path();
+    if (file != written && way.unresolved)
+      way.unresolved = std::make_shared<const std::string>("./" + *way.unresolved);
+    const auto under = [&](const fs::path& base) {
+      const Node start = Node::scalar(base, include.file.place);
+      return way.text.empty() ? start : join_paths(start, way);
+    };
+    std::vector<Found> places = {{folder / file, way}};
     if (file.is_absolute()) return places;
     // A resource is named from the root of a class path, which is some folder above the including file.
     fs::path above = fs::absolute(open_.back()).lexically_normal().parent_path();
     while (include.resource && above.has_relative_path()) {
       above = above.parent_path();
-      places.push_back({above / file, (above / file).parent_path()});
+      places.push_back({above / file, under(above)});
     }
     if (!file.empty() && folder != working_folder_)
-      places.push_back({working_folder_ / file, fs::absolute(working_folder_ / file).parent_path()});
+      places.push_back({working_folder_ / file, under(fs::absolute(working_folder_ / ".").parent_path())});
     return places;
   }
 

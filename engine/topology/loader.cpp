@@ -9,6 +9,7 @@
 #include "engine/data/node_reader.h"
 #include "engine/data/text.h"
 #include "engine/topology/config.h"
+#include "engine/topology/folders.h"
 #include "engine/topology/java_objects.h"
 
 namespace storm {
@@ -141,7 +142,7 @@ class TopologyReader {
                      .written = entry};
     read_kind(entry, what, def);
     check_resource_hints(entry);
-    if (const auto own = scalar(entry, "folder")) def.folder = folder / own->text;
+    if (const auto own = scalar(entry, "folder")) def.folder = usable_folder(folder / own->text);
     def.tasks = count(entry, "numTasks").value_or(def.executors);
     if (def.executors > def.tasks) {
       diagnostics_.warn(

@@ -55,6 +55,11 @@ bool has_stray_space(const Node& item) {
 
 }  // namespace
 
+std::string escape_placeholders(std::string text) {
+  for (size_t at = 0; (at = text.find("${", at)) != std::string::npos; at += 3) text.insert(at, "$");
+  return text;
+}
+
 std::optional<Node> Substitution::parse(SourceText source) {
   const auto shared = std::make_shared<SourceText>(source);
   swap_brackets(shared->text, kBrackets, kMasks);
@@ -82,7 +87,9 @@ void Substitution::replace_in_tree(Node& node) {
 
 void Substitution::replace_in_scalar(Node& scalar) {
   swap_brackets(scalar.text, kMasks, kBrackets);
+  if (scalar.text.find("${") == std::string::npos) return;
   std::string done;
+  bool replaced = false;
   std::string_view rest = scalar.text;
   // Each placeholder is shown at its own place, which in a block of text may be many lines down.
   size_t search_from = scalar.place.offset;
@@ -108,13 +115,16 @@ void Substitution::replace_in_scalar(Node& scalar) {
     if (rest.empty() && !scalar.quoted && !name.starts_with(kEnvironment) && !trim(value).empty())
       value.erase(value.find_last_not_of(" \t") + 1);
     done += value;
+    replaced = true;
     inserted_ += value.size();
     if (inserted_ > kMostInserted) {
       diagnostics_->error(place, fmt::format("the values of the placeholders pass the limit of {}",
                                              format_size(kMostInserted)));
     }
   }
-  scalar.text = done.append(rest);
+  done.append(rest);
+  if (replaced) scalar.unresolved = std::make_shared<const std::string>(scalar.text);
+  scalar.text = std::move(done);
 }
 
 std::optional<std::string> Substitution::value_of(const std::string& name, const Place& place) {

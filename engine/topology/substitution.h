@@ -10,6 +10,9 @@
 
 namespace storm {
 
+/// What is read as this very text.
+std::string escape_placeholders(std::string text);
+
 /// Reads YAML in whose scalars `${key}`, `${key[0]}` and `${ENV-NAME}` stand for values, and `$${` for `${`.
 /// A value is only ever text inside its scalar: it is not parsed, nor searched for further placeholders.
 class Substitution {

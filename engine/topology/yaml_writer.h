@@ -6,7 +6,10 @@
 
 namespace storm {
 
-/// YAML that loads as this resolved document: `${` is escaped, and quoted text stays text.
-std::string write_yaml(const Node& document);
+enum class Placeholders : uint8_t { Resolved, Kept };
+
+/// YAML that loads as this document, if kept placeholders have the same values. Any other `${` is escaped,
+/// and quoted text stays text.
+std::string write_yaml(const Node& document, Placeholders placeholders = Placeholders::Resolved);
 
 }  // namespace storm

@@ -352,6 +352,14 @@ class Writing(KafkaTest):
 
 
 class Rehearsals(KafkaTest):
+    def test_advise_sizes_for_the_backlog_and_not_for_the_rate_reached(self):
+        source = self.topic(numbers(0, 50000))
+        topology = chain(reader(source, start="earliest"), {**node("slow", "work"), "cost": "2ms"})
+        topology["config"] = {"topology.executor.receive.buffer.size": 100}
+        advice = self.start(topology, "--duration=3s", "--json", command="advise").ends()
+        # One executor was saturated, so the rate that it reached takes two.
+        self.assertGreater(json.loads(advice.out)["parallelism"]["slow"], 8)
+
     def test_advise_test_and_simulate_neither_write_nor_commit(self):
         source, topic = self.topic(numbers(0, 100)), self.topic()
         topology = chain(reader(source, group=self.group, until_end=True, start="latest"), writer(topic))

@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <re2/re2.h>
 
 #include <nlohmann/json.hpp>
 
@@ -107,7 +108,7 @@ TEST_CASE_METHOD(Advising, "a hot key into a bolt without state is spread") {
 
 TEST_CASE_METHOD(Advising, "colliding keys and too few keys are no hot key") {
   const auto [load, step, words] = GENERATE(table<std::string, std::string, std::string>(
-      {{"hot: {a: 0.2, e: 0.2}", "type: work, cost: 2ms, parallelism: 4", "collide on task 0"},
+      {{"hot: {a: 0.2, e: 0.2}", "type: work, cost: 2ms, parallelism: 4", "collide on task 0 of 4"},
        {"keys: 3", "type: counter, cost: 4ms, parallelism: 16", "too few keys"}}));
   given(load, step, kByKey);
   const Json json = advice();
@@ -123,6 +124,77 @@ TEST_CASE_METHOD(Advising, "numTasks is kept while it is enough") {
   CHECK(tuned()["tasks"].size() == 8);
   CHECK(kinds(advice("--rate 7000")) == std::vector<std::string>{"bottleneck", "too-few-tasks"});
   CHECK(tuned()["executors"].size() == 20);
+}
+
+TEST_CASE_METHOD(Advising, "fewer tasks are advised with the keys that collide") {
+  given("keys: 1000", "type: work, cost: 9ms, parallelism: 16, numTasks: 32", kByKey);
+  const std::string text = sentences("--set 'load.options.phases=[{rate: 1000, for: 20s}]'");
+  check_holds(text, "more collide on task ");
+  check_holds(text, R"("step" from 16 to 14 executors, with numTasks from 32 to 14.)");
+}
+
+TEST_CASE_METHOD(Advising, "doing what the text says gives the written sizes") {
+  const std::string step = GENERATE(
+      "type: work, cost: 4ms", "type: work, cost: 4ms, numTasks: 4",
+      "type: work, cost: 4ms, parallelism: 2, numTasks: 60",
+      "type: script, cost: 1ms, parallelism: 9, options: {fields: [a], lua: 'function process() end'}");
+  given("keys: 40", step, kByKey);
+  const std::string text = sentences("--write tuned.yaml");
+  CAPTURE(text);
+  std::string executors;
+  std::string tasks;
+  REQUIRE(RE2::PartialMatch(text, R"(The changes: "step" from \d+ to (\d+) executor)", &executors));
+  std::string sets = " --set step.parallelism=" + executors;
+  if (RE2::PartialMatch(text, R"(with numTasks (?:set|from \d+) to (\d+))", &tasks))
+    sets += " --set step.numTasks=" + tasks;
+  CHECK(output("storm-run graph t.yaml" + sets) ==
+        output("sed 1i'name: t' tuned.yaml >named.yaml; storm-run graph named.yaml"));
+}
+
+TEST_CASE_METHOD(Advising, "no value of a placeholder is written, printed or reported") {
+  output("mkdir lib-HIDDEN out; echo 'cost=3ms\nlist=[x, HIDDEN]\nn=2\ntasks=8' >p");
+  folder.write("lib-HIDDEN/more.yaml", R"(
+config: {"key.${ENV-A}": "a $${plain} ${list[1]}"}
+bolts:
+  - id: print
+    type: printer
+    options: {path: "${ENV-A}.tsv", limit: ${n}}
+)");
+  folder.write("t.yaml", R"(
+name: app-${ENV-A}
+includes: [${ENV-FILE}]
+spouts:
+  - {id: load, type: generator, options: {phases: [{rate: 1000, for: 3s}], hot: {${ENV-A}: 0.5}}}
+bolts:
+  - id: count-${ENV-A}
+    type: counter
+    cost: ${cost}
+    parallelism: ${n}
+    numTasks: ${tasks}
+streams:
+  - {from: load, to: count-${ENV-A}, grouping: {type: fields, args: [key]}}
+  - {from: count-${ENV-A}, to: print, name: "${ENV-A}"}
+)");
+  const std::string run = "export A=HIDDEN FILE=lib-HIDDEN/more.yaml; storm-run ";
+  const std::string advise = run + "advise t.yaml --simulate --filter p ";
+  const std::string text = output(advise + "--write out/tuned.yaml --report report.html");
+  const std::string written = folder.read("out/tuned.yaml");
+  for (const std::string& shown : {text, written, output(advise + "--json"), folder.read("report.html")}) {
+    CAPTURE(shown);
+    CHECK(shown.find("HIDDEN") == std::string::npos);
+  }
+  check_holds(text, R"("count-${ENV-A}" has a hot key: "${ENV-A}")");
+  check_holds(text, "(in place of ${n})");
+  for (const char* kept :
+       {"cost: ${cost}\n", "numTasks: ${tasks}\n", "limit: ${n}\n", R"("a $${plain} ${list[1]}")"})
+    check_holds(written, kept);
+  CHECK(output(run + "simulate out/tuned.yaml --filter p; wc -l <lib-HIDDEN/HIDDEN.tsv") == "2\n");
+}
+
+TEST_CASE_METHOD(Advising, "a secret that came from no placeholder gets one") {
+  given("keys: 9", "type: work, cost: 1ms");
+  sentences("--write tuned.yaml --set 'config.properties={sasl.password: hunter2}'");
+  check_holds(folder.read("tuned.yaml"), R"(sasl.password: "${sasl.password}")");
 }
 
 TEST_CASE_METHOD(Advising, "local-or-shuffle is given up only where it overloads") {
