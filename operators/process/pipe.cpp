@@ -120,9 +120,9 @@ class PipeBolt final : public Bolt {
     if (is_utf8(line)) {
       stream.emit({Value::of_text(line)});
     } else {
-      context_.reject({.record = std::string(line),
-                       .cause = fmt::format("{} wrote a line that is not UTF-8: {}", config_.command.shown(),
-                                            quote(repair_utf8(line)))});
+      context_.reject(
+          {.record = std::string(line),
+           .cause = child_->describe("wrote a line that is not UTF-8: " + quote(repair_utf8(line)))});
     }
   }
 
@@ -141,7 +141,7 @@ class PipeBolt final : public Bolt {
 Blueprint plan_pipe(const Planning& planning) {
   return {
       .make_bolt = tasks_of<PipeBolt>(PipeConfig{plan_command(planning), planning.field_or_first("field")}),
-      .streams = {planning.stream({{planning.options().text("as"), FieldType::Text}})},
+      .streams = {planning.stream({{planning.options().text("as"), FieldType::Untyped}})},
       .external = true,
       .ends_at_last_checkpoint = true,
       .rejects = true,

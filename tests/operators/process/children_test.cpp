@@ -113,6 +113,16 @@ wait
   CHECK(folder.read("out.tsv") == expect_status(0, "seq 0 99").out);
 }
 
+TEST_CASE("the lines of a pipe are untyped, so that they count as the numbers that they spell") {
+  const Plan plan = plan_of(R"yaml(
+spouts: [{id: read, type: line-reader}]
+bolts: [{id: child, type: pipe, options: {command: [cat]}}]
+streams: [{from: read, to: child}]
+)yaml",
+                            builtins());
+  CHECK(plan.components.at(1).blueprint.streams.at(0).schema.fields.at(0).type == FieldType::Untyped);
+}
+
 TEST_CASE("a child is given about a quarter of a second of work") {
   using namespace std::chrono_literals;
   ReadAhead ahead;
