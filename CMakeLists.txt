@@ -91,7 +91,7 @@ storm_folder(engine/routing USES api data LIBRARIES PkgConfig::libhwy)
 storm_folder(engine/plan USES topology api data)
 storm_folder(engine/stats USES plan data LIBRARIES nlohmann_json::nlohmann_json)
 storm_folder(engine/runtime USES plan routing stats api data
-  LIBRARIES Threads::Threads PkgConfig::libxxhash)
+  LIBRARIES Threads::Threads PkgConfig::libxxhash PkgConfig::libzstd PkgConfig::zlib)
 storm_folder(engine/advice USES runtime routing stats plan topology api data
   LIBRARIES nlohmann_json::nlohmann_json)
 storm_folder(engine/cluster USES runtime stats plan topology api data LIBRARIES nlohmann_json::nlohmann_json)

@@ -49,7 +49,7 @@ int main(int argc, char** argv) {
     log_line(error.what());
     return kExitBadUsage;
   } catch (const std::bad_alloc&) {
-    print_error("storm-run: out of memory\n");
+    print_error("storm-run: out of memory; give the run more, or have its bolts keep fewer keys and rows\n");
   } catch (const std::exception& error) {
     log_line(error.what());
   }

@@ -48,7 +48,7 @@ class BoltTask final : public Task {
  private:
   Work live() override {
     // Of a restored task: the operator learns again which windows have closed.
-    if (windows_.watermark().closed != kBeforeAllTime) co_await bolt_->advance(windows_.watermark(), out_);
+    if (windows_.watermark().closed != kBeforeAllTime) co_await close_windows();
     while (true) {
       co_await Pause{.reason = Pause::Reason::Input,
                      .until = earlier(bolt_->alarm(), earlier(next_tick_, windows_.alarm())),
@@ -57,19 +57,19 @@ class BoltTask final : public Task {
       if (frontier_.ended()) break;
       co_await catch_up();
     }
-    if (windows_.update_before_end(frontier_, received_at_))
-      co_await bolt_->advance(windows_.watermark(), out_);
+    if (windows_.update_before_end(frontier_, received_at_)) co_await close_windows();
     if (emits_windows_) progress_.closed = windows_.watermark().closed;
     if (windows_.leaves_open_windows()) {
       leave_open_windows();
       co_return;
     }
     if (has_own_windows()) windows_at_end_ = holding();
-    if (windows_.update_at_end(frontier_, last_marker_at_))
-      co_await bolt_->advance(windows_.watermark(), out_);
-    co_await bolt_->finish(out_);
+    if (windows_.update_at_end(frontier_, last_marker_at_)) co_await close_windows();
+    co_await flood_watch_.watch(bolt_->finish(out_));
     if (component_.host) progress_.times = frontier_.times();
   }
+
+  Work close_windows() { return flood_watch_.watch(bolt_->advance(windows_.watermark(), out_)); }
 
   bool has_own_windows() const { return component_.blueprint.window && !component_.host; }
 
@@ -117,7 +117,7 @@ class BoltTask final : public Task {
     if ((alarm && *alarm <= context_.now()) || bolt_->awaited()) co_await bolt_->wake(out_);
     if (tick_is_due()) co_await bolt_->tick(out_);
     std::vector<Round> rounds = frontier_.rounds();
-    if (windows_.update(frontier_, rounds, received_at_)) co_await bolt_->advance(windows_.watermark(), out_);
+    if (windows_.update(frontier_, rounds, received_at_)) co_await close_windows();
     if (std::exchange(flush_asked_, false) || frontier_.barrier() > barrier_) {
       co_await bolt_->flush(out_);
       barrier_ = std::max(barrier_, frontier_.barrier());

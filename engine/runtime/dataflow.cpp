@@ -17,12 +17,16 @@ size_t bytes_of(const Message& message) {
 
 }  // namespace
 
-bool Dataflow::Slot::is_full() const {
-  return queue.tuples >= most_tuples || queue.bytes >= kQueueBytes;
+bool Dataflow::is_full(const Slot& slot) const {
+  return slot.queue.tuples >= std::min(slot.most_tuples, pacing_.queue_tuples(slot.component)) ||
+         slot.queue.bytes >= kQueueBytes;
 }
 
 Dataflow::Dataflow(Environment& environment, Options options)
-    : plan_(environment.plan), options_(std::move(options)), backlogs_(plan_.components.size()) {
+    : plan_(environment.plan),
+      options_(std::move(options)),
+      pacing_(plan_, !environment.clock.is_virtual()),
+      backlogs_(plan_.components.size()) {
   for (size_t index = 0; index < plan_.components.size(); ++index) {
     const Component& component = plan_.components[index];
     first_slot_.push_back(slots_.size());
@@ -44,6 +48,7 @@ void Dataflow::form_executors(const Plan& placed, Instant now) {
   executors_.clear();
   ready_.clear();
   ranges_.clear();
+  pacing_.place(placed);
   for (const Component& component : placed.components) {
     const size_t first = first_slot_[ranges_.size()];
     ranges_.push_back(component.executors);
@@ -90,6 +95,7 @@ std::optional<Dataflow::Turn> Dataflow::begin_turn(Instant now) {
   slot.listed = slot.nudged = false;
   slot.state = State::Running;
   slot.busy += now - std::exchange(slot.busy_since, now).value_or(now);
+  slot.task->pace(pacing_.batch_rows(slot.component));
   if (slot.is_spout) {
     if (now >= backlogs_[slot.component].next_look) look_at_backlog(slot.component, now);
     if (slot.released) slot.task->release();
@@ -125,7 +131,7 @@ void Dataflow::hand_over_queue(Slot& slot, Instant now) {
     queue.bytes -= bytes_of(message);
   }
   slot.task->receive(std::move(given), queue.messages.empty() ? now : queue.messages.front().sent);
-  if (slot.is_full()) return;
+  if (is_full(slot)) return;
   for (const size_t sender : queue.senders) {
     --slots_[sender].full_queues;
     update(sender, now);
@@ -150,6 +156,7 @@ void Dataflow::end_turn(const Turn& turn, const std::optional<Pause>& pause, std
   }
   slot.counts = slot.task->stats();
   slot.busy += busy;
+  if (!slot.is_spout) measure(turn.slot);
   const bool occupies = slot.state == State::Waiting && slot.pause.reason == Pause::Reason::Busy;
   slot.busy_since = occupies ? std::optional(now) : std::nullopt;
   executors_[slot.executor].active = occupies;
@@ -159,6 +166,18 @@ void Dataflow::end_turn(const Turn& turn, const std::optional<Pause>& pause, std
     slot.ending = pause ? Ending::Waits : Ending::Free;
     settle_ends(now);
   }
+}
+
+void Dataflow::measure(size_t index) {
+  Slot& slot = slots_[index];
+  const Duration time = slot.busy + slot.counts.busy_elsewhere;
+  // A tuple counts as executed from when the bolt is given it.
+  const uint64_t tuples =
+      slot.pause.reason == Pause::Reason::Input ? slot.counts.executed : slot.paced_tuples;
+  pacing_.count_work(slot.component, index - first_slot_[slot.component], time - slot.paced_time,
+                     tuples - slot.paced_tuples);
+  slot.paced_time = time;
+  slot.paced_tuples = tuples;
 }
 
 void Dataflow::send(size_t sender, Envelope& envelope, Instant now) {
@@ -174,7 +193,8 @@ void Dataflow::send(size_t sender, Envelope& envelope, Instant now) {
   queue.tuples += message.rows.size;
   queue.bytes += bytes_of(message);
   slot.tuples_sent += message.rows.size;
-  if (slot.is_full() && (queue.senders.empty() || queue.senders.back() != sender)) {
+  pacing_.count_sent(slots_[sender].component, slot.component, message.rows.size);
+  if (is_full(slot) && (queue.senders.empty() || queue.senders.back() != sender)) {
     queue.senders.push_back(sender);
     ++slots_[sender].full_queues;
   }

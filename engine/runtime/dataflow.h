@@ -9,6 +9,7 @@
 #include <span>
 #include <vector>
 
+#include "engine/runtime/pacing.h"
 #include "engine/runtime/task.h"
 
 namespace storm {
@@ -18,9 +19,9 @@ namespace storm {
 /// It does no waiting and no locking: a host takes turns from it, runs them, possibly side by side, and
 /// hands them back, calling one method at a time.
 ///
-/// A queue takes every message. One that is over its bound holds its senders back until the receiver has
-/// made room, so it exceeds the bound by at most one batch of each sender. No task waits for one channel
-/// rather than another and the graph has no cycle, so some task can always go on.
+/// A queue takes every message. One that is over its bound, in tuples, bytes or time, holds its senders back
+/// until the receiver has made room, so it exceeds the bound by at most one batch of each sender. No task
+/// waits for one channel rather than another and the graph has no cycle, so some task can always go on.
 class Dataflow {
  public:
   struct Options {
@@ -120,12 +121,14 @@ class Dataflow {
     Duration busy{};
     /// Set during a turn and during a Busy pause, when its executor runs no other task.
     std::optional<Instant> busy_since;
+    /// What `pacing_` has been told of.
+    Duration paced_time{};
+    uint64_t paced_tuples = 0;
     /// An executor's is kept by its first slot.
     Duration blocked_time{};
     /// Since when it has been ready but for full queues or a barrier.
     std::optional<Instant> held_since;
 
-    bool is_full() const;
     /// How many of its queued messages to give it at once.
     size_t helping() const;
   };
@@ -154,6 +157,8 @@ class Dataflow {
   };
 
   void form_executors(const Plan& placed, Instant now);
+  bool is_full(const Slot& slot) const;
+  void measure(size_t index);
   void add_gate(size_t spout, size_t after);
   void send(size_t sender, Envelope& envelope, Instant now);
   void arrive(size_t receiver, Message message, Instant now);
@@ -175,6 +180,7 @@ class Dataflow {
 
   const Plan& plan_;
   Options options_;
+  Pacing pacing_;
   std::vector<Slot> slots_;
   std::vector<Executor> executors_;
   /// By component.

@@ -20,6 +20,19 @@ constexpr Duration kProgressInterval = std::chrono::milliseconds(200);
 constexpr Duration kSlowDrain = std::chrono::seconds(5);
 constexpr int kIgnored = -1;
 
+/// Whether rows go somewhere besides stdout: to a file, a broker or a child that is the end of its branch.
+bool has_other_outlet(const Plan& plan) {
+  return std::ranges::any_of(plan.components, [&](const Component& component) {
+    const Blueprint& blueprint = component.blueprint;
+    const bool ends_branch = std::ranges::all_of(component.outputs, [&](size_t edge) {
+      return plan.stream_of(plan.edges[edge]).name == kErrorsStream;
+    });
+    if (component.spec->role == Role::Sink)
+      return !blueprint.prints && !blueprint.prints_stats && !component.hidden;
+    return blueprint.external && ends_branch && !component.is_spout();
+  });
+}
+
 /// Watches over a run from the caller's thread: it keeps the timeline, and acts on all that comes from
 /// outside.
 class Supervisor {
@@ -36,6 +49,8 @@ class Supervisor {
   /// However the run ends, the host waits for the turns under way, so an endless script must give up.
   ~Supervisor() { environment_.stopping = true; }
 
+  bool was_interrupted() const { return interrupted_; }
+
   /// Returns when the host is done, or there is no point in going on.
   void watch() {
     Sinks& sinks = environment_.sinks;
@@ -51,7 +66,7 @@ class Supervisor {
       const Instant now = environment_.clock.now();
       if (now >= interval_end_) end_interval(now);
       if (stop.revents != 0) {
-        environment_.stopping = true;
+        environment_.stopping = interrupted_ = true;
         stop.fd = kIgnored;
       }
       if (stop.revents != 0 || now >= stop_at_) {
@@ -64,9 +79,10 @@ class Supervisor {
         options_.rebalance->lower();
         if (const std::optional<Plan> placed = options_.new_placement()) host_.rebalance(*placed);
       }
-      if ((write_failed.revents != 0 && sinks.check()) || stdout_gone.revents != 0) {
-        if (!sinks.has_files()) return;
-        stop_for_closed_stdout();
+      const bool lost_rows = write_failed.revents != 0 && sinks.check();
+      if (lost_rows || stdout_gone.revents != 0) {
+        if (!has_other_outlet(environment_.plan)) return;
+        if (lost_rows) warn_of_lost_progress();
         stdout_gone.fd = kIgnored;
       }
       if (now >= progress_at_) {
@@ -100,15 +116,16 @@ class Supervisor {
     }
   }
 
-  bool stop_spouts() {
+  void stop_spouts() {
     checkpointer_.give_up(host_);
-    return host_.stop_spouts();
+    host_.stop_spouts();
   }
 
-  void stop_for_closed_stdout() {
-    if (!stop_spouts()) return;
+  /// Nothing counts as dealt with before it is in every output.
+  void warn_of_lost_progress() {
+    if (!checkpointer_.keeps_progress()) return;
     environment_.say(Severity::Warning, "stdout", "closed",
-                     "closed before the input ended, so the output files lack the rest");
+                     "closed, so no more progress is saved, and the next run repeats the rest of this one");
   }
 
   Host& host_;
@@ -116,6 +133,7 @@ class Supervisor {
   const LocalOptions& options_;
   Timeline& timeline_;
   Checkpointer& checkpointer_;
+  bool interrupted_ = false;
   Instant stop_at_ = options_.duration.value_or(Instant::max());
   Instant slow_drain_at_ = Instant::max();
   Instant progress_at_ = options_.on_progress && !options_.simulate ? kProgressInterval : Instant::max();
@@ -171,14 +189,18 @@ RunStats run_locally(const Plan& plan, const RunSettings& settings, const LocalO
   Checkpointer checkpointer(environment, dataflow, continuity.save_to,
                             barrier_interval(plan, continuity, options.simulate));
   if (continuity.commits) checkpointer.resume_windows();
+  bool interrupted = false;
+  const auto supervise = [&](Host&& host) {
+    Supervisor supervisor(host, environment, options, timeline, checkpointer);
+    supervisor.watch();
+    interrupted = supervisor.was_interrupted();
+  };
   if (options.simulate) {
-    Simulator simulator(dataflow, virtual_clock);
-    Supervisor(simulator, environment, options, timeline, checkpointer).watch();
+    supervise(Simulator(dataflow, virtual_clock));
   } else {
-    ThreadPool pool(dataflow, clock, options.threads);
-    Supervisor(pool, environment, options, timeline, checkpointer).watch();
+    supervise(ThreadPool(dataflow, clock, options.threads));
   }
-  const bool stdout_closed = sinks.close();
+  const bool stdout_closed = sinks.close(!interrupted);
   checkpointer.finish(continuity.commits && dataflow.done() && !stdout_closed);
   return timeline.finish(dataflow.stats(clock.now()));
 }

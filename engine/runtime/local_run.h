@@ -52,7 +52,7 @@ struct LocalOptions {
   std::function<std::optional<Plan>()> new_placement;
 };
 
-/// Runs a plan on this machine until its input ends, it is stopped or its stdout is closed. All results
+/// Runs a plan on this machine until its input ends, it is stopped or its only output is closed. All results
 /// are written when it returns. Throws a RunError if it cannot start or fails.
 RunStats run_locally(const Plan& plan, const RunSettings& settings, const LocalOptions& options,
                      Continuity continuity = {});

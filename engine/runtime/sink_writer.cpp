@@ -10,21 +10,37 @@ namespace {
 
 constexpr size_t kMostWaitingBytes = kMiB;
 constexpr size_t kTailBytes = 64;
+/// Text waits this long for more to be compressed with.
+constexpr Duration kGatheringTime = std::chrono::seconds(1);
 
 }  // namespace
 
-SinkWriter::SinkWriter(int fd, const Event& failed, WriteAll write)
-    : fd_(fd), failed_(failed), write_(std::move(write)), thread_([this] { write_until_closed(); }) {}
+void OutputMark::extend(std::string_view more) {
+  bytes += more.size();
+  tail += more.substr(more.size() - std::min(more.size(), kTailBytes));
+  tail.erase(0, tail.size() - std::min(tail.size(), kTailBytes));
+}
+
+SinkWriter::SinkWriter(Target target, const Event& failed)
+    : target_(std::move(target)), failed_(failed), thread_([this] { write_until_closed(); }) {}
 
 void SinkWriter::write(std::string text) {
+  take(std::move(text), true);
+}
+
+void SinkWriter::write_heading(std::string text) {
+  take(std::move(text), false);
+}
+
+void SinkWriter::take(std::string text, bool commits) {
   if (text.empty()) return;
   const std::scoped_lock lock(mutex_);
-  given_.bytes += text.size();
-  given_.tail.append(text, text.size() - std::min(text.size(), kTailBytes));
-  given_.tail.erase(0, given_.tail.size() - std::min(given_.tail.size(), kTailBytes));
+  if (!is_compressed()) mark_.extend(text);
+  given_bytes_ += text.size();
   waiting_bytes_ += text.size();
   waiting_.push_back(std::move(text));
   if (waiting_bytes_ >= kMostWaitingBytes && !full_.exchange(true)) has_room_.lower();
+  committed_ = committed_ || commits || full_;
   changed_.notify_one();
 }
 
@@ -33,25 +49,47 @@ Work SinkWriter::room() {
 }
 
 bool SinkWriter::is_terminal() const {
-  return isatty(fd_) == 1;
-}
-
-OutputMark SinkWriter::mark() const {
-  const std::scoped_lock lock(mutex_);
-  return given_;
+  return isatty(target_.fd) == 1;
 }
 
 void SinkWriter::continue_from(OutputMark mark) {
   const std::scoped_lock lock(mutex_);
-  given_ = std::move(mark);
-  written_bytes_ = given_.bytes;
+  mark_ = std::move(mark);
+  kept_bytes_ = mark_.bytes;
   continues_ = true;
+}
+
+uint64_t SinkWriter::given() const {
+  const std::scoped_lock lock(mutex_);
+  return given_bytes_;
 }
 
 bool SinkWriter::await(uint64_t bytes) {
   std::unique_lock lock(mutex_);
-  has_written_.wait(lock, [&] { return written_bytes_ >= bytes; });
+  if (bytes > written_bytes_) {
+    committed_ = true;
+    awaited_bytes_ = std::max(awaited_bytes_, bytes);
+    changed_.notify_one();
+    has_written_.wait(lock, [&] { return written_bytes_ >= bytes; });
+  }
   return error_ == 0;
+}
+
+OutputMark SinkWriter::mark() {
+  if (is_compressed()) await(given());
+  const std::scoped_lock lock(mutex_);
+  return mark_;
+}
+
+void SinkWriter::commit() {
+  const std::scoped_lock lock(mutex_);
+  committed_ = true;
+  changed_.notify_one();
+}
+
+bool SinkWriter::is_committed() const {
+  const std::scoped_lock lock(mutex_);
+  return committed_;
 }
 
 void SinkWriter::close() {
@@ -64,24 +102,65 @@ void SinkWriter::close() {
 }
 
 void SinkWriter::write_until_closed() {
-  while (true) {
-    std::vector<std::string> texts;
-    {
-      std::unique_lock lock(mutex_);
-      written_bytes_ = given_.bytes - waiting_bytes_;
-      has_written_.notify_all();
-      changed_.wait(lock, [&] { return closed_ || !waiting_.empty(); });
-      if (waiting_.empty()) return;
-      texts.swap(waiting_);
-      waiting_bytes_ = 0;
-      if (full_.exchange(false)) has_room_.raise();
-    }
-    for (const std::string& text : texts) {
-      if (error_ != 0 || write_(fd_, text)) continue;
-      error_ = errno;
-      failed_.raise();
-    }
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [&] { return committed_ || closed_; });
+  if (!committed_) return;
+  if (const uint64_t kept = kept_bytes_; target_.replaces) {
+    lock.unlock();
+    cut_back(kept);
+    lock.lock();
   }
+  while (true) {
+    changed_.wait(lock, [&] { return closed_ || !waiting_.empty(); });
+    if (is_compressed())
+      changed_.wait_for(lock, kGatheringTime,
+                        [&] { return closed_ || full_ || awaited_bytes_ > written_bytes_; });
+    // A file of no bytes is no valid archive.
+    const bool needs_frame = is_compressed() && mark_.bytes == 0 && error_ == 0;
+    if (waiting_.empty() && !needs_frame) return;
+    std::vector<std::string> texts = std::exchange(waiting_, {});
+    const size_t bytes = std::exchange(waiting_bytes_, 0);
+    if (full_.exchange(false)) has_room_.raise();
+    lock.unlock();
+    std::string frame;
+    if (is_compressed()) {
+      frame = put_compressed(texts);
+    } else {
+      for (const std::string& text : texts) put(text);
+    }
+    texts.clear();
+    lock.lock();
+    mark_.extend(frame);
+    written_bytes_ += bytes;
+    has_written_.notify_all();
+  }
+}
+
+void SinkWriter::cut_back(uint64_t size) {
+  const auto end = static_cast<off_t>(size);
+  if (ftruncate(target_.fd, end) != 0 || lseek(target_.fd, end, SEEK_SET) < 0) fail(errno);
+}
+
+std::string SinkWriter::put_compressed(const std::vector<std::string>& texts) {
+  try {
+    std::string all;
+    for (const std::string& text : texts) all += text;
+    std::string frame = compressed(all, target_.compression);
+    put(frame);
+    return frame;
+  } catch (const std::bad_alloc&) {
+    fail(ENOMEM);
+    return {};
+  }
+}
+
+void SinkWriter::put(std::string_view bytes) {
+  if (error_ == 0 && !target_.write(target_.fd, bytes)) fail(errno);
+}
+
+void SinkWriter::fail(int error) {
+  error_ = error;
+  failed_.raise();
 }
 
 }  // namespace storm

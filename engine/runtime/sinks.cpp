@@ -26,13 +26,6 @@ bool still_has(const std::string& path, const OutputMark& mark) {
   return file.read(tail.data(), std::ssize(tail)) && tail == mark.tail;
 }
 
-uint64_t end_of_last_line(const std::string& path) {
-  std::ifstream file(path, std::ios::binary | std::ios::ate);
-  std::streamoff end = std::max<std::streamoff>(0, file.tellg());
-  while (end > 0 && file.seekg(end - 1).peek() != '\n') --end;
-  return static_cast<uint64_t>(end);
-}
-
 }  // namespace
 
 bool Sinks::Destination::is_own_file() const {
@@ -41,6 +34,9 @@ bool Sinks::Destination::is_own_file() const {
 }
 
 Sinks::~Sinks() {
+  for (const Destination& destination : destinations_) {
+    if (destination.writer->is_committed()) created_.erase(destination.name());
+  }
   for (const std::string& path : created_) unlink(path.c_str());
 }
 
@@ -69,12 +65,14 @@ Sink& Sinks::open(const std::optional<std::string>& path, const std::string& com
   }
   Destination destination{path, component, path ? claim(*path) : FileDescriptor()};
   if (!path) note_written(stdout_fd_, "stdout");
-  destination.writer = path ? std::make_unique<SinkWriter>(destination.file.get(), failed_, write_all)
-                            : std::make_unique<SinkWriter>(stdout_fd_, failed_, write_stdout_);
-  if (const uint64_t kept = keep_lines_.contains(component) && destination.is_own_file()
-                                ? end_of_last_line(destination.name())
-                                : 0)
-    destination.writer->continue_from({kept});
+  SinkWriter::Target target{stdout_fd_, write_stdout_};
+  if (path)
+    target = {destination.file.get(), write_all, destination.is_own_file(), compression_promised_by(*path)};
+  destination.writer = std::make_unique<SinkWriter>(target, failed_);
+  if (target.replaces && keep_lines_.contains(component)) {
+    if (const uint64_t kept = size_of_whole_part(destination.name(), target.compression))
+      destination.writer->continue_from({kept});
+  }
   return *destinations_.emplace_back(std::move(destination)).writer;
 }
 
@@ -97,6 +95,13 @@ void Sinks::continue_from(const std::string& component, const OutputMark& mark) 
           fmt::format("cannot resume: {} does not hold the {} that {} has written so far; put its file there",
                       destination.name(), count_of(mark.bytes, "byte"), quote(component)));
     }
+    if (mark.bytes > 0 &&
+        compression_found_in(destination.name()) != compression_promised_by(destination.name())) {
+      throw RunError(
+          fmt::format("cannot resume: the name {} calls for another compression than what {} has written "
+                      "so far; rename the file, and change \"path\" to match",
+                      destination.name(), quote(component)));
+    }
     return destination.writer->continue_from(mark);
   }
   if (mark.bytes == 0) return;
@@ -109,14 +114,9 @@ void Sinks::begin() {
   for (const auto& [id, name] : written_) {
     if (inputs_.contains(id)) cannot_write(name, "it is also an input");
   }
-  for (const Destination& destination : destinations_) {
-    if (!destination.is_own_file()) continue;
-    const auto size = static_cast<off_t>(destination.writer->mark().bytes);
-    if (ftruncate(destination.file.get(), size) != 0 || lseek(destination.file.get(), size, SEEK_SET) < 0)
-      cannot_write(destination.name(), system_message());
-    created_.erase(destination.name());
-  }
-  for (const std::string& path : std::exchange(created_, {})) unlink(path.c_str());
+  std::erase_if(created_, [&](const std::string& path) {
+    return std::ranges::count(destinations_, path, &Destination::name) == 0 && unlink(path.c_str()) == 0;
+  });
 }
 
 Sinks::FileMarks Sinks::file_marks() const {
@@ -130,7 +130,7 @@ Sinks::FileMarks Sinks::file_marks() const {
 std::vector<uint64_t> Sinks::sizes() const {
   std::vector<uint64_t> sizes;
   sizes.reserve(destinations_.size());
-  for (const Destination& destination : destinations_) sizes.push_back(destination.writer->mark().bytes);
+  for (const Destination& destination : destinations_) sizes.push_back(destination.writer->given());
   return sizes;
 }
 
@@ -152,10 +152,6 @@ std::optional<int> Sinks::stdout_pipe() const {
                                                                                : std::nullopt;
 }
 
-bool Sinks::has_files() const {
-  return std::ranges::any_of(destinations_, [](const Destination& each) { return each.path.has_value(); });
-}
-
 bool Sinks::check() {
   failed_.lower();
   bool stdout_closed = false;
@@ -170,8 +166,11 @@ bool Sinks::check() {
   return stdout_closed;
 }
 
-bool Sinks::close() {
-  for (const Destination& destination : destinations_) destination.writer->close();
+bool Sinks::close(bool succeeded) {
+  for (const Destination& destination : destinations_) {
+    if (succeeded) destination.writer->commit();
+    destination.writer->close();
+  }
   return check();
 }
 

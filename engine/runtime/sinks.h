@@ -13,8 +13,8 @@
 
 namespace storm {
 
-/// The outputs of a run. Files are opened first and emptied only by `begin`, so a run that cannot start
-/// leaves them as they were. All but the Sinks themselves is for the host's own thread.
+/// The outputs of a run. A file stays as it was, or absent, until it is given a row or the run succeeds.
+/// All but the Sinks themselves is for the host's own thread.
 class Sinks {
  public:
   explicit Sinks(int stdout_fd, WriteAll write_stdout = write_all)
@@ -34,7 +34,7 @@ class Sinks {
   void continue_from(const std::string& component, const OutputMark& mark);
   /// Before it is opened: a component's file keeps the lines that an earlier process has finished.
   void keep_whole_lines(const std::string& component) { keep_lines_.insert(component); }
-  /// Empties the files, but for what they continue from, unless one of them is also an input.
+  /// Once all are opened. Throws if one of them is also an input.
   void begin();
 
   /// Of the regular files.
@@ -49,12 +49,12 @@ class Sinks {
   int failure_fd() const { return failed_.fd(); }
   /// Stdout, if it is in use and a pipe: `poll` then tells when its reader has gone.
   std::optional<int> stdout_pipe() const;
-  bool has_files() const;
 
   /// Throws if a write has failed, unless that was stdout being closed; then gives true.
   bool check();
-  /// Waits until all is written, then checks.
-  bool close();
+  /// Waits until all is written, then checks. If the run has `succeeded`, files that got no row are replaced
+  /// too.
+  bool close(bool succeeded = true);
 
  private:
   using FileId = std::pair<dev_t, ino_t>;
@@ -66,7 +66,7 @@ class Sinks {
     std::unique_ptr<SinkWriter> writer;
 
     std::string name() const { return path.value_or("stdout"); }
-    /// It is a regular file that the run may empty.
+    /// It is a regular file that the run may replace.
     bool is_own_file() const;
   };
 
@@ -82,7 +82,7 @@ class Sinks {
   std::set<FileId> inputs_;
   /// The regular files among the outputs, with their names.
   std::map<FileId, std::string> written_;
-  /// Made by opening them, and removed again unless the run begins to write them.
+  /// Made by opening them, and removed again unless the run writes them.
   std::set<std::string> created_;
 };
 

@@ -1,7 +1,12 @@
 #include "engine/runtime/task.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <functional>
+
+#include "engine/data/errors.h"
+#include "engine/data/text.h"
 
 namespace storm {
 namespace {
@@ -44,6 +49,20 @@ Wiring::Tasks task_ids_of(const Component& component) {
   return {component.first_task_id, component.hidden ? 0 : component.tasks};
 }
 
+/// A task that merely asked last may be named, but the one that grows is the likeliest to.
+[[noreturn]] void out_of_memory(const Component& component) {
+  std::string_view remedy = "look for the bolt that keeps the most keys or rows";
+  if (component.options.has("memory")) {
+    remedy = R"(lower its "memory", so that it spills to disk sooner)";
+  } else if (component.blueprint.keying) {
+    remedy = R"(have it keep fewer keys, by a filter before it or a short "window" with a "lag")";
+  } else if (component.blueprint.keeps == Keeps::Variables) {
+    remedy = "have it keep less in its variables";
+  }
+  throw RunError(fmt::format("out of memory in the {} {}; give the run more memory, or {}",
+                             component.spec->name, quote(component.id), remedy));
+}
+
 }  // namespace
 
 Task::Task(Environment& environment, size_t component, size_t index)
@@ -56,7 +75,19 @@ Task::Task(Environment& environment, size_t component, size_t index)
   for (const size_t edge : component_.outputs) outlets_.emplace_back(environment, edge, context_);
 }
 
+void Task::pace(std::span<const size_t> rows) {
+  for (size_t stream = 0; stream < rows.size(); ++stream) out_.stream(stream).set_paced_rows(rows[stream]);
+}
+
 std::optional<Pause> Task::run(std::vector<Envelope>& outbox) {
+  try {
+    return take_turn(outbox);
+  } catch (const std::bad_alloc&) {
+    out_of_memory(component_);
+  }
+}
+
+std::optional<Pause> Task::take_turn(std::vector<Envelope>& outbox) {
   outbox_ = &outbox;
   if (!life_) {
     life_ = live();
@@ -89,6 +120,7 @@ void Task::send_emitted(size_t stream, std::optional<TaskId> receiver) {
 }
 
 void Task::send(size_t stream, const Slice& rows, std::optional<TaskId> receiver) {
+  if (component_.blueprint.streams[stream].schema.windowed) flood_watch_.check(Rows(rows, 0));
   stats_.emitted += rows.size;
   if (component_.is_spout()) charged_ += cost_ * static_cast<int64_t>(rows.size);
   const size_t first = outbox_->size();
@@ -125,12 +157,20 @@ std::vector<TaskId> Task::send_now(size_t stream, std::span<const Value> row, Or
 
 void Task::save(StateWriter& state) {
   state.put_flag(has_ended());
-  save_work(state);
+  try {
+    save_work(state);
+  } catch (const std::bad_alloc&) {
+    out_of_memory(component_);
+  }
 }
 
 void Task::restore(StateReader& state) {
   if (state.flag()) life_ = Work();
-  restore_work(state);
+  try {
+    restore_work(state);
+  } catch (const std::bad_alloc&) {
+    out_of_memory(component_);
+  }
 }
 
 void Task::relocate(const Plan& placed) {

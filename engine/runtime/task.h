@@ -3,9 +3,11 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "engine/api/state.h"
+#include "engine/runtime/flood_watch.h"
 #include "engine/runtime/message.h"
 #include "engine/runtime/outlet.h"
 #include "engine/runtime/task_context.h"
@@ -27,6 +29,9 @@ class Task {
 
   /// Works until its next pause, which it gives, or to its end. All that it emitted is then in the outbox.
   std::optional<Pause> run(std::vector<Envelope>& outbox);
+
+  /// By stream: see Emitter::paced_rows.
+  void pace(std::span<const size_t> rows);
 
   /// For a bolt that paused for input: its next messages, in order, which are all that arrived before
   /// `until`.
@@ -103,10 +108,12 @@ class Task {
   TaskStats stats_;
   Output out_;
   TaskContext context_;
+  FloodWatch flood_watch_{context_};
   /// Absent until the first call. It refers to the operator, so a subclass drops it before that.
   std::optional<Work> life_;
 
  private:
+  std::optional<Pause> take_turn(std::vector<Envelope>& outbox);
   std::vector<TaskId> send_now(size_t stream, std::span<const Value> row, Origin origin,
                                std::optional<TaskId> receiver);
 

@@ -48,7 +48,9 @@ void Listing::restore(ByteReader& state) {
 void Listing::write_held() {
   std::string header = std::exchange(held_header_, {});
   std::string lines = std::exchange(held_lines_, {});
-  if (format_ == Format::Table) {
+  if (lines.empty()) {
+    sink_.write_heading(format_ == Format::Table ? table_.align(header, lines) : std::move(header));
+  } else if (format_ == Format::Table) {
     sink_.write(table_.align(header, lines));
   } else {
     sink_.write(header.empty() ? std::move(lines) : header + lines);

@@ -17,6 +17,9 @@ Work Variables::run_top_level(Output& out) {
   loaded_ = true;
   const Sandbox& sandbox = runner_.sandbox();
   if (sandbox.context().settings().saves_state) outline_.emplace(sandbox.state());
+  if (lacks_saved_)
+    sandbox.context().warn("afresh",
+                           "the checkpoint is from a release that saved no variables, so they start afresh");
   if (!saved_.empty()) load_muted();
   co_await runner_.load(out);
   if (!outline_) co_return;
@@ -68,7 +71,8 @@ void Variables::save(ByteWriter& state) {
 }
 
 void Variables::restore(ByteReader& state) {
-  if (!state.empty()) saved_ = state.bytes();
+  lacks_saved_ = state.empty();
+  if (!lacks_saved_) saved_ = state.bytes();
 }
 
 }  // namespace storm::lua

@@ -34,6 +34,7 @@ class Variables {
   uint64_t code_hash_;
   std::optional<Outline> outline_;
   std::string saved_;
+  bool lacks_saved_ = false;
   bool loaded_ = false;
 };
 

@@ -39,11 +39,33 @@ void refuse_wide_text(std::string_view text, const std::string& name) {
 
 }  // namespace
 
-Work ChunkReader::fill() {
-  while (!try_fill()) co_await Pause::until_readable(stream_->fd());
+Work ChunkReader::fill(size_t most_lines) {
+  while (!try_fill(most_lines)) co_await Pause::until_readable(stream_->fd());
 }
 
-bool ChunkReader::try_fill() {
+bool ChunkReader::try_fill(size_t most_lines) {
+  const size_t shown = text().size();
+  if (std::exchange(withheld_, 0) == 0 && !read_more()) return false;
+  withhold_beyond(shown, most_lines);
+  return true;
+}
+
+void ChunkReader::withhold_beyond(size_t shown, size_t most_lines) {
+  const std::string_view all = text();
+  // Few lines are shorter, so it is not worth counting them.
+  constexpr size_t kShortLineBytes = 4;
+  if (ended_ || all.size() / kShortLineBytes <= most_lines) return;
+  // Text that is left over is a record of many lines, which is searched anew each time, so that doubles.
+  size_t end = 2 * shown;
+  const char line_end = all.find('\n', end) == std::string_view::npos ? '\r' : '\n';
+  for (size_t lines = 0; lines < most_lines; ++lines) {
+    end = all.find(line_end, end);
+    if (end++ == std::string_view::npos) return;
+  }
+  withheld_ = all.size() - end;
+}
+
+bool ChunkReader::read_more() {
   if (buffer_->capacity() - buffer_->size() < kChunkBytes / 4) {
     const std::string_view rest = text();
     auto fresh = std::make_shared<Buffer<char>>();

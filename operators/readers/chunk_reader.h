@@ -23,14 +23,15 @@ class ChunkReader {
 
   const std::string& name() const { return name_; }
 
-  /// Waits for more bytes behind `text`, or for the end.
-  Work fill();
+  /// Waits for more bytes behind `text`, or for the end. It adds about `most_lines` at most, and keeps the
+  /// rest for the next time.
+  Work fill(size_t most_lines = SIZE_MAX);
   /// The same without waiting: false if there are none yet.
-  bool try_fill();
+  bool try_fill(size_t most_lines = SIZE_MAX);
   bool ended() const { return ended_; }
 
   /// What has been read and not yet consumed. It moves with every `fill`.
-  std::string_view text() const { return {buffer_->data() + begin_, buffer_->size() - begin_}; }
+  std::string_view text() const { return {buffer_->data() + begin_, buffer_->size() - begin_ - withheld_}; }
   /// The end of `text` that has come since `mark_searched`, so that a long line is searched only once.
   std::string_view unsearched() const { return text().substr(std::max(searched_, offset_) - offset_); }
   void mark_searched() { searched_ = offset_ + text().size(); }
@@ -41,12 +42,17 @@ class ChunkReader {
 
   /// How many of the stream's bytes lie before `text`.
   uint64_t offset() const { return offset_; }
+  /// How many it has given.
+  uint64_t bytes_read() const { return offset_ + text().size() + withheld_; }
   /// Whether `text` is all that has come of the file.
   bool at_file_start() const { return at_file_start_; }
   /// The last of them, or else a line feed.
   char last_consumed() const { return last_consumed_; }
 
  private:
+  bool read_more();
+  void withhold_beyond(size_t shown, size_t most_lines);
+
   std::unique_ptr<ByteStream> stream_;
   std::string name_;
   uint64_t offset_;
@@ -55,6 +61,8 @@ class ChunkReader {
   /// It never grows past its capacity, so what is in it stays in place.
   std::shared_ptr<Buffer<char>> buffer_ = std::make_shared<Buffer<char>>();
   size_t begin_ = 0;
+  /// The bytes at its end that are not yet part of `text`.
+  size_t withheld_ = 0;
   bool at_file_start_;
   bool expects_mark_;
   bool ended_ = false;

@@ -24,7 +24,7 @@ class CsvReader final : public FileReader {
     CsvLayoutSearch search(config_.wishes, chunks.name());
     rows_.reset();
     while (!chunks.ended()) {
-      co_await chunks.fill();
+      co_await chunks.fill(out.stream().paced_rows());
       if (!rows_) {
         // A resumed run finds the layout again, so that it need not be saved.
         find_layout(search, chunks, source);

@@ -15,7 +15,7 @@ class LineReader final : public FileReader {
   Work read(PartReader& part, Source& source, Output& out) override {
     co_await part.catch_up(PartReader::LineEnds::Lf);
     while (!part.chunks().ended()) {
-      co_await part.chunks().fill();
+      co_await part.chunks().fill(out.stream().paced_rows());
       const size_t before = out.stream().size();
       const auto last = part.is_complete() ? LineSplitter::LastLine::Whole : LineSplitter::LastLine::Waits;
       lines_.emit_whole_lines(part.chunks(), last, source, out.stream());

@@ -61,7 +61,7 @@ Work PartReader::catch_up(LineEnds ends) {
   const ReadPosition& at = part_.at;
   if (at.bytes == 0 || at.bytes < chunks_.offset()) co_return;
   if (input_.is_plain(part_.file.path)) {
-    if (progress_ != nullptr) progress_->done += at.bytes - chunks_.offset() - chunks_.text().size();
+    if (progress_ != nullptr) progress_->done += at.bytes - chunks_.bytes_read();
     chunks_ = open_at(at.bytes);
   }
   while (chunks_.offset() < at.bytes || is_within_line(ends)) {

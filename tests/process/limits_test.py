@@ -154,6 +154,11 @@ class OptionLimitsTest(LimitTest):
             with self.subTest(options):
                 self.refuses(chain(node("load", "generator", options=options)), message)
 
+    def test_a_bad_count_is_the_only_error(self) -> None:
+        topology = chain(node("load", "generator", options={"count": "many"}), node("end", "discard"))
+        _, err = self.finish(self.start(topology, command="check"), 2)
+        self.assertEqual(err.count("topology.yaml:"), 1, err)
+
     def test_name_of_a_topic(self) -> None:
         self.save(chain(node("read", "kafka-reader", options={"brokers": "127.0.0.1:1", "topic": "t" * 250})))
         done = subprocess.run(

@@ -430,11 +430,12 @@ class VersionOneTest(ProcessTest):
 
     def test_a_script_that_saved_no_variables(self) -> None:
         shutil.copytree(ROOT / "tests/checkpoints/version-1-script", self.folder, dirs_exist_ok=True)
-        for expected in b"1\n", b"2\n":
+        for expected, warns in (b"1\n", True), (b"2\n", False):
             with (self.folder / "lines.txt").open("a") as lines:
                 lines.write("more\n")
             command = [str(PROGRAM), "script.yaml", "--state=script"]
-            self.assertEqual(subprocess.check_output(command, cwd=self.folder), expected)
+            done = subprocess.run(command, cwd=self.folder, capture_output=True, check=True)
+            self.assertEqual((done.stdout, b"start afresh" in done.stderr), (expected, warns))
 
     def test_a_damaged_blob_is_noticed(self) -> None:
         *older, _ = sorted(self.folder.glob("blobs/checkpoint-*"))

@@ -44,7 +44,9 @@ bool Checkpointer::step(Host& host) {
     if (!draining_) {
       environment_.at_last_checkpoint = stopping_ || dataflow_.awaits_last_barrier();
       draining_ = environment_.at_last_checkpoint || now >= due_;
-      if (draining_) dataflow_.raise_barrier(now);
+      if (!draining_) return;
+      raised_at_ = now;
+      dataflow_.raise_barrier(now);
     } else if (dataflow_.at_barrier()) {
       save();
       const bool is_last = environment_.at_last_checkpoint;
@@ -60,7 +62,10 @@ void Checkpointer::go_on(Instant stopped_at) {
   const Instant now = environment_.clock.now();
   draining_ = false;
   dataflow_.lift_barrier(now);
-  due_ = interval_ ? now + std::max(*interval_, kWorkPerPause * (now - stopped_at)) : Instant::max();
+  // The time that the queues took to drain is part of the interval, but the spouts get half of it at least.
+  due_ = interval_ ? std::max({raised_at_ + *interval_, now + *interval_ / 2,
+                               now + kWorkPerPause * (now - stopped_at)})
+                   : Instant::max();
   // The end has come while this one was under way.
   if (stopping_ || dataflow_.awaits_last_barrier()) due_ = now;
 }

@@ -35,6 +35,9 @@ class Checkpointer {
   /// Waits for the last checkpoint. `complete`: every task has ended, and all results are written.
   void finish(bool complete);
 
+  /// Whether it saves checkpoints or commits as the run goes on.
+  bool keeps_progress() const { return folder_ != nullptr || interval_; }
+
  private:
   void go_on(Instant stopped_at);
   void save();
@@ -47,6 +50,7 @@ class Checkpointer {
   std::optional<Duration> interval_;
   Commits commits_;
   Instant due_;
+  Instant raised_at_{};
   bool draining_ = false;
   bool stopping_ = false;
   bool given_up_ = false;

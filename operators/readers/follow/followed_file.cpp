@@ -103,8 +103,8 @@ std::optional<size_t> FollowedFile::read(std::span<char> room) {
   return count;
 }
 
-bool FollowedFile::fill() {
-  drained_ = drained_ || !chunks_.try_fill();
+bool FollowedFile::fill(size_t most_lines) {
+  drained_ = drained_ || !chunks_.try_fill(most_lines);
   if (!drained_) drop_what_is_no_news();
   return !drained_;
 }

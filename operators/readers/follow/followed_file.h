@@ -56,7 +56,7 @@ class FollowedFile {
   void rename(const std::string& path, bool at_home);
 
   /// Adds to the text of `chunks`. False if there is no more until the next `refresh`.
-  bool fill();
+  bool fill(size_t most_lines);
   /// The last `refresh` that found something to read.
   Instant active_at() const { return active_at_; }
   /// Reads no more of it, and ends the text of `chunks`.

@@ -120,7 +120,7 @@ class LineFollower final : public Spout {
 
   /// One chunk. False if there was none.
   bool read(FollowedFile& file, Source& source, Emitter& stream) {
-    if (file.fill()) {
+    if (file.fill(stream.paced_rows())) {
       emit(file, source, stream, LineSplitter::LastLine::Waits);
       return true;
     }

@@ -32,6 +32,11 @@ class ManualRun final : public Clock {
     return true;
   }
 
+  /// Lets time pass whenever no task can run.
+  void take_turn_when_due() {
+    while (!take_turn()) now_ = dataflow_.next_deadline().value();
+  }
+
   void settle() {
     while (take_turn()) {
     }
@@ -127,6 +132,62 @@ TEST_CASE("a sender is never more than a queue and a batch ahead") {
   ManualRun run(generator_into_discard("count: 1000"));
   while (run.take_turn()) REQUIRE(run.emitted("load") - run.executed("end") <= 8 + 4);
   CHECK(run.executed("end") == 1000);
+}
+
+std::string behind_slow_bolt(const std::string& config, const std::string& before, const std::string& slow) {
+  return fmt::format(R"(
+config: {{{}}}
+spouts: [{{id: load, type: generator, options: {{count: 1000000000}}}}]
+bolts: [{{id: before, type: work, {}}}, {{id: slow, type: work, {}}}]
+streams: [{{from: load, to: before}}, {{from: before, to: slow}}])",
+                     config, before, slow);
+}
+
+TEST_CASE("what is under way takes about a second to drain, and keeps a slow bolt at work") {
+  const auto [before, slow] = GENERATE(table<std::string, std::string>({
+      {"", "cost: 2ms"},
+      {"cost: 2ms", "cost: 2ms"},
+      {"options: {fanout: 100}", "cost: 2ms"},
+      {"parallelism: 4", "cost: 20ms, parallelism: 8"},
+      {"", "cost: 10ms, parallelism: 2, numTasks: 8"},
+  }));
+  const Duration stop_at = GENERATE(as<Duration>(), 10ms, 3s);
+  CAPTURE(before, slow, stop_at.count());
+  ManualRun run(behind_slow_bolt("", before, slow));
+  while (run.now() < stop_at) run.take_turn_when_due();
+  CHECK(run.of("slow").most_busy() > stop_at * 3 / 4);
+  run.dataflow().stop_spouts(run.now());
+  while (!run.dataflow().done() && run.now() < stop_at + 2s) run.take_turn_when_due();
+  CHECK(run.dataflow().done());
+}
+
+TEST_CASE("a queue of a given size is filled, however slow its receiver") {
+  ManualRun run(behind_slow_bolt("topology.executor.receive.buffer.size: 5000", "", "cost: 2ms"));
+  run.settle();
+  CHECK(run.emitted("before") >= 5000);
+}
+
+TEST_CASE("fast bolts get whole batches") {
+  ManualRun run(behind_slow_bolt("", "", ""));
+  while (run.emitted("load") == 0) REQUIRE(run.take_turn());
+  CHECK(run.emitted("load") == Config().batch_size);
+}
+
+TEST_CASE("running out of memory names the component and a remedy") {
+  struct Greedy final : Bolt {
+    Work process(Rows /*rows*/, Output& /*out*/) override { throw std::bad_alloc(); }
+  };
+  Registry registry = builtins();
+  registry.add(OperatorSpec{.name = "greedy", .role = Role::Sink, .plan = [](const Planning&) {
+                              return Blueprint{
+                                  .make_bolt = [](Context&) { return std::make_unique<Greedy>(); }};
+                            }});
+  const std::string yaml = R"(
+spouts: [{id: load, type: generator, options: {count: 1}}]
+bolts: [{id: hoard, type: greedy}]
+streams: [{from: load, to: hoard}])";
+  CHECK_THROWS_WITH(run(yaml, {}, registry),
+                    ContainsSubstring(R"(out of memory in the greedy "hoard"; give the run more memory)"));
 }
 
 TEST_CASE("a bolt pauses inside one tuple that gives very many") {

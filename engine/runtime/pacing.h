@@ -1,0 +1,65 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "engine/plan/plan.h"
+
+namespace storm {
+
+/// Measures what a tuple costs each bolt and those behind it, and so bounds queues and batches by time.
+///
+/// All that is under way must be worked off before a checkpoint or a stop. A fast bolt before a slow one
+/// therefore gets a short queue too. Tasks are numbered within their component.
+class Pacing {
+ public:
+  /// Unless `measures`, or if the topology sets the size of its queues, it bounds nothing.
+  Pacing(const Plan& plan, bool measures);
+
+  /// Follows the plan, or a copy of it with other executors.
+  void place(const Plan& placed);
+
+  void count_sent(size_t component, size_t receiver, size_t tuples);
+  /// Of a bolt's turn: the time that it took, and the tuples that it is now through with.
+  void count_work(size_t component, size_t task, Duration time, uint64_t tuples);
+
+  /// For the queue of each task. At least 1.
+  size_t queue_tuples(size_t component) const { return paces_[component].queue_tuples; }
+  /// By stream: what each task may send at once. At least 1.
+  std::span<const size_t> batch_rows(size_t component) const { return paces_[component].batch_rows; }
+
+ private:
+  struct Receiver {
+    size_t component;
+    double tuples;
+  };
+
+  struct Pace {
+    // Recent sums, which all fade alike.
+    double tuples = 0;
+    std::vector<double> seconds_by_task;
+    std::vector<Receiver> receivers;
+    /// It is time to review the bounds when either has run out.
+    double tuples_to_review = 0;
+    double seconds_to_review = 0;
+
+    size_t executors = 1;
+    /// How much longer the topology takes to drain for each tuple that the component is sent.
+    double drain_seconds = 0;
+    size_t queue_tuples = SIZE_MAX;
+    std::vector<size_t> batch_rows;
+
+    void fade();
+  };
+
+  void review();
+  void review_bolt(Pace& pace);
+
+  const Plan& plan_;
+  bool bounds_;
+  std::vector<Pace> paces_;
+  /// The most bolts in a row.
+  size_t depth_ = 1;
+};
+
+}  // namespace storm
