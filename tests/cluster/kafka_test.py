@@ -38,6 +38,19 @@ class Reading(KafkaTest):
         self.assertEqual(run.values, ["1"])
         self.assertIn(f"skipping {topic}/0:0: ", run.err)
 
+    def test_keys_and_values_are_the_numbers_that_they_spell(self):
+        topic = self.topic()
+        produce_bytes(topic, b"9:100\n100:25\n25:9\n", "-K:")
+        most = node("most", "aggregate", compute={"key": "max(key)", "value": "max(value)"})
+        run = self.start(chain(reader(topic, until_end=True), most, PRINT)).ends()
+        self.assertEqual(run.rows, [["100", "100"]])
+
+    def test_only_an_endless_reader_is_warned_of_before_a_total(self):
+        for until_end in False, True:
+            topology = chain(reader("posts", until_end=until_end), node("count", "counter"), PRINT)
+            warnings = self.start(topology, command="check").ends().err
+            self.assertEqual('"read" never ends' in warnings, not until_end)
+
     def test_compressed_messages_and_the_markers_of_transactions(self):
         topic = self.topic()
         codecs = ["gzip", "snappy", "lz4", "zstd"]
