@@ -56,36 +56,47 @@ std::optional<Value> read_bool(std::string_view text) {
   return std::nullopt;
 }
 
-/// Not if it has the size of today's time in seconds, or in a unit finer than milliseconds.
-bool may_be_milliseconds(int64_t number) {
-  constexpr int64_t kBillion = 1'000'000'000;
-  return (number < kBillion || number >= 10 * kBillion) && number < 10'000 * kBillion &&
-         number > -10'000 * kBillion;
-}
-
 std::optional<Value> read_time(std::string_view text, const Notation& notation) {
-  constexpr size_t kDigitsOfMilliseconds = 13;
-  if (!notation.time_format && text.size() == kDigitsOfMilliseconds && std::ranges::all_of(text, is_digit))
-    return parse_number(text);
-  const auto ms = notation.time_format ? parse_time(text, *notation.time_format) : parse_time(text);
+  std::optional<int64_t> ms =
+      notation.time_format ? notation.time_format->parse(text) : parse_epoch_time(text);
+  if (!ms && !notation.time_format) ms = parse_time(text);
   return ms ? std::optional(Value::of_int(*ms)) : std::nullopt;
 }
 
-std::optional<Value> from_text(std::string_view text, FieldType type, const Notation& notation) {
-  text = unpadded(text);
-  if (text.empty()) return Value();
+std::optional<Value> read_plain(std::string_view text, FieldType type, const Notation& notation) {
   if (type == FieldType::Int) return read_int(text, notation);
   if (type == FieldType::Float) return read_float(text, notation);
   return type == FieldType::Bool ? read_bool(text) : read_time(text, notation);
+}
+
+std::optional<Value> from_text(std::string_view text, FieldType type, const Notation& notation,
+                               std::string& currency) {
+  text = unpadded(text);
+  if (text.empty()) return Value();
+  if (const std::optional<Value> value = read_plain(text, type, notation)) return value;
+  if (spells_null(text)) return Value();
+  if (type != FieldType::Int && type != FieldType::Float) return std::nullopt;
+  Amount amount = split_amount(text);
+  currency = std::move(amount.currency);
+  // Spreadsheets write no amount as "$ -".
+  if (amount.number == "-" && !currency.empty()) return Value();
+  return read_plain(amount.number, type, notation);
+}
+
+/// Not if it has the size of today's time in seconds, or in a unit finer than milliseconds.
+bool is_milliseconds(int64_t number) {
+  constexpr int64_t kBillion = 1'000'000'000;
+  return (number < kBillion || number >= 10 * kBillion) && number < 10'000 * kBillion &&
+         number > -10'000 * kBillion;
 }
 
 std::optional<Value> from_number(const Value& number, FieldType type, const Notation& notation) {
   if (type == FieldType::Float) return Value::of_float(number.as_number());
   const Value whole = as_key(number);
   if (type == FieldType::Bool) return read_bool(to_text(whole));
-  if (type == FieldType::Time && notation.time_format) return read_time(to_text(whole), notation);
-  const bool fits = whole.is_int() && (type == FieldType::Int || may_be_milliseconds(whole.as_int()));
-  return fits ? std::optional(whole) : std::nullopt;
+  if (type == FieldType::Int) return whole.is_int() ? std::optional(whole) : std::nullopt;
+  if (!notation.time_format && whole.is_int() && is_milliseconds(whole.as_int())) return whole;
+  return read_time(to_text(whole), notation);
 }
 
 Misfit number_misfit(std::string_view text, FieldType type, const Notation& notation) {
@@ -106,38 +117,33 @@ Misfit number_misfit(std::string_view text, FieldType type, const Notation& nota
 }
 
 Misfit time_misfit(std::string_view text, const Notation& notation) {
-  if (notation.time_format) return {"does not fit the `time-format` " + quote(*notation.time_format), ""};
+  if (notation.time_format)
+    return {"does not fit the `time-format` " + quote(notation.time_format->text()), ""};
   if (has_day_and_month_first(text)) {
     return {"is a date in a form that may be day-first or month-first",
             R"(say which with `time-format`, such as "%d/%m/%Y" or "%m/%d/%Y %H:%M")"};
   }
   if (parse_number(text)) {
-    return {"is a number, and does not look like milliseconds since 1970",
-            R"(set `time-format: "%s"` for whole seconds, or make it an int in `types`)"};
+    return {"is a number whose length tells no unit: a time has 10 digits in seconds, or 13, 16 or 19",
+            R"(set `time-format: "%s"` for seconds, or make it an int in `types`)"};
   }
   return {"is no time in ISO 8601 or the nginx form", "describe it with `time-format`"};
 }
 
 }  // namespace
 
-std::string_view unpadded(std::string_view text) {
-  constexpr std::string_view kNoBreakSpace = "\u00A0";
-  for (text = trim(text); text.starts_with(kNoBreakSpace);) text = trim(text.substr(kNoBreakSpace.size()));
-  while (text.ends_with(kNoBreakSpace)) text = trim(text.substr(0, text.size() - kNoBreakSpace.size()));
-  return text;
-}
-
 std::string_view without_byte_order_mark(std::string_view line) {
   return line.substr(line.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
 }
 
-std::optional<Value> convert(const Value& value, FieldType type, const Notation& notation, TextStore& store) {
+std::optional<Value> convert(const Value& value, FieldType type, const Notation& notation, TextStore& store,
+                             std::string& currency) {
   if (type == FieldType::Any || value.is_null()) return value;
   if (type == FieldType::Text) {
     if (!value.is_text()) return store.keep(to_text(value));
     return value.as_text().empty() ? Value() : value;
   }
-  if (value.is_text()) return from_text(value.as_text(), type, notation);
+  if (value.is_text()) return from_text(value.as_text(), type, notation, currency);
   if (value.is_number()) return from_number(value, type, notation);
   return type == FieldType::Bool ? std::optional(value) : std::nullopt;
 }
@@ -145,7 +151,8 @@ std::optional<Value> convert(const Value& value, FieldType type, const Notation&
 Misfit explain_misfit(const Value& value, FieldType type, const Notation& notation) {
   const std::string text(unpadded(to_text(value)));
   if (type == FieldType::Bool) return {"is no bool: true, false, yes, no, 1 or 0", ""};
-  return type == FieldType::Time ? time_misfit(text, notation) : number_misfit(text, type, notation);
+  if (type == FieldType::Time) return time_misfit(text, notation);
+  return number_misfit(split_amount(text).number, type, notation);
 }
 
 }  // namespace storm

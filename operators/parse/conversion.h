@@ -5,6 +5,8 @@
 
 #include "engine/data/schema.h"
 #include "engine/data/text_store.h"
+#include "operators/parse/time_format.h"
+#include "operators/parse/untyped.h"
 
 namespace storm {
 
@@ -15,18 +17,17 @@ struct Notation {
   std::string doubtful_marks = ",";
   /// Whether the operator has the option `decimal`, so that a message may point to it.
   bool offers_decimal = false;
-  std::optional<std::string> time_format;
+  std::optional<TimeFormat> time_format;
 };
-
-/// Without white space at either end, counting the no-break spaces that spreadsheets pad with.
-std::string_view unpadded(std::string_view text);
 
 /// Joining files leaves one before a line.
 std::string_view without_byte_order_mark(std::string_view line);
 
-/// The value as one of that type, or nothing if it is none. Null and empty text give null. Any type
-/// leaves a value as it is. `store` keeps the text that a number becomes.
-std::optional<Value> convert(const Value& value, FieldType type, const Notation& notation, TextStore& store);
+/// The value as one of that type, or nothing if it is none. Null and empty text give null, and so do the
+/// words for it in any type but text. Any type leaves a value as it is. `store` keeps the text that a number
+/// becomes, and `currency` is set if a number has such a sign.
+std::optional<Value> convert(const Value& value, FieldType type, const Notation& notation, TextStore& store,
+                             std::string& currency);
 
 struct Misfit {
   /// Follows the value in a sentence: "is no int".

@@ -2,6 +2,7 @@
 
 #include "engine/data/text.h"
 #include "operators/parse/conversion.h"
+#include "operators/parse/json_repair.h"
 
 namespace storm {
 namespace {
@@ -16,6 +17,14 @@ JsonLines::JsonLines() {
   // simdjson counts the document itself as a level.
   if (parser_.allocate(simdjson::dom::MINIMAL_BATCH_SIZE, kMostDepth + 1) != simdjson::SUCCESS)
     throw std::bad_alloc();
+}
+
+simdjson::error_code JsonLines::parse(size_t index, simdjson::dom::element& root) {
+  const simdjson::error_code error =
+      parser_.parse(lines_[index].data(), lines_[index].size(), false).get(root);
+  if (error == simdjson::SUCCESS) return error;
+  const std::optional<std::string> repaired = repair_json(lines_[index]);
+  return repaired ? parser_.parse(*repaired).get(root) : error;
 }
 
 void JsonLines::load(std::span<const Value> values) {

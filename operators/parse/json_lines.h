@@ -22,10 +22,8 @@ class JsonLines {
   /// Without white space around it.
   std::string_view line(size_t index) const { return lines_[index]; }
 
-  /// `root` is valid until the next parse.
-  simdjson::error_code parse(size_t index, simdjson::dom::element& root) {
-    return parser_.parse(lines_[index].data(), lines_[index].size(), false).get(root);
-  }
+  /// Also takes what repair_json mends. `root` is valid until the next parse.
+  simdjson::error_code parse(size_t index, simdjson::dom::element& root);
 
   /// The faster way through lines that are objects: one scan serves them all. It calls `look(root)` for a
   /// line and then, once that line has proved to hold nothing else, `confirm(index)`. It gives the index of

@@ -8,6 +8,7 @@
 #include "operators/parse/json_lines.h"
 #include "operators/parse/json_path.h"
 #include "operators/parse/parser_bolt.h"
+#include "operators/parse/path_tally.h"
 
 namespace storm {
 namespace {
@@ -24,7 +25,7 @@ std::string explain(simdjson::error_code error) {
     case simdjson::DEPTH_ERROR:
       return fmt::format("the JSON is nested deeper than the limit of {} levels", JsonLines::kMostDepth);
     case simdjson::NUMBER_ERROR:
-      return "not valid JSON, as a number is malformed or does not fit in 64 bits";
+      return "not valid JSON, as a number is malformed or too large for a float";
     case simdjson::STRING_ERROR:
       return "not valid JSON, as a string has a bad escape";
     case simdjson::UNCLOSED_STRING:
@@ -66,12 +67,26 @@ Value value_of(element json, TextStore& store) {
   }
 }
 
+std::vector<std::string> texts_of(std::span<const JsonPath> paths) {
+  std::vector<std::string> texts(paths.size());
+  std::ranges::transform(paths, texts.begin(), &JsonPath::text);
+  return texts;
+}
+
 class JsonParser final : public ParserBolt {
  public:
   JsonParser(const JsonParserConfig& config, Context& context)
       : ParserBolt(config, context),
         config_(config),
-        takes_arrays_(std::ranges::any_of(config.paths, &JsonPath::starts_with_index)) {}
+        takes_arrays_(std::ranges::any_of(config.paths, &JsonPath::starts_with_index)),
+        context_(context),
+        tally_(context.shared<PathTally>(texts_of(config.paths), context.task_count())),
+        found_(config.paths.size()) {}
+
+  Work finish(Output& /*out*/) override {
+    tally_->finish_task(context_);
+    return {};
+  }
 
  private:
   void parse(const Rows& rows, TextStore& store) override {
@@ -82,11 +97,13 @@ class JsonParser final : public ParserBolt {
     lines.load(inputs);
     const size_t done = lines.parse_objects([&](element root) { pick_values(root, store); },
                                             [&](size_t row) { accept(rows, row, store); });
+    size_t records = done;
     for (size_t row = done; row < rows.size(); ++row) {
       const std::string_view line = lines.line(row);
       element root;
       const simdjson::error_code error = lines.parse(row, root);
       if (error == simdjson::SUCCESS && (root.is_object() || (takes_arrays_ && root.is_array()))) {
+        ++records;
         pick_values(root, store);
         accept(rows, row, store);
       } else if (inputs[row].is_null()) {
@@ -96,29 +113,40 @@ class JsonParser final : public ParserBolt {
                remedy_for(line));
       }
     }
+    tally_->add(records, found_, context_);
   }
 
   void pick_values(element root, TextStore& store) {
     Value* value = values().data();
+    uint8_t* ever_found = found_.data();
     for (const JsonPath& path : config_.paths) {
       element found = root;
-      *value++ = path.follow(found) ? value_of(found, store) : Value();
+      const bool has_it = path.follow(found);
+      *value++ = has_it ? value_of(found, store) : Value();
+      *ever_found++ |= static_cast<uint8_t>(has_it);
     }
   }
 
   const JsonParserConfig& config_;
   bool takes_arrays_;
+  Context& context_;
+  std::shared_ptr<PathTally> tally_;
+  std::vector<uint8_t> found_;
 };
 
 Blueprint plan_json_parser(const Planning& planning) {
   const FieldSources named = plan_field_sources(planning);
   JsonParserConfig config{plan_parser(planning, named.fields)};
   for (const Node& source : named.sources) {
-    if (source.text.starts_with("$.") || source.text.starts_with('.') || source.text.ends_with("[0]")) {
+    if (source.text.starts_with("$.") || source.text.starts_with('.')) {
       planning.diagnostics().warn(source.place, quote(source.text) + " is taken as it stands, as a key",
                                   "a path is written like user.name or tags.0");
     }
-    config.paths.emplace_back(source.text);
+    if (config.paths.emplace_back(source.text).has_wildcard()) {
+      planning.diagnostics().error(
+          source.place, "a path leads to one value, so it cannot have *",
+          "name a position, as in items[0].sku, or take the whole list as JSON text");
+    }
   }
   return parser_blueprint(planning, config, FieldType::Any, tasks_of<JsonParser>(config));
 }
@@ -132,10 +160,11 @@ OperatorSpec json_parser_operator() {
                       {.name = "fields",
                        .type = OptionType::FieldsOrMap,
                        .help = "The values to emit: their keys, or each field's name to a path such as "
-                               "user.name or tags.0. Objects and arrays are emitted as JSON text.",
+                               "user.name or tags[0]. Objects and arrays are emitted as JSON text.",
                        .required = true},
                       types_option(),
                       time_format_option(),
+                      year_option(),
                       keep_option()},
           .example = R"(spouts:
   - id: lines

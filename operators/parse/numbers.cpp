@@ -1,8 +1,11 @@
 #include "operators/parse/numbers.h"
 
+#include <utf8proc.h>
+
 #include <algorithm>
 
 #include "engine/data/text.h"
+#include "operators/parse/untyped.h"
 
 namespace storm {
 namespace {
@@ -30,7 +33,42 @@ bool is_first_group(std::string_view digits) {
   return !digits.empty() && digits.size() <= kGroupDigits && digits.front() != '0';
 }
 
+bool is_currency_sign(char32_t c) {
+  return utf8proc_category(static_cast<utf8proc_int32_t>(c)) == UTF8PROC_CATEGORY_SC;
+}
+
+/// Removes a currency sign from either end, and gives it.
+std::string_view take_currency(std::string_view& text) {
+  if (text.empty()) return {};
+  const std::string_view whole = text;
+  if (std::string_view rest = whole; is_currency_sign(take_code_point(rest))) {
+    text = unpadded(rest);
+    return whole.substr(0, whole.size() - rest.size());
+  }
+  size_t last = whole.size() - 1;
+  while (last > 0 && (whole[last] & 0xC0) == 0x80) --last;
+  if (std::string_view sign = whole.substr(last); !is_currency_sign(take_code_point(sign))) return {};
+  text = unpadded(whole.substr(0, last));
+  return whole.substr(last);
+}
+
+bool take_brackets(std::string_view& text) {
+  if (!text.starts_with('(') || !text.ends_with(')')) return false;
+  text = unpadded(text.substr(1, text.size() - 2));
+  return true;
+}
+
 }  // namespace
+
+Amount split_amount(std::string_view text) {
+  std::string_view currency = take_currency(text);
+  const bool bracketed = take_brackets(text);
+  const char* unsigned_start = text.begin();
+  const bool negative = bracketed || take_sign(text);
+  const std::string_view sign = negative ? "-" : text.begin() != unsigned_start ? "+" : "";
+  if (currency.empty()) currency = take_currency(text);
+  return {std::string(sign).append(text), std::string(currency)};
+}
 
 std::optional<std::string> plain_number(std::string_view text, char decimal) {
   std::string plain = take_sign(text) ? "-" : "";

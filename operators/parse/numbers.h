@@ -12,6 +12,17 @@ namespace storm {
 /// in groups of three, set off by the other one of `.` and `,`, by a space or by an apostrophe.
 std::optional<std::string> plain_number(std::string_view text, char decimal);
 
+/// A number as accounts write it, taken apart.
+struct Amount {
+  /// With a minus in place of brackets.
+  std::string number;
+  /// Empty if it has none.
+  std::string currency;
+};
+
+/// Takes one currency sign from before or after a number, and the brackets from around a negative one.
+Amount split_amount(std::string_view text);
+
 /// The mark of a number such as `1.234` or `-12,500`, whose value depends on what that mark means.
 std::optional<char> ambiguous_mark(std::string_view text);
 

@@ -29,10 +29,15 @@ Blueprint parser_blueprint(const Planning& planning, const ParserConfig& config,
 class ParserBolt : public Bolt {
  public:
   Work process(Rows rows, Output& out) final;
+  void save(StateWriter& state) final { currencies_->save(state); }
+  void restore(StateReader& state) final { currencies_->restore(state); }
 
  protected:
   ParserBolt(const ParserConfig& config, Context& context)
-      : config_(config), context_(context), parsed_(config.typing) {}
+      : config_(config),
+        context_(context),
+        currencies_(context.shared<Currencies>()),
+        parsed_(config.typing, *currencies_) {}
 
   /// Calls one of the two `accept`s or `reject`, or none to pass over it, for each of the rows in turn. They
   /// are at most TypedRows::kMostRows.
@@ -53,6 +58,7 @@ class ParserBolt : public Bolt {
  private:
   const ParserConfig& config_;
   Context& context_;
+  std::shared_ptr<Currencies> currencies_;
   TypedRows parsed_;
   bool warned_of_cr_ = false;
 };

@@ -105,7 +105,7 @@ Blueprint plan_regex_parser(const Planning& planning) {
   // A stream without fields keeps the planner from blaming those who read it.
   if (fields.empty()) return {.streams = {planning.stream({})}};
   const RegexParserConfig config{plan_parser(planning, std::move(fields)), pattern, groups};
-  return parser_blueprint(planning, config, FieldType::Text, tasks_of<RegexParser>(config));
+  return parser_blueprint(planning, config, FieldType::Untyped, tasks_of<RegexParser>(config));
 }
 
 }  // namespace
@@ -122,6 +122,7 @@ OperatorSpec regex_parser_operator() {
                        .choices = {"nginx"}},
                       types_option(),
                       time_format_option(),
+                      year_option(),
                       keep_option()},
           .example = R"yaml(spouts:
   - {id: lines, type: values, options: {fields: [line], rows: [["backup took 42 ms"]]}}

@@ -13,8 +13,13 @@ namespace storm {
 /// that nginx logs (`05/Jan/2026:09:30:00 +0100`).
 std::optional<int64_t> parse_time(std::string_view text);
 
-/// By a strptime format.
-std::optional<int64_t> parse_time(std::string_view text, const std::string& format);
+/// Whether today's time has so many digits in seconds, milliseconds, microseconds or nanoseconds.
+constexpr bool has_epoch_length(size_t digits) {
+  return digits == 10 || digits == 13 || digits == 16 || digits == 19;
+}
+
+/// A count since 1970, with any fraction, in the unit that its length tells.
+std::optional<int64_t> parse_epoch_time(std::string_view digits);
 
 /// Whether it begins like `1/2/2026` or `01.02.26`, which countries read differently.
 bool has_day_and_month_first(std::string_view text);

@@ -8,8 +8,10 @@
 
 namespace storm {
 
-TypedRows::TypedRows(Typing typing)
+TypedRows::TypedRows(Typing typing, Currencies& currencies)
     : typing_(std::move(typing)),
+      currencies_(&currencies),
+      settled_currencies_(typing_.fields.size()),
       width_(typing_.fields.size()),
       values_(kMostRows * width_),
       labels_(kMostRows) {
@@ -21,11 +23,21 @@ TypedRows::TypedRows(Typing typing)
 
 bool TypedRows::convert_field(size_t position, TextStore& store) {
   last_converted_ = position;
-  Value& value = next()[position];
-  const std::optional<Value> converted =
-      convert(value, typing_.fields[position].type, typing_.notation, store);
-  if (converted) value = *converted;
-  return converted.has_value();
+  return convert_value(next()[position], position, store);
+}
+
+bool TypedRows::convert_value(Value& value, size_t position, TextStore& store) {
+  const Field& field = typing_.fields[position];
+  currency_.clear();
+  const std::optional<Value> converted = convert(value, field.type, typing_.notation, store, currency_);
+  if (!converted) return false;
+  if (!currency_.empty()) {
+    std::string& settled = settled_currencies_[position];
+    if (settled.empty()) settled = currencies_->settle(field.name, currency_);
+    if (settled != currency_) return false;
+  }
+  value = *converted;
+  return true;
 }
 
 bool TypedRows::keep_all(size_t count, uint32_t first_label, TextStore& store) {
@@ -35,9 +47,7 @@ bool TypedRows::keep_all(size_t count, uint32_t first_label, TextStore& store) {
     for (size_t row = 0; row < count; ++row) {
       Value& value = first[row * width];
       if (type == FieldType::Int && convert_short_digits(value)) continue;
-      const std::optional<Value> converted = convert(value, type, typing_.notation, store);
-      if (!converted) return false;
-      value = *converted;
+      if (!convert_value(value, position, store)) return false;
     }
   }
   std::iota(labels_.data(), labels_.data() + count, first_label);
@@ -48,7 +58,12 @@ bool TypedRows::keep_all(size_t count, uint32_t first_label, TextStore& store) {
 BadRecord TypedRows::misfit(Origin origin, std::string_view record) {
   const Field& field = typing_.fields[last_converted_];
   const Value& value = next()[last_converted_];
-  const Misfit why = explain_misfit(value, field.type, typing_.notation);
+  const std::string& settled = settled_currencies_[last_converted_];
+  const bool other_currency = !currency_.empty() && !settled.empty() && currency_ != settled;
+  const Misfit why = other_currency
+                         ? Misfit{fmt::format("is in {}, but other values are in {}", currency_, settled),
+                                  "leave the field out of `types` and convert it in a map"}
+                         : explain_misfit(value, field.type, typing_.notation);
   return {origin, std::string(record),
           fmt::format("{} in field {} {}", describe(value), quote(field.name), why.cause), why.remedy};
 }

@@ -6,6 +6,7 @@
 
 #include "engine/api/context.h"
 #include "engine/api/output.h"
+#include "operators/parse/currencies.h"
 #include "operators/parse/numbers.h"
 #include "operators/parse/typing.h"
 
@@ -17,7 +18,7 @@ class TypedRows {
   /// Between two emits: few enough to stay in the processor's nearest caches.
   static constexpr size_t kMostRows = 256;
 
-  explicit TypedRows(Typing typing);
+  TypedRows(Typing typing, Currencies& currencies);
 
   /// Where to put the next row's values as they were read. Long text must be kept by the stream's store.
   std::span<Value> next() { return {values_.data() + size_ * width_, width_}; }
@@ -48,9 +49,15 @@ class TypedRows {
 
  private:
   bool convert_field(size_t position, TextStore& store);
+  /// Leaves a value that does not fit as it is.
+  bool convert_value(Value& value, size_t position, TextStore& store);
   NewRows move_to(Emitter& stream);
 
   Typing typing_;
+  Currencies* currencies_;
+  /// Of the last value that was converted, and by field what `currencies_` is known to say.
+  std::string currency_;
+  std::vector<std::string> settled_currencies_;
   size_t width_;
   std::vector<std::pair<size_t, FieldType>> typed_;
   /// Row after row.

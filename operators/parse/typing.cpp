@@ -27,35 +27,37 @@ void apply_types(const Planning& planning, std::vector<Field>& fields) {
   }
 }
 
-/// Whether the format has a conversion with one of these letters.
-bool converts(std::string_view format, std::string_view letters) {
-  for (size_t at = 0; (at = format.find('%', at)) != std::string_view::npos; ++at) {
-    at = format.find_first_not_of("EO*-_^#0123456789", at + 1);
-    if (at == std::string_view::npos) break;
-    if (letters.find(format[at]) != std::string_view::npos) return true;
-  }
-  return false;
-}
-
-void check_time_format(const Planning& planning, const std::string& format,
-                       const std::vector<Field>& fields) {
-  if (format.find('%') == std::string::npos) {
+void check_time_format(const Planning& planning, const TimeFormat& format, const std::vector<Field>& fields) {
+  const auto warn = [&](const std::string& message, const std::string& hint) {
+    planning.diagnostics().warn(planning.options().place("time-format"), message, hint);
+  };
+  if (format.text().find('%') == std::string::npos) {
     planning.error("time-format", "\"time-format\" holds no % conversion",
                    "write it as for strptime, such as \"%d/%m/%Y %H:%M:%S\"");
-  } else if (converts(format, "Z")) {
-    planning.error("time-format", "%Z cannot be read, since names such as CST stand for several zones",
-                   "use %z for an offset, or write UTC or GMT as it stands");
-  } else if (converts(format, "jUWVGg")) {
-    planning.error("time-format", "weeks and days of the year (%j, %U, %W, %V, %G) cannot be read",
-                   "the date needs its month and day");
-  } else if (!converts(format, "YyFDsxc")) {
-    planning.diagnostics().warn(planning.options().place("time-format"),
-                                "\"time-format\" has no year, so every time falls in 1970");
+  } else if (format.unknown_code()) {
+    planning.error("time-format", fmt::format("{} is no code of strptime", quote(*format.unknown_code())),
+                   "%f reads a fraction of a second, and %% a percent sign");
+  } else if (format.has("Il") && !format.has("pP")) {
+    planning.error("time-format", "an hour from 1 to 12 needs %p, for AM or PM", "%H reads one from 0 to 23");
   } else if (std::ranges::count(fields, FieldType::Time, &Field::type) == 0) {
-    planning.diagnostics().warn(planning.options().place("time-format"),
-                                "\"time-format\" has no effect, since no field is a time",
-                                "name one in \"types\"");
+    warn("\"time-format\" has no effect, since no field is a time", "name one in \"types\"");
+  } else if (!format.has_year() && !format.has("bBhmjUVW")) {
+    warn("\"time-format\" has no month, so every time falls in January", "%m reads a month, and %M a minute");
   }
+}
+
+std::optional<TimeFormat> plan_time_format(const Planning& planning, const std::vector<Field>& fields) {
+  const Options& options = planning.options();
+  const std::optional<int> year =
+      options.has("year") ? std::optional(static_cast<int>(options.integer("year"))) : std::nullopt;
+  std::optional<TimeFormat> format;
+  if (options.has("time-format"))
+    check_time_format(planning, format.emplace(options.text("time-format"), year), fields);
+  if (year && (!format || format->has_year())) {
+    planning.diagnostics().warn(options.place("year"),
+                                R"("year" has no effect without a "time-format" that lacks one)");
+  }
+  return format;
 }
 
 }  // namespace
@@ -69,7 +71,17 @@ OptionSpec types_option() {
 
 OptionSpec time_format_option() {
   return {.name = "time-format",
-          .help = "How times are written, as for strptime; by default ISO 8601 or the nginx form."};
+          .help =
+              "How times are written, as for strptime and with %f for a fraction; by default ISO 8601, the "
+              "nginx form or a count since 1970."};
+}
+
+OptionSpec year_option() {
+  return {.name = "year",
+          .type = OptionType::Integer,
+          .help = "The year of times that have none; by default the latest that is not in the future.",
+          .least = 1000,
+          .most = 9999};
 }
 
 std::vector<Field> Typing::declared(FieldType as_read) const {
@@ -82,9 +94,8 @@ std::vector<Field> Typing::declared(FieldType as_read) const {
 
 Typing plan_typing(const Planning& planning, std::vector<Field> fields) {
   if (planning.options().has("types")) apply_types(planning, fields);
-  const std::optional<std::string> format = planning.options().optional_text("time-format");
-  if (format) check_time_format(planning, *format, fields);
-  return {std::move(fields), {.time_format = format}};
+  Notation notation{.time_format = plan_time_format(planning, fields)};
+  return {std::move(fields), std::move(notation)};
 }
 
 FieldSources plan_field_sources(const Planning& planning) {

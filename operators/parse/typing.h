@@ -8,9 +8,10 @@
 
 namespace storm {
 
-/// The options that every parser has: `types` and `time-format`.
+/// The options that every parser has: `types`, `time-format` and `year`.
 OptionSpec types_option();
 OptionSpec time_format_option();
+OptionSpec year_option();
 
 /// The fields that a parser makes, each with the type asked of it: Any if it is left as it was read.
 struct Typing {
@@ -21,7 +22,7 @@ struct Typing {
   std::vector<Field> declared(FieldType as_read) const;
 };
 
-/// Applies the two options to the fields, reporting their mistakes.
+/// Applies those options to the fields, reporting their mistakes.
 Typing plan_typing(const Planning& planning, std::vector<Field> fields);
 
 /// The option `fields`: names alone, or a map from each name to where it is found.

@@ -16,7 +16,19 @@ class CsvReader final : public FileReader {
  public:
   CsvReader(const CsvReaderConfig& config, Context& context)
       // Only reading from the start tells whether a line end is inside quotes.
-      : FileReader(context, config.encoding, ReaderInput::Cut::Never), config_(config) {}
+      : FileReader(context, config.encoding, ReaderInput::Cut::Never),
+        config_(config),
+        currencies_(context.shared<Currencies>()) {}
+
+  void save(StateWriter& state) override {
+    FileReader::save(state);
+    currencies_->save(state);
+  }
+
+  void restore(StateReader& state, bool ended) override {
+    FileReader::restore(state, ended);
+    currencies_->restore(state);
+  }
 
  private:
   Work read(PartReader& part, Source& source, Output& out) override {
@@ -52,10 +64,12 @@ class CsvReader final : public FileReader {
     Typing typing = config_.typing;
     // Spreadsheets write semicolons where the comma is the decimal mark, and the point sets off thousands.
     if (!config_.states_decimal && layout->dialect.delimiter == ';') typing.notation.doubtful_marks = ".,";
-    rows_.emplace(*layout, config_.wishes.ignores_extra_cells, std::move(typing), encoding(), context_);
+    rows_.emplace(*layout, config_.wishes.ignores_extra_cells, TypedRows(std::move(typing), *currencies_),
+                  encoding(), context_);
   }
 
   const CsvReaderConfig& config_;
+  std::shared_ptr<Currencies> currencies_;
   /// Of the file being read, once its layout is known.
   std::optional<CsvRows> rows_;
 };
@@ -122,7 +136,7 @@ Blueprint plan_csv_reader(const Planning& planning) {
                                plan_wishes(planning, named.sources, typing.notation.decimal), typing,
                                options.has("decimal")};
   return {.make_spout = tasks_of<CsvReader>(config),
-          .streams = {planning.stream(typing.declared(FieldType::Text))},
+          .streams = {planning.stream(typing.declared(FieldType::Untyped))},
           .paths = plan_paths(planning),
           .rejects = true,
           .keeps = Keeps::State};
@@ -144,6 +158,7 @@ OperatorSpec csv_reader_operator() {
                    .required = true},
                   types_option(),
                   time_format_option(),
+                  year_option(),
                   {.name = "header",
                    .type = OptionType::Flag,
                    .help = "Without one, the fields are the first columns, or map to column numbers from 1.",

@@ -91,11 +91,11 @@ void refuse_long_csv_row(const Source& source, Origin origin) {
                   source.place(origin.position()), format_size(CsvSplitter::kMostRowBytes)));
 }
 
-CsvRows::CsvRows(CsvLayout layout, bool ignores_extra_cells, Typing typing, std::string encoding,
+CsvRows::CsvRows(CsvLayout layout, bool ignores_extra_cells, TypedRows rows, std::string encoding,
                  Context& context)
     : layout_(std::move(layout)),
       ignores_extra_cells_(ignores_extra_cells),
-      rows_(std::move(typing)),
+      rows_(std::move(rows)),
       encoding_(std::move(encoding)),
       context_(context) {
   const size_t block_rows = std::clamp<size_t>(kMostBlockCells / layout_.width, 1, TypedRows::kMostRows);

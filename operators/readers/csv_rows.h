@@ -13,7 +13,7 @@ namespace storm {
 /// Turns the data of one CSV file into typed rows and bad records.
 class CsvRows {
  public:
-  CsvRows(CsvLayout layout, bool ignores_extra_cells, Typing typing, std::string encoding, Context& context);
+  CsvRows(CsvLayout layout, bool ignores_extra_cells, TypedRows rows, std::string encoding, Context& context);
 
   /// Emits the whole rows at the start of `text`, numbering their lines by `source`, and gives their bytes.
   /// The caller makes the stream keep those alive. `complete` says that no more text will follow.

@@ -18,8 +18,10 @@ class FileReader : public Spout {
     return read_parts(PartReader::Pass::Deferred, source, out);
   }
 
-  void save(StateWriter& state) final { input_->save(context_.task_index(), state); }
-  void restore(StateReader& state, bool ended) final { input_->restore(context_.task_index(), state, ended); }
+  void save(StateWriter& state) override { input_->save(context_.task_index(), state); }
+  void restore(StateReader& state, bool ended) override {
+    input_->restore(context_.task_index(), state, ended);
+  }
 
  protected:
   FileReader(Context& context, const std::string& encoding, ReaderInput::Cut cut)

@@ -82,7 +82,8 @@ void check_types(const std::string& cell, const Notation& notation) {
   TextStore store;
   const Value text = Value::of_text(cell);
   for (const FieldType type : {FieldType::Int, FieldType::Float, FieldType::Bool, FieldType::Time}) {
-    const std::optional<Value> typed = convert(text, type, notation, store);
+    std::string currency;
+    const std::optional<Value> typed = convert(text, type, notation, store, currency);
     require(typed || !explain_misfit(text, type, notation).cause.empty(), "a cell fits or has a cause");
     if (Value quick = text; type == FieldType::Int && convert_short_digits(quick))
       require_same(to_text(quick), typed ? to_text(*typed) : "nothing", "the faster way gives the same int");

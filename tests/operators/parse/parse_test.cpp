@@ -18,8 +18,9 @@ using Readings = std::vector<std::pair<std::string, std::string>>;
 /// An empty reading means that the text is refused.
 void check_readings(FieldType type, const Notation& notation, const Readings& readings) {
   TextStore store;
+  std::string currency;
   for (const auto& [text, reading] : readings) {
-    const std::optional<Value> value = convert(Value::of_text(text), type, notation, store);
+    const std::optional<Value> value = convert(Value::of_text(text), type, notation, store, currency);
     CAPTURE(text);
     CHECK((value ? describe(*value) : "") == reading);
   }
@@ -50,7 +51,10 @@ TEST_CASE("numbers are read as people write them, or not at all") {
                   {"1,000", ""},
                   {"1.2E+11", ""},
                   {"12 34", ""},
-                  {"-", ""},
+                  {"-", "null"},
+                  {"N/a", "null"},
+                  {"(7)", "-7"},
+                  {"(-7)", ""},
                   {"--1", ""},
                   {"0x10", ""}});
   check_readings(FieldType::Float, {},
@@ -61,10 +65,15 @@ TEST_CASE("numbers are read as people write them, or not at all") {
                   {"0,125", ""},
                   {"1,5", ""},
                   {"1.234,5", ""},
-                  {"nan", ""},
+                  {"nan", "null"},
                   {"1e999", ""},
                   {"5%", ""},
-                  {"$5", ""},
+                  {"$5", "5.0"},
+                  {"-$1,200.50", "-1200.5"},
+                  {"5 €", "5.0"},
+                  {"£(2.50)", "-2.5"},
+                  {"$5€", ""},
+                  {"$", ""},
                   {"e", ""}});
   check_readings(FieldType::Float, {.decimal = ',', .doubtful_marks = ""},
                  {{"1,5", "1.5"},
@@ -96,7 +105,8 @@ TEST_CASE("times are read in their ordinary spellings") {
   for (const char* text :
        {"2026-03-02T09:05:00Z", "2026-03-02t09:05z", "2026-03-02 09:05:00.000999", "2026/3/2 9:05",
         "20260302T090500Z", "2026-03-02T10:05:00+01", "2026-03-02 03:35:00 -0530", "2026-03-02T14:50+05:45",
-        "2026-03-02 09:05:00 UTC", "2026-03-02T09:04:60Z", "02/Mar/2026:10:05:00 +0100", "1772442300000"}) {
+        "2026-03-02 09:05:00 UTC", "2026-03-02T09:04:60Z", "02/Mar/2026:10:05:00 +0100", "1772442300",
+        "1772442300000", "1772442300000999"}) {
     check_readings(FieldType::Time, {}, {{text, "1772442300000"}});
   }
   check_readings(
@@ -104,13 +114,9 @@ TEST_CASE("times are read in their ordinary spellings") {
       {{"1970-01-02", "86400000"}, {"1970-01-01T24:00", "86400000"}, {"1969-12-31T23:59:59,5", "-500"}});
   for (const char* text : {"2026-02-29", "2026-13-01", "2026-03-02T25:00", "2026-03-02 09:05 PM",
                            "01/02/2026", "25.12.2026", "26-03-02", "2026-03-02T09:05 CET",
-                           "02/Mai/2026:10:05:00 +0100", "1772442300", "46083", "2026-03-02T"}) {
+                           "02/Mai/2026:10:05:00 +0100", "17724423000", "46083", "2026-03-02T"}) {
     check_readings(FieldType::Time, {}, {{text, ""}});
   }
-  check_readings(FieldType::Time, {.time_format = "%d/%m/%Y"},
-                 {{"2/1/1970", "86400000"}, {"02/01/70", ""}, {"30/02/1970", ""}, {"1/1/99999999999", ""}});
-  check_readings(FieldType::Time, {.time_format = "%m/%d/%Y %I:%M:%E*S %p"},
-                 {{"1/1/1970 1:00:00.25 PM", "46800250"}});
 }
 
 TEST_CASE("a time that the C library wrote is read back") {
