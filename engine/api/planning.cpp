@@ -139,6 +139,14 @@ std::vector<StreamSpec> Planning::declared_streams(
   return streams;
 }
 
+AwaitedInputs Planning::await_all(std::string remedy) const {
+  AwaitedInputs awaited{.remedy = std::move(remedy)};
+  for (size_t i = 0; i < inputs_.size(); ++i) {
+    if (!inputs_[i].signals) awaited.inputs.push_back(i);
+  }
+  return awaited;
+}
+
 void Planning::error(std::string_view option, std::string message, std::string hint) const {
   diagnostics_->error(options_.place(option), std::move(message), std::move(hint));
 }

@@ -62,6 +62,9 @@ class Planning {
   /// `streams`.
   std::vector<StreamSpec> declared_streams(const std::optional<std::vector<std::string>>& fields) const;
 
+  /// For a bolt that emits only once all its inputs but `signals` have ended.
+  AwaitedInputs await_all(std::string remedy) const;
+
   /// Whether a field has a name that was looked for in vain, so that the one meant is not known.
   bool is_in_doubt(const Field& field) const { return unresolved_.contains(field.name); }
 

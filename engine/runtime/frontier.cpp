@@ -23,7 +23,7 @@ uint32_t channel_of(const Plan& plan, size_t edge, size_t sender_task) {
 }
 
 Frontier::Frontier(const Plan& plan, const Component& receiver)
-    : lane_times_(receiver.watched_sources.size()) {
+    : awaited_(receiver.blueprint.awaited.inputs), lane_times_(receiver.watched_sources.size()) {
   const std::vector<size_t>& watched = receiver.watched_sources;
   for (const size_t input : receiver.inputs) {
     const Edge& edge = plan.edges[input];
@@ -107,6 +107,7 @@ std::vector<Round> Frontier::rounds() const {
 }
 
 int64_t Frontier::closed(bool combined_only) const {
+  if (awaits_input()) return kBeforeAllTime;
   int64_t least = kAfterAllTime;
   for (const Inlet& inlet : inlets_) {
     if (!inlet.windowed || (combined_only && !inlet.combined)) continue;
@@ -116,6 +117,10 @@ int64_t Frontier::closed(bool combined_only) const {
     }
   }
   return least;
+}
+
+bool Frontier::awaits_input() const {
+  return std::ranges::any_of(awaited_, [&](size_t input) { return open_by_input_[input] > 0; });
 }
 
 int64_t Frontier::closed_even_if_ended() const {

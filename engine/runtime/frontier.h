@@ -28,7 +28,8 @@ class Frontier {
   /// For each source, the least round of the channels that carry it.
   std::vector<Round> rounds() const;
   /// The time by which the windows of all inputs that have any are complete. `combined_only` leaves out
-  /// those that do not come from a combiner. After all time if that leaves none.
+  /// those that do not come from a combiner. After all time if that leaves none, and before all time while
+  /// an awaited input is open.
   int64_t closed(bool combined_only) const;
   /// The same, for senders that end with windows left open.
   int64_t closed_even_if_ended() const;
@@ -64,6 +65,7 @@ class Frontier {
     std::vector<Sighting> ahead;
   };
 
+  bool awaits_input() const;
   void note_barrier(const Marker& marker, const Marker* before);
   void note_times(const Inlet& inlet, const EventTimes& times, const Marker* before);
 
@@ -77,6 +79,8 @@ class Frontier {
   uint64_t barrier_ = 0;
   size_t channels_at_barrier_ = 0;
   std::vector<size_t> open_by_input_;
+  /// See AwaitedInputs.
+  std::vector<size_t> awaited_;
   std::vector<std::vector<LaneTime>> lane_times_;
   EventTimes times_;
 };
