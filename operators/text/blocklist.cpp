@@ -2,6 +2,9 @@
 #include <unordered_map>
 
 #include "engine/api/registry.h"
+#include "engine/data/text.h"
+#include "operators/text/hashtags.h"
+#include "operators/text/words.h"
 
 namespace storm {
 namespace {
@@ -21,10 +24,6 @@ class ValueSet {
   void save(ByteWriter& state) const {
     state.put_count(entries_.size());
     for (const auto& [key, text] : entries_) state.put_value(key);
-  }
-  void restore(ByteReader& state) {
-    clear();
-    for (size_t count = state.length(); count > 0; --count) add(state.value());
   }
 
  private:
@@ -56,9 +55,8 @@ class Blocklist final : public Bolt {
  public:
   Blocklist(const BlocklistConfig& config, Context& context) : config_(config), context_(context) {
     for (const Node& node : config.values) {
-      // A field that holds only text can only be meant to match `404` as text.
-      const bool as_text = config.field.type == FieldType::Text && node.is_scalar();
-      listed_.add(as_text ? Value::of_text(node.text) : node.value());
+      const bool as_written = holds_text(config.field.type) && node.is_scalar();
+      listed_.add(as_listed(as_written ? Value::of_text(node.text) : node.value()));
     }
   }
 
@@ -76,11 +74,24 @@ class Blocklist final : public Bolt {
     if (has_signals()) listed_.save(state);
   }
   void restore(StateReader& state) override {
-    if (has_signals()) listed_.restore(state);
+    if (!has_signals()) return;
+    listed_.clear();
+    for (size_t count = state.length(); count > 0; --count) listed_.add(as_listed(state.field()));
   }
 
  private:
   bool has_signals() const { return std::ranges::count(config_.signals, true) > 0; }
+
+  /// The value as the field would hold it, so that `404` meets text and `#Spam` a tag. It is valid until the
+  /// next call.
+  Value as_listed(const Value& value) {
+    const FieldType type = config_.field.type;
+    if (!holds_text(type) || value.is_null()) return value;
+    listed_text_ = to_text(value);
+    if (type == FieldType::Token) listed_text_ = normalize(trim(listed_text_));
+    if (type == FieldType::Hashtag) listed_text_ = normalize_hashtag(trim(listed_text_));
+    return Value::of_text(listed_text_);
+  }
 
   void pass_unlisted(const Rows& rows, Emitter& stream) {
     passed_.clear();
@@ -93,9 +104,7 @@ class Blocklist final : public Bolt {
 
   void obey(const Rows& rows, size_t row) {
     const std::string action = to_text(rows.column(config_.action)[row]);
-    Value value = rows.column(config_.value)[row];
-    const std::string text = to_text(value);
-    if (config_.field.type == FieldType::Text && !value.is_null()) value = Value::of_text(text);
+    const Value value = as_listed(rows.column(config_.value)[row]);
     if (action == "add") {
       listed_.add(value);
     } else if (action == "remove") {
@@ -112,6 +121,7 @@ class Blocklist final : public Bolt {
   const BlocklistConfig& config_;
   Context& context_;
   ValueSet listed_;
+  std::string listed_text_;
   std::vector<uint32_t> passed_;
 };
 
@@ -127,8 +137,10 @@ Blueprint plan_blocklist(const Planning& planning) {
   const StreamSpec stream = planning.passed_stream({config.all_fields.begin(), config.all_fields.end()});
   for (const Input& input : planning.inputs()) config.signals.push_back(input.signals);
   const bool has_signals = std::ranges::any_of(planning.inputs(), &Input::signals);
+  const std::string field = config.field.name;
   return {.make_bolt = tasks_of<Blocklist>(std::move(config)),
           .streams = {stream},
+          .evaluates = {field},
           .rejects = has_signals,
           .passes_origins = true,
           .depends_on_order = has_signals,
@@ -138,25 +150,27 @@ Blueprint plan_blocklist(const Planning& planning) {
 }  // namespace
 
 OperatorSpec blocklist_operator() {
-  return {.name = "blocklist",
-          .summary =
-              "Passes on the tuples whose field is not listed. On the stream signals, an action of add, "
-              "remove or clear and a value change the list.",
-          .options = {{.name = "field",
-                       .type = OptionType::Field,
-                       .help = "The field to look up; by default the first."},
-                      {.name = "values",
-                       .type = OptionType::Texts,
-                       .help = "The list at the start. Letter case matters."}},
-          .example = R"(spouts:
+  return {
+      .name = "blocklist",
+      .summary =
+          "Passes on the tuples whose field is not listed. On the stream signals, an action of add, "
+          "remove or clear and a value change the list.",
+      .options = {{.name = "field",
+                   .type = OptionType::Field,
+                   .help = "The field to look up; by default the first."},
+                  {.name = "values",
+                   .type = OptionType::Texts,
+                   .help =
+                       "The list at the start. Letter case matters, except in the tokens of a normalizer."}},
+      .example = R"(spouts:
   - {id: tags, type: values, options: {fields: [tag], rows: [["#storm"], ["#spam"]]}}
 bolts:
   - {id: block, type: blocklist, options: {values: ["#spam"]}}
 streams:
   - {from: tags, to: block}
 )",
-          .takes_signals = true,
-          .plan = plan_blocklist};
+      .takes_signals = true,
+      .plan = plan_blocklist};
 }
 
 }  // namespace storm

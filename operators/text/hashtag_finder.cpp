@@ -34,7 +34,7 @@ Value short_tag_at(const char* text) {
   const Bytes inside = letters | ((bytes >= '0') & (bytes <= '9')) | (bytes == '_') | Bytes{-1};
   const size_t size = first_set(~inside);
   if (size > Value::kInlineBytes || first_set(letters) > size) return {};
-  if (static_cast<int8_t>(text[size]) < static_cast<int8_t>(kEnd)) return {};
+  if (static_cast<int8_t>(text[size]) < static_cast<int8_t>(kEnd) || text[size] == ':') return {};
   return Value::of_padded_text(reinterpret_cast<const char*>(&lower), size);
 }
 
@@ -52,6 +52,10 @@ std::span<const HashtagFinder::Found> HashtagFinder::find(std::span<const Value>
   size_t done = 0;
   for (const Sign& sign : find_signs(text)) {
     if (sign.at < done) continue;
+    if (text[sign.at] != '#') [[unlikely]] {
+      if (text.substr(sign.at).starts_with(kWideHashSign)) done = add_plainly(text, sign, store);
+      continue;
+    }
     const Value tag = is_gap(text[sign.at - 1]) ? short_tag_at(&text[sign.at]) : Value();
     if (tag.is_null()) {
       done = add_plainly(text, sign, store);
@@ -82,7 +86,7 @@ std::string_view HashtagFinder::lay_out(std::span<const Value> texts) {
 
 std::span<const HashtagFinder::Sign> HashtagFinder::find_signs(std::string_view text) {
   marks_.resize((text.size() + kWordBits - 1) / kWordBits);
-  mark_bytes(text, {'#', '#', '#', kEnd}, marks_.data());
+  mark_bytes(text, {'#', '#', kWideHashSign.front(), kEnd}, marks_.data());
   size_t count = 0;
   uint32_t parent = 0;
   for (size_t word = 0; word < marks_.size(); ++word) {

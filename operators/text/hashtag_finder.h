@@ -11,7 +11,7 @@ namespace storm {
 
 /// Gives the tags of plain_hashtags, for many texts at once. The texts are laid end to end and searched
 /// with vector instructions. A short ASCII tag between spaces is read in one step; any other stretch
-/// between spaces that holds a `#` goes the plain way.
+/// between spaces that holds a sign goes the plain way.
 class HashtagFinder {
  public:
   struct Found {

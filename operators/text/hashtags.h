@@ -8,11 +8,17 @@
 
 namespace storm {
 
-/// The distinct hashtags of a text, normalized and with their `#`.
+constexpr std::string_view kWideHashSign = "＃";
+
+/// The distinct hashtags of a text, as normalize_hashtag gives them.
 ///
-/// A hashtag is `#` and a run of letters, marks, digits, `_` and joiners that holds a letter. It is not
-/// right after such a character, nor in a URL, which runs from `://` or a word `www.` to white space or
-/// one of `"<>`.
+/// A hashtag is `#` or `＃` and a run of letters, marks, digits, `_` and joiners that holds a letter, and
+/// that may have the punctuation of some scripts inside, such as `·`. It is not right after such a run, not
+/// the scheme of a URL, and not in a URL. That runs from `://`, a word `www.` or the `/` behind a host's name
+/// to white space or one of `"<>`.
 std::vector<std::string> plain_hashtags(std::string_view text);
+
+/// Normalized and behind `#`, whichever sign it had, if any.
+std::string normalize_hashtag(std::string_view tag);
 
 }  // namespace storm

@@ -3,6 +3,7 @@
 #include "engine/api/registry.h"
 #include "engine/data/text.h"
 #include "operators/text/hashtag_finder.h"
+#include "operators/text/hashtags.h"
 #include "operators/text/tokenizer.h"
 
 namespace storm {
@@ -73,11 +74,8 @@ class Normalizer final : public Bolt {
 
 class HashtagNormalizer final : public Bolt {
  public:
-  HashtagNormalizer(const NormalizerConfig& config, Context& /*context*/) : config_(config) {
-    for (const std::string& word : config.stop_words) {
-      stop_words_.insert(std::string_view(word).substr(word.starts_with('#') ? 1 : 0));
-    }
-  }
+  HashtagNormalizer(const NormalizerConfig& config, Context& /*context*/)
+      : config_(config), stop_words_(config.stop_words.begin(), config.stop_words.end()) {}
 
   Work process(Rows rows, Output& out) override {
     constexpr size_t kBlockRows = 256;
@@ -94,7 +92,7 @@ class HashtagNormalizer final : public Bolt {
     tags_.clear();
     parents_.clear();
     for (const auto& [tag, parent] : all) {
-      if (!stop_words_.empty() && stop_words_.contains(tag.as_text().substr(1))) continue;
+      if (!stop_words_.empty() && stop_words_.contains(tag.as_text())) continue;
       tags_.push_back(tag);
       parents_.push_back(parent);
     }
@@ -107,7 +105,6 @@ class HashtagNormalizer final : public Bolt {
   }
 
   const NormalizerConfig& config_;
-  /// Without the `#`.
   std::unordered_set<std::string_view> stop_words_;
   Buffer<Value> tags_;
   std::vector<uint32_t> parents_;
@@ -119,10 +116,12 @@ Blueprint plan_normalizer(const Planning& planning) {
                           .mode = options.text("mode") == "words" ? TokenMode::Words : TokenMode::Whitespace,
                           .keep = planning.fields("keep"),
                           .direct = options.flag("direct")};
-  for (const std::string& word : options.texts("stop-words")) config.stop_words.push_back(normalize(word));
   const bool hashtags = options.text("mode") == "hashtags";
+  for (const std::string& word : options.texts("stop-words"))
+    config.stop_words.push_back(hashtags ? normalize_hashtag(word) : normalize(word));
   const std::string name = options.optional_text("as").value_or(hashtags ? "tag" : "word");
-  StreamSpec stream = planning.stream({{name, FieldType::Text}}, config.keep);
+  StreamSpec stream =
+      planning.stream({{name, hashtags ? FieldType::Hashtag : FieldType::Token}}, config.keep);
   stream.direct = config.direct;
   return {
       .make_bolt = hashtags ? BoltFactory(tasks_of<HashtagNormalizer>(config)) : tasks_of<Normalizer>(config),

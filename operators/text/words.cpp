@@ -3,6 +3,8 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <cstdlib>
+#include <memory>
 #include <span>
 
 #include "engine/data/text.h"
@@ -83,6 +85,17 @@ std::string normalize(std::string_view token) {
     append_code_point(normalized, static_cast<char32_t>(c));
   }
   return normalized;
+}
+
+std::string fold_case(std::string_view text) {
+  if (std::ranges::all_of(text, is_ascii)) return ascii_lower(text);
+  utf8proc_uint8_t* mapped = nullptr;
+  const utf8proc_ssize_t size =
+      utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &mapped,
+                   static_cast<utf8proc_option_t>(UTF8PROC_CASEFOLD | UTF8PROC_COMPOSE));
+  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(mapped, std::free);
+  if (size < 0) throw std::bad_alloc();
+  return {mapped, mapped + size};
 }
 
 std::vector<std::string> plain_tokens(std::string_view text, TokenMode mode) {

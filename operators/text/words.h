@@ -29,6 +29,9 @@ char32_t to_upper(char32_t c);
 /// In lower case and NFC. A capital sigma that ends a word becomes ς, as Unicode prescribes.
 std::string normalize(std::string_view token);
 
+/// Unicode's full case folding, in NFC: "Straße" meets "STRASSE".
+std::string fold_case(std::string_view text);
+
 /// The normalized tokens of a text.
 std::vector<std::string> plain_tokens(std::string_view text, TokenMode mode);
 

@@ -46,11 +46,9 @@ cases:
   - {name: a CR alone in a file that has an LF, stdin: "{}\r{}\n", status: 1, stderr: CR alone}
   - {name: an array of objects, stdin: '[{"a":1}]', status: 1, stderr: [not a JSON object, "jq -c '.[]'"]}
   - {name: an array read by position, args: [--set, "parse.options.fields={a: 1}"], stdin: "[4,5]", expect: "5\n"}
-  - {name: half a surrogate pair, stdin: '{"a":"\ud83c"}', status: 1, stderr: bad escape}
-  - {name: the other half, stdin: '{"a":"\udf29"}', status: 1, stderr: bad escape}
-  - name: seconds are not taken for milliseconds
+  - name: digits whose number tells no unit
     args: &time [--set, "parse.options.types={a: time}"]
-    stdin: '{"a": 1772442001}'
+    stdin: '{"a": "46083"}'
     status: 1
     stderr: 'time-format: "%s"'
   - name: a date that may be day-first
@@ -67,9 +65,6 @@ cases:
     args: [--set, "parse.options.types={a: time}", --set, "parse.options.time-format='%Y%m%d%H%M%S'"]
     stdin: '{"a": "20260302090001"}'
     expect: "1772442001000\n"
-  - {name: a day of the year, args: [--set, "parse.options.time-format='%Y-%j'"], status: 2, stderr: "days of the year"}
-  - {name: a time-format with no year, args: [--set, "parse.options.time-format='%b %d'"], stderr: "falls in 1970"}
-  - {name: a zone by name, args: [--set, "parse.options.time-format='%H %Z'"], status: 2, stderr: "%Z cannot be read"}
   - name: a second parser names the line of the file, and passes null on
     topology: |
       spouts: [{id: read, type: line-reader}]
@@ -177,3 +172,66 @@ cases:
       bolts: [{id: block, type: blocklist, options: {values: [“ad”]}}]
       streams: [{from: read, to: block}]
     stderr: typographic quotes
+  - name: JSON as programs really write it
+    args: [--format, json]
+    stdin: |
+      {"a": "cut \ud83c"}
+      {"a": "\udf29 \\ud83c"}
+      {"a": NaN, "b": "NaN"}
+      {"b": -Infinity, "a": 1}
+      {"a": -123456789012345678901234567890}
+    expect: |
+      {"a":"cut �"}
+      {"a":"� \\ud83c"}
+      {"a":null}
+      {"a":1}
+      {"a":"-123456789012345678901234567890"}
+  - name: a position in brackets
+    args: [--set, "parse.options.fields={x: 'items[1].sku', y: 'grid[0][1]', z: 'odd[0]'}"]
+    stdin: '{"items": [{"sku": "a"}, {"sku": "b"}], "grid": [[1, 2]], "odd[0]": 3}'
+    expect: "b\t2\t3\n"
+  - {name: a path to every item, args: [--set, "parse.options.fields={x: 'items[*].sku'}"], status: 2, stderr: cannot have *}
+  - name: a path that no record has
+    topology: |
+      spouts: [{id: load, type: generator, options: {count: 100}}]
+      bolts:
+        - {id: write, type: map, options: {keep: [], set: {line: "'{\"user\": null}'"}}}
+        - {id: parse, type: json-parser, options: {fields: [user, usr]}}
+        - {id: drop, type: discard}
+      streams: [{from: load, to: write}, {from: write, to: parse}, {from: parse, to: drop}]
+    stderr: none of 100 records had "usr"
+  - name: a count since 1970 is read by its size
+    args: [--set, "parse.options.types={a: time}"]
+    stdin: |
+      {"a": 1772442301.25}
+      {"a": "1772442301.25"}
+      {"a": 1772442301250}
+      {"a": "1772442301250999"}
+      {"a": 1772442301250000000}
+      {"a": 1500}
+    expect: "1772442301250\n1772442301250\n1772442301250\n1772442301250\n1772442301250\n1500\n"
+  - name: the year of times that have none
+    args: [--set, "parse.options={fields: [a], types: {a: time}, time-format: '%b %d %T', year: 1972}"]
+    stdin: '{"a": "Feb 29 00:00:01"}'
+    expect: "68169601000\n"
+  - name: a code that strptime lacks
+    args: [--set, "parse.options={fields: [a], types: {a: time}, time-format: '%F %Q'}"]
+    status: 2
+    stderr: '"%Q" is no code of strptime'
+  - name: twelve hours without AM or PM
+    args: [--set, "parse.options={fields: [a], types: {a: time}, time-format: '%F %I:%M'}"]
+    status: 2
+    stderr: needs %p
+  - name: hashtags as the world writes them
+    args: [--set, parse.type=normalizer, --set, "parse.options={mode: hashtags}"]
+    stdin: "❤️#love ＃Wide #col·legi #end· #https://a.example shop.example/#top and/#or"
+    expect: "#love\n#wide\n#col·legi\n#end\n#or\n"
+  - name: a blocklist behind a normalizer lists as that writes
+    topology: |
+      spouts: [{id: read, type: line-reader}]
+      bolts:
+        - {id: tags, type: normalizer, options: {mode: hashtags}}
+        - {id: block, type: blocklist, options: {values: ["#SPAM", "Cafe\u0301"]}}
+      streams: [{from: read, to: tags}, {from: tags, to: block}]
+    stdin: "#Spam #café #storm"
+    expect: "#storm\n"

@@ -8,9 +8,9 @@ namespace storm::test {
 namespace {
 
 TEST_CASE("HashtagFinder finds the tags of plain_hashtags") {
-  const std::vector<std::string> parts = {" #", " #",  "#",       " ", "\t",      "a",     "Z", "7",
-                                          "_",  "é",   "e\u0301", "Σ", "\u200D",  "🌩",    "@", "[",
-                                          ",",  "://", "www.",    ">", "abcdefg", "\u3000"};
+  const std::vector<std::string> parts = {
+      " #", " #", "#", " ",   "\t",   "a", "Z",       "7",      "_",  "é", "e\u0301", "Σ",    "\u200D", "🌩",
+      "@",  "[",  ",", "://", "www.", ">", "abcdefg", "\u3000", "＃", "·", "\uFE0F",  ".io/", ":",      "～"};
   HashtagFinder finder;
   for (uint64_t seed = 0; seed < 300; ++seed) {
     Dice dice(seed);
