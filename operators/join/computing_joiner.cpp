@@ -26,11 +26,11 @@ class ComputingJoiner final : public Joiner {
                   Context& context)
       : config_(config),
         context_(context),
+        computations_(computations_of_task(config.computations, context)),
         products_(join, 1, store),
         joined_(config.columns.size() + join.sides.size()),
         columns_(joined_.width()) {
-    for (const Computation& computation : config.computations)
-      aggregators_.push_back(make_aggregator(computation));
+    for (const Computation& computation : computations_) aggregators_.push_back(make_aggregator(computation));
   }
 
   Work join(KeyGroups& groups, std::span<const Value> bounds, Output& out) override {
@@ -54,11 +54,22 @@ class ComputingJoiner final : public Joiner {
     }
     TextStore text;
     joined_.move_to(columns, text);
+    survey_orders();
     const size_t last_start = key_starts_.empty() ? size : key_starts_.back();
     aggregate(0, last_start);
     if (last_start < size) emit_keys(out);
     aggregate(last_start, size);
     key_starts_.clear();
+  }
+
+  void survey_orders() {
+    for (size_t i = 0; i < computations_.size(); ++i) {
+      const Computation& computation = computations_[i];
+      if (!computation.order) continue;
+      computation.order->survey(columns_[computation.field->positions.front()], [&](size_t row) {
+        return context_.place_of(row_codec::origin_in(columns_[config_.origins[i]][row]));
+      });
+    }
   }
 
   void aggregate(size_t from, size_t to) {
@@ -78,7 +89,7 @@ class ComputingJoiner final : public Joiner {
     std::vector<Value> values;
     for (size_t i = 0; i < aggregators_.size(); ++i) {
       values.clear();
-      if (const std::optional<FieldRef>& field = config_.computations[i].field) {
+      if (const std::optional<FieldRef>& field = computations_[i].field) {
         for (const size_t row : rows) values.push_back(columns_[field->positions.front()][row]);
       }
       aggregators_[i]->resize(key_count_);
@@ -87,8 +98,8 @@ class ComputingJoiner final : public Joiner {
   }
 
   bool reject_if_bad(size_t row) {
-    for (size_t i = 0; i < config_.computations.size(); ++i) {
-      const Computation& computation = config_.computations[i];
+    for (size_t i = 0; i < computations_.size(); ++i) {
+      const Computation& computation = computations_[i];
       if (!computation.field) continue;
       const auto cause = computation.objection(columns_[computation.field->positions.front()][row]);
       if (!cause) continue;
@@ -125,6 +136,7 @@ class ComputingJoiner final : public Joiner {
 
   const ComputingJoinerConfig& config_;
   Context& context_;
+  std::vector<Computation> computations_;
   std::span<const Value> bounds_;
 
   KeyProducts products_;

@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "engine/api/saved_time.h"
+#include "operators/keyed/look_alikes.h"
 #include "operators/keyed/panes.h"
 #include "operators/keyed/sliding_totals.h"
 
@@ -17,9 +18,10 @@ class AggregatingBolt final : public Bolt {
       : aggregation_(aggregation),
         context_(context),
         panes_(aggregation, context),
-        sliding_(aggregation.computations),
+        sliding_(panes_.computations()),
         start_(context.shared<SharedStart>(kAfterAllTime)),
         key_(aggregation.by),
+        look_alikes_(aggregation.by, context),
         row_((aggregation.windowed() ? kWindowFields : 0) + key_.width() + aggregation.computations.size()) {}
 
   Work process(Rows rows, Output& out) override {
@@ -27,7 +29,7 @@ class AggregatingBolt final : public Bolt {
       panes_.add(rows, out);
     } else if (clears_totals(rows, aggregation_.action)) {
       panes_.clear();
-      sliding_ = SlidingTotals(aggregation_.computations);
+      sliding_ = SlidingTotals(panes_.computations());
     }
     return {};
   }
@@ -81,18 +83,24 @@ class AggregatingBolt final : public Bolt {
   }
 
   Work emit_total_of_nothing(Output& out) {
-    Totals totals(aggregation_.computations);
+    Totals totals(panes_.computations());
     const Value key = Value::of_text("");
     Buffer<uint32_t> ids(1, 0);
     totals.intern({&key, 1}, ids.data());
     co_await emit({}, totals, ids, out);
   }
 
+  Totals take_first_pane() {
+    Totals totals = panes_.take_first();
+    look_alikes_.show(totals.keys());
+    return totals;
+  }
+
   /// Where each window is one pane.
   Work emit_panes(int64_t closed, Output& out) {
     while (!panes_.empty() && panes_.first().end <= closed) {
       const PaneBounds bounds = panes_.first();
-      const Totals totals = panes_.take_first();
+      const Totals totals = take_first_pane();
       if (panes_.is_written(bounds.end)) continue;
       Buffer<uint32_t> ids;
       ids.resize(totals.size());
@@ -111,7 +119,7 @@ class AggregatingBolt final : public Bolt {
       end_ = end;
       if (window.length) sliding_.leave(end - *window.length);
       if (!panes_.empty() && panes_.first().end == end)
-        sliding_.enter(end, panes_.take_first(), !window.length);
+        sliding_.enter(end, take_first_pane(), !window.length);
       if (panes_.is_written(end)) continue;
       // A pane from before the settled start was all but late. It counts, and its own window is the first.
       const int64_t start =
@@ -170,6 +178,7 @@ class AggregatingBolt final : public Bolt {
   int64_t end_ = kBeforeAllTime;
   std::shared_ptr<SharedStart> start_;
   KeyColumns key_;
+  LookAlikes look_alikes_;
   std::vector<Value> row_;
 };
 

@@ -79,6 +79,7 @@ Blueprint plan_aggregation(const Planning& planning, Aggregation aggregation) {
     blueprint.rejects = blueprint.rejects || computation.is_picky();
   }
   if (aggregation.window) apply_window(*aggregation.window, blueprint);
+  if (!aggregation.windowed()) blueprint.awaited = planning.await_all(R"(give it a "window")");
   if (aggregation.inherits_windows) add_window_fields(blueprint.streams[0].schema);
 
   for (const Input& input : planning.inputs()) {

@@ -3,14 +3,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
-#include <unordered_set>
+#include <array>
+#include <map>
 
 #include "engine/data/bytes.h"
 #include "engine/data/encoding.h"
 #include "engine/data/errors.h"
 #include "engine/data/text.h"
+#include "operators/keyed/distinct_values.h"
 #include "operators/keyed/exact_sum.h"
+#include "operators/keyed/percentiles.h"
+#include "operators/parse/untyped.h"
 
 namespace storm {
 namespace {
@@ -22,12 +25,15 @@ bool is_blank(const Value& value) {
   return value.is_null() || (value.is_text() && value.as_text().empty());
 }
 
-/// Numeric text as its number, unless that is an int too long to hold, such as an id.
-Value numeric(const Value& value) {
-  const std::optional<Value> number = value.is_text() ? number_in(value) : std::nullopt;
-  if (!number || (number->is_float() && value.as_text().find_first_of(".eE") == std::string_view::npos))
-    return value;
-  return *number;
+bool orders_untyped_text(const Computation& computation) {
+  return (computation.function == Function::Min || computation.function == Function::Max) &&
+         computation.field && may_hold_untyped_text(computation.field->type);
+}
+
+/// Of a value that spells a number or null, with too many digits rounded.
+Value nearest_number(const Value& value) {
+  const Value number = as_number(value).value_or(Value());
+  return number.is_text() ? parse_number(number.as_text()).value_or(Value()) : number;
 }
 
 [[noreturn]] void overflow(const Computation& computation) {
@@ -48,7 +54,8 @@ class Counts final : public Aggregator {
     }
     for (size_t i = 0; i < ids.size(); ++i) {
       if (is_blank(values[i])) continue;
-      add_to(ids[i], computation_.function == Function::Count ? 1 : as_key(numeric(values[i])).as_int());
+      add_to(ids[i],
+             computation_.function == Function::Count ? 1 : as_key(nearest_number(values[i])).as_int());
     }
   }
 
@@ -86,152 +93,113 @@ class Counts final : public Aggregator {
   Buffer<int64_t> counts_;
 };
 
-// A State is what one key has seen. It takes values that are not blank, merges with another, and is saved
-// as bytes.
+// A State is what one key has seen. It takes values that are not blank, and merges with another or with the
+// bytes that another saved.
 
-struct SumState : ExactSum {
-  static SumState restore(std::string_view bytes) { return {ExactSum::restore(bytes)}; }
+/// The State of a summary that needs no computation to merge.
+template <typename Summary>
+struct Summarizing : Summary {
+  void merge(const Summary& other, const Computation& /*computation*/) { Summary::merge(other); }
+  void restore(std::string_view bytes, const Computation& /*computation*/) {
+    Summary::merge(Summary::restore(bytes));
+  }
+};
+
+struct SumState : Summarizing<ExactSum> {
+  void add(const Value& value, const Computation& /*computation*/) {
+    // Text is added by its own digits, which may be more than a float has.
+    if (value.is_int() || (value.is_text() ? !spells_null(value.as_text()) : spells_number(value)))
+      ExactSum::add(value);
+  }
 
   Value result(const Computation& computation) const {
     if (terms() == 0) return {};
-    if (computation.function == Function::Mean)
-      return Value::of_float(nearest_float() / static_cast<double>(terms()));
+    if (computation.function == Function::Mean) return Value::of_float(mean());
     const std::optional<Value> sum = total();
     if (!sum) overflow(computation);
     return *sum;
   }
 };
 
+struct DistinctState : Summarizing<DistinctValues> {
+  void add(const Value& value, const Computation& /*computation*/) { DistinctValues::add(value); }
+  Value result(const Computation& /*computation*/) const {
+    return Value::of_int(static_cast<int64_t>(count()));
+  }
+};
+
+struct PercentileState : Summarizing<Percentiles> {
+  void add(const Value& value, const Computation& /*computation*/) {
+    if (const Value number = nearest_number(value); !number.is_null()) Percentiles::add(number);
+  }
+  Value result(const Computation& computation) const { return at(computation.percent); }
+};
+
+/// Words for null, such as `NA`, count only if the field turns out to hold text. So the best of them is kept
+/// apart, behind the best of the other values.
 template <bool kGreatest>
 class ExtremeState {
  public:
-  void add(const Value& written) {
-    const Value value = numeric(written);
-    if (!packed_.empty()) {
-      const std::weak_ordering order = compare(value, best());
-      // Of 1 and 1.0 the int wins, and of 0.0 and -0.0 the first, whichever came earlier.
-      const bool wins_tie = best().is_float() && (value.is_int() || value.low_bits() < best().low_bits());
-      if (std::is_eq(order) ? !wins_tie : std::is_gt(order) != kGreatest) return;
+  void add(const Value& value, const Computation& computation) {
+    auto [best, null_word] = unpacked();
+    const std::optional<Value> number =
+        computation.order || value.is_number() ? as_number(value) : std::nullopt;
+    if (number && number->is_null()) {
+      if (!value.is_text() || !beats(value, null_word, false)) return;
+      null_word = value;
+    } else {
+      if (!beats(number.value_or(value), best, number.has_value())) return;
+      best = number.value_or(value);
     }
-    packed_.clear();
-    pack(packed_, value);
+    std::string packed;
+    pack(packed, best);
+    if (!null_word.is_null()) pack(packed, null_word);
+    packed_ = std::move(packed);
   }
 
-  void merge(const ExtremeState& other) {
-    if (!other.packed_.empty()) add(other.best());
+  void merge(const ExtremeState& other, const Computation& computation) {
+    for (const Value& value : other.unpacked()) {
+      if (!value.is_null()) add(value, computation);
+    }
   }
-  Value result(const Computation& /*computation*/) const { return packed_.empty() ? Value() : best(); }
+
+  void restore(std::string_view bytes, const Computation& computation) {
+    for (ByteReader in(bytes); !in.empty();) {
+      const Value value = in.field();
+      if (value.is_null()) continue;
+      if (computation.order) computation.order->adopt(value);
+      // A checkpoint may hold a number for the text that spelled it.
+      const std::string text = holds_typed_text(computation.field->type) ? to_text(value) : "";
+      add(text.empty() ? value : Value::of_text(text), computation);
+    }
+  }
+
+  Value result(const Computation& computation) const {
+    const auto [best, null_word] = unpacked();
+    const bool of_text = !null_word.is_null() && computation.order->by() == UntypedOrder::By::Text;
+    return of_text && beats(null_word, best, false) ? null_word : best;
+  }
+
   void save(std::string& out) const { out = packed_; }
-  static ExtremeState restore(std::string_view bytes) {
-    ExtremeState state;
-    if (bytes.empty()) return state;
-    pack(state.packed_, ByteReader(bytes).field());
-    return state;
-  }
   size_t extra_bytes() const { return packed_.size(); }
 
  private:
-  Value best() const {
+  static bool beats(const Value& value, const Value& best, bool as_numbers) {
+    if (best.is_null()) return true;
+    const std::weak_ordering order = as_numbers ? compare_numbers(value, best) : compare(value, best);
+    if (std::is_neq(order)) return std::is_gt(order) == kGreatest;
+    // Of 1 and 1.0 the int wins, and of 0.0 and -0.0 the first, whichever came earlier.
+    return best.is_float() && (value.is_int() || value.low_bits() < best.low_bits());
+  }
+
+  std::array<Value, 2> unpacked() const {
+    std::array<Value, 2> values;
     std::string_view bytes = packed_;
-    return unpack(bytes);
+    for (size_t i = 0; !bytes.empty(); ++i) values[i] = unpack(bytes);
+    return values;
   }
 
   std::string packed_;
-};
-
-class DistinctState {
- public:
-  void add(const Value& value) {
-    std::string packed;
-    pack(packed, as_key(numeric(value)));
-    insert(packed);
-  }
-
-  void merge(const DistinctState& other) {
-    for (const std::string& packed : other.seen_) insert(packed);
-  }
-  Value result(const Computation& /*computation*/) const { return Value::of_int(std::ssize(seen_)); }
-  void save(std::string& out) const {
-    for (const std::string& packed : seen_) out += packed;
-  }
-  static DistinctState restore(std::string_view bytes) {
-    DistinctState state;
-    for (ByteReader in(bytes); !in.empty();) state.add(in.value());
-    return state;
-  }
-  size_t extra_bytes() const { return bytes_; }
-
- private:
-  void insert(const std::string& packed) {
-    constexpr size_t kNodeBytes = 64;
-    if (seen_.insert(packed).second) bytes_ += kNodeBytes + packed.size();
-  }
-
-  std::unordered_set<std::string> seen_;
-  size_t bytes_ = 0;
-};
-
-/// Counts numbers in buckets that share their exponent and seven bits, and so span less than 0.8%.
-/// The least of a bucket stands for all of it, so the result is a number that really occurred.
-class PercentileState {
- public:
-  void add(const Value& value) { add(number_in(value).value_or(value).as_number() + 0.0, 1); }
-
-  void merge(const PercentileState& other) {
-    for (const Bucket& bucket : other.buckets_) add(bucket.least, bucket.count);
-  }
-
-  /// By the nearest rank.
-  Value result(const Computation& computation) const {
-    int64_t total = 0;
-    for (const Bucket& bucket : buckets_) total += bucket.count;
-    double rank = computation.percent * static_cast<double>(total) / 100;
-    for (const Bucket& bucket : buckets_) {
-      rank -= static_cast<double>(bucket.count);
-      if (rank < 1e-6) return as_key(Value::of_float(bucket.least));
-    }
-    return {};
-  }
-
-  void save(std::string& out) const {
-    for (const Bucket& bucket : buckets_) {
-      pack(out, Value::of_float(bucket.least));
-      pack(out, Value::of_int(bucket.count));
-    }
-  }
-  static PercentileState restore(std::string_view bytes) {
-    PercentileState state;
-    for (ByteReader in(bytes); !in.empty();) {
-      state.buckets_.push_back({in.value().as_float(), in.value().as_int()});
-      ByteReader::require(state.buckets_.back().count > 0 && state.buckets_.back().count < kMostCounted);
-    }
-    return state;
-  }
-  size_t extra_bytes() const { return buckets_.size() * sizeof(Bucket); }
-
- private:
-  struct Bucket {
-    double least;
-    int64_t count;
-  };
-
-  /// Ascending as the numbers are, with NaN last.
-  static int64_t bucket_of(double number) {
-    constexpr int kDroppedBits = 52 - 7;
-    const int64_t magnitude = std::bit_cast<int64_t>(std::abs(number)) >> kDroppedBits;
-    return number < 0 ? -1 - magnitude : magnitude;
-  }
-
-  void add(double number, int64_t count) {
-    const auto key = [](const Bucket& bucket) { return bucket_of(bucket.least); };
-    auto found = std::ranges::lower_bound(buckets_, bucket_of(number), {}, key);
-    if (found == buckets_.end() || key(*found) != bucket_of(number))
-      found = buckets_.insert(found, {number, 0});
-    found->least = std::min(found->least, number);
-    found->count += count;
-  }
-
-  std::vector<Bucket> buckets_;
 };
 
 template <typename State>
@@ -246,13 +214,14 @@ class StateByKey final : public Aggregator {
 
   void add(std::span<const Value> values, std::span<const uint32_t> ids) override {
     for (size_t i = 0; i < ids.size(); ++i) {
-      if (!is_blank(values[i])) change(ids[i], [&](State& state) { state.add(values[i]); });
+      if (!is_blank(values[i])) change(ids[i], [&](State& state) { state.add(values[i], computation_); });
     }
   }
 
   void merge(const Aggregator& other, std::span<const uint32_t> ids) override {
     const std::vector<State>& others = static_cast<const StateByKey&>(other).states_;
-    for (size_t i = 0; i < ids.size(); ++i) change(ids[i], [&](State& state) { state.merge(others[i]); });
+    for (size_t i = 0; i < ids.size(); ++i)
+      change(ids[i], [&](State& state) { state.merge(others[i], computation_); });
   }
 
   Value result(uint32_t id) const override { return states_[id].result(computation_); }
@@ -266,7 +235,7 @@ class StateByKey final : public Aggregator {
   void restore(std::span<const Value> saved, std::span<const uint32_t> ids) override {
     for (size_t i = 0; i < ids.size(); ++i) {
       ByteReader::require(saved[i].is_text());
-      change(ids[i], [&](State& state) { state.merge(State::restore(saved[i].as_text())); });
+      change(ids[i], [&](State& state) { state.restore(saved[i].as_text(), computation_); });
     }
   }
 
@@ -289,14 +258,27 @@ class StateByKey final : public Aggregator {
 
 bool Computation::is_picky() const {
   return function == Function::Weigh || function == Function::Sum || function == Function::Mean ||
-         function == Function::Percentile;
+         function == Function::Percentile || orders_untyped_text(*this);
 }
 
 std::optional<std::string> Computation::objection(const Value& value) const {
-  if (value.is_int() || !field || !is_picky() || is_blank(value)) return std::nullopt;
+  if (order) return order->objection(value);
+  if (value.is_int() || !field || !is_picky()) return std::nullopt;
   const bool whole = function == Function::Weigh;
-  if (whole ? as_key(numeric(value)).is_int() : number_in(value).has_value()) return std::nullopt;
+  const std::optional<Value> number = as_number(value);
+  if (number && (!whole || number->is_null() || as_key(*number).is_int())) return std::nullopt;
   return fmt::format("{} is {}, not a {}number", quote(field->name), describe(value), whole ? "whole " : "");
+}
+
+std::vector<Computation> computations_of_task(std::span<const Computation> planned, Context& context) {
+  auto& orders = *context.shared<std::map<std::string, std::shared_ptr<UntypedOrder>>>();
+  std::vector<Computation> computations(planned.begin(), planned.end());
+  for (Computation& computation : computations) {
+    if (!orders_untyped_text(computation)) continue;
+    const std::string& field = computation.field->name;
+    computation.order = orders.try_emplace(field, std::make_shared<UntypedOrder>(field)).first->second;
+  }
+  return computations;
 }
 
 std::unique_ptr<Aggregator> make_aggregator(const Computation& computation) {

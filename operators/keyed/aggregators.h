@@ -6,6 +6,7 @@
 #include <string>
 
 #include "engine/api/rows.h"
+#include "operators/keyed/untyped_order.h"
 
 namespace storm {
 
@@ -30,12 +31,17 @@ struct Computation {
   std::optional<FieldRef> field;
   /// Of a percentile: from 0 to 100.
   double percent = 0;
+  /// Of the least or greatest of untyped text. Only computations_of_task sets it.
+  std::shared_ptr<UntypedOrder> order;
 
   /// Whether there are values that it cannot take.
   bool is_picky() const;
-  /// Why it cannot take this value, or nothing if it can.
+  /// Why it cannot take this value, which its `order` has surveyed, or nothing if it can.
   std::optional<std::string> objection(const Value& value) const;
 };
+
+/// For constructors: the planned computations, with what the tasks of the component share.
+std::vector<Computation> computations_of_task(std::span<const Computation> planned, Context& context);
 
 /// The state of one computation for each of many keys, which go by their numbers (see KeyTable).
 /// Results do not depend on the order of the values or on how they were split and merged.

@@ -29,6 +29,9 @@ FieldType result_type(const Computation& computation) {
   const Function function = computation.function;
   if (function == Function::Count || function == Function::Distinct) return FieldType::Int;
   if (function == Function::Mean) return FieldType::Float;
+  const bool picks_one = function == Function::Min || function == Function::Max;
+  if (picks_one && computation.field && holds_typed_text(computation.field->type))
+    return computation.field->type;
   const bool of_times = computation.field && computation.field->type == FieldType::Time;
   return of_times && function != Function::Sum ? FieldType::Time : FieldType::Any;
 }

@@ -1,4 +1,5 @@
 #include "engine/api/registry.h"
+#include "operators/keyed/look_alikes.h"
 #include "operators/keyed/panes.h"
 
 namespace storm {
@@ -11,13 +12,16 @@ class RunningCounter final : public Bolt {
       : config_(config),
         context_(context),
         key_(config.by),
+        look_alikes_(config.by, context),
         totals_(config.computations),
         row_(key_.width() + 1) {}
 
   Work process(Rows rows, Output& out) override {
     if (config_.feeds[rows.input()] != Aggregation::Feed::Signals) {
       const std::span<const Value> keys = key_.of(rows);
+      const size_t known = totals_.size();
       for (size_t row = 0; row < rows.size(); ++row) count(rows, row, keys[row], out.stream());
+      look_alikes_.show(totals_.keys().subspan(known));
     } else if (clears_totals(rows, config_.action)) {
       totals_ = Totals(config_.computations);
     }
@@ -43,6 +47,7 @@ class RunningCounter final : public Bolt {
   const Aggregation& config_;
   Context& context_;
   KeyColumns key_;
+  LookAlikes look_alikes_;
   Totals totals_;
   std::vector<Value> row_;
 };

@@ -1,12 +1,15 @@
 #include "operators/keyed/exact_sum.h"
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <cmath>
 #include <cstdlib>
 #include <utility>
 
 #include "engine/data/bytes.h"
 #include "engine/data/text.h"
+#include "operators/parse/untyped.h"
 
 namespace storm {
 namespace {
@@ -30,17 +33,14 @@ __int128_t read_wide(ByteReader& in) {
   return high << 64 | in.count();
 }
 
-/// As the nearest double and what is left, so that none of its bits is lost.
-void put_long(ByteWriter& out, long double number) {
-  const auto nearest = static_cast<double>(number);
-  out.put_value(Value::of_float(nearest));
-  out.put_value(Value::of_float(std::isfinite(nearest) ? static_cast<double>(number - nearest) : 0));
-}
-
-long double read_long(ByteReader& in) {
-  const long double nearest = in.value().as_float();
-  return nearest + in.value().as_float();
-}
+/// 10^0 to 10^18.
+constexpr auto kPowersOfTen = [] {
+  std::array<int64_t, kPieceDigits + 1> powers{1};
+  for (size_t i = 1; i < powers.size(); ++i) powers[i] = powers[i - 1] * 10;
+  return powers;
+}();
+/// A float holds every whole number below this.
+constexpr int64_t kExactInFloat = int64_t{1} << 53;
 
 /// The digits, last first, of the sum of `places[i]` times 10^i. Nothing if it is negative.
 std::optional<std::string> carry_digits(const std::vector<__int128_t>& places, int sign) {
@@ -62,11 +62,28 @@ void ExactSum::add(const Value& value) {
   if (value.is_int()) {
     whole_ += value.as_int();
   } else if (value.is_float()) {
-    floats_ += value.as_float();
+    add_float(value.as_float());
     all_ints_ = false;
   } else {
-    add_decimal_text(trim(value.as_text()));
+    add_decimal_text(unpadded(value.as_text()));
   }
+}
+
+void ExactSum::add_float(double number) {
+  constexpr int64_t kPlaces = 6;
+  constexpr auto kScale = static_cast<double>(kPowersOfTen[kPlaces]);
+  if (!std::isfinite(number)) {
+    infinite_ += number;
+    return;
+  }
+  // No two decimals of up to 15 digits have the same float, so one that gives it back is the one it prints
+  // as.
+  const auto scaled =
+      std::abs(number) < 1e9 ? static_cast<int64_t>(number * kScale + std::copysign(0.5, number)) : 0;
+  if (static_cast<double>(scaled) / kScale == number) return add_decimal(scaled, -kPlaces);
+  std::array<char, 32> printed{};
+  const char* end = std::to_chars(printed.begin(), printed.end(), number, std::chars_format::scientific).ptr;
+  add_decimal_text({printed.data(), end});
 }
 
 void ExactSum::add_decimal_text(std::string_view text) {
@@ -115,7 +132,7 @@ void ExactSum::add_decimal(__int128_t digits, int64_t exponent) {
 
 void ExactSum::merge(const ExactSum& other) {
   whole_ += other.whole_;
-  floats_ += other.floats_;
+  infinite_ += other.infinite_;
   for (const auto& [digits, exponent] : other.decimals_) add_decimal(digits, exponent);
   terms_ += other.terms_;
   all_ints_ = all_ints_ && other.all_ints_;
@@ -133,14 +150,41 @@ std::string ExactSum::exact_text() const {
   return least == 0 ? text : text + 'e' + std::to_string(least);
 }
 
-double ExactSum::nearest_float() const {
-  const double exact =
-      decimals_.empty() ? static_cast<double>(whole_) : std::strtod(exact_text().c_str(), nullptr);
-  return floats_ == 0 ? exact : static_cast<double>(floats_ + exact);
+std::optional<ExactSum::Decimal> ExactSum::short_form() const {
+  const auto is_used = [](const Decimal& part) { return part.digits != 0; };
+  const auto finest = std::ranges::find_if(decimals_, is_used);
+  int64_t exponent = finest == decimals_.end() ? 0 : std::min<int64_t>(0, finest->exponent);
+  __int128_t sum = 0;
+  const auto add_scaled = [&](const Decimal& part) {
+    if (!is_used(part)) return true;
+    if (part.exponent - exponent > kPieceDigits || part.digits != static_cast<int64_t>(part.digits))
+      return false;
+    sum += part.digits * kPowersOfTen[static_cast<size_t>(part.exponent - exponent)];
+    return true;
+  };
+  if (exponent < -kPieceDigits || !add_scaled({whole_, 0}) || !std::ranges::all_of(decimals_, add_scaled) ||
+      sum != static_cast<int64_t>(sum))
+    return std::nullopt;
+  auto digits = static_cast<int64_t>(sum);
+  for (; exponent < 0 && digits % 10 == 0; ++exponent) digits /= 10;
+  return digits > -kExactInFloat && digits < kExactInFloat ? std::optional(Decimal{digits, exponent})
+                                                           : std::nullopt;
+}
+
+double ExactSum::divided_by(uint64_t divisor) const {
+  if (infinite_ != 0) return infinite_;
+  if (const std::optional<Decimal> sum = short_form()) {
+    // One division of two exact floats rounds only once.
+    const __int128_t below = __int128_t{kPowersOfTen[static_cast<size_t>(-sum->exponent)]} * divisor;
+    if (below < kExactInFloat)
+      return static_cast<double>(static_cast<int64_t>(sum->digits)) /
+             static_cast<double>(static_cast<int64_t>(below));
+  }
+  return std::strtod(exact_text().c_str(), nullptr) / static_cast<double>(divisor);
 }
 
 std::optional<Value> ExactSum::total() const {
-  if (!all_ints_) return Value::of_float(nearest_float());
+  if (!all_ints_) return Value::of_float(divided_by(1));
   if (decimals_.empty() && whole_ == static_cast<int64_t>(whole_))
     return Value::of_int(static_cast<int64_t>(whole_));
   const std::optional<Value> number = parse_number(exact_text());
@@ -150,7 +194,9 @@ std::optional<Value> ExactSum::total() const {
 void ExactSum::save(std::string& out) const {
   ByteWriter state;
   put_wide(state, whole_);
-  put_long(state, floats_);
+  // The format has room for a float that is added to the rest, and for the error of its rounding.
+  state.put_value(Value::of_float(infinite_));
+  state.put_value(Value::of_float(0));
   state.put_count(terms_);
   state.put_flag(all_ints_);
   for (const auto& [digits, exponent] : decimals_) {
@@ -164,13 +210,15 @@ ExactSum ExactSum::restore(std::string_view bytes) {
   ByteReader state(bytes);
   ExactSum sum;
   sum.whole_ = read_wide(state);
-  sum.floats_ = read_long(state);
+  const double rest = state.value().as_float();
+  state.value();
   sum.terms_ = state.count();
   sum.all_ints_ = state.flag();
   while (!state.empty()) {
     sum.decimals_.push_back({read_wide(state), state.integer()});
     ByteReader::require(sum.decimals_.back().exponent <= kMostExponent);
   }
+  sum.add_float(rest);
   return sum;
 }
 

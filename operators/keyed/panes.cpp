@@ -17,11 +17,19 @@ bool reject_objectionable(std::span<const Computation> computations, const Rows&
 }
 
 Panes::Panes(const Aggregation& aggregation, Context& context)
-    : aggregation_(aggregation), context_(context), key_(aggregation.by) {
+    : aggregation_(aggregation),
+      context_(context),
+      computations_(computations_of_task(aggregation.computations, context)),
+      key_(aggregation.by) {
   if (aggregation.window) finder_.emplace(*aggregation.window, context);
 }
 
 void Panes::add(const Rows& rows, Output& out) {
+  for (const Computation& computation : computations_) {
+    if (!computation.order || are_partials(rows)) continue;
+    computation.order->survey(rows.column(*computation.field),
+                              [&](size_t row) { return context_.place_of(rows.origin(row)); });
+  }
   for (size_t done = 0; done < rows.size(); done += kStepRows) add_step(rows.part(done, kStepRows), out);
 }
 
@@ -30,13 +38,13 @@ void Panes::add_step(const Rows& rows, Output& out) {
   for (size_t row = 0; row < rows.size(); ++row) {
     const Rows sound = rows.part(0, next_bad(rows, row));
     while (row < sound.size()) row += add_run(sound, keys, row, out);
-    if (row < rows.size()) reject_objectionable(aggregation_.computations, rows, row, context_);
+    if (row < rows.size()) reject_objectionable(computations_, rows, row, context_);
   }
 }
 
 size_t Panes::next_bad(const Rows& rows, size_t row) const {
   size_t end = rows.size();
-  for (const Computation& computation : aggregation_.computations) {
+  for (const Computation& computation : computations_) {
     if (are_partials(rows) || !computation.field || !computation.is_picky()) continue;
     const std::span<const Value> values = rows.column(*computation.field);
     size_t at = row;
@@ -51,7 +59,8 @@ size_t Panes::add_run(const Rows& rows, std::span<const Value> keys, size_t row,
   size_t count = rows.size() - row;
   if (aggregation_.windowed() && (!finder_ || are_partials(rows))) {
     const auto bounds_of = [&](size_t at) {
-      return PaneBounds{rows.column(1)[at].as_int(), rows.column(0)[at].as_int()};
+      const Value& end = rows.column(1)[at];
+      return end.is_null() ? PaneBounds() : PaneBounds{end.as_int(), rows.column(0)[at].as_int()};
     };
     bounds = bounds_of(row);
     const bool counts_tuples = aggregation_.may_be_late();
@@ -73,14 +82,14 @@ size_t Panes::add_run(const Rows& rows, std::span<const Value> keys, size_t row,
 }
 
 void Panes::add_to(const PaneBounds& bounds, const Rows& rows, std::span<const Value> keys) {
-  const auto [entry, added] = panes_.try_emplace(bounds, aggregation_.computations);
+  const auto [entry, added] = panes_.try_emplace(bounds, computations_);
   Totals& totals = entry->second;
   if (!added) bytes_ -= totals.bytes();
   totals.intern(keys, ids_.data());
   const std::span<const uint32_t> ids(ids_.data(), keys.size());
   const size_t first_state = (aggregation_.windowed() ? kWindowFields : 0) + key_.width();
   for (size_t i = 0; i < totals.width(); ++i) {
-    const std::optional<FieldRef>& field = aggregation_.computations[i].field;
+    const std::optional<FieldRef>& field = computations_[i].field;
     if (are_partials(rows)) {
       totals.aggregator(i).restore(rows.column(first_state + i), ids);
     } else {
@@ -106,7 +115,8 @@ void Panes::save(ByteWriter& state) const {
 void Panes::restore(ByteReader& state) {
   for (size_t count = state.length(); count > 0; --count) {
     const PaneBounds bounds{finder_ ? saved_finite_time(state) : saved_time(state), saved_time(state)};
-    Totals& totals = panes_.try_emplace(bounds, aggregation_.computations).first->second;
+    if (finder_) finder_->trust_unit();
+    Totals& totals = panes_.try_emplace(bounds, computations_).first->second;
     totals.restore(state, key_);
     bytes_ += totals.bytes();
   }
@@ -125,8 +135,9 @@ void Panes::clear() {
 
 std::span<Value> Panes::begin_row(const PaneBounds& bounds, const Value& key, std::span<Value> row) const {
   if (aggregation_.windowed()) {
-    row[0] = Value::of_int(bounds.start);
-    row[1] = Value::of_int(bounds.end);
+    const bool bounded = bounds != PaneBounds();
+    row[0] = bounded ? Value::of_int(bounds.start) : Value();
+    row[1] = bounded ? Value::of_int(bounds.end) : Value();
     row = row.subspan(kWindowFields);
   }
   key_.split(key, row);

@@ -10,7 +10,7 @@
 
 namespace storm {
 
-/// Ordered by the end. Without windows there is one pane, which never ends.
+/// Ordered by the end. Rows of no window have one pane, which never ends.
 struct PaneBounds {
   int64_t end = kAfterAllTime;
   int64_t start = kBeforeAllTime;
@@ -38,6 +38,7 @@ class Panes {
   void save(ByteWriter& state) const;
   void restore(ByteReader& state);
 
+  std::span<const Computation> computations() const { return computations_; }
   bool empty() const { return panes_.empty(); }
   const PaneBounds& first() const { return panes_.begin()->first; }
   Totals take_first();
@@ -64,6 +65,7 @@ class Panes {
 
   const Aggregation& aggregation_;
   Context& context_;
+  std::vector<Computation> computations_;
   KeyColumns key_;
   std::optional<PaneFinder> finder_;
   int64_t combiner_written_ = kBeforeAllTime;

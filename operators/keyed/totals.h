@@ -28,6 +28,7 @@ class Totals {
 
   size_t size() const { return table_.size(); }
   const Value& key(uint32_t id) const { return table_.keys()[id]; }
+  std::span<const Value> keys() const { return table_.keys(); }
   size_t width() const { return aggregators_.size(); }
   Aggregator& aggregator(size_t index) { return *aggregators_[index]; }
   const Aggregator& aggregator(size_t index) const { return *aggregators_[index]; }

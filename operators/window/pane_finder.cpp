@@ -4,6 +4,7 @@
 
 #include "engine/data/text.h"
 #include "operators/io/row_format.h"
+#include "operators/parse/times.h"
 
 namespace storm {
 
@@ -13,20 +14,30 @@ std::optional<int64_t> PaneFinder::pane_of(const Rows& rows, size_t row, Output&
     // A row that was on its way into the queue as a window closed belongs to the next.
     return window.pane_end(std::max(closed_, to_milliseconds(context_.epoch() + rows.arrived())));
   }
-  const Value& time = rows.column(*window.time)[row];
-  if (!is_time(time)) {
-    context_.reject(
-        {rows.origin(row), rows.record(row),
-         fmt::format("{} is {}, not a time in milliseconds", quote(window.time->name), describe(time)),
-         time.is_text() ? "give the field the type time in \"types\" where it is parsed" : ""});
-    return std::nullopt;
-  }
-  const int64_t pane = window.pane_end(time.as_int());
+  if (reject_if_no_time(rows, row)) return std::nullopt;
+  const int64_t pane = window.pane_end(rows.column(*window.time)[row].as_int());
   if (!is_late(pane, rows, row)) return pane;
   count_late(pane, 1, rows.origin(row));
   const auto parent = static_cast<uint32_t>(row);
   out.stream(kLateIndex).extend(1).inherit(rows, {&parent, 1}, plan_.late_fields, 0);
   return std::nullopt;
+}
+
+bool PaneFinder::reject_if_no_time(const Rows& rows, size_t row) {
+  const FieldRef& field = *plan_.spec.time;
+  const Value& time = rows.column(field)[row];
+  if (is_time(time) && (unit_->trusted || closed_ != kBeforeAllTime)) return false;
+  constexpr size_t kDigitsOfMilliseconds = 13;
+  const std::string digits = to_text(time);
+  if (is_time(time) &&
+      (digits.size() == kDigitsOfMilliseconds || time.as_int() < 0 || !has_epoch_length(digits.size()))) {
+    trust_unit();
+    return false;
+  }
+  context_.reject({rows.origin(row), rows.record(row),
+                   fmt::format("{} is {}, not a time in milliseconds", quote(field.name), describe(time)),
+                   time.is_null() ? "" : "give the field the type time in \"types\" where it is parsed"});
+  return true;
 }
 
 size_t PaneFinder::run_in(int64_t pane, const Rows& rows, size_t row) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+#include <memory>
 #include <optional>
 
 #include "engine/api/operator.h"
@@ -10,7 +12,14 @@ namespace storm {
 /// Says which pane each row of a bolt with its own windows belongs to, and deals with those that have none.
 class PaneFinder {
  public:
-  PaneFinder(const WindowPlan& plan, Context& context) : plan_(plan), context_(context) {}
+  /// For constructors.
+  PaneFinder(const WindowPlan& plan, Context& context)
+      : plan_(plan), context_(context), unit_(context.shared<Unit>()) {
+    if (plan.spec.time && plan.spec.time->type == FieldType::Time) trust_unit();
+  }
+
+  /// Its times are milliseconds whatever their size, as when an earlier run has taken some.
+  void trust_unit() { unit_->trusted = true; }
 
   /// The end of the row's pane. Nothing if it has no time, and so was rejected, or came too late, and so
   /// went to the stream `late`.
@@ -32,8 +41,17 @@ class PaneFinder {
   void count_late(int64_t pane, uint64_t tuples, Origin origin);
 
  private:
+  /// Shared by the tasks: whether they have had a time that looks like milliseconds.
+  struct Unit {
+    std::atomic<bool> trusted = false;
+  };
+
+  /// Rejects the row if it has no time in milliseconds, and says whether.
+  bool reject_if_no_time(const Rows& rows, size_t row);
+
   const WindowPlan& plan_;
   Context& context_;
+  std::shared_ptr<Unit> unit_;
   int64_t closed_ = kBeforeAllTime;
   int64_t written_ = kBeforeAllTime;
   bool warned_ = false;

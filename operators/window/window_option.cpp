@@ -41,7 +41,7 @@ void read_event_time(const Planning& planning, const Node& window, WindowSpec& s
   const Node* time = window.find("time");
   const Node* lag = window.find("lag");
   if (time != nullptr && planning.read().text(*time, "\"time\"")) spec.time = planning.field(*time);
-  if (spec.time && spec.time->type == FieldType::Text) {
+  if (spec.time && holds_text(spec.time->type)) {
     diagnostics.warn(time->place, fmt::format("{} is text, but a window needs a time", quote(time->text)),
                      fmt::format("where it is parsed, add types: {{{}: time}}", time->text));
   }
@@ -84,6 +84,7 @@ std::optional<WindowPlan> plan_window(const Planning& planning) {
   read_extent(planning, window, plan.spec);
   read_event_time(planning, window, plan.spec);
   if (plan.spec.time) plan.late_fields = common_fields(planning);
+  if (plan.spec.time && !plan.spec.lag) plan.awaited = planning.await_all(R"(give its window a "lag")");
   return plan;
 }
 
@@ -96,6 +97,7 @@ void add_window_fields(Schema& schema) {
 void apply_window(const WindowPlan& window, Blueprint& blueprint) {
   add_window_fields(blueprint.streams.front().schema);
   blueprint.window = window.spec;
+  blueprint.awaited = window.awaited;
   if (!window.spec.time) return;
   blueprint.streams.push_back(
       {std::string(kLateStream), {{window.late_fields.begin(), window.late_fields.end()}}});

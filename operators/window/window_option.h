@@ -17,6 +17,8 @@ struct WindowPlan {
   WindowSpec spec;
   /// What a late tuple keeps: the fields that all inputs have. None if the clock decides.
   std::vector<FieldRef> late_fields;
+  /// All of them if its windows close only when the input ends.
+  AwaitedInputs awaited;
 };
 
 std::optional<WindowPlan> plan_window(const Planning& planning);

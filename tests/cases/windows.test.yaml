@@ -364,3 +364,11 @@ cases:
       streams: [{from: busy, to: count}, {from: quiet, to: count}]
     simulate: true
     stats: {count.late: 1}
+
+  - name: a time in seconds that is not typed would land in 1970
+    topology: |
+      spouts: [{id: rows, type: values, options: {fields: [k, ts], rows: [[a, 1772442301]]}}]
+      bolts: [{id: count, type: counter, options: {window: {length: 1m, time: ts}}}]
+      streams: [{from: rows, to: count}]
+    status: 1
+    stderr: ['"ts" is 1772442301, not a time in milliseconds', types]

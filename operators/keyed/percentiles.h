@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/data/value.h"
+
+namespace storm {
+
+/// Counts numbers for their percentiles, in bounded memory and whatever their order.
+///
+/// It is exact up to kMostExact different ones. Past that it counts them in buckets that span less than 0.8%
+/// both of their value and of the spread of all. The least of a bucket stands for it, so a result is always a
+/// number that occurred.
+class Percentiles {
+ public:
+  static constexpr size_t kMostExact = 1000;
+
+  /// An int, or a float that is not NaN.
+  void add(const Value& number);
+  void merge(const Percentiles& other);
+
+  /// By the nearest rank; null if there are no numbers.
+  Value at(double percent) const;
+
+  void save(std::string& out) const;
+  static Percentiles restore(std::string_view bytes);
+  size_t extra_bytes() const { return buckets_.size() * sizeof(Bucket); }
+
+ private:
+  /// It holds every int and every float exactly.
+  using Number = long double;
+
+  struct Bucket {
+    Number least;
+    int64_t count;
+  };
+
+  /// Where the bucket of this number begins. Buckets only ever widen, by merging.
+  Number floor_of(Number number) const;
+  double scale_of_spread() const;
+  void coarsen();
+  /// Merges the buckets that have come to share their floor.
+  void coalesce();
+
+  /// Ascending.
+  std::vector<Bucket> buckets_;
+  Number greatest_ = 0;
+  /// The greatest power of two in the spread, once it is no longer exact; else 0.
+  double scale_ = 0;
+};
+
+}  // namespace storm
