@@ -46,8 +46,11 @@ Blueprint plan_filter(const Planning& planning) {
   config.where =
       lua::check_expression(planning.options().node("where"), "\"where\"", fields, planning.diagnostics());
   const bool varies = config.where.varies;
+  std::vector<std::string> evaluates;
+  for (const size_t field : config.where.parameters) evaluates.push_back(fields[field].name);
   return {.make_bolt = tasks_of<Filter>(std::move(config)),
           .streams = {planning.passed_stream(fields)},
+          .evaluates = std::move(evaluates),
           .rejects = true,
           .passes_origins = true,
           .depends_on_tasks = varies,

@@ -3,10 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "engine/data/text.h"
 #include "operators/lua/code.h"
+#include "operators/lua/comparisons.h"
 #include "operators/lua/sandbox.h"
+#include "operators/lua/untyped_comparison.h"
+#include "operators/parse/untyped.h"
 
 namespace storm::lua {
 namespace {
@@ -16,19 +20,8 @@ using Type = Token::Type;
 /// Lua allows a function 200 locals.
 constexpr size_t kMostParameters = 150;
 
-bool is_one_of(std::string_view text, std::initializer_list<std::string_view> choices) {
-  return std::ranges::find(choices, text) != choices.end();
-}
-
-bool compares(const Token& token) {
-  return is_one_of(token.text, {"==", "~=", "<", "<=", ">", ">="});
-}
-
-/// Whether the token takes its neighbour as an operand before a comparison could.
-bool binds_tightly(const Token& token) {
-  return is_one_of(token.text, {"+", "-", "*", "/", "//", "%", "^", "#", "..", "&", "|", "~", "<<", ">>", ":",
-                                ".", "[", "not"});
-}
+/// What an operand of a comparison is known to be.
+enum class Known : uint8_t { Nothing, Number, UntypedText, TypedText, OtherConstant };
 
 /// Turns the fields that code names into the parameters of a function.
 class Binder {
@@ -36,6 +29,7 @@ class Binder {
   Binder(const Code& code, std::span<const Field> fields, Diagnostics& diagnostics)
       : code_(code), tokens_(code.tokens()), fields_(fields), diagnostics_(diagnostics) {
     for (const Field& field : fields) names_.push_back(field.name);
+    for (size_t i = 0; i < tokens_.size(); ++i) pieces_.emplace_back(tokens_[i].text);
   }
 
   Formula bind(std::string label) {
@@ -54,7 +48,8 @@ class Binder {
       diagnostics_.error(code_.place(0),
                          fmt::format("this uses more than the limit of {} fields", kMostParameters));
     }
-    formula_.chunk = as_function(rewritten_ + code_.text().substr(copied_), code_.form(), parameters_);
+    for (const Comparison& comparison : find_comparisons(tokens_)) bind_comparison(comparison);
+    formula_.chunk = chunk();
     return formula_;
   }
 
@@ -119,25 +114,75 @@ class Binder {
     }
     const Field& field = fields_[position];
     if (first == 0 && last + 1 == tokens_.size()) formula_.type = field.type;
-    if (field.type != FieldType::Text || !is_compared_with_number(first, last)) return;
-    diagnostics_.warn(code_.place(tokens_[first].offset),
-                      fmt::format("{} is text, which never equals a number and cannot be ordered with one",
-                                  quote(field.name)),
-                      "convert it with tonumber(), or give it a type with \"types\" where it is read");
+    fields_at_[{first, last + 1}] = &field;
   }
 
-  bool is_compared_with_number(size_t first, size_t last) const {
-    const size_t right = last + (tokens_[last + 2].text == "-" ? 3 : 2);
-    if (compares(tokens_[last + 1]) && tokens_[right].type == Type::Number) {
-      return !binds_tightly(tokens_[first - 1]) && tokens_[right + 1].text != "..";
+  Known known_of(size_t first, size_t end) const {
+    if (const auto field = fields_at_.find({first, end}); field != fields_at_.end()) {
+      const FieldType type = field->second->type;
+      if (holds_text(type)) return holds_typed_text(type) ? Known::TypedText : Known::UntypedText;
+      return holds_numbers(type) ? Known::Number : Known::Nothing;
     }
-    return compares(tokens_[first - 1]) && tokens_[first - 2].type == Type::Number &&
-           tokens_[first - 3].text != ".." && !binds_tightly(tokens_[last + 1]);
+    const Token token = tokens_[first];
+    if (end == first + 1 && token.type == Type::String) {
+      const std::string text = value_of_string(token.text);
+      return spells_number(Value::of_text(text)) ? Known::UntypedText : Known::OtherConstant;
+    }
+    if (end == first + 1 && token.is_one_of({"nil", "true", "false"})) return Known::OtherConstant;
+    if (token.text == "(" && tokens_[end - 1].text == ")" && fields_at_.contains({first + 1, end - 1}))
+      return known_of(first + 1, end - 1);
+    // Without calls and the like, only a calculation has a numeral or an operator in it.
+    bool calculates = false;
+    for (size_t i = first; i < end; ++i) {
+      if (tokens_[i].is_one_of({"(", "[", "{", "..", "not", "function"}) || tokens_[i].compares())
+        return Known::Nothing;
+      calculates = calculates || tokens_[i].type == Type::Number || tokens_[i].calculates();
+    }
+    return calculates ? Known::Number : Known::Nothing;
+  }
+
+  /// Makes it a call, unless Lua's own result is sure to be the same.
+  void bind_comparison(const Comparison& comparison) {
+    const auto [first, sign, end] = comparison;
+    const Known left = known_of(first, sign);
+    const Known right = known_of(sign + 1, end);
+    const auto either_is = [&](Known known) { return left == known || right == known; };
+    if (either_is(Known::TypedText) && either_is(Known::Number))
+      warn_of_typed_text(left == Known::TypedText ? first : sign + 1);
+    const bool text_identity =
+        tokens_[sign].is_one_of({"==", "~="}) && left == Known::UntypedText && right == left;
+    if (either_is(Known::TypedText) || either_is(Known::OtherConstant) || text_identity ||
+        (left == Known::Number && right == Known::Number))
+      return;
+    const auto* const call =
+        std::ranges::find(untyped_comparisons(), tokens_[sign].text, &UntypedComparison::sign);
+    pieces_[first].insert(0, fmt::format(" {}(", call->name));
+    pieces_[sign] = ", ";
+    // The brackets keep a call that gives no value from leaving an argument out.
+    pieces_[sign + 1].insert(0, "(");
+    pieces_[end - 1] += "))";
+  }
+
+  void warn_of_typed_text(size_t at) {
+    const Field& field = *fields_at_.lower_bound({at, at})->second;
+    diagnostics_.warn(code_.place(tokens_[at].offset),
+                      fmt::format("{} is text, which never equals a number and cannot be ordered with one",
+                                  quote(field.name)),
+                      "convert it with tonumber(), or give it another type with \"types\" where it is read");
   }
 
   void replace(size_t first, size_t last, const std::string& text) {
-    rewritten_ += code_.text().substr(copied_, tokens_[first].offset - copied_) + text + " ";
-    copied_ = tokens_[last].end();
+    for (size_t i = first; i <= last; ++i) pieces_[i] = i == first ? text + " " : "";
+  }
+
+  /// With its lines numbered as they were.
+  std::string chunk() const {
+    std::vector<std::string> calls;
+    for (const UntypedComparison& comparison : untyped_comparisons()) calls.emplace_back(comparison.name);
+    std::string code;
+    for (size_t i = 0, copied = 0; i < tokens_.size(); copied = tokens_[i++].end())
+      code.append(code_.text(), copied, tokens_[i].offset - copied).append(pieces_[i]);
+    return fmt::format("local {} = ...; {}", join(calls), as_function(code, code_.form(), parameters_));
   }
 
   /// If a field whose name is no identifier was written around this offset as if it were one, says how to.
@@ -160,9 +205,10 @@ class Binder {
   std::set<std::string> globals_;
   size_t reported_until_ = 0;
   std::vector<std::string> parameters_;
-  /// The code before `copied_`, as it is to be compiled.
-  std::string rewritten_;
-  size_t copied_ = 0;
+  /// By the first of the tokens that stand for it, and their end.
+  std::map<std::pair<size_t, size_t>, const Field*> fields_at_;
+  /// By token: what is to be compiled in its place.
+  std::vector<std::string> pieces_;
   Formula formula_;
 };
 

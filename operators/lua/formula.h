@@ -14,7 +14,7 @@ namespace storm::lua {
 struct Formula {
   /// What messages call it, such as `"where"`.
   std::string label;
-  /// Gives the function.
+  /// Takes the functions of untyped_comparisons, and gives the function.
   std::string chunk;
   /// The fields that it takes, as positions among those that it was checked against.
   std::vector<size_t> parameters;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "engine/data/errors.h"
+#include "operators/lua/untyped_comparison.h"
 
 namespace storm::lua {
 
@@ -10,7 +11,12 @@ Function::Function(Sandbox& sandbox, const Formula& formula) : sandbox_(&sandbox
   lua_State* lua = sandbox.state();
   sandbox.clear();
   const int status = luaL_loadbufferx(lua, formula.chunk.data(), formula.chunk.size(), kChunkName, "t");
-  if (status != LUA_OK || !sandbox.call(0)) throw RunError(sandbox.explain(lua, formula.label));
+  order_extremes_as_untyped(lua);
+  if (status != LUA_OK) throw RunError(sandbox.explain(lua, formula.label));
+  for (const UntypedComparison& comparison : untyped_comparisons())
+    lua_pushcfunction(lua, comparison.function);
+  if (!sandbox.call(static_cast<int>(untyped_comparisons().size())))
+    throw RunError(sandbox.explain(lua, formula.label));
   index_ = sandbox.pin();
 }
 

@@ -123,6 +123,7 @@ class MapPlanner {
     const bool varies = std::ranges::any_of(config_.steps, &lua::Formula::varies, &MapConfig::Step::formula);
     return {.make_bolt = tasks_of<Map>(std::move(config_)),
             .streams = {planning_.passed_stream(std::move(fields))},
+            .evaluates = std::move(evaluated_),
             .rejects = true,
             .passes_origins = true,
             .depends_on_tasks = varies,
@@ -149,7 +150,12 @@ class MapPlanner {
     if (planning_.read().text(code, label)) {
       step.formula = lua::check_expression(code, label, visible_.fields, planning_.diagnostics());
     }
-    for (const size_t position : step.formula.parameters) step.arguments.push_back(use(position, code));
+    for (const size_t position : step.formula.parameters) {
+      step.arguments.push_back(use(position, code));
+      // A field alone is only copied.
+      const std::string& read = visible_.fields[position].name;
+      if (read != code.text) evaluated_.push_back(read);
+    }
 
     const size_t position = visible_.find(name.text).value_or(visible_.size());
     if (position < input_.first()) {
@@ -185,6 +191,7 @@ class MapPlanner {
   std::vector<size_t> slots_;
   /// Positions in `visible_`.
   std::vector<size_t> emitted_;
+  std::vector<std::string> evaluated_;
   MapConfig config_;
 };
 

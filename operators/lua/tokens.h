@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string_view>
 #include <vector>
@@ -15,6 +16,14 @@ struct Token {
   size_t offset = 0;
 
   size_t end() const { return offset + text.size(); }
+  bool is_one_of(std::initializer_list<std::string_view> choices) const {
+    return std::ranges::find(choices, text) != choices.end();
+  }
+  bool compares() const { return is_one_of({"==", "~=", "<", "<=", ">", ">="}); }
+  /// Whether it is an operator that gives a number.
+  bool calculates() const {
+    return is_one_of({"+", "-", "*", "/", "//", "%", "^", "&", "|", "~", "<<", ">>"});
+  }
 };
 
 /// Lua code without its comments. It is for finding places and giving advice, so it takes any text;

@@ -68,14 +68,14 @@ cases:
     status: 1
     stderr: not valid UTF-8
 
-  - name: text compared with a number is warned of
+  - name: typed text that is compared with a number is warned of
     topology: |
       spouts: [{id: read, type: line-reader}]
-      bolts: [{id: pick, type: filter, options: {where: "#line == 1 or line == 200"}}]
-      streams: [{from: read, to: pick}]
+      bolts: [{id: pick, type: filter, options: {where: "#word == 1 or word == 200"}}, {id: split, type: normalizer}]
+      streams: [{from: read, to: split}, {from: split, to: pick}]
     stdin: "200\nx\n"
     expect: "x\n"
-    stderr: ':2:66: warning: "line" is text'
+    stderr: ':2:66: warning: "word" is text'
   - name: a syntax error is shown at its place in a block
     topology: |
       spouts: [{id: read, type: line-reader}]
