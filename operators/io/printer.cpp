@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
+#include <set>
 
 #include "engine/api/registry.h"
 #include "engine/data/text.h"
@@ -19,10 +21,27 @@ std::optional<Format> format_named(const std::string& name) {
   return static_cast<Format>(found - format_names().begin());
 }
 
-Format format_of_file(const std::string& path) {
-  const std::string extension = ascii_lower(std::filesystem::path(path).extension().string());
-  if (extension == ".json" || extension == ".jsonl" || extension == ".ndjson") return Format::Json;
-  return extension == ".csv" ? Format::Csv : Format::Tsv;
+/// The format that a file's name promises, if any. It reports one that cannot be written.
+std::optional<Format> format_of_file(const Planning& planning, std::filesystem::path path) {
+  static const std::map<std::string, Format> kFormats = {{".json", Format::Json},   {".jsonl", Format::Json},
+                                                         {".ndjson", Format::Json}, {".csv", Format::Csv},
+                                                         {".tsv", Format::Tsv},     {".tab", Format::Tsv}};
+  static const std::set<std::string> kBinary = {".parquet", ".avro", ".xlsx", ".xls", ".ods"};
+  static const std::set<std::string> kArchives = {".zip", ".bz2", ".xz", ".lz4"};
+  const auto extension = [&] { return ascii_lower(path.extension().string()); };
+  if (extension() == ".gz" || extension() == ".zst") path.replace_extension();
+  if (kBinary.contains(extension())) {
+    planning.error(
+        "path", fmt::format("a printer writes text, so it cannot make a {} file", extension()),
+        extension() == ".parquet"
+            ? R"(write a .csv file, and then run: duckdb -c "COPY (FROM 'out.csv') TO 'out.parquet'")"
+            : "write a .csv or .jsonl file, and convert that");
+  } else if (kArchives.contains(extension())) {
+    planning.error("path", fmt::format("a printer cannot make a {} file", extension()),
+                   "end the name in .gz or .zst to compress it");
+  }
+  const auto found = kFormats.find(extension());
+  return found == kFormats.end() ? std::nullopt : std::optional(found->second);
 }
 
 /// Inputs with the same names share a layout, in whatever order they have them.
@@ -41,7 +60,8 @@ void plan_layouts(const Planning& planning, PrinterConfig& config) {
       for (const Field& field : schema.fields) config.layouts.back().push_back({field});
     }
     config.inputs.push_back({layout});
-    for (const PrintedField& field : config.layouts[layout]) {
+    for (PrintedField& field : config.layouts[layout]) {
+      field.type = common_type(field.type, schema.fields[schema.find(field.name).value_or(0)].type);
       config.inputs.back().positions.push_back(schema.find(field.name).value_or(0));
     }
     if (config.with_task && schema.find("task")) {
@@ -71,8 +91,12 @@ void plan_sort(const Planning& planning, PrinterConfig& config) {
     const bool descending = name.text.starts_with('-') && !planning.main_input().schema.find(name.text);
     if (descending) name.text.erase(0, 1);
     const bool by_task = config.with_task && name.text == "task";
-    config.sort.push_back({by_task ? std::nullopt : std::optional(planning.field(name)),
-                           descending ? Direction::Descending : Direction::Ascending});
+    PrinterConfig::SortField& sorted = config.sort.emplace_back(
+        PrinterConfig::SortField{by_task ? FieldType::Int : planning.field(name).type,
+                                 descending ? Direction::Descending : Direction::Ascending});
+    for (const std::vector<PrintedField>& layout : config.layouts)
+      sorted.positions.push_back(
+          static_cast<size_t>(std::ranges::find(layout, name.text, &PrintedField::name) - layout.begin()));
   }
 }
 
@@ -84,13 +108,19 @@ Blueprint plan_printer(const Planning& planning) {
                        .raw = options.flag("raw")};
   if (const auto path = options.optional_text("path"); path && path != "-") {
     config.path = planning.path(*path);
-    config.format = config.format.value_or(format_of_file(*path));
+    const std::optional<Format> promised = format_of_file(planning, *path);
+    if (!config.format) config.format = promised;
   }
   plan_layouts(planning, config);
+  if (const auto obstacle = config.format == Format::Lines ? obstacle_to_lines(config) : std::nullopt)
+    planning.error("format", *obstacle, "keep one of them in a map before it, or use tsv");
   plan_decimals(planning, config);
   plan_sort(planning, config);
   const auto shared = std::make_shared<const PrinterConfig>(config);
   return {.make_bolt = [shared](Context& context) { return make_printer(*shared, context); },
+          .awaited = config.sort.empty()
+                         ? AwaitedInputs()
+                         : planning.await_all(R"(leave out "sort"; a ranker can order each window)"),
           .output_path = config.path,
           .prints = !config.path,
           .depends_on_tasks = config.with_task,
@@ -101,33 +131,44 @@ Blueprint plan_printer(const Planning& planning) {
 
 }  // namespace
 
+std::optional<std::string> obstacle_to_lines(const PrinterConfig& config) {
+  for (const std::vector<PrintedField>& layout : config.layouts) {
+    if (layout.size() == 1) continue;
+    return fmt::format("the format lines prints one field, but these rows have {}: {}", layout.size(),
+                       join(Schema{{layout.begin(), layout.end()}}.names()));
+  }
+  return std::nullopt;
+}
+
 OperatorSpec printer_operator() {
   return {
       .name = "printer",
       .role = Role::Sink,
       .summary = "Prints rows as they come, or at the end when sorting.",
-      .options =
-          {{.name = "format",
-            .type = OptionType::Choice,
-            .help =
-                "By default a file's follows its extension, and stdout's is table on a terminal, else tsv.",
-            .choices = format_names()},
-           {.name = "path", .help = "A file to write in place of stdout.", .may_change = true},
-           {.name = "sort",
-            .type = OptionType::Fields,
-            .help = "The fields to sort by, with - before each descending one. Ties go by all fields."},
-           {.name = "limit", .type = OptionType::Integer, .help = "Print only this many rows."},
-           {.name = "decimals",
-            .type = OptionType::Map,
-            .help = "Fields, each with the places to round it to."},
-           {.name = "with-task",
-            .type = OptionType::Flag,
-            .help = "Put the field task, the index of the printing task, first.",
-            .fallback = "false"},
-           {.name = "raw",
-            .type = OptionType::Flag,
-            .help = "In csv, put no ' before text that a spreadsheet would take for a formula.",
-            .fallback = "false"}},
+      .options = {{.name = "format",
+                   .type = OptionType::Choice,
+                   .help = "By default that of the file's extension, or table on a terminal; else lines for "
+                           "one field and tsv for more.",
+                   .choices = format_names()},
+                  {.name = "path",
+                   .help = "A file to write in place of stdout. One that ends in .gz or .zst is compressed.",
+                   .may_change = true},
+                  {.name = "sort",
+                   .type = OptionType::Fields,
+                   .help =
+                       "The fields to sort by, with - before each descending one. Ties go by all fields."},
+                  {.name = "limit", .type = OptionType::Integer, .help = "Print only this many rows."},
+                  {.name = "decimals",
+                   .type = OptionType::Map,
+                   .help = "Fields, each with the places to round it to."},
+                  {.name = "with-task",
+                   .type = OptionType::Flag,
+                   .help = "Put the field task, the index of the printing task, first.",
+                   .fallback = "false"},
+                  {.name = "raw",
+                   .type = OptionType::Flag,
+                   .help = "In csv, put no ' before text that a spreadsheet would take for a formula.",
+                   .fallback = "false"}},
       .example = R"(spouts:
   - {id: prices, type: values, options: {fields: [item, price], rows: [[nut, 0.1], [bolt, 0.256]]}}
 bolts:

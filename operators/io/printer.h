@@ -17,13 +17,14 @@ struct PrinterConfig {
     std::vector<size_t> positions;
   };
   struct SortField {
-    /// Absent for `task`.
-    std::optional<FieldRef> field;
+    FieldType type;
     Direction direction;
+    /// By layout.
+    std::vector<size_t> positions;
   };
 
   std::optional<std::string> path;
-  /// Of a file, always set. Of stdout, `--format` wins.
+  /// As the option or the file's name has it. Of stdout, `--format` wins.
   std::optional<Format> format;
   std::vector<std::vector<PrintedField>> layouts;
   std::vector<Input> inputs;
@@ -32,6 +33,9 @@ struct PrinterConfig {
   bool with_task = false;
   bool raw = false;
 };
+
+/// Why it cannot print in the format `lines`, if so.
+std::optional<std::string> obstacle_to_lines(const PrinterConfig& config);
 
 /// The tasks of a printer share their output, so its order, limit and header are those of the component.
 std::unique_ptr<Bolt> make_printer(const PrinterConfig& config, Context& context);

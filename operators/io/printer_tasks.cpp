@@ -1,5 +1,7 @@
 #include "operators/io/printer_tasks.h"
 
+#include "engine/data/errors.h"
+
 namespace storm {
 namespace {
 
@@ -73,13 +75,17 @@ class StreamingPrinter final : public Bolt {
 
 Listing open_listing(const PrinterConfig& config, Context& context) {
   Sink& sink = context.open_sink(config.path);
-  Format format = config.format.value_or(sink.is_terminal() ? Format::Table : Format::Tsv);
-  if (!config.path) format = context.settings().format.value_or(format);
+  std::optional<Format> format = config.format;
+  if (!config.path && context.settings().format) format = context.settings().format;
+  if (!format && !config.path && sink.is_terminal()) format = Format::Table;
+  if (const auto obstacle = format == Format::Lines ? obstacle_to_lines(config) : std::nullopt)
+    throw RunError(*obstacle + "; use --format tsv");
   std::vector<RowFormat> layouts;
   layouts.reserve(config.layouts.size());
   for (const std::vector<PrintedField>& fields : config.layouts)
-    layouts.emplace_back(format, fields, config.raw);
-  return {sink, format, std::move(layouts)};
+    layouts.emplace_back(format.value_or(fields.size() == 1 ? Format::Lines : Format::Tsv), fields,
+                         config.raw);
+  return {sink, format.value_or(Format::Tsv), std::move(layouts)};
 }
 
 std::unique_ptr<Bolt> make_printer(const PrinterConfig& config, Context& context) {

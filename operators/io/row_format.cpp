@@ -6,6 +6,8 @@
 #include <cmath>
 
 #include "engine/data/text.h"
+#include "operators/io/decimals.h"
+#include "operators/parse/untyped.h"
 
 namespace storm {
 namespace {
@@ -60,15 +62,10 @@ void append_csv(std::string& out, std::string_view text, bool raw) {
   if (quoted) out += '"';
 }
 
-void append_rounded(std::string& out, const Value& number, int decimals) {
-  if (number.is_float()) {
-    const std::string digits = fmt::format("{:.{}f}", number.as_float(), decimals);
-    out.append(digits,
-               digits.starts_with('-') && digits.find_first_not_of("-0.") == std::string::npos ? 1 : 0);
-    return;
-  }
-  append_text(out, number);
-  if (decimals > 0) out.append(".").append(static_cast<size_t>(decimals), '0');
+bool is_rounded(const Value& value, const PrintedField& field) {
+  if (!field.decimals) return false;
+  if (value.is_number()) return std::isfinite(value.as_number());
+  return may_hold_untyped_text(field.type) && spells_number(value);
 }
 
 }  // namespace
@@ -125,16 +122,17 @@ void RowFormat::append(std::string& out, std::span<const Value* const> columns, 
 void RowFormat::append_cell(std::string& out, const Value& value, const PrintedField& field) const {
   const bool for_people = format_ == Format::Table || format_ == Format::Csv;
   const bool as_time = for_people && field.type == FieldType::Time && value.is_int();
-  if (format_ == Format::Table) out += value.is_number() && !as_time ? '>' : '<';
-  if (value.is_text()) {
+  const bool rounded = !as_time && is_rounded(value, field);
+  if (format_ == Format::Table) out += rounded || (value.is_number() && !as_time) ? '>' : '<';
+  if (rounded) {
+    append_with_decimals(out, unpadded(to_text(value)), *field.decimals);
+  } else if (value.is_text()) {
     append_string(out, value.as_text());
   } else if (format_ == Format::Json &&
              (value.is_null() || (value.is_float() && !std::isfinite(value.as_float())))) {
     out += "null";
   } else if (as_time) {
     out += format_time(value.as_int());
-  } else if (field.decimals && value.is_number()) {
-    append_rounded(out, value, *field.decimals);
   } else {
     append_text(out, value);
   }

@@ -39,7 +39,7 @@ class Values final : public Spout {
 /// The type that all values of a column have, nulls aside.
 FieldType column_type(const ValuesConfig& config, size_t column) {
   constexpr std::array kByKind = {FieldType::Any, FieldType::Bool, FieldType::Int, FieldType::Float,
-                                  FieldType::Text};
+                                  FieldType::Untyped};
   std::optional<Kind> kind;
   for (const std::vector<Value>& row : config.rows) {
     if (row[column].is_null()) continue;

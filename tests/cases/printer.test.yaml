@@ -38,10 +38,17 @@ cases:
   - name: sort, limit and decimals
     args: [--set, "print.options={sort: -n, limit: 2, decimals: {n: 1}}"]
     expect: "a\\tb\\\\\t10.0\nsay \"x\",\\ny\t0.3\n"
-  - name: sorting numeric text warns
-    args: [--set, print.options.sort=name, --set, "rows.options.rows=[['9', 1], ['10', 2]]"]
-    expect: "10\t2\n9\t1\n"
-    stderr: types
   - {name: sort by no field, args: [--set, print.options.sort=-nmae], status: 2, stderr: 'did you mean "name"?'}
   - {name: an unknown format, args: [--format, jsno], status: 2, stderr: 'did you mean "json"?'}
   - {name: a file in no folder, args: [--set, print.options.path=missing/out.tsv], status: 1, stderr: missing/out.tsv}
+  - name: one field is printed as it is
+    args: [--set, "rows.options={fields: [line], rows: [['{\"a\":\"b\\\\c\"}'], [\"x\\ty\"], [null]]}"]
+    expect: "{\"a\":\"b\\\\c\"}\nx\ty\n\n"
+  - name: unless tsv is asked for
+    args: [--format, tsv, --set, "rows.options={fields: [line], rows: [[\"x\\ty\"]]}"]
+    expect: "x\\ty\n"
+  - {name: lines of two fields, args: [--set, print.options.format=lines], status: 2, stderr: "these rows have 2: name, n"}
+  - {name: --format lines of two fields, args: [--format, lines], status: 1, stderr: use --format tsv}
+  - {name: a Parquet file, args: [--set, print.options.path=out.Parquet], status: 2, stderr: duckdb}
+  - {name: a compressed workbook, args: [--set, print.options.path=out.xlsx.gz], status: 2, stderr: cannot make a .xlsx file}
+  - {name: another compression, args: [--set, print.options.path=out.csv.xz], status: 2, stderr: .gz or .zst}

@@ -2,7 +2,7 @@ topology: shell.yaml
 cases:
   - name: passes text through a child unchanged
     stdin: "a \"b\" \\ c\nend\n日本 😀\n"
-    expect: "a \"b\" \\\\ c\nend\n日本 😀\n"
+    expect: "a \"b\" \\ c\nend\n日本 😀\n"
   - name: ends cleanly without any input
     expect: ""
   - name: takes JSON's types, and lists and objects as JSON text
