@@ -119,11 +119,15 @@ class CoGroup final : public Bolt {
         row_codec::check_values(record.payload(), config_.join.sides[side].schema.size());
     ByteReader::require(row_codec::check_values(behind, origins).empty());
     if (finder_) first_end_ = std::min(first_end_, WindowKeys::checked_end(record));
-    const std::string_view kept(record.key().begin(), behind.begin());
-    groups_.sorter(side).add(record.key().size(), kept.size() + row_codec::kValueBytes, [&](char* out) {
-      out = std::ranges::copy(kept, out).out;
-      return origins == 0 ? out : row_codec::put(out, row_codec::value_of(Origin()));
-    });
+    const std::string_view row(record.payload().begin(), behind.begin());
+    const Value bare_key = keys_.of_saved(row, side);
+    const Value key = finder_ ? window_keys_.of(WindowKeys::checked_end(record), bare_key) : bare_key;
+    const std::string_view key_bytes = key.as_text();
+    groups_.sorter(side).add(key_bytes.size(), key_bytes.size() + row.size() + row_codec::kValueBytes,
+                             [&](char* out) {
+                               out = std::ranges::copy(row, std::ranges::copy(key_bytes, out).out).out;
+                               return origins == 0 ? out : row_codec::put(out, row_codec::value_of(Origin()));
+                             });
   }
 
   void find_panes(const Rows& rows, Output& out) {
@@ -228,12 +232,17 @@ Blueprint plan_co_group(const Planning& planning) {
                    R"(the window of a join needs a "length", since "slide" alone gives running totals)");
   }
   const JoinerPlan joiner = plan_joiner(*join, bounds.fields, planning);
-  Blueprint blueprint{.streams = {planning.stream(joiner.fields)},
+  const bool emits_pairs = !window && !joiner.whole_keys;
+  Blueprint blueprint{.streams = {emits_pairs ? joined_stream(*join, joiner.fields, planning)
+                                              : planning.stream(joiner.fields)},
                       .keying = join_keying(*join, planning, joiner.whole_keys),
                       .rejects = true,
                       .depends_on_order = planning.options().has("buffer")};
   const LateRows late(planning.inputs());
   if (window) apply_window(*window, blueprint);
+  if (!window)
+    blueprint.awaited =
+        planning.await_all(R"(give it a "window", or use a hash-join if only one input is endless)");
   if (window && window->spec.time) blueprint.streams[kLateIndex].schema = late.schema();
   blueprint.keeps = Keeps::State;
   blueprint.make_bolt = tasks_of<CoGroup>(

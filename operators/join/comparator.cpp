@@ -1,7 +1,6 @@
 #include "operators/join/comparator.h"
 
 #include <fmt/core.h>
-#include <utf8proc.h>
 
 #include <algorithm>
 #include <cmath>
@@ -9,26 +8,16 @@
 
 #include "engine/data/text.h"
 #include "operators/lua/function.h"
+#include "operators/parse/untyped.h"
+#include "operators/text/words.h"
 
 namespace storm {
 namespace {
 
-/// Unicode's full case folding, in NFC: "Straße" meets "STRASSE".
 class IgnoreCase final : public Comparator {
   std::optional<Value> form_of(const Value& value) override {
     if (!value.is_text()) return value;
-    const std::string_view text = value.as_text();
-    if (std::ranges::all_of(text, is_ascii)) {
-      folded_ = ascii_lower(text);
-      return Value::of_text(folded_);
-    }
-    utf8proc_uint8_t* mapped = nullptr;
-    const utf8proc_ssize_t size =
-        utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &mapped,
-                     static_cast<utf8proc_option_t>(UTF8PROC_CASEFOLD | UTF8PROC_COMPOSE));
-    const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(mapped, std::free);
-    if (size < 0) throw std::bad_alloc();
-    folded_.assign(mapped, mapped + size);
+    folded_ = fold_case(value.as_text());
     return Value::of_text(folded_);
   }
 
@@ -37,16 +26,16 @@ class IgnoreCase final : public Comparator {
 
 class ByNumber final : public Comparator {
   std::optional<Value> form_of(const Value& value) override {
-    if (value.is_null() || (value.is_text() && trim(value.as_text()).empty())) return Value();
-    const std::optional<Value> number = number_in(value);
+    const std::optional<Value> number = as_number(value);
     // Rounding would make different ids meet.
     const bool rounded =
-        value.is_text() && number && number->is_float() && std::abs(number->as_float()) >= 0x1p53;
+        value.is_text() && number &&
+        (number->is_text() || (number->is_float() && std::abs(number->as_float()) >= 0x1p53));
     return rounded ? std::nullopt : number;
   }
 
   std::string cause(const Value& value) const override {
-    if (number_in(value))
+    if (spells_number(value))
       return fmt::format("the key {} has too many digits to compare as a number", describe(value));
     return fmt::format("the key {} is no number, which \"compare\" asks for", describe(value));
   }

@@ -110,20 +110,40 @@ class HashJoin final : public Bolt {
     for (const JoinSide& side : sides_.subspan(1)) {
       if (!state.flag()) loading_.erase(side.input);
     }
-    TableJournal::replay(state, sides_, std::bind_front(&HashJoin::load, this));
-    const std::string_view matched = state.bytes();
-    ByteReader::require(matched.size() <= matched_.size());
-    std::ranges::copy(matched, matched_.begin());
+    restore_tables(state);
     if (loading_.empty()) waiting_.clear();
     saved_records::read(state, [&](const Record& record) {
       ByteReader::require(!loading_.empty() &&
                           row_codec::check_values(record.payload(), sides_.front().schema.size()).empty());
-      waiting_.records().add(record);
+      const Value key = keys_.of_saved(record.payload(), 0);
+      const std::string_view key_bytes = key.as_text();
+      waiting_.records().add(key_bytes.size(), key_bytes.size() + record.payload().size(), [&](char* out) {
+        return std::ranges::copy(record.payload(), std::ranges::copy(key_bytes, out).out).out;
+      });
     });
   }
 
  private:
   const RecordList& waiting() const { return waiting_.records(); }
+
+  void restore_tables(StateReader& state) {
+    KeyTable saved_numbers;
+    const auto key_of = [&](size_t side, std::string_view saved_key, std::string_view row) {
+      if (!sides_.front().required) saved_numbers.intern(Value::of_text(saved_key));
+      return keys_.of_saved(row, side);
+    };
+    TableJournal::replay(state, sides_, key_of, std::bind_front(&HashJoin::load, this));
+    const std::string_view matched = state.bytes();
+    ByteReader::require(matched.size() <= (saved_numbers.size() + 7) / 8);
+    for (size_t saved = 0; saved < std::min(saved_numbers.size(), 8 * matched.size()); ++saved) {
+      if ((matched[saved / 8] >> saved % 8 & 1) != 0)
+        mark_matched(numbers_.find(saved_numbers.keys()[saved]));
+    }
+  }
+
+  void mark_matched(uint32_t key) {
+    if (key != KeyTable::kAbsent) matched_[key / 8] |= static_cast<uint8_t>(1 << key % 8);
+  }
 
   void load(size_t side, const JoinTable::Additions& rows) {
     if (loaded_) loaded_->add(side, rows);
@@ -185,7 +205,7 @@ class HashJoin final : public Bolt {
       if (!in_row_) {
         const uint32_t key = numbers_.find(Value::of_padded_text(row.key().data(), row.key().size()));
         if (!open(key)) continue;
-        if (key != KeyTable::kAbsent) matched_[key / 8] |= static_cast<uint8_t>(1 << key % 8);
+        mark_matched(key);
       }
       in_row_ = !joined_.add_product(row.payload(), std::span(cursors_), batch_rows);
       if (in_row_) return true;
@@ -235,9 +255,13 @@ Blueprint plan_hash_join(const Planning& planning) {
   if (!join) return {.streams = {planning.stream({})}};
   const std::vector<Field> fields = joined_fields(*join, planning);
   const HashJoinConfig config{*join, fields.size(), planning.options().optional_count("spill-threshold")};
+  AwaitedInputs tables{.remedy =
+                           R"(put the endless input first in "inputs", or use a co-group with a "window")"};
+  for (const JoinSide& side : std::span(join->sides).subspan(1)) tables.inputs.push_back(side.input);
   return {.make_bolt = tasks_of<HashJoin>(config),
-          .streams = {planning.stream(fields)},
+          .streams = {joined_stream(*join, fields, planning)},
           .keying = join_keying(*join, planning, false),
+          .awaited = std::move(tables),
           .rejects = true,
           .keeps = Keeps::State};
 }

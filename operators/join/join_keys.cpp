@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "operators/join/row_codec.h"
+#include "operators/parse/untyped.h"
+
 namespace storm {
 namespace {
 
@@ -25,6 +28,10 @@ int64_t bounded_floor(const Value& number) {
   constexpr auto kLimit = static_cast<double>(kBound);
   return std::min(static_cast<int64_t>(std::clamp(std::floor(number.as_number()), -kLimit, kLimit)),
                   kBound - 1);
+}
+
+bool is_blank_key(const Value& value) {
+  return value.is_null() || (value.is_text() && unpadded(value.as_text()).empty());
 }
 
 }  // namespace
@@ -63,6 +70,18 @@ std::span<const Value> JoinKeys::of(const Rows& rows, size_t side) {
   return keys_;
 }
 
+Value JoinKeys::of_saved(std::string_view row, size_t side) {
+  std::vector<Value> values(join_.sides[side].schema.size());
+  const char* next = row.data();
+  for (Value& value : values) value = row_codec::take(next);
+  for (size_t column = 0; column < forms_.size(); ++column) {
+    const std::span<const Value> value(&values[join_.sides[side].key[column]], 1);
+    forms_[column] = comparators_[column] ? comparators_[column]->of(value) : value;
+  }
+  text_ = {};
+  return encode_row(0, side);
+}
+
 void JoinKeys::note_kinds(const Rows& rows, size_t side, size_t column) {
   const std::span<const Value> values = rows.column(join_.sides[side].key[column]);
   const auto look_for = [&](bool& seen, auto is_of_kind) {
@@ -73,7 +92,7 @@ void JoinKeys::note_kinds(const Rows& rows, size_t side, size_t column) {
                 context_.place_of(rows.origin(static_cast<size_t>(found - values.begin()))));
   };
   Seen& seen = seen_[side * forms_.size() + column];
-  look_for(seen.text, [](const Value& value) { return value.is_text(); });
+  look_for(seen.text, [](const Value& value) { return value.is_text() && !is_blank_key(value); });
   look_for(seen.number, [](const Value& value) { return value.is_number(); });
 }
 
@@ -93,13 +112,13 @@ void JoinKeys::encode(size_t side) {
 
 Value JoinKeys::encode_row(size_t row, size_t side) {
   key_.clear();
-  bool has_null = false;
+  bool has_blank = false;
   for (size_t column = 0; column < forms_.size(); ++column) {
     append_join_key(key_, forms_[column][row], join_.compare[column].direction);
-    has_null = has_null || forms_[column][row].is_null();
+    has_blank = has_blank || is_blank_key(forms_[column][row]);
   }
   // Such a key is shared only with rows of its own side.
-  if (has_null && join_.nulls_distinct) key_ += static_cast<char>(side);
+  if (has_blank && join_.nulls_distinct) key_ += static_cast<char>(side);
   return text_.keep(key_);
 }
 

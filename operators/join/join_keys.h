@@ -9,8 +9,7 @@ namespace storm {
 void append_join_key(std::string& out, const Value& value, Direction direction = Direction::Ascending);
 
 /// Makes one task's keys: bytes, passing for text, that are equal if the rows match and that sort as the
-/// rows are to be emitted. No key is the start of another. Checkpoints hold them, and later releases read
-/// those.
+/// rows are to be emitted. No key is the start of another.
 class JoinKeys {
  public:
   JoinKeys(const JoinPlan& join, KeyKinds& kinds, Context& context);
@@ -18,6 +17,9 @@ class JoinKeys {
   /// The key of each row as one of this side, valid until the next call. Null for a row that has none and
   /// has been rejected.
   std::span<const Value> of(const Rows& rows, size_t side);
+  /// The key of a checked row in the form of row_codec, valid until the next call. The one that was saved
+  /// with it may be of another `nulls`.
+  Value of_saved(std::string_view row, size_t side);
 
  private:
   /// What a key column of a side has been seen to hold.

@@ -160,12 +160,9 @@ void check_key_types(const JoinPlan& join, size_t column, Diagnostics& diagnosti
   const auto field_of = [&](const JoinSide& side) -> const Field& {
     return side.schema.fields[side.key[column]];
   };
-  const auto text = std::ranges::find(join.sides, FieldType::Text,
-                                      [&](const JoinSide& side) { return field_of(side).type; });
-  const auto number = std::ranges::find_if(join.sides, [&](const JoinSide& side) {
-    const FieldType type = field_of(side).type;
-    return type == FieldType::Int || type == FieldType::Float || type == FieldType::Time;
-  });
+  const auto type_of = [&](const JoinSide& side) { return field_of(side).type; };
+  const auto text = std::ranges::find_if(join.sides, holds_text, type_of);
+  const auto number = std::ranges::find_if(join.sides, holds_numbers, type_of);
   if (text == join.sides.end() || number == join.sides.end()) return;
   diagnostics.error(
       std::max(text, number)->place,
@@ -205,9 +202,10 @@ std::vector<OptionSpec> join_options() {
                "{lua: EXPRESSION} over value."},
       {.name = "nulls",
        .type = OptionType::Choice,
-       .help = "Whether keys that hold null match each other, or nothing as in SQL.",
-       .fallback = "equal",
-       .choices = {"equal", "distinct"}},
+       .help = "Whether keys that hold null or blank text match nothing, as in SQL, or each other.",
+       .fallback = "distinct",
+       .choices = {"equal", "distinct"},
+       .may_change = true},
       {.name = "memory",
        .type = OptionType::Size,
        .help = "What all its tasks together may hold.",
@@ -242,6 +240,13 @@ void rename_fields(std::span<Field> fields, std::string_view option, std::string
                    "those are: " + join(Schema{{fields.begin(), fields.end()}}.names()));
   }
   for (size_t i = 0; i < std::min(names.size(), fields.size()); ++i) fields[i].name = names[i];
+}
+
+StreamSpec joined_stream(const JoinPlan& join, std::vector<Field> fields, const Planning& planning) {
+  StreamSpec stream = planning.stream(std::move(fields));
+  stream.schema.windowed = join.sides.front().schema.windowed;
+  stream.schema.running = join.sides.front().schema.running;
+  return stream;
 }
 
 std::vector<Field> joined_fields(const JoinPlan& join, const Planning& planning,

@@ -41,6 +41,9 @@ std::optional<JoinPlan> plan_join(const Planning& planning);
 std::vector<Field> joined_fields(const JoinPlan& join, const Planning& planning,
                                  std::span<const Field> taken = {});
 
+/// Of rows that begin with those of the first input, whose windows they keep.
+StreamSpec joined_stream(const JoinPlan& join, std::vector<Field> fields, const Planning& planning);
+
 /// Gives the fields the names that an option lists, which must be as many as `expected` says in words.
 void rename_fields(std::span<Field> fields, std::string_view option, std::string_view expected,
                    const Planning& planning);

@@ -9,7 +9,7 @@ LateRows::LateRows(std::span<const Input> inputs) {
       places.push_back(schema_.find(field.name).value_or(schema_.size()));
       if (places.back() == schema_.size()) schema_.fields.push_back(field);
       FieldType& type = schema_.fields[places.back()].type;
-      if (type != field.type) type = FieldType::Any;
+      type = common_type(type, field.type);
     }
   }
 }

@@ -18,7 +18,8 @@ void TableJournal::add(size_t side, const JoinTable::Additions& rows) {
   }
 }
 
-void TableJournal::replay(StateReader& state, std::span<const JoinSide> sides, const Load& load) {
+void TableJournal::replay(StateReader& state, std::span<const JoinSide> sides, const KeyOf& key_of,
+                          const Load& load) {
   constexpr size_t kBatchBytes = 256 * kKiB;
   size_t side = 0;
   JoinTable::Additions batch;
@@ -36,7 +37,7 @@ void TableJournal::replay(StateReader& state, std::span<const JoinSide> sides, c
     ByteReader::require(row_codec::check_values(row, sides[next_side].schema.size()).empty());
     if (next_side != side || batch.records.size() + key_text.bytes() >= kBatchBytes) load_batch();
     side = next_side;
-    batch.keys.push_back(key_text.keep(record.key()));
+    batch.keys.push_back(key_text.keep(key_of(side, record.key(), row)));
     Record::append(batch.records, "", row);
   });
   load_batch();

@@ -13,6 +13,7 @@ namespace storm {
 class TableJournal {
  public:
   using Load = std::function<void(size_t side, const JoinTable::Additions&)>;
+  using KeyOf = std::function<Value(size_t side, std::string_view saved_key, std::string_view row)>;
 
   explicit TableJournal(SpillStore& store) : journal_(store) { journal_.records().spill(); }
 
@@ -20,7 +21,9 @@ class TableJournal {
 
   /// As saved_records, with the number of its side as one byte in front of each row.
   void save(StateWriter& state) { journal_.save(state); }
-  static void replay(StateReader& state, std::span<const JoinSide> sides, const Load& load);
+  /// `key_of(side, saved key, row)` gives the key that a row is to be loaded with.
+  static void replay(StateReader& state, std::span<const JoinSide> sides, const KeyOf& key_of,
+                     const Load& load);
 
  private:
   Journal journal_;

@@ -91,7 +91,7 @@ cases:
         - {id: join, type: co-group, options: {inputs: [{from: read}, {from: names}], compare: [number]}}
       streams: [{from: read, to: join}, {from: names, to: join}]
     stdin: "2.50\n1.0\n\n001\n"
-    expect: "\t\tnone\n1.0\t1\tone\n001\t1\tone\n2.50\t2.5\thalf\n"
+    expect: "1.0\t1\tone\n001\t1\tone\n2.50\t2.5\thalf\n"
   - name: a key that is no number is a bad record with its place
     topology: *lines
     stdin: "1\nseven\n"
@@ -297,3 +297,41 @@ cases:
         - {from: a, to: join, grouping: {type: custom, lua: return k % tasks}}
         - {from: b, to: join, grouping: {type: custom, lua: return (l + 1) % tasks}}
     stderr: there is no telling
+  - name: null and blank keys match nothing
+    args:
+      - --set
+      - "orders.options.rows=[['', 5], [' ', 6], [null, 7], [a, 8]]"
+      - --set
+      - "customers.options.rows=[['', Hue], ['', Lima], [' ', Pau], [null, Rome], [a, Oslo]]"
+      - --set
+      - join.options.join=left
+    ordered: false
+    expect: "\t5\t\t\n \t6\t\t\n\t7\t\t\na\t8\ta\tOslo\n"
+  - name: unless nulls are equal
+    args:
+      - --set
+      - "orders.options.rows=[['', 5], [null, 7]]"
+      - --set
+      - "customers.options.rows=[['', Hue], [null, Rome]]"
+      - --set
+      - join.options.nulls=equal
+    expect: "\t7\t\tRome\n\t5\t\tHue\n"
+  - name: a hash-join keeps the windows of its first input
+    topology: &windowed |
+      spouts:
+        - {id: sales, type: values, options: {fields: [shop, ts], rows: [[1, 0], [1, 1], [2, 2], [2, 1000], [2, 1001], [1, 3000]]}}
+        - {id: shops, type: values, options: {fields: [id, city], rows: [[1, Oslo], [2, Lima]]}}
+      bolts:
+        - {id: count, type: counter, options: {by: shop, window: {length: 1s, time: ts, lag: 0s}}}
+        - {id: name, type: hash-join, options: {inputs: [{from: count, key: shop}, {from: shops, key: id}]}}
+        - {id: best, type: ranker, options: {top: 1}}
+      streams:
+        - {from: sales, to: count}
+        - {from: count, to: name}
+        - {from: shops, to: name}
+        - {from: name, to: best}
+    expect: &best |
+      0	1000	1	2	1	Oslo
+      1000	2000	2	2	2	Lima
+      3000	4000	1	1	1	Oslo
+  - {name: and so does a co-group, topology: *windowed, args: [--set, name.type=co-group], expect: *best}

@@ -43,6 +43,12 @@ std::string grouping_text(const Plan& plan, const Edge& edge) {
          (grouping.script.empty() ? "" : " " + grouping.script);
 }
 
+/// Whether it keeps the windows of its inputs apart.
+bool works_in_windows(const Component& component) {
+  const std::optional<Keying>& keying = component.blueprint.keying;
+  return keying && keying->result != Keying::Result::Join;
+}
+
 std::string option_term(const OptionSpec& option) {
   return "the option " + option.name;
 }
@@ -94,6 +100,14 @@ Terms default_terms(const Plan& plan, const Component& component) {
     if (component.blueprint.keeps == Keeps::Variables)
       terms.emplace_back(grouping_term(edge), grouping_text(plan, edge));
   }
+  return terms;
+}
+
+/// Without those that make no difference to this component's state.
+Terms binding(Terms terms, const Plan& plan, const Component& component) {
+  if (works_in_windows(component)) return terms;
+  for (const size_t input : component.inputs)
+    std::erase_if(terms, [&](const auto& term) { return term.first == windowing_term(plan.edges[input]); });
   return terms;
 }
 
@@ -158,7 +172,9 @@ std::optional<std::string> obstacle_to_resuming(const Plan& plan, const Checkpoi
                          saved.tasks.size(), component.tasks);
     }
     const Terms terms = terms_of(plan, component, saved.output.has_value());
-    if (auto change = changed_term(*id, saved.terms, terms, default_terms(plan, component))) return change;
+    if (auto change = changed_term(*id, binding(saved.terms, plan, component),
+                                   binding(terms, plan, component), default_terms(plan, component)))
+      return change;
   }
   return std::nullopt;
 }
