@@ -6,6 +6,7 @@
 
 #include "engine/data/text.h"
 #include "engine/plan/join_lint.h"
+#include "engine/plan/silence_lint.h"
 
 namespace storm {
 namespace {
@@ -51,9 +52,6 @@ class Linter {
 
   void check(size_t index) const {
     const Component& component = plan_.components[index];
-    if (component.is_spout() && component.outputs.empty()) {
-      diagnostics_.warn(component.place, fmt::format("no stream reads the spout {}", quote(component.id)));
-    }
     for (const size_t input : component.inputs) check_signals(plan_.edges[input]);
     const std::optional<Keying>& keying = component.blueprint.keying;
     if (!keying) {
@@ -67,20 +65,24 @@ class Linter {
   }
 
  private:
-  /// The first keyed bolts behind a component, on each path.
-  std::vector<const Component*> next_keyed(size_t index) const {
+  /// The bolts behind a component, on each path up to the first keyed one.
+  std::vector<const Component*> reached_until_keyed(size_t index) const {
     std::vector<const Component*> found;
     std::vector<bool> reached(plan_.components.size());
     for (size_t at = index; at < reached.size(); ++at) {
       if (at != index && !reached[at]) continue;
-      if (at != index && plan_.components[at].blueprint.keying) {
-        found.push_back(&plan_.components[at]);
-        continue;
-      }
+      if (at != index) found.push_back(&plan_.components[at]);
+      if (at != index && plan_.components[at].blueprint.keying) continue;
       for (const size_t output : plan_.components[at].outputs) {
         if (plan_.edges[output].stream == 0) reached[plan_.edges[output].to] = true;
       }
     }
+    return found;
+  }
+
+  std::vector<const Component*> next_keyed(size_t index) const {
+    std::vector<const Component*> found = reached_until_keyed(index);
+    std::erase_if(found, [](const Component* each) { return !each->blueprint.keying; });
     return found;
   }
 
@@ -152,6 +154,23 @@ class Linter {
     } else if (!feeds(index, [&](const Keying& next) { return can_merge(next, keying); })) {
       diagnostics_.warn(edge->place, split + ", and nothing after it merges their partial results",
                         advise_grouping(key_names(keying)));
+    } else {
+      check_partials(index, keying);
+    }
+  }
+
+  /// Only the bolt that merges partial results may look at them.
+  void check_partials(size_t index, const Keying& keying) const {
+    for (const Component* later : reached_until_keyed(index)) {
+      const std::vector<std::string>& fields = later->blueprint.evaluates;
+      const auto partial = std::ranges::find_if(
+          fields, [&](const std::string& name) { return keying.merged_by.contains(name); });
+      if (partial == fields.end()) continue;
+      diagnostics_.warn(
+          later->place,
+          fmt::format("{} goes by {}, which is only one task's part of each total of {}", quote(later->id),
+                      quote(*partial), quote(plan_.components[index].id)),
+          fmt::format("move it behind {}, which merges them", quote(next_keyed(index).front()->id)));
     }
   }
 
@@ -233,6 +252,7 @@ std::string advise_grouping(std::span<const std::string> key) {
 void lint(const Plan& plan, Diagnostics& diagnostics) {
   const Linter linter(plan, diagnostics);
   for (size_t i = 0; i < plan.components.size(); ++i) linter.check(i);
+  lint_silence(plan, diagnostics);
 }
 
 }  // namespace storm

@@ -75,8 +75,8 @@ class Planner {
     check_lags(plan_, diagnostics_);
     if (diagnostics_.has_errors()) return std::nullopt;
     place_executors(plan_);
-    lint(plan_, diagnostics_);
     add_default_sink(plan_, topology_, registry_, diagnostics_);
+    lint(plan_, diagnostics_);
     plan_sources(plan_);
     return std::move(plan_);
   }

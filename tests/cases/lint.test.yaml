@@ -106,3 +106,32 @@ cases:
         - {id: b, type: ranker, options: {order-by: seq}}
       streams: [{from: load, to: a, grouping: shuffle}, {from: a, to: b}]
     stderr: 'goes by "count", unlike that of "b"'
+  - name: a filter of partial counts
+    topology: |
+      spouts: [{id: read, type: line-reader}]
+      bolts:
+        - {id: part, type: counter, parallelism: 2}
+        - {id: common, type: filter, options: {where: count > 5}}
+        - {id: total, type: counter, options: {weight: count}}
+      streams:
+        - {from: read, to: part, grouping: shuffle}
+        - {from: part, to: common}
+        - {from: common, to: total}
+    stderr: ['"common" goes by "count", which is only one task''s part', move it behind "total"]
+  - name: a bolt whose rows nobody reads
+    topology: |
+      spouts: [{id: read, type: line-reader}]
+      bolts: [{id: count, type: counter}, {id: print, type: printer}]
+      streams: [{from: read, to: count}, {from: read, to: print}]
+    stderr: [no stream reads the rows of "count", to a printer]
+  - name: an endless spout before a total of all its input
+    topology: &followed |
+      spouts: [{id: read, type: line-reader, options: {follow: true, paths: lint.test.yaml}}]
+      bolts: [{id: pass, type: filter, options: {where: "true"}}, {id: wait, type: counter}]
+      streams: [{from: read, to: pass}, {from: pass, to: wait}]
+    args: [--duration, 1ms, --set, pass.options.where=line == nil]
+    stderr: ['"wait" emits nothing until its input ends, but "read" never ends', give it a "window"]
+  - name: and before a sort
+    topology: *followed
+    args: [--duration, 1ms, --set, pass.options.where=line == nil, --set, wait.type=printer, --set, wait.options.sort=line]
+    stderr: leave out "sort"

@@ -1,0 +1,65 @@
+#include "engine/plan/silence_lint.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/data/text.h"
+
+namespace storm {
+namespace {
+
+bool is_for_results(const StreamSpec& stream) {
+  return stream.name != kErrorsStream && stream.name != kLateStream;
+}
+
+void check_read(const Plan& plan, const Component& component, Diagnostics& diagnostics) {
+  if (component.is_spout()) {
+    if (component.outputs.empty())
+      diagnostics.warn(component.place, fmt::format("no stream reads the spout {}", quote(component.id)));
+    return;
+  }
+  const auto reads_results = [&](size_t edge) { return is_for_results(plan.stream_of(plan.edges[edge])); };
+  if (std::ranges::none_of(component.blueprint.streams, is_for_results) ||
+      std::ranges::any_of(component.outputs, reads_results))
+    return;
+  diagnostics.warn(component.place,
+                   fmt::format("no stream reads the rows of {}, so they are lost", quote(component.id)),
+                   "add a stream from it to a printer, or to a discard if that is meant");
+}
+
+void check_waits(const Plan& plan, Diagnostics& diagnostics) {
+  // By component: an endless spout whose rows it emits for.
+  std::vector<const Component*> endless(plan.components.size());
+  for (size_t at = 0; at < plan.components.size(); ++at) {
+    const Component& component = plan.components[at];
+    const AwaitedInputs& awaited = component.blueprint.awaited;
+    if (component.blueprint.endless) endless[at] = &component;
+    for (const size_t input : component.inputs) {
+      const Edge& edge = plan.edges[input];
+      const Component* spout = endless[edge.from];
+      if (spout == nullptr) continue;
+      // Endless signals keep a bolt from ending as much as endless rows do.
+      const bool waits =
+          edge.signals ? !awaited.inputs.empty() : std::ranges::count(awaited.inputs, edge.input) > 0;
+      endless[at] = waits ? nullptr : spout;
+      if (!waits) continue;
+      diagnostics.warn(component.place,
+                       fmt::format("{} emits nothing until its input ends, but {} never ends",
+                                   quote(component.id), quote(spout->id)),
+                       awaited.remedy);
+      break;
+    }
+  }
+}
+
+}  // namespace
+
+void lint_silence(const Plan& plan, Diagnostics& diagnostics) {
+  for (const Component& component : plan.components) {
+    if (!component.hidden) check_read(plan, component, diagnostics);
+  }
+  check_waits(plan, diagnostics);
+}
+
+}  // namespace storm
