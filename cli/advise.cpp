@@ -50,7 +50,7 @@ void name_as_written(const WrittenNames& names, Plan& plan, RunStats& stats) {
   for (ComponentStats& component : stats.components) names.restore(component.id);
   for (Component& component : plan.components) {
     names.restore(component.id);
-    for (StreamSpec& stream : component.blueprint.streams) {
+    for (StreamSpec& stream : component.streams()) {
       names.restore(stream.name);
       for (Field& field : stream.schema.fields) names.restore(field.name);
     }
@@ -89,7 +89,8 @@ int advise_command(const RunArguments& run, const AdviseArguments& arguments, co
   if (!sound) return kExitBadUsage;
 
   SavedState state(run);
-  LoadedTopology loaded{without_files(*written, registry)};
+  LoadedTopology loaded{*written};
+  loaded.topology.dry_run = DryRun::Everything;
   state.adopt_tasks(loaded.topology, diagnostics);
   loaded.topology.files = std::move(files);
   loaded.plan = make_plan(loaded.topology, registry, diagnostics).value();

@@ -114,6 +114,7 @@ void add_job_options(CLI::App& command, RunArguments& run) {
 
 void add_run_options(CLI::App& command, RunArguments& run) {
   add_job_options(command, run);
+  command.add_flag_callback("--test-case", [&] { run.topology.dry_run = DryRun::Services; })->group("");
   add_number(command, "--threads", 1, kMostThreads, "Threads that run the executors (one a core)",
              [&](uint64_t number) { run.threads = number; });
   add_duration(command, "--stats-interval", "The length of the timeline's intervals (1s)",

@@ -18,13 +18,13 @@ struct WrittenFile {
 };
 
 bool follows(const Component& component) {
-  return component.blueprint.paths && component.blueprint.endless;
+  return component.as_spout.paths && component.as_spout.extent == Extent::Endless;
 }
 
 std::vector<WrittenFile> files_of_printers(const Plan& plan) {
   std::vector<WrittenFile> files;
   for (const Component& component : plan.components) {
-    if (const auto& path = component.blueprint.output_path) files.push_back({*path, quote(component.id)});
+    if (component.writes_file()) files.push_back({component.destination.path, quote(component.id)});
   }
   return files;
 }
@@ -49,7 +49,7 @@ void refuse_followed_outputs(const Plan& plan) {
   for (const Component& reader : plan.components) {
     if (follows(reader))
       refuse_any_of(files_of_printers(plan), reader,
-                    reader.blueprint.paths.value_or(std::vector<InputPath>()));
+                    reader.as_spout.paths.value_or(std::vector<InputPath>()));
   }
 }
 

@@ -14,15 +14,17 @@ namespace {
 
 std::string overview(const Registry& registry) {
   std::vector<std::vector<std::string>> rows;
+  std::vector<std::vector<std::string>> stand_ins;
   for (const OperatorSpec& spec : registry.operators())
-    rows.push_back({spec.name, role_name(spec.role), spec.summary});
+    (spec.is_stand_in ? stand_ins : rows).push_back({spec.name, role_name(spec.role()), spec.summary});
   for (const GroupingSpec& spec : registry.groupings()) rows.push_back({spec.name, "grouping", spec.summary});
-  return format_table(rows, 3) +
+  return format_table(rows, 3) + "\nStand-ins for the classes of Storm's Flux examples:\n" +
+         format_table(stand_ins, 3) +
          "\nSee one operator's options and an example with: storm-run operators TYPE\n";
 }
 
 std::string details(const OperatorSpec& spec, const Registry& registry) {
-  std::string out = fmt::format("{} ({})\n{}\n", spec.name, role_name(spec.role), spec.summary);
+  std::string out = fmt::format("{} ({})\n{}\n", spec.name, role_name(spec.role()), spec.summary);
   for (const std::string& name : flux_classes(spec, registry))
     out += fmt::format("Stands for the Flux class {}\n", name);
   if (!spec.options.empty()) out += "\nOptions:\n";

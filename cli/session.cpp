@@ -114,8 +114,7 @@ void Session::report(const RunStats& stats, bool table_on_stdout, std::span<cons
       log_line(fmt::format("warning: {} left out {}", id, count_of(total.late, "late tuple")));
   }
   const Plan& plan = loaded_.plan;
-  const auto prints_stats = [](const Component& component) { return component.blueprint.prints_stats; };
-  if (table_on_stdout && !plan.prints() && std::ranges::any_of(plan.components, prints_stats)) {
+  if (table_on_stdout && !plan.prints() && std::ranges::any_of(plan.components, &Component::discards)) {
     print(stats_table(stats));
   } else if (arguments_.stats) {
     print_error(stats_table(stats));

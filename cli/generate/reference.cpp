@@ -22,6 +22,12 @@ behaviour in detail is under [counting and printing](counting.md), [parsing](par
 |---|---|---|
 )";
 
+constexpr std::string_view kStandInsHead = R"(
+## Stand-ins for Storm's examples
+
+These let [Storm's own Flux files](coming-from-storm.md) run.
+)";
+
 /// Text that Markdown shows as it is, also in a table.
 std::string markdown(std::string_view text) {
   std::string out;
@@ -50,16 +56,14 @@ std::string options_table(std::span<const OptionSpec> options) {
 
 /// Those that a registry appends to the options of every operator with this role.
 std::vector<OptionSpec> shared_options(Role role) {
-  Registry registry;
-  registry.add(OperatorSpec{.role = role});
-  return registry.operators().front().options;
+  return role == Role::Spout ? spout_options() : std::vector<OptionSpec>();
 }
 
 std::string operator_section(const OperatorSpec& spec, const Registry& registry) {
   std::string out = fmt::format("\n### {}\n\n{}\n", spec.name, markdown(spec.summary));
   if (const auto classes = flux_classes(spec, registry); !classes.empty())
     out += fmt::format("\nIn a Flux file it stands for `{}`.\n", join(classes, "` and `"));
-  const size_t own = spec.options.size() - shared_options(spec.role).size();
+  const size_t own = spec.options.size() - shared_options(spec.role()).size();
   return out + options_table(std::span(spec.options).first(own)) +
          fmt::format("\n```yaml\n{}```\n", spec.example);
 }
@@ -75,7 +79,7 @@ std::string operator_reference(const Registry& registry) {
     if (const auto shared = shared_options(role); !shared.empty())
       sections += fmt::format("\nEvery {} takes these options:\n{}", role_name(role), options_table(shared));
     for (const OperatorSpec& spec : registry.operators()) {
-      if (spec.role != role) continue;
+      if (spec.role() != role || spec.is_stand_in) continue;
       index += index_row(spec.name, role_name(role), spec.summary);
       sections += operator_section(spec, registry);
     }
@@ -85,6 +89,10 @@ std::string operator_reference(const Registry& registry) {
     index += index_row(spec.name, "grouping", spec.summary);
     sections += fmt::format("\n### {}\n\n{}\n\n```yaml\n{}```\n", spec.name, markdown(spec.summary),
                             grouping_example(spec));
+  }
+  sections += kStandInsHead;
+  for (const OperatorSpec& spec : registry.operators()) {
+    if (spec.is_stand_in) sections += operator_section(spec, registry);
   }
   return index + sections;
 }

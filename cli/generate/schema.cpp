@@ -91,7 +91,7 @@ Json component_schema(bool is_spout, const Registry& registry) {
   Json types = Json::array();
   Json rules = Json::array({defined("component")});
   for (const OperatorSpec& spec : registry.operators()) {
-    if ((spec.role == Role::Spout) != is_spout) continue;
+    if ((spec.role() == Role::Spout) != is_spout) continue;
     types.push_back(explained(spec.name, spec.summary));
     rules.push_back(operator_rule(spec));
   }

@@ -25,8 +25,7 @@ void note_inputs(const Component& reader, const InputPath& input, Sinks& sinks) 
   const std::vector<std::string> paths = expand(input);
   for (const std::string& path : paths) sinks.will_read(path);
   const bool is_found = !paths.empty() && access(paths.front().c_str(), F_OK) == 0;
-  // One that follows its files waits for them.
-  if (!is_found && !reader.blueprint.external && folder_is_here(full_path(input)))
+  if (!is_found && reader.as_spout.extent == Extent::Files && folder_is_here(full_path(input)))
     throw RunError(fmt::format("cannot read {}: {}", full_path(input), system_message(ENOENT)));
 }
 
@@ -53,11 +52,11 @@ void check_paths(const LoadedTopology& loaded, const RunSettings& settings,
   Sinks sinks(STDOUT_FILENO);
   for (const std::string& path : loaded.topology.files) sinks.will_read(path);
   for (const Component& component : loaded.plan.components) {
-    if (component.blueprint.paths) {
+    if (component.as_spout.paths) {
       for (const InputPath& input : settings.inputs.at(component.id)) note_inputs(component, input, sinks);
     }
-    const std::optional<std::string>& output = component.blueprint.output_path;
-    if (output && folder_is_here(*output)) also_written.push_back(*output);
+    const std::string& output = component.destination.path;
+    if (component.writes_file() && folder_is_here(output)) also_written.push_back(output);
   }
   for (const std::string& path : also_written) sinks.will_write(path);
   sinks.begin();

@@ -62,9 +62,7 @@ cluster::Job job_of(const RunArguments& run, const Plan& plan, RunSettings setti
   const std::optional<Node> document = load_document(run.topology, reported);
   if (!document) throw RunError(run.topology.path + " has changed or cannot be read twice");
   locate_inputs(settings);
-  const auto has_format = [](const Component& sink) {
-    return sink.blueprint.prints && sink.options.has("format");
-  };
+  const auto has_format = [](const Component& sink) { return sink.prints() && sink.options.has("format"); };
   if (!settings.format && isatty(STDOUT_FILENO) == 1 && std::ranges::none_of(plan.components, has_format))
     settings.format = Format::Table;
   return {{std::filesystem::absolute(run.topology.path), write_yaml(*document)},

@@ -46,10 +46,8 @@ std::string check_output(std::string_view expected, std::string_view actual, boo
 
 class CaseRun {
  public:
-  CaseRun(const TestFile& file, const TestCase& test, const Registry& registry)
-      : file_(file), test_(test), topology_(test.topology) {
+  CaseRun(const TestFile& file, const TestCase& test) : file_(file), test_(test), topology_(test.topology) {
     if (test.inline_topology) topology_ = written_.emplace(*test.inline_topology).path();
-    dry_runs_ = dry_runs_of(topology_, file.folder, test.args, registry);
   }
 
   std::string as_written() const {
@@ -86,9 +84,9 @@ class CaseRun {
 
  private:
   ChildResult run(const std::vector<std::string>& more) const {
-    std::vector<std::string> argv = {"/proc/self/exe", test_.simulate ? "simulate" : "run", topology_};
+    std::vector<std::string> argv = {"/proc/self/exe", test_.simulate ? "simulate" : "run", "--test-case",
+                                     topology_};
     argv.insert(argv.end(), test_.args.begin(), test_.args.end());
-    for (const std::string& set : dry_runs_) argv.push_back("--set=" + set);
     argv.insert(argv.end(), more.begin(), more.end());
     ChildResult result = run_child(argv, file_.folder, test_.stdin_text, kCaseTimeout);
     if (written_) boost::replace_all(result.err, topology_, test_.topology);
@@ -99,13 +97,12 @@ class CaseRun {
   const TestCase& test_;
   std::optional<MemoryFile> written_;
   std::string topology_;
-  std::vector<std::string> dry_runs_;
 };
 
 }  // namespace
 
 std::string run_case(const TestFile& file, const TestCase& test, bool vary, const Registry& registry) {
-  const CaseRun run(file, test, registry);
+  const CaseRun run(file, test);
   const std::string failure = run.as_written();
   return failure.empty() && vary ? run.varied(registry) : failure;
 }

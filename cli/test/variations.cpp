@@ -48,15 +48,14 @@ bool is_flawless(const CheckedTopology& checked) {
 /// Whether the `top` of each of its tasks is merged by the next component.
 bool is_merged(const Plan& plan, const Component& component) {
   return std::ranges::all_of(component.outputs, [&](size_t output) {
-    const std::optional<Keying>& next = plan.components[plan.edges[output].to].blueprint.keying;
+    const std::optional<Keying>& next = plan.components[plan.edges[output].to].keying();
     return next && next->result == Keying::Result::Ranking;
   });
 }
 
 bool may_vary(const Plan& plan, size_t index) {
   const Component& component = plan.components[index];
-  const Blueprint& blueprint = component.blueprint;
-  if (component.hidden || blueprint.depends_on_tasks || blueprint.depends_on_order) return false;
+  if (component.hidden || component.traits().depends_on != DependsOn::Nothing) return false;
   bool spread = false;
   for (const size_t input : component.inputs) {
     const Edge& edge = plan.edges[input];
@@ -66,14 +65,15 @@ bool may_vary(const Plan& plan, size_t index) {
     }
     spread = spread || (!edge.signals && type != GroupingType::Global);
   }
-  if (const auto& keying = blueprint.keying; keying && keying->top && spread && !is_merged(plan, component)) {
+  if (const auto& keying = component.keying();
+      keying && keying->top && spread && !is_merged(plan, component)) {
     return false;
   }
   const std::vector<bool> downstream = plan.downstream_of(index);
   for (size_t i = 0; i < downstream.size(); ++i) {
     // Each task of a spout is a source of its own, and what is late depends on its source.
     const bool changes_lateness = component.is_spout() && !plan.components[i].timing_sources.empty();
-    if (downstream[i] && (plan.components[i].blueprint.depends_on_order || changes_lateness)) return false;
+    if (downstream[i] && (plan.components[i].traits().depends_on_order() || changes_lateness)) return false;
   }
   return true;
 }
@@ -103,20 +103,6 @@ std::vector<std::vector<std::string>> variations_of(const std::string& topology_
     variations.push_back(std::move(sets));
   }
   return variations;
-}
-
-std::vector<std::string> dry_runs_of(const std::string& topology_path, const std::string& folder,
-                                     const std::vector<std::string>& args, const Registry& registry) {
-  Diagnostics diagnostics;
-  const std::optional<Topology> topology = load_topology(source_of(topology_path, folder, args), diagnostics);
-  std::vector<std::string> sets;
-  if (!topology) return sets;
-  for (const ComponentDef& def : topology->components) {
-    const OperatorSpec* spec = registry.find_operator(def.type.text);
-    if (spec != nullptr && spec->has_option("dry-run") && def.options.find("dry-run") == nullptr)
-      sets.push_back(def.id.text + ".options.dry-run=true");
-  }
-  return sets;
 }
 
 }  // namespace storm

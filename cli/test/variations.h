@@ -15,8 +15,4 @@ std::vector<std::vector<std::string>> variations_of(const std::string& topology_
                                                     const std::vector<std::string>& args,
                                                     const Registry& registry);
 
-/// The values for `--set` that turn `dry-run` on in every component that has it and leaves it unsaid.
-std::vector<std::string> dry_runs_of(const std::string& topology_path, const std::string& folder,
-                                     const std::vector<std::string>& args, const Registry& registry);
-
 }  // namespace storm

@@ -210,7 +210,7 @@ class Diagnosis {
       return text + fmt::format(" With {} its load is {:.2f}, about the least it can be. {}", executors, load,
                                 hindrance());
     text += fmt::format(" With {} its load is {:.2f}.", executors, load);
-    if (then_.tasks != now_.tasks && stage_.component->blueprint.depends_on_tasks)
+    if (then_.tasks != now_.tasks && stage_.component->traits().depends_on_tasks())
       text += " Make sure that its results do not depend on its number of tasks.";
     return text;
   }

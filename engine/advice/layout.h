@@ -41,7 +41,7 @@ Topology with_layout(const Workload& workload, const Layout& layout);
 /// Gives the document that the measured topology was read from another layout.
 void apply_layout(const Workload& workload, const Layout& layout, Node& document);
 
-/// A plan with a component for each stage, placed on the workers, but with no blueprints or edges.
+/// A plan with a component for each stage, placed on the workers, but with no operators or edges.
 Plan placed_stages(const Workload& workload, const Layout& layout);
 
 }  // namespace storm

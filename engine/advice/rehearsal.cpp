@@ -13,7 +13,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr const char* kNowhere = "/dev/null";
 /// Past these, running the operators again would take too long or blur the timeline.
 constexpr double kMostReplayedTuples = 50e6;
 constexpr double kMostReplayedSeconds = 2000;
@@ -22,7 +21,7 @@ constexpr double kLeastReplayedSeconds = 2;
 constexpr double kSteadySeconds = 10;
 
 RunStats simulate(const Plan& plan, const RunConditions& conditions, Duration interval) {
-  const FileDescriptor nowhere(open(kNowhere, O_WRONLY | O_CLOEXEC));
+  const FileDescriptor nowhere(open("/dev/null", O_WRONLY | O_CLOEXEC));
   return run_locally(plan, conditions.settings,
                      {.stdout_fd = nowhere.get(),
                       .log = [](const std::string& /*message*/) {},
@@ -34,8 +33,10 @@ RunStats simulate(const Plan& plan, const RunConditions& conditions, Duration in
 bool can_replay(const Workload& workload) {
   double tuples = 0;
   for (const Stage& stage : workload.stages) {
-    const Blueprint& blueprint = stage.component->blueprint;
-    if (blueprint.external || (stage.component->is_spout() && !blueprint.repeatable)) return false;
+    const Component& component = *stage.component;
+    if (component.traits().is_external() ||
+        (component.is_spout() && component.as_spout.extent != Extent::Repeatable))
+      return false;
     tuples += stage.tuples;
   }
   return tuples <= kMostReplayedTuples && workload.schedule_seconds() <= kMostReplayedSeconds;
@@ -120,8 +121,9 @@ RunStats simulate_phases(const Workload& workload, const Layout& layout, const R
 std::optional<Rehearsal> rehearse(const Workload& workload, const Layout& layout, const Registry& registry,
                                   const RunConditions& conditions) {
   Diagnostics diagnostics;
-  std::optional<Plan> plan =
-      make_plan(without_files(with_layout(workload, layout), registry), registry, diagnostics);
+  Topology topology = with_layout(workload, layout);
+  topology.dry_run = DryRun::Everything;
+  std::optional<Plan> plan = make_plan(topology, registry, diagnostics);
   if (!plan) return std::nullopt;
   set_measured_costs(workload, *plan);
   const size_t pending_limit = plan->config.max_spout_pending;
@@ -140,17 +142,6 @@ std::optional<Rehearsal> rehearse(const Workload& workload, const Layout& layout
   if (!rehearsal.replayed)
     judge(simulate_steady(workload, layout, conditions), steady_seconds(workload), pending_limit, rehearsal);
   return rehearsal;
-}
-
-Topology without_files(Topology topology, const Registry& registry) {
-  for (ComponentDef& def : topology.components) {
-    const OperatorSpec* spec = registry.find_operator(def.type.text);
-    Node* path = def.options.find("path");
-    if (spec != nullptr && spec->role == Role::Sink && path != nullptr) path->text = kNowhere;
-    if (spec != nullptr && spec->has_option("dry-run"))
-      def.options.set(Node::scalar("dry-run", def.type.place), Node::scalar("true", def.type.place));
-  }
-  return topology;
 }
 
 }  // namespace storm

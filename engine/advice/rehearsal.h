@@ -22,7 +22,4 @@ struct Rehearsal {
 std::optional<Rehearsal> rehearse(const Workload& workload, const Layout& layout, const Registry& registry,
                                   const RunConditions& conditions);
 
-/// The topology with no sink that writes a file, and with `dry-run` set on every operator that has it.
-Topology without_files(Topology topology, const Registry& registry);
-
 }  // namespace storm

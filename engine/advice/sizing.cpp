@@ -76,19 +76,19 @@ class Sizer {
 
   /// Each task's `top` is a result of its own, unless a ranker chooses among them.
   bool shows_tops(const Component& component) const {
-    const std::optional<Keying>& keying = component.blueprint.keying;
+    const std::optional<Keying>& keying = component.keying();
     if (!keying || !keying->top || keying->result != Keying::Result::Totals) return false;
     return !std::ranges::all_of(component.outputs, [&](size_t output) {
       const Component& next = workload_.plan->components[workload_.plan->edges[output].to];
-      return next.blueprint.keying && next.blueprint.keying->result == Keying::Result::Ranking;
+      return next.keying() && next.keying()->result == Keying::Result::Ranking;
     });
   }
 
   Obstacle obstacle_of(size_t index) const {
     const Stage& stage = workload_.stages[index];
-    const Blueprint& blueprint = stage.component->blueprint;
+    const Traits& traits = stage.component->traits();
     if (stage.inputs.empty())
-      return blueprint.depends_on_tasks || blueprint.external ? Obstacle::RepeatedInput : Obstacle::None;
+      return traits.depends_on_tasks() || traits.is_external() ? Obstacle::RepeatedInput : Obstacle::None;
     for (const size_t flow : stage.inputs) {
       if (!is_predictable(before_.routes[flow].grouping)) return Obstacle::OwnRouting;
     }
@@ -101,16 +101,15 @@ class Sizer {
 
   /// Whether it gives the same rows whichever task gets a tuple.
   bool is_stateless(const Component& component) const {
-    const Blueprint& blueprint = component.blueprint;
-    if (blueprint.keying || blueprint.external || blueprint.depends_on_tasks || blueprint.depends_on_order ||
-        component.spec->takes_signals) {
+    if (component.keying() || component.traits().is_external() ||
+        component.traits().depends_on != DependsOn::Nothing || component.spec->takes_signals) {
       return false;
     }
     const std::vector<Component>& all = workload_.plan->components;
     const std::vector<bool> behind =
         workload_.plan->downstream_of(static_cast<size_t>(&component - all.data()));
     for (size_t i = 0; i < all.size(); ++i) {
-      if (behind[i] && all[i].blueprint.depends_on_order) return false;
+      if (behind[i] && all[i].traits().depends_on_order()) return false;
     }
     return true;
   }
@@ -120,7 +119,7 @@ class Sizer {
     const auto is_broadcast = [&](size_t flow) {
       return before_.routes[flow].grouping == GroupingType::All && !workload_.flows[flow].edge->signals;
     };
-    return stage.def->written.find("numTasks") != nullptr || stage.component->blueprint.depends_on_tasks ||
+    return stage.def->written.find("numTasks") != nullptr || stage.component->traits().depends_on_tasks() ||
            std::ranges::any_of(stage.inputs, is_broadcast);
   }
 
@@ -147,7 +146,7 @@ class Sizer {
 
   Layout combined(size_t stage) const {
     Layout layout = layout_;
-    if (!workload_.stages[stage].component->blueprint.combiner) return layout;
+    if (!workload_.stages[stage].component->as_bolt.combiner) return layout;
     for (const size_t flow : workload_.stages[stage].inputs) {
       Layout trial = before_;
       trial.routes[flow].combine = true;

@@ -126,8 +126,8 @@ Outflow connect(Plan& plan, const Flow& flow, GroupingType grouping, const KeySh
     edge.grouping.type = GroupingType::Direct;
     std::partial_sum(flow.task_shares.begin(), flow.task_shares.end(), std::back_inserter(outflow.receivers));
   }
-  sender.blueprint.streams.push_back({.schema = {std::vector<Field>(std::max<size_t>(1, flow.key_width))},
-                                      .direct = !is_predictable(grouping)});
+  sender.streams().push_back({.schema = {std::vector<Field>(std::max<size_t>(1, flow.key_width))},
+                              .direct = !is_predictable(grouping)});
   sender.carries_origins.push_back(false);
   sender.outputs.push_back(plan.edges.size());
   receiver.inputs.push_back(plan.edges.size());
@@ -186,13 +186,13 @@ Plan stand_in_plan(const Workload& workload, const Layout& layout, const std::ve
     Component& component = plan.components[i];
     if (!component.is_spout()) {
       component.cost = from_seconds(workload.stages[i].cost * handled[i] / budget(i));
-      component.blueprint.make_bolt = tasks_of<StandInBolt>(std::move(behaviours[i]));
+      component.as_bolt.make = tasks_of<StandInBolt>(std::move(behaviours[i]));
       continue;
     }
     for (const Moment& moment : schedule) handled[i] += moment.seconds * moment.rates[i];
     if (emitted[i] > 0) component.cost = from_seconds(workload.stages[i].cost * handled[i] / emitted[i]);
     behaviours[i].steps = steps_of(schedule, i);
-    component.blueprint.make_spout = tasks_of<StandInSpout>(std::move(behaviours[i]));
+    component.as_spout.make = tasks_of<StandInSpout>(std::move(behaviours[i]));
     component.first_source = std::exchange(plan.sources, plan.sources + component.tasks);
   }
   return plan;

@@ -6,7 +6,7 @@ namespace {
 /// Positions in the stream as its sender emits it, which `feed` carries.
 std::vector<size_t> key_fields(const Plan& plan, const Edge& edge, const Edge& feed) {
   std::vector<size_t> fields;
-  const Blueprint& receiver = plan.components[edge.to].blueprint;
+  const BoltPlan& receiver = plan.components[edge.to].as_bolt;
   if (edge.grouping.type == GroupingType::Fields || edge.grouping.type == GroupingType::PartialKey) {
     for (const size_t field : edge.grouping.fields) {
       const std::string& name = plan.stream_of(edge).schema.fields[field].name;

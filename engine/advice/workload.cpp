@@ -26,13 +26,13 @@ const ComponentDef& def_of(const Topology& topology, const Component& component)
 
 /// None unless it has a schedule; then the first is its wait to start.
 std::vector<Phase> phases_of(const Workload& workload, const Component& spout) {
-  if (spout.blueprint.schedule.empty()) return {};
+  if (spout.as_spout.schedule.empty()) return {};
   std::vector<Phase> phases = {{to_seconds(spout.start_delay), 0}};
   if (spout.start_after) {
     const std::vector<Phase> before = phases_of(workload, workload.plan->components[*spout.start_after]);
     if (!before.empty()) phases.front().end = before.back().end;
   }
-  for (const Pace& pace : spout.blueprint.schedule)
+  for (const Pace& pace : spout.as_spout.schedule)
     phases.push_back({phases.back().end + to_seconds(pace.length), pace.rate});
   return phases;
 }
@@ -42,12 +42,13 @@ void add_stages(Workload& workload, const RunStats& stats) {
     if (component.hidden) continue;
     const TaskStats total = stats.components[workload.stages.size()].total();
     const auto tuples = static_cast<double>(component.is_spout() ? total.emitted : total.executed);
-    workload.stages.push_back({.component = &component,
-                               .def = &def_of(*workload.topology, component),
-                               .cost = ratio(to_seconds(total.busy), tuples),
-                               .tuples = component.is_spout() ? tuples : 0,
-                               .uses_core = !component.blueprint.external && !component.blueprint.waits,
-                               .has_children = total.busy_elsewhere > Duration()});
+    workload.stages.push_back(
+        {.component = &component,
+         .def = &def_of(*workload.topology, component),
+         .cost = ratio(to_seconds(total.busy), tuples),
+         .tuples = component.is_spout() ? tuples : 0,
+         .uses_core = !component.traits().is_external() && component.traits().timing != Timing::Waits,
+         .has_children = total.busy_elsewhere > Duration()});
   }
 }
 
@@ -86,7 +87,8 @@ std::vector<double> offered_rates(Workload& workload, const RunStats& stats) {
   for (size_t i = 0; i < rates.size(); ++i) {
     const Stage& stage = workload.stages[i];
     const std::optional<Arrears>& arrears = stats.components[i].arrears;
-    if (!arrears || !stage.component->blueprint.external || stats.components[i].peak_backlog == 0) continue;
+    if (!arrears || !stage.component->traits().is_external() || stats.components[i].peak_backlog == 0)
+      continue;
     const double seconds = to_seconds(arrears->stopped);
     const auto backlog = static_cast<double>(arrears->last);
     const double due = stage.tuples + backlog;

@@ -113,7 +113,7 @@ class Context {
   virtual bool at_last_checkpoint() const = 0;
 
   /// Sends the record to the stream `errors` if that is read, else skips it if the run says so, else
-  /// throws a RunError. The blueprint must say that it `rejects`.
+  /// throws a RunError. The plan must say that it `rejects`.
   virtual void reject(const BadRecord& bad) = 0;
   /// One line on stderr. Of the same `topic`, only the component's first is shown.
   virtual void warn(std::string_view topic, const std::string& message) = 0;

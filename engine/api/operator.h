@@ -45,10 +45,10 @@ class Spout {
   /// Called at most once, before all else, with what an earlier run saved. Throws a RunError if it cannot go
   /// on from there. `ended`: it had ended then and will not be run, so it only checks its input.
   virtual void restore(StateReader& /*state*/, bool /*ended*/) {}
-  /// If its blueprint `commits`: all that it had given when it saved this is in a checkpoint or written out.
+  /// If its plan `commits`: all that it had given when it saved this is in a checkpoint or written out.
   /// Called from any thread, even while it runs, and may wait a few seconds.
   virtual void commit(StateReader& /*state*/) {}
-  /// If its blueprint `commits`: what commits in its place where windows follow and no state is saved.
+  /// If its plan `commits`: what commits in its place where windows follow and no state is saved.
   virtual WindowKeeper* window_keeper() { return nullptr; }
 };
 
@@ -60,7 +60,7 @@ class Bolt {
 
   virtual Work process(Rows rows, Output& out) = 0;
 
-  /// Windows have closed: its own if its blueprint has a `window`, else those of its inputs.
+  /// Windows have closed: its own if its plan has a `window`, else those of its inputs.
   virtual Work advance(Watermark /*watermark*/, Output& /*out*/) { return {}; }
 
   /// All rows of this input have been processed. Called once for each input.
@@ -70,7 +70,7 @@ class Bolt {
   /// have deferred. Called at most once.
   virtual void input_exhausted() {}
 
-  /// A tick tuple, if the blueprint `takes_ticks` and the topology gives it a period.
+  /// A tick tuple, if the plan `takes_ticks` and the topology gives it a period.
   virtual Work tick(Output& /*out*/) { return {}; }
 
   /// Every input has ended. This is the last call, and closes every window.

@@ -87,7 +87,7 @@ class Emitter {
   size_t expected_rows_ = 0;
 };
 
-/// A task's streams, in the order that its blueprint declares them.
+/// A task's streams, in the order that its plan declares them.
 ///
 /// Emitting never waits. An operator that may emit much more than it was given does
 /// `co_await out.room()` now and then, which is how memory stays bounded.

@@ -23,13 +23,14 @@ std::optional<size_t> find_field(const Input& input, std::string_view name, cons
 }
 
 Planning::Planning(std::string id, Options options, std::vector<Input> inputs, std::string folder,
-                   Diagnostics& diagnostics, std::vector<std::string> direct_streams)
+                   Diagnostics& diagnostics, std::vector<std::string> direct_streams, DryRun dry_run)
     : id_(std::move(id)),
       options_(std::move(options)),
       inputs_(std::move(inputs)),
       folder_(std::move(folder)),
       diagnostics_(&diagnostics),
-      direct_streams_(std::move(direct_streams)) {}
+      direct_streams_(std::move(direct_streams)),
+      dry_run_(dry_run) {}
 
 const Input& Planning::main_input() const {
   return *std::ranges::find(inputs_, false, &Input::signals);

@@ -5,8 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "engine/api/blueprint.h"
 #include "engine/api/options.h"
+#include "engine/api/plans.h"
+#include "engine/data/dry_run.h"
 #include "engine/data/node_reader.h"
 
 namespace storm {
@@ -25,14 +26,16 @@ struct Input {
 };
 
 /// What an operator is given to plan one component. A mistake is reported and planning goes on, so that
-/// one pass finds them all; the blueprint is then never run.
+/// one pass finds them all; the plan is then never run.
 class Planning {
  public:
   Planning(std::string id, Options options, std::vector<Input> inputs, std::string folder,
-           Diagnostics& diagnostics, std::vector<std::string> direct_streams = {});
+           Diagnostics& diagnostics, std::vector<std::string> direct_streams = {},
+           DryRun dry_run = DryRun::No);
 
   const std::string& id() const { return id_; }
   const Options& options() const { return options_; }
+  DryRun dry_run() const { return dry_run_; }
   /// In the order of the topology's streams. A bolt has at least one that is not `signals`.
   const std::vector<Input>& inputs() const { return inputs_; }
   /// The first input that is not `signals`.
@@ -83,6 +86,7 @@ class Planning {
   Diagnostics* diagnostics_;
   mutable std::set<std::string> unresolved_;
   std::vector<std::string> direct_streams_;
+  DryRun dry_run_;
 };
 
 /// The position of a field in an input. If it has none, that is reported with the nearest name.

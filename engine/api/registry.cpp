@@ -4,25 +4,25 @@
 
 namespace storm {
 
+std::vector<OptionSpec> spout_options() {
+  return {
+      {.name = "stream", .help = "The stream to emit on.", .fallback = "default", .may_change = true},
+      {.name = "after",
+       .help = "Start after this duration, or once the tuples of the spout with this id are all processed.",
+       .may_change = true},
+      {.name = "reliable",
+       .type = OptionType::Flag,
+       .help = "Track each tuple and replay it if it fails, as topology.max.spout.pending also does.",
+       .may_change = true},
+      {.name = "max-replays",
+       .type = OptionType::Integer,
+       .help = "A tracked tuple that fails more often than this is a bad record.",
+       .fallback = "3",
+       .may_change = true}};
+}
+
 void Registry::add(OperatorSpec spec) {
-  if (spec.role == Role::Spout) {
-    spec.options.push_back(
-        {.name = "stream", .help = "The stream to emit on.", .fallback = "default", .may_change = true});
-    spec.options.push_back(
-        {.name = "after",
-         .help = "Start after this duration, or once the tuples of the spout with this id are all processed.",
-         .may_change = true});
-    spec.options.push_back(
-        {.name = "reliable",
-         .type = OptionType::Flag,
-         .help = "Track each tuple and replay it if it fails, as topology.max.spout.pending also does.",
-         .may_change = true});
-    spec.options.push_back({.name = "max-replays",
-                            .type = OptionType::Integer,
-                            .help = "A tracked tuple that fails more often than this is a bad record.",
-                            .fallback = "3",
-                            .may_change = true});
-  }
+  if (spec.role() == Role::Spout) std::ranges::move(spout_options(), std::back_inserter(spec.options));
   operators_.push_back(std::move(spec));
 }
 

@@ -2,37 +2,44 @@
 
 #include <algorithm>
 #include <string>
+#include <variant>
 #include <vector>
 
-#include "engine/api/blueprint.h"
 #include "engine/api/grouping.h"
 #include "engine/api/java_class.h"
 #include "engine/api/options.h"
 #include "engine/api/planning.h"
+#include "engine/api/plans.h"
 
 namespace storm {
 
 /// A sink is a bolt at which results leave the topology.
 enum class Role : uint8_t { Spout, Bolt, Sink };
 
+using SpoutPlanner = SpoutPlan (*)(const Planning&);
+using BoltPlanner = BoltPlan (*)(const Planning&);
+using SinkPlanner = SinkPlan (*)(const Planning&);
+
 /// An operator, declared once. Checking, `storm-run operators` and the tests of the examples use this.
 struct OperatorSpec {
   std::string name;
-  Role role = Role::Bolt;
   /// One sentence.
   std::string summary;
-  /// The registry adds `stream`, `after`, `reliable` and `max-replays` to a spout's.
   std::vector<OptionSpec> options;
   /// A whole topology that uses it.
   std::string example;
   /// Inputs on the stream `signals` are commands to it, not data.
   bool takes_signals = false;
-  Blueprint (*plan)(const Planning&) = nullptr;
+  /// In the order of Role.
+  std::variant<SpoutPlanner, BoltPlanner, SinkPlanner> plan;
+  /// It is there to stand for a class of Storm's examples, and is listed apart.
+  bool is_stand_in = false;
 
-  bool has_option(std::string_view option) const {
-    return std::ranges::find(options, option, &OptionSpec::name) != options.end();
-  }
+  Role role() const { return static_cast<Role>(plan.index()); }
 };
+
+/// Those that the registry adds to every spout's.
+std::vector<OptionSpec> spout_options();
 
 /// A custom grouping that a topology can name.
 struct GroupingSpec {

@@ -58,7 +58,7 @@ std::set<Link> links_of(const Layout& layout) {
         links.insert({site.id, std::string(kProbeStream), bolt->id});
     };
     if (spout.start_after) probe_behind(*spout.start_after);
-    if (spout.blueprint.commits) probe_behind(site.component);
+    if (spout.traits().commits()) probe_behind(site.component);
   }
   return links;
 }

@@ -13,7 +13,7 @@ Layout::Layout(const Plan& plan) : plan_(plan) {
     // The default sink comes last, and the user may have taken its name.
     while (std::ranges::find(sites_, id, &Site::id) != sites_.end()) id += '_';
     const size_t first = sites_.empty() ? 0 : stations();
-    sites_.push_back({index, id, first, component.blueprint.needs_one_process ? 1 : component.tasks});
+    sites_.push_back({index, id, first, component.prints() || component.writes_file() ? 1 : component.tasks});
   }
 }
 

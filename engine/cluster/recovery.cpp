@@ -10,7 +10,7 @@ namespace storm::cluster {
 namespace {
 
 bool holds_state(const Component& bolt) {
-  return !bolt.is_spout() && bolt.blueprint.keeps != Keeps::Nothing;
+  return !bolt.is_spout() && bolt.traits().keeps != Keeps::Nothing;
 }
 
 template <typename Predicate>
@@ -26,12 +26,12 @@ const Component* find_downstream(const Plan& plan, size_t component, Predicate m
 
 bool is_stateless(const Plan& plan) {
   return std::ranges::none_of(plan.components, [](const Component& component) {
-    return holds_state(component) || component.blueprint.tracks_itself;
+    return holds_state(component) || component.traits().acks_itself();
   });
 }
 
 bool feeds_child(const Plan& plan, size_t component) {
-  const auto acks_itself = [](const Component& bolt) { return bolt.blueprint.tracks_itself; };
+  const auto acks_itself = [](const Component& bolt) { return bolt.traits().acks_itself(); };
   return find_downstream(plan, component, acks_itself) != nullptr;
 }
 
@@ -43,14 +43,13 @@ bool races_windows(const Plan& plan, const Component& component) {
 
 std::optional<std::string> loss_at_restart(const Plan& plan, size_t component) {
   const Component& own = plan.components[component];
-  const Blueprint& blueprint = own.blueprint;
   const auto is_its_combiner = [&](const Component& other) { return other.host == component; };
   if (holds_state(own) || std::ranges::any_of(plan.components, is_its_combiner))
     return "the state that it held";
   if (own.is_spout()) {
     if (const Component* holder = find_downstream(plan, component, holds_state))
       return fmt::format("its place in the input, some of which {} has taken in", quote(holder->id));
-    if (blueprint.external && !blueprint.commits && !blueprint.tracks_itself)
+    if (own.traits().is_external() && own.traits().acking == Acking::ByEngine)
       return "its place in the input, which it commits nowhere";
   }
   const auto is_untracked = [&](size_t output) {

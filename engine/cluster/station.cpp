@@ -30,13 +30,13 @@ Station::Station(Environment& environment, const Layout& layout, const Start& st
     residents_.emplace_back(environment, address);
   place_tasks(start);
   environment.sinks.begin();
-  if (Resident& spout = residents_.front(); component_.blueprint.commits) {
+  if (Resident& spout = residents_.front(); component_.traits().commits()) {
     committer_.emplace(environment, own_, spout.address().task, *spout.task().spout());
     resuming_ = committer_->keeps_windows();
   }
   errands_.push_back(live({start.station, start.worker, environment.clock.epoch()}));
   if (component_.is_spout() && duration) errands_.push_back(stop_after(*duration));
-  if (component_.spec->role == Role::Sink) errands_.push_back(ack_as_written());
+  if (component_.is_sink()) errands_.push_back(ack_as_written());
 }
 
 /// All that a task needs to know is which others are in its own worker.
@@ -146,7 +146,7 @@ void Station::settle_trees() {
   for (const auto [tuple, failed, tracked] : trees_.take_settled()) {
     if (failed) {
       worker_.fail(tuple);
-    } else if (tracked && component_.spec->role == Role::Sink) {
+    } else if (tracked && component_.is_sink()) {
       unwritten_.push_back(tuple);
     } else {
       worker_.ack(tuple);

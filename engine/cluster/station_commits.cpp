@@ -13,11 +13,11 @@ bool is_end_of_time(int64_t time) {
 
 // Windows end on whole slides, which take fewer questions to learn than milliseconds.
 int64_t in_slides(int64_t time, const Component& bolt) {
-  return is_end_of_time(time) ? time : time / bolt.blueprint.window->slide;
+  return is_end_of_time(time) ? time : time / bolt.window()->slide;
 }
 
 int64_t from_slides(int64_t slides, const Component& bolt) {
-  return is_end_of_time(slides) ? slides : slides * bolt.blueprint.window->slide;
+  return is_end_of_time(slides) ? slides : slides * bolt.window()->slide;
 }
 
 }  // namespace
@@ -72,7 +72,7 @@ Work Station::commit_as_written() {
     bool settled = true;
     for (const Site* bolt : layout_.downstream_of(own_)) {
       if (WindowProgress& progress = windows[bolt->component];
-          environment_.plan.components[bolt->component].blueprint.window) {
+          environment_.plan.components[bolt->component].window()) {
         co_await follow_windows(*bolt, progress);
         settled = settled && progress.written >= progress.open;
       }
@@ -120,7 +120,7 @@ Work Station::hand_on() {
     for (int64_t until = kAfterAllTime;;) {
       co_await bolt.flush();
       const std::optional<Task::Holding> holding = bolt.task().holding();
-      if (!holding || component.blueprint.window) break;
+      if (!holding || component.window()) break;
       until = std::min(until, holding->until);
       if (holding->closed >= until) break;
       co_await pause_for(kCommitInterval);

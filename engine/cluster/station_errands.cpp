@@ -22,7 +22,7 @@ Work Station::live(Summary summary) {
     residents_.front().task().release();
     residents_.front().wake();
   }
-  if (component_.blueprint.commits) co_await commit_as_written();
+  if (component_.traits().commits()) co_await commit_as_written();
   while (!have_ended()) co_await Pause::yield();
   environment_.sinks.close();
   summary.ended = environment_.clock.epoch() + environment_.clock.now();

@@ -15,12 +15,38 @@ bool has_sink(const Plan& plan) {
     const std::string& stream = plan.stream_of(edge).name;
     if (!from_results || stream == kErrorsStream || stream == kLateStream) continue;
     gets_results[edge.to] = true;
-    if (plan.components[edge.to].spec->role == Role::Sink) return true;
+    if (plan.components[edge.to].is_sink()) return true;
   }
   return false;
 }
 
+class Dropper final : public Bolt {
+  Work process(Rows /*rows*/, Output& /*out*/) override { return {}; }
+};
+
+void adopt(Component& component, SinkPlan sink, DryRun dry_run) {
+  if (dry_run != DryRun::No && sink.destination.kind == Destination::Kind::Unknown)
+    sink.make = [](Context& /*context*/) { return std::make_unique<Dropper>(); };
+  component.as_bolt = {
+      .make = std::move(sink.make), .traits = sink.traits, .awaited = std::move(sink.awaited)};
+  component.destination = std::move(sink.destination);
+}
+
 }  // namespace
+
+void plan_by_operator(Component& component, const Planning& planning) {
+  const auto& plan = component.spec->plan;
+  switch (component.spec->role()) {
+    case Role::Spout:
+      component.as_spout = std::get<SpoutPlanner>(plan)(planning);
+      break;
+    case Role::Bolt:
+      component.as_bolt = std::get<BoltPlanner>(plan)(planning);
+      break;
+    case Role::Sink:
+      adopt(component, std::get<SinkPlanner>(plan)(planning), planning.dry_run());
+  }
+}
 
 size_t add_component(Plan& plan, Component component, std::vector<Edge> inputs) {
   const size_t index = plan.components.size();
@@ -44,11 +70,10 @@ size_t add_combiner(Plan& plan, Edge feed, const Component& receiver, const Comb
       .id = receiver.id,
       .spec = receiver.spec,
       .place = receiver.place,
-      .blueprint = {.make_bolt = combiner.make,
-                    .streams = {{std::string(kDefaultStream), combiner.partial}, errors_stream()},
-                    .window = receiver.blueprint.window,
-                    .rejects = receiver.blueprint.rejects,
-                    .keeps = Keeps::State},
+      .as_bolt = {.make = combiner.make,
+                  .streams = {{std::string(kDefaultStream), combiner.partial}, errors_stream()},
+                  .traits = {.keeps = Keeps::State, .rejects = receiver.traits().rejects},
+                  .window = receiver.window()},
       .tasks = sender.tasks,
       .executors = sender.executors,
       .hidden = true,
@@ -76,7 +101,7 @@ void add_default_sink(Plan& plan, const Topology& topology, const Registry& regi
   std::vector<Edge> edges;
   for (size_t from = 0; from < plan.components.size(); ++from) {
     const Component& bolt = plan.components[from];
-    const std::vector<StreamSpec>& streams = bolt.blueprint.streams;
+    const std::vector<StreamSpec>& streams = bolt.streams();
     const auto reads_default = [&](size_t edge) { return plan.edges[edge].stream == 0; };
     if (bolt.is_spout() || streams.empty() || streams[0].name != kDefaultStream) continue;
     if (std::ranges::any_of(bolt.outputs, reads_default)) continue;
@@ -84,14 +109,10 @@ void add_default_sink(Plan& plan, const Topology& topology, const Registry& regi
     inputs.push_back({bolt.id, streams[0].name, streams[0].schema, bolt.place});
   }
   if (inputs.empty() || !options) return;
-  add_component(plan,
-                {.id = spec.name,
-                 .spec = &spec,
-                 .blueprint = spec.plan(Planning(spec.name, *options, inputs, topology.folder, diagnostics)),
-                 .executors = split_tasks(1, 1),
-                 .hidden = true,
-                 .options = *options},
-                std::move(edges));
+  Component sink{
+      .id = spec.name, .spec = &spec, .executors = split_tasks(1, 1), .hidden = true, .options = *options};
+  plan_by_operator(sink, Planning(spec.name, *options, inputs, topology.folder, diagnostics));
+  add_component(plan, std::move(sink), std::move(edges));
 }
 
 }  // namespace storm

@@ -8,6 +8,9 @@
 
 namespace storm {
 
+/// Has its operator plan it.
+void plan_by_operator(Component& component, const Planning& planning);
+
 /// Connects a component whose senders are all in the plan, and gives its position.
 size_t add_component(Plan& plan, Component component, std::vector<Edge> inputs);
 

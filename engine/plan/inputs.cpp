@@ -50,9 +50,9 @@ Inputs assign_inputs(const Plan& plan, std::span<const std::string> named,
   std::vector<std::string> readers;
   Inputs written;
   for (const Component& component : plan.components) {
-    if (!component.blueprint.paths) continue;
+    if (!component.as_spout.paths) continue;
     readers.push_back(component.id);
-    written[component.id] = *component.blueprint.paths;
+    written[component.id] = *component.as_spout.paths;
   }
   Inputs inputs = named_inputs(named, readers);
   if (!files.empty()) {

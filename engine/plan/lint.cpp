@@ -53,7 +53,7 @@ class Linter {
   void check(size_t index) const {
     const Component& component = plan_.components[index];
     for (const size_t input : component.inputs) check_signals(plan_.edges[input]);
-    const std::optional<Keying>& keying = component.blueprint.keying;
+    const std::optional<Keying>& keying = component.keying();
     if (!keying) {
       check_repeats_upstream(index);
       return;
@@ -72,7 +72,7 @@ class Linter {
     for (size_t at = index; at < reached.size(); ++at) {
       if (at != index && !reached[at]) continue;
       if (at != index) found.push_back(&plan_.components[at]);
-      if (at != index && plan_.components[at].blueprint.keying) continue;
+      if (at != index && plan_.components[at].keying()) continue;
       for (const size_t output : plan_.components[at].outputs) {
         if (plan_.edges[output].stream == 0) reached[plan_.edges[output].to] = true;
       }
@@ -82,7 +82,7 @@ class Linter {
 
   std::vector<const Component*> next_keyed(size_t index) const {
     std::vector<const Component*> found = reached_until_keyed(index);
-    std::erase_if(found, [](const Component* each) { return !each->blueprint.keying; });
+    std::erase_if(found, [](const Component* each) { return !each->keying(); });
     return found;
   }
 
@@ -91,7 +91,7 @@ class Linter {
   bool feeds(size_t index, Test test) const {
     const std::vector<const Component*> next = next_keyed(index);
     return !next.empty() && std::ranges::all_of(next, [&](const Component* each) {
-      return each->blueprint.keying && test(*each->blueprint.keying);
+      return each->keying() && test(*each->keying());
     });
   }
 
@@ -128,12 +128,12 @@ class Linter {
   /// A bolt whose tasks all do the same multiplies what is broadcast to it.
   void check_repeats_upstream(size_t index) const {
     const Component& component = plan_.components[index];
-    if (component.tasks == 1 || component.blueprint.depends_on_tasks) return;
+    if (component.tasks == 1 || component.traits().depends_on_tasks()) return;
     for (const size_t input : component.inputs) {
       const Edge& edge = plan_.edges[input];
       if (edge.signals || edge.grouping.type != GroupingType::All) continue;
       for (const Component* next : next_keyed(index)) {
-        if (!next->blueprint.keying || next->blueprint.keying->result != Result::Totals) continue;
+        if (!next->keying() || next->keying()->result != Result::Totals) continue;
         diagnostics_.warn(edge.place,
                           fmt::format("with the grouping all, each tuple counts {} times in {}",
                                       component.tasks, quote(next->id)),
@@ -162,7 +162,7 @@ class Linter {
   /// Only the bolt that merges partial results may look at them.
   void check_partials(size_t index, const Keying& keying) const {
     for (const Component* later : reached_until_keyed(index)) {
-      const std::vector<std::string>& fields = later->blueprint.evaluates;
+      const std::vector<std::string>& fields = later->as_bolt.evaluates;
       const auto partial = std::ranges::find_if(
           fields, [&](const std::string& name) { return keying.merged_by.contains(name); });
       if (partial == fields.end()) continue;
@@ -189,7 +189,7 @@ class Linter {
   void check_top(size_t index, const Keying& keying) const {
     const Component& component = plan_.components[index];
     for (const Component* next : next_keyed(index)) {
-      const std::optional<Keying>& later = next->blueprint.keying;
+      const std::optional<Keying>& later = next->keying();
       const std::string reason =
           later && later->result == Result::Ranking ? why_top_misses(keying, *later) : "";
       if (reason.empty()) continue;
@@ -226,7 +226,7 @@ std::optional<std::vector<size_t>> deciding_parts(const Plan& plan, const Edge& 
   const bool combined = plan.components[edge.from].host.has_value();
   std::vector<size_t> parts;
   // A bolt that works inside the windows of its input keeps their rows apart anyway.
-  const size_t bounds = plan.components[edge.to].blueprint.window || keying.result == Result::Join
+  const size_t bounds = plan.components[edge.to].window() || keying.result == Result::Join
                             ? 0
                             : plan.stream_of(edge).schema.first();
   for (const size_t position : edge.grouping.fields) {

@@ -18,8 +18,7 @@ std::vector<bool> Plan::downstream_of(size_t component) const {
 }
 
 bool Plan::prints() const {
-  return std::ranges::any_of(components,
-                             [](const Component& component) { return component.blueprint.prints; });
+  return std::ranges::any_of(components, &Component::prints);
 }
 
 }  // namespace storm

@@ -36,7 +36,10 @@ struct Component {
   std::string id;
   const OperatorSpec* spec = nullptr;
   Place place;
-  Blueprint blueprint;
+  /// As its operator planned it. What is of another role is empty, and a sink is a bolt with a destination.
+  SpoutPlan as_spout;
+  BoltPlan as_bolt;
+  Destination destination;
   size_t tasks = 1;
   std::vector<ExecutorPlan> executors;
   /// The period of its tick tuples.
@@ -76,8 +79,18 @@ struct Component {
   /// Its options as checked, with the fallbacks filled in.
   Options options;
 
-  bool is_spout() const { return spec->role == Role::Spout; }
-  bool emits_tracked() const { return any_tracked && (is_spout() || blueprint.passes_origins); }
+  bool is_spout() const { return spec->role() == Role::Spout; }
+  bool is_sink() const { return spec->role() == Role::Sink; }
+  bool prints() const { return destination.kind == Destination::Kind::Stdout; }
+  bool writes_file() const { return destination.kind == Destination::Kind::File; }
+  bool discards() const { return destination.kind == Destination::Kind::Nowhere; }
+  const std::vector<StreamSpec>& streams() const { return is_spout() ? as_spout.streams : as_bolt.streams; }
+  std::vector<StreamSpec>& streams() { return is_spout() ? as_spout.streams : as_bolt.streams; }
+  const Traits& traits() const { return is_spout() ? as_spout.traits : as_bolt.traits; }
+  const std::optional<Keying>& keying() const { return as_bolt.keying; }
+  const std::optional<WindowSpec>& window() const { return as_bolt.window; }
+  bool passes_origins() const { return as_bolt.emits == Emits::PerRow; }
+  bool emits_tracked() const { return any_tracked && (is_spout() || passes_origins()); }
   const ExecutorPlan& executor_of(size_t task) const;
 };
 
@@ -85,6 +98,7 @@ struct Component {
 struct Plan {
   std::string name;
   Config config;
+  DryRun dry_run = DryRun::No;
   /// Each comes after all that send to it.
   std::vector<Component> components;
   std::vector<Edge> edges;
@@ -92,9 +106,7 @@ struct Plan {
   size_t sources = 0;
 
   SourceNumbering numbering() const { return SourceNumbering(sources); }
-  const StreamSpec& stream_of(const Edge& edge) const {
-    return components[edge.from].blueprint.streams[edge.stream];
-  }
+  const StreamSpec& stream_of(const Edge& edge) const { return components[edge.from].streams()[edge.stream]; }
   /// The component that the user sees as an edge's sender: itself, or a combiner's host.
   const Component& sender_of(const Edge& edge) const {
     return components[components[edge.from].host.value_or(edge.from)];

@@ -27,10 +27,10 @@ struct Inlet {
   size_t receiving_tasks = 1;
 };
 
-std::vector<std::string> stream_names(const Blueprint& blueprint) {
+std::vector<std::string> stream_names(const Component& component) {
   std::vector<std::string> names;
-  names.reserve(blueprint.streams.size());
-  for (const StreamSpec& stream : blueprint.streams) names.push_back(stream.name);
+  names.reserve(component.streams().size());
+  for (const StreamSpec& stream : component.streams()) names.push_back(stream.name);
   return names;
 }
 
@@ -43,13 +43,13 @@ void route_as_compared(GroupingPlan& grouping, const std::vector<size_t>& key, c
 }
 
 /// Options may have changed the stream, and then the operator's own names stay.
-void rename_fields(Blueprint& blueprint, const std::vector<std::string>& names) {
-  if (blueprint.streams.empty() || blueprint.streams.front().schema.size() != names.size()) return;
-  for (size_t i = 0; i < names.size(); ++i) blueprint.streams.front().schema.fields[i].name = names[i];
+void rename_fields(std::vector<StreamSpec>& streams, const std::vector<std::string>& names) {
+  if (streams.empty() || streams.front().schema.size() != names.size()) return;
+  for (size_t i = 0; i < names.size(); ++i) streams.front().schema.fields[i].name = names[i];
 }
 
-bool has_doubtful_field(const Blueprint& blueprint, const Planning& planning) {
-  return std::ranges::any_of(blueprint.streams, [&](const StreamSpec& stream) {
+bool has_doubtful_field(const Component& component, const Planning& planning) {
+  return std::ranges::any_of(component.streams(), [&](const StreamSpec& stream) {
     return std::ranges::any_of(stream.schema.fields,
                                [&](const Field& field) { return planning.is_in_doubt(field); });
   });
@@ -63,6 +63,7 @@ class Planner {
       : topology_(topology), registry_(registry), diagnostics_(diagnostics) {
     plan_.name = topology.name;
     plan_.config = topology.config;
+    plan_.dry_run = topology.dry_run;
   }
 
   std::optional<Plan> plan() {
@@ -85,7 +86,9 @@ class Planner {
   const OperatorSpec* find_operator(const ComponentDef& def) {
     if (def.type.is_null()) return nullptr;
     const OperatorSpec* spec = registry_.find_operator(def.type.text);
-    const auto fits = [&](const OperatorSpec& other) { return (other.role == Role::Spout) == def.is_spout; };
+    const auto fits = [&](const OperatorSpec& other) {
+      return (other.role() == Role::Spout) == def.is_spout;
+    };
     if (spec != nullptr && fits(*spec)) return spec;
     if (spec != nullptr) {
       const std::string_view role = def.is_spout ? "bolt" : "spout";
@@ -110,19 +113,19 @@ class Planner {
     const std::optional<GroupingType> grouping = check_grouping(def.grouping, registry_, diagnostics_);
     const auto sender = planned_.find(def.from.text);
     if (sender == planned_.end()) return std::nullopt;
-    const Blueprint& blueprint = plan_.components[sender->second].blueprint;
+    const std::vector<StreamSpec>& streams = plan_.components[sender->second].streams();
     const Node name = def.grouping.stream.value_or(Node::scalar(std::string(kDefaultStream), def.from.place));
-    const auto stream = std::ranges::find(blueprint.streams, name.text, &StreamSpec::name);
-    if (stream == blueprint.streams.end()) {
-      diagnostics_.error(name.place,
-                         fmt::format("{} has no stream {}", quote(def.from.text), quote(name.text)),
-                         blueprint.streams.empty()
-                             ? "it is a sink, which emits nothing"
-                             : "set the grouping's streamId; " + suggest(name.text, stream_names(blueprint)));
+    const auto stream = std::ranges::find(streams, name.text, &StreamSpec::name);
+    if (stream == streams.end()) {
+      diagnostics_.error(
+          name.place, fmt::format("{} has no stream {}", quote(def.from.text), quote(name.text)),
+          streams.empty() ? "it is a sink, which emits nothing"
+                          : "set the grouping's streamId; " +
+                                suggest(name.text, stream_names(plan_.components[sender->second])));
       return std::nullopt;
     }
     return Inlet{
-        &def, grouping, sender->second, static_cast<size_t>(stream - blueprint.streams.begin()),
+        &def, grouping, sender->second, static_cast<size_t>(stream - streams.begin()),
         Input{.from = def.from.text,
               .stream = name.text,
               .schema = stream->schema,
@@ -188,19 +191,21 @@ class Planner {
     }
     std::vector<Input> inputs;
     for (const Inlet& inlet : *inlets) inputs.push_back(inlet.input);
-    const Planning planning(def.id.text, *options, inputs, def.folder, diagnostics_, direct_streams_of(def));
+    const Planning planning(def.id.text, *options, inputs, def.folder, diagnostics_, direct_streams_of(def),
+                            topology_.dry_run);
     Component component{.id = def.id.text,
                         .spec = spec,
                         .place = def.id.place,
-                        .blueprint = spec->plan(planning),
+
                         .tasks = def.tasks,
                         .executors = split_tasks(def.tasks, def.executors),
                         .cost = def.cost,
                         .options = *options};
+    plan_by_operator(component, planning);
     component.tick = tick_of(def, component);
-    rename_fields(component.blueprint, def.field_names);
+    rename_fields(component.streams(), def.field_names);
     if (def.is_spout) plan_tracking(component, *options, plan_.config, diagnostics_);
-    const bool has_fields = check_streams(component) && !has_doubtful_field(component.blueprint, planning);
+    const bool has_fields = check_streams(component) && !has_doubtful_field(component, planning);
 
     std::vector<Edge> edges;
     for (size_t i = 0; i < inlets->size(); ++i) {
@@ -214,19 +219,19 @@ class Planner {
 
   std::optional<Duration> tick_of(const ComponentDef& def, const Component& component) {
     const Duration period = def.tick.value_or(std::chrono::seconds(topology_.config.tick_seconds));
-    if (def.tick && !component.blueprint.takes_ticks) {
+    if (def.tick && !component.as_bolt.takes_ticks) {
       diagnostics_.warn(def.written.find("tick")->place,
                         fmt::format("this {} takes no ticks", component.spec->name));
     } else if (def.tick && period < std::chrono::milliseconds(1)) {
       diagnostics_.error(def.written.find("tick")->place, "\"tick\" must be at least 1ms");
     }
-    return component.blueprint.takes_ticks && period > Duration() ? std::optional(period) : std::nullopt;
+    return component.as_bolt.takes_ticks && period > Duration() ? std::optional(period) : std::nullopt;
   }
 
   /// Completes the streams that a component declares, and says whether others can read them.
   bool check_streams(Component& component) {
-    std::vector<StreamSpec>& streams = component.blueprint.streams;
-    if (component.blueprint.rejects) streams.push_back(errors_stream());
+    std::vector<StreamSpec>& streams = component.streams();
+    if (component.traits().rejects) streams.push_back(errors_stream());
     const std::string id = quote(component.id);
     for (const StreamSpec& stream : streams) {
       if (const auto name = stream.schema.repeated_name()) {
@@ -246,13 +251,13 @@ class Planner {
   }
 
   GroupingPlan route(const Inlet& inlet, const Input& input, std::optional<std::vector<size_t>> key) {
-    const bool direct = plan_.components[inlet.from].blueprint.streams[inlet.stream].direct;
+    const bool direct = plan_.components[inlet.from].streams()[inlet.stream].direct;
     return plan_grouping(inlet.def->grouping, inlet.grouping,
                          {input, direct, std::move(key), inlet.receiving_tasks}, registry_, diagnostics_);
   }
 
   Edge plan_edge(const Inlet& inlet, size_t number, const Component& receiver) {
-    const Blueprint& blueprint = receiver.blueprint;
+    const BoltPlan& bolt = receiver.as_bolt;
     Edge edge{.from = inlet.from,
               .stream = inlet.stream,
               .input = number,
@@ -261,27 +266,27 @@ class Planner {
               .place = inlet.def->grouping.place};
     Input input = inlet.input;
     const bool combined = inlet.def->combine && can_combine(inlet, *inlet.def->combine, receiver);
-    if (combined && blueprint.combiner) {
-      input.schema = blueprint.combiner->partial;
+    if (combined && bolt.combiner) {
+      input.schema = bolt.combiner->partial;
       input.from += ", once combined,";
-      edge.from = add_combiner(plan_, edge, receiver, *blueprint.combiner);
+      edge.from = add_combiner(plan_, edge, receiver, *bolt.combiner);
       edge.stream = 0;
     }
     std::optional<std::vector<size_t>> key;
-    if (blueprint.keying && !input.signals) {
+    if (bolt.keying && !input.signals) {
       key.emplace();
-      for (const FieldRef& field : blueprint.keying->key) {
+      for (const FieldRef& field : bolt.keying->key) {
         key->push_back(combined ? input.schema.find(field.name).value_or(0) : field.positions[number]);
       }
     }
     edge.grouping = route(inlet, input, key);
-    if (key) route_as_compared(edge.grouping, *key, *blueprint.keying);
+    if (key) route_as_compared(edge.grouping, *key, *bolt.keying);
     return edge;
   }
 
   bool can_combine(const Inlet& inlet, const Place& place, const Component& receiver) {
-    std::string obstacle = receiver.blueprint.combine_obstacle;
-    if (obstacle.empty() && !receiver.blueprint.combiner)
+    std::string obstacle = receiver.as_bolt.combine_obstacle;
+    if (obstacle.empty() && !receiver.as_bolt.combiner)
       obstacle = "a " + receiver.spec->name + " keeps no totals";
     if (inlet.grouping == GroupingType::Direct)
       obstacle = "the tuples of a direct stream name their receivers";

@@ -20,7 +20,7 @@ void check_read(const Plan& plan, const Component& component, Diagnostics& diagn
     return;
   }
   const auto reads_results = [&](size_t edge) { return is_for_results(plan.stream_of(plan.edges[edge])); };
-  if (std::ranges::none_of(component.blueprint.streams, is_for_results) ||
+  if (std::ranges::none_of(component.streams(), is_for_results) ||
       std::ranges::any_of(component.outputs, reads_results))
     return;
   diagnostics.warn(component.place,
@@ -33,8 +33,8 @@ void check_waits(const Plan& plan, Diagnostics& diagnostics) {
   std::vector<const Component*> endless(plan.components.size());
   for (size_t at = 0; at < plan.components.size(); ++at) {
     const Component& component = plan.components[at];
-    const AwaitedInputs& awaited = component.blueprint.awaited;
-    if (component.blueprint.endless) endless[at] = &component;
+    const AwaitedInputs& awaited = component.as_bolt.awaited;
+    if (component.as_spout.extent == Extent::Endless) endless[at] = &component;
     for (const size_t input : component.inputs) {
       const Edge& edge = plan.edges[input];
       const Component* spout = endless[edge.from];

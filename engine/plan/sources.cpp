@@ -51,7 +51,7 @@ Upstream upstream_of(const Plan& plan, size_t bolt) {
   for (size_t at = bolt + 1; at-- > 0;) {
     if (!reached[at]) continue;
     const Component& component = plan.components[at];
-    const bool passes = at == bolt || component.host || component.blueprint.passes_origins;
+    const bool passes = at == bolt || component.host || component.passes_origins();
     if (component.is_spout()) {
       upstream.spouts.insert(upstream.spouts.begin(), at);
     } else if (!passes && upstream.holder == nullptr) {
@@ -65,16 +65,16 @@ Upstream upstream_of(const Plan& plan, size_t bolt) {
 }
 
 bool has_lag(const Component& component) {
-  return component.blueprint.window && component.blueprint.window->lag;
+  return component.window() && component.window()->lag;
 }
 
 /// Has the senders into a bolt watch the times that its windows depend on, and marks whose rounds it needs.
 void plan_event_time(Plan& plan, size_t bolt, std::vector<bool>& watched) {
   Component& component = plan.components[bolt];
-  const std::optional<WindowSpec>& window = component.blueprint.window;
+  const std::optional<WindowSpec>& window = component.window();
   if (!window || !window->time) return;
   // What is committed depends on the windows that are open.
-  const auto commits = [](const Component& spout) { return spout.blueprint.commits; };
+  const auto commits = [](const Component& spout) { return spout.traits().commits(); };
   if (!window->lag && window->length && std::ranges::none_of(plan.components, commits)) return;
   for (const size_t input : component.inputs) {
     Edge& edge = plan.edges[input];
@@ -108,13 +108,13 @@ void plan_origins(Plan& plan) {
   std::vector<bool> asks(plan.components.size());
   for (size_t i = plan.components.size(); i-- > 0;) {
     Component& component = plan.components[i];
-    component.carries_origins.resize(component.blueprint.streams.size(), component.emits_tracked());
-    asks[i] = component.blueprint.rejects || component.blueprint.tracks_itself || has_lag(component);
+    component.carries_origins.resize(component.streams().size(), component.emits_tracked());
+    asks[i] = component.traits().rejects || component.traits().acks_itself() || has_lag(component);
     for (const size_t output : component.outputs) {
       const Edge& edge = plan.edges[output];
       if (!asks[edge.to] && !edge.grouping.is_script()) continue;
       component.carries_origins[edge.stream] = true;
-      asks[i] = asks[i] || component.blueprint.passes_origins;
+      asks[i] = asks[i] || component.passes_origins();
     }
   }
 }
@@ -149,7 +149,7 @@ void check_lags(const Plan& plan, Diagnostics& diagnostics) {
     const Component* holder =
         has_lag(component) && !component.hidden ? upstream_of(plan, bolt).holder : nullptr;
     if (holder == nullptr) continue;
-    diagnostics.error(component.blueprint.window->place,
+    diagnostics.error(component.window()->place,
                       fmt::format("\"lag\" cannot come after the {} {}, whose rows stem from no one record",
                                   holder->spec->name, quote(holder->id)),
                       "without it, windows close when the input ends");
@@ -176,10 +176,10 @@ void plan_sources(Plan& plan) {
 void plan_tracking(Component& spout, const Options& options, const Config& config, Diagnostics& diagnostics) {
   const bool asked =
       (options.has("reliable") && options.flag("reliable")) || config.max_spout_pending != SIZE_MAX;
-  spout.any_tracked = spout.all_tracked = asked || spout.blueprint.tracks_itself;
-  if (!spout.blueprint.tracks_itself) {
+  spout.any_tracked = spout.all_tracked = asked || spout.traits().acks_itself();
+  if (!spout.traits().acks_itself()) {
     spout.most_replays = static_cast<size_t>(options.integer("max-replays"));
-    spout.blueprint.rejects = spout.blueprint.rejects || asked;
+    spout.as_spout.traits.rejects = spout.traits().rejects || asked;
   } else if (options.has("reliable")) {
     diagnostics.warn(options.place("reliable"),
                      fmt::format("a {} decides for itself which tuples are tracked", spout.spec->name));

@@ -17,11 +17,11 @@ class BoltTask final : public Task {
       : Task(environment, component, index),
         frontier_(environment.plan, component_),
         windows_(environment, component),
-        emits_windows_(std::ranges::any_of(component_.blueprint.streams,
+        emits_windows_(std::ranges::any_of(component_.streams(),
                                            [](const StreamSpec& stream) { return stream.schema.windowed; })),
         progress_{.rounds = frontier_.rounds()},
         next_tick_(component_.tick),
-        bolt_(component_.blueprint.make_bolt(context_)) {}
+        bolt_(component_.as_bolt.make(context_)) {}
   ~BoltTask() override { life_.reset(); }
 
   void receive(std::vector<Message>&& messages, Instant until) override {
@@ -40,7 +40,7 @@ class BoltTask final : public Task {
 
   void resume(const WrittenWindows& written) override {
     const auto own = written.find(component_.id);
-    if (own == written.end() || !component_.blueprint.window) return;
+    if (own == written.end() || !component_.window()) return;
     windows_.resume(own->second);
     bolt_->resume(own->second);
   }
@@ -71,7 +71,7 @@ class BoltTask final : public Task {
 
   Work close_windows() { return flood_watch_.watch(bolt_->advance(windows_.watermark(), out_)); }
 
-  bool has_own_windows() const { return component_.blueprint.window && !component_.host; }
+  bool has_own_windows() const { return component_.window() && !component_.host; }
 
   void leave_open_windows() {
     if (!has_own_windows()) return;
@@ -99,7 +99,7 @@ class BoltTask final : public Task {
     }
     if (message.trees.empty()) co_return;
     context_.tracker().release(message);
-    if (!component_.blueprint.tracks_itself) stats_.acked += rows.size();
+    if (!component_.traits().acks_itself()) stats_.acked += rows.size();
   }
 
   void count(const Rows& rows, bool remote) {

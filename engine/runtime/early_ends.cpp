@@ -14,21 +14,18 @@ std::vector<bool> with_downstream(const Plan& plan, std::vector<bool> reached) {
   return reached;
 }
 
-/// Whether it is a join that would have to put all the rows of its first side aside.
-bool streams_past_table(const Plan& plan, const Component& bolt, const std::vector<bool>& finished,
-                        const std::vector<bool>& live) {
-  const std::optional<Keying>& keying = bolt.blueprint.keying;
-  if (!keying || keying->result != Keying::Result::Join || keying->whole_keys) return false;
-  const auto is_fed = [&](const Keying::Side& side, const std::vector<bool>& senders) {
-    return std::ranges::any_of(bolt.inputs, [&](size_t edge) {
-      return plan.edges[edge].input == side.input && senders[plan.edges[edge].from];
-    });
-  };
-  const auto is_loaded = [&](const Keying::Side& side) {
-    return is_fed(side, finished) && !is_fed(side, live);
-  };
-  return is_fed(keying->sides.front(), live) &&
-         std::any_of(keying->sides.begin() + 1, keying->sides.end(), is_loaded);
+/// Whether rows that still come would pile up in it, for want of the end of an input that it awaits.
+bool waits_with_rows(const Plan& plan, const Component& bolt, const std::vector<bool>& finished,
+                     const std::vector<bool>& live) {
+  bool awaits_finished = false;
+  bool gets_rows = false;
+  for (const size_t input : bolt.inputs) {
+    const Edge& edge = plan.edges[input];
+    const bool is_awaited = std::ranges::count(bolt.as_bolt.awaited.inputs, edge.input) > 0;
+    awaits_finished = awaits_finished || (is_awaited && finished[edge.from] && !live[edge.from]);
+    gets_rows = gets_rows || (!is_awaited && !edge.signals && live[edge.from]);
+  }
+  return awaits_finished && gets_rows;
 }
 
 }  // namespace
@@ -43,13 +40,12 @@ bool must_end_early(const Plan& plan, size_t spout, const std::vector<bool>& rea
   bool is_awaited = false;
   for (size_t index = 0; index < live.size(); ++index) {
     const Component& component = plan.components[index];
-    const Blueprint& blueprint = component.blueprint;
     if (reading[index]) {
-      others_may_last = others_may_last || !blueprint.paths || blueprint.external;
+      others_may_last = others_may_last || component.as_spout.extent != Extent::Files;
       is_awaited = is_awaited || component.start_after == spout;
     } else if (finished[index] && !component.is_spout() && !component.host) {
-      if (streams_past_table(plan, component, finished, live)) return true;
-      due[index] = !live[index] && blueprint.keeps != Keeps::Nothing;
+      if (waits_with_rows(plan, component, finished, live)) return true;
+      due[index] = !live[index] && component.traits().keeps != Keeps::Nothing;
     }
   }
   const std::vector<bool> served = with_downstream(plan, due);

@@ -23,7 +23,7 @@ uint32_t channel_of(const Plan& plan, size_t edge, size_t sender_task) {
 }
 
 Frontier::Frontier(const Plan& plan, const Component& receiver)
-    : awaited_(receiver.blueprint.awaited.inputs), lane_times_(receiver.watched_sources.size()) {
+    : awaited_(receiver.as_bolt.awaited.inputs), lane_times_(receiver.watched_sources.size()) {
   const std::vector<size_t>& watched = receiver.watched_sources;
   for (const size_t input : receiver.inputs) {
     const Edge& edge = plan.edges[input];

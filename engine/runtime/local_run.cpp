@@ -23,13 +23,11 @@ constexpr int kIgnored = -1;
 /// Whether rows go somewhere besides stdout: to a file, a broker or a child that is the end of its branch.
 bool has_other_outlet(const Plan& plan) {
   return std::ranges::any_of(plan.components, [&](const Component& component) {
-    const Blueprint& blueprint = component.blueprint;
     const bool ends_branch = std::ranges::all_of(component.outputs, [&](size_t edge) {
       return plan.stream_of(plan.edges[edge]).name == kErrorsStream;
     });
-    if (component.spec->role == Role::Sink)
-      return !blueprint.prints && !blueprint.prints_stats && !component.hidden;
-    return blueprint.external && ends_branch && !component.is_spout();
+    if (component.is_sink()) return !component.prints() && !component.discards() && !component.hidden;
+    return component.traits().is_external() && ends_branch && !component.is_spout();
   });
 }
 
@@ -142,7 +140,7 @@ class Supervisor {
 
 void check_can_simulate(const Plan& plan) {
   for (const Component& component : plan.components) {
-    if (!component.blueprint.external) continue;
+    if (!component.traits().is_external()) continue;
     throw UsageError(fmt::format("cannot simulate the {} {}, which runs in real time; put {} in its place",
                                  component.spec->name, quote(component.id),
                                  component.is_spout()
@@ -153,7 +151,7 @@ void check_can_simulate(const Plan& plan) {
 
 void warn_of_foreign_state(Environment& environment) {
   for (const Component& component : environment.plan.components) {
-    if (component.blueprint.keeps != Keeps::Foreign) continue;
+    if (component.traits().keeps != Keeps::Foreign) continue;
     environment.say(Severity::Warning, component.id, "state",
                     fmt::format("a checkpoint cannot hold what a {} keeps, so that is lost when a run ends",
                                 component.spec->name));
@@ -162,7 +160,7 @@ void warn_of_foreign_state(Environment& environment) {
 
 /// Nothing if there is no reason to stop at barriers along the way. They would change a simulation's timing.
 std::optional<Duration> barrier_interval(const Plan& plan, const Continuity& continuity, bool simulated) {
-  const auto commits = [](const Component& component) { return component.blueprint.commits; };
+  const auto commits = [](const Component& component) { return component.traits().commits(); };
   const bool wanted =
       continuity.save_to != nullptr || (continuity.commits && std::ranges::any_of(plan.components, commits));
   return wanted && !simulated ? std::optional(continuity.interval) : std::nullopt;

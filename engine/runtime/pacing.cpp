@@ -43,12 +43,13 @@ Pacing::Pacing(const Plan& plan, bool measures)
     for (const size_t input : component.inputs) depth = std::max(depth, depths[plan.edges[input].from] + 1);
     depth_ = std::max(depth_, depth);
 
-    const Blueprint& blueprint = component.blueprint;
-    const bool may_be_slow = blueprint.may_be_slow || blueprint.external || component.cost > Duration();
+    const Timing timing = component.traits().timing;
+    const bool may_be_slow =
+        timing == Timing::Unknown || timing == Timing::External || component.cost > Duration();
     Pace& pace = paces_.emplace_back();
     pace.tuples = static_cast<double>(component.tasks);
     pace.seconds_by_task.assign(component.tasks, may_be_slow ? kGuessedSeconds : 0);
-    pace.batch_rows.assign(blueprint.streams.size(), SIZE_MAX);
+    pace.batch_rows.assign(component.streams().size(), SIZE_MAX);
     for (const size_t output : component.outputs) {
       const size_t receiver = plan.edges[output].to;
       if (std::ranges::count(pace.receivers, receiver, &Receiver::component) == 0)

@@ -28,14 +28,14 @@ bool still_has(const std::string& path, const OutputMark& mark) {
 
 }  // namespace
 
-bool Sinks::Destination::is_own_file() const {
+bool Sinks::OpenSink::is_own_file() const {
   struct stat status{};
   return path && !standard_fd_of(*path) && fstat(file.get(), &status) == 0 && S_ISREG(status.st_mode);
 }
 
 Sinks::~Sinks() {
-  for (const Destination& destination : destinations_) {
-    if (destination.writer->is_committed()) created_.erase(destination.name());
+  for (const OpenSink& sink : opened_) {
+    if (sink.writer->is_committed()) created_.erase(sink.name());
   }
   for (const std::string& path : created_) unlink(path.c_str());
 }
@@ -60,20 +60,19 @@ void Sinks::note_written(int fd, const std::string& name) {
 }
 
 Sink& Sinks::open(const std::optional<std::string>& path, const std::string& component) {
-  for (const Destination& other : destinations_) {
+  for (const OpenSink& other : opened_) {
     if (!path && !other.path) return *other.writer;
   }
-  Destination destination{path, component, path ? claim(*path) : FileDescriptor()};
+  OpenSink sink{path, component, path ? claim(*path) : FileDescriptor()};
   if (!path) note_written(stdout_fd_, "stdout");
   SinkWriter::Target target{stdout_fd_, write_stdout_};
-  if (path)
-    target = {destination.file.get(), write_all, destination.is_own_file(), compression_promised_by(*path)};
-  destination.writer = std::make_unique<SinkWriter>(target, failed_);
+  if (path) target = {sink.file.get(), write_all, sink.is_own_file(), compression_promised_by(*path)};
+  sink.writer = std::make_unique<SinkWriter>(target, failed_);
   if (target.replaces && keep_lines_.contains(component)) {
-    if (const uint64_t kept = size_of_whole_part(destination.name(), target.compression))
-      destination.writer->continue_from({kept});
+    if (const uint64_t kept = size_of_whole_part(sink.name(), target.compression))
+      sink.writer->continue_from({kept});
   }
-  return *destinations_.emplace_back(std::move(destination)).writer;
+  return *opened_.emplace_back(std::move(sink)).writer;
 }
 
 void Sinks::will_write(const std::string& path) {
@@ -88,21 +87,20 @@ void Sinks::will_read(const std::string& path) {
 }
 
 void Sinks::continue_from(const std::string& component, const OutputMark& mark) {
-  for (const Destination& destination : destinations_) {
-    if (destination.component != component || !destination.is_own_file()) continue;
-    if (!still_has(destination.name(), mark)) {
+  for (const OpenSink& sink : opened_) {
+    if (sink.component != component || !sink.is_own_file()) continue;
+    if (!still_has(sink.name(), mark)) {
       throw RunError(
           fmt::format("cannot resume: {} does not hold the {} that {} has written so far; put its file there",
-                      destination.name(), count_of(mark.bytes, "byte"), quote(component)));
+                      sink.name(), count_of(mark.bytes, "byte"), quote(component)));
     }
-    if (mark.bytes > 0 &&
-        compression_found_in(destination.name()) != compression_promised_by(destination.name())) {
+    if (mark.bytes > 0 && compression_found_in(sink.name()) != compression_promised_by(sink.name())) {
       throw RunError(
           fmt::format("cannot resume: the name {} calls for another compression than what {} has written "
                       "so far; rename the file, and change \"path\" to match",
-                      destination.name(), quote(component)));
+                      sink.name(), quote(component)));
     }
-    return destination.writer->continue_from(mark);
+    return sink.writer->continue_from(mark);
   }
   if (mark.bytes == 0) return;
   throw RunError(
@@ -115,38 +113,38 @@ void Sinks::begin() {
     if (inputs_.contains(id)) cannot_write(name, "it is also an input");
   }
   std::erase_if(created_, [&](const std::string& path) {
-    return std::ranges::count(destinations_, path, &Destination::name) == 0 && unlink(path.c_str()) == 0;
+    return std::ranges::count(opened_, path, &OpenSink::name) == 0 && unlink(path.c_str()) == 0;
   });
 }
 
 Sinks::FileMarks Sinks::file_marks() const {
   FileMarks marks;
-  for (const Destination& destination : destinations_) {
-    if (destination.is_own_file()) marks[destination.component] = destination.writer->mark();
+  for (const OpenSink& sink : opened_) {
+    if (sink.is_own_file()) marks[sink.component] = sink.writer->mark();
   }
   return marks;
 }
 
 std::vector<uint64_t> Sinks::sizes() const {
   std::vector<uint64_t> sizes;
-  sizes.reserve(destinations_.size());
-  for (const Destination& destination : destinations_) sizes.push_back(destination.writer->given());
+  sizes.reserve(opened_.size());
+  for (const OpenSink& sink : opened_) sizes.push_back(sink.writer->given());
   return sizes;
 }
 
 bool Sinks::await(const std::vector<uint64_t>& sizes, bool durable) const {
   for (size_t i = 0; i < sizes.size(); ++i) {
-    const Destination& destination = destinations_[i];
-    if (!destination.writer->await(sizes[i])) return false;
+    const OpenSink& sink = opened_[i];
+    if (!sink.writer->await(sizes[i])) return false;
     // Pipes and terminals have nothing to sync.
-    if (durable && fdatasync(destination.path ? destination.file.get() : stdout_fd_) != 0 && errno != EINVAL)
-      cannot_write(destination.name(), system_message());
+    if (durable && fdatasync(sink.path ? sink.file.get() : stdout_fd_) != 0 && errno != EINVAL)
+      cannot_write(sink.name(), system_message());
   }
   return true;
 }
 
 std::optional<int> Sinks::stdout_pipe() const {
-  const bool in_use = std::ranges::any_of(destinations_, [](const Destination& each) { return !each.path; });
+  const bool in_use = std::ranges::any_of(opened_, [](const OpenSink& each) { return !each.path; });
   struct stat status{};
   return in_use && fstat(stdout_fd_, &status) == 0 && S_ISFIFO(status.st_mode) ? std::optional(stdout_fd_)
                                                                                : std::nullopt;
@@ -155,21 +153,21 @@ std::optional<int> Sinks::stdout_pipe() const {
 bool Sinks::check() {
   failed_.lower();
   bool stdout_closed = false;
-  for (const Destination& destination : destinations_) {
-    const int error = destination.writer->error();
-    if (error == EPIPE && !destination.path) {
+  for (const OpenSink& sink : opened_) {
+    const int error = sink.writer->error();
+    if (error == EPIPE && !sink.path) {
       stdout_closed = true;
     } else if (error != 0) {
-      cannot_write(destination.name(), system_message(error));
+      cannot_write(sink.name(), system_message(error));
     }
   }
   return stdout_closed;
 }
 
 bool Sinks::close(bool succeeded) {
-  for (const Destination& destination : destinations_) {
-    if (succeeded) destination.writer->commit();
-    destination.writer->close();
+  for (const OpenSink& sink : opened_) {
+    if (succeeded) sink.writer->commit();
+    sink.writer->close();
   }
   return check();
 }

@@ -59,7 +59,7 @@ class Sinks {
  private:
   using FileId = std::pair<dev_t, ino_t>;
 
-  struct Destination {
+  struct OpenSink {
     std::optional<std::string> path;
     std::string component;
     FileDescriptor file;
@@ -78,7 +78,7 @@ class Sinks {
   WriteAll write_stdout_;
   std::set<std::string> keep_lines_;
   Event failed_;
-  std::vector<Destination> destinations_;
+  std::vector<OpenSink> opened_;
   std::set<FileId> inputs_;
   /// The regular files among the outputs, with their names.
   std::map<FileId, std::string> written_;

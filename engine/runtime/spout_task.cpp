@@ -13,10 +13,9 @@ bool may_defer(const Plan& plan, size_t spout) {
   const std::vector<bool> reached = plan.downstream_of(spout);
   for (size_t index = 0; index < reached.size(); ++index) {
     const Component& other = plan.components[index];
-    const Blueprint& blueprint = other.blueprint;
-    const bool ends = !blueprint.endless && (blueprint.paths || blueprint.repeatable);
+    const bool ends = other.as_spout.extent == Extent::Files || other.as_spout.extent == Extent::Repeatable;
     if (other.is_spout() && (!ends || other.start_after == spout)) return false;
-    if (reached[index] && blueprint.ends_at_last_checkpoint) return false;
+    if (reached[index] && other.as_bolt.emits == Emits::Buffered) return false;
   }
   return true;
 }
@@ -28,8 +27,8 @@ class SpoutTask final : public Task {
         environment_(environment),
         component_index_(component),
         source_(environment.sources[component_.first_source + index]),
-        spout_(component_.blueprint.make_spout(context_)) {
-    if (component_.any_tracked && !component_.blueprint.tracks_itself)
+        spout_(component_.as_spout.make(context_)) {
+    if (component_.any_tracked && !component_.traits().acks_itself())
       replayer_.emplace(context_, component_.most_replays);
   }
   ~SpoutTask() override { life_.reset(); }
@@ -96,7 +95,7 @@ class SpoutTask final : public Task {
       if (stopped_) {
         giving = Work();
         // Its read position is already past them.
-        if (!component_.blueprint.commits) replayer.drop_unsent();
+        if (!component_.traits().commits()) replayer.drop_unsent();
       } else if (!given_all && !gated_) {
         giving.resume();
       }

@@ -27,14 +27,14 @@ size_t batch_scale(const Plan& plan, const Component& component) {
 /// A bolt that holds tuples has acked them by the time it emits, and a spout's bad record begins no tree.
 bool leaves_trees(const Component& component, const StreamSpec& stream) {
   if (!component.emits_tracked()) return component.any_tracked;
-  return component.is_spout() && component.blueprint.rejects && stream.name == kErrorsStream;
+  return component.is_spout() && component.traits().rejects && stream.name == kErrorsStream;
 }
 
 Output make_output(const Plan& plan, const Component& component) {
   const size_t scale = batch_scale(plan, component);
   std::vector<Emitter> emitters;
-  emitters.reserve(component.blueprint.streams.size());
-  for (const StreamSpec& stream : component.blueprint.streams) {
+  emitters.reserve(component.streams().size());
+  for (const StreamSpec& stream : component.streams()) {
     emitters.emplace_back(Emitter::Layout{.width = stream.schema.size(),
                                           .direct = stream.direct,
                                           .with_origins = component.carries_origins[emitters.size()],
@@ -54,9 +54,9 @@ Wiring::Tasks task_ids_of(const Component& component) {
   std::string_view remedy = "look for the bolt that keeps the most keys or rows";
   if (component.options.has("memory")) {
     remedy = R"(lower its "memory", so that it spills to disk sooner)";
-  } else if (component.blueprint.keying) {
+  } else if (component.keying()) {
     remedy = R"(have it keep fewer keys, by a filter before it or a short "window" with a "lag")";
-  } else if (component.blueprint.keeps == Keeps::Variables) {
+  } else if (component.traits().keeps == Keeps::Variables) {
     remedy = "have it keep less in its variables";
   }
   throw RunError(fmt::format("out of memory in the {} {}; give the run more memory, or {}",
@@ -120,7 +120,7 @@ void Task::send_emitted(size_t stream, std::optional<TaskId> receiver) {
 }
 
 void Task::send(size_t stream, const Slice& rows, std::optional<TaskId> receiver) {
-  if (component_.blueprint.streams[stream].schema.windowed) flood_watch_.check(Rows(rows, 0));
+  if (component_.streams()[stream].schema.windowed) flood_watch_.check(Rows(rows, 0));
   stats_.emitted += rows.size;
   if (component_.is_spout()) charged_ += cost_ * static_cast<int64_t>(rows.size);
   const size_t first = outbox_->size();

@@ -20,7 +20,7 @@ TaskContext::TaskContext(Environment& environment, size_t component, size_t inde
       send_now_(std::move(send_now)) {
   for (const size_t output : component_.outputs) {
     const Edge& edge = environment.plan.edges[output];
-    if (component_.blueprint.rejects && environment.plan.stream_of(edge).name == kErrorsStream)
+    if (component_.traits().rejects && environment.plan.stream_of(edge).name == kErrorsStream)
       errors_ = edge.stream;
   }
 }

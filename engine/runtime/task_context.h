@@ -57,7 +57,8 @@ class TaskContext final : public Context {
   void count_busy_elsewhere(Duration time) override { stats_.busy_elsewhere += time; }
 
   Sink& open_sink(const std::optional<std::string>& path) override {
-    return environment_.sinks.open(path, component_.id);
+    const bool is_spared = path && environment_.plan.dry_run == DryRun::Everything;
+    return environment_.sinks.open(is_spared ? "/dev/null" : path, component_.id);
   }
   void will_read(const std::string& path) override { environment_.sinks.will_read(path); }
   ReadProgress& read_progress() override { return environment_.read_progress; }

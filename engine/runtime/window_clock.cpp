@@ -10,7 +10,7 @@ WindowClock::WindowClock(const Environment& environment, size_t component)
     : resumption_(environment.resumption),
       index_(component),
       component_(environment.plan.components[component]),
-      window_(component_.blueprint.window),
+      window_(component_.window()),
       epoch_(environment.clock.epoch()),
       first_start_(to_milliseconds(environment.began)) {
   const Plan& plan = environment.plan;
@@ -87,7 +87,7 @@ bool WindowClock::update_before_end(Frontier& frontier, Instant now) {
 }
 
 bool WindowClock::leaves_open_windows() const {
-  return is_behind() && component_.blueprint.keying && (window_ || has_windowed_input_);
+  return is_behind() && component_.keying() && (window_ || has_windowed_input_);
 }
 
 bool WindowClock::update_at_end(const Frontier& frontier, Instant last_sent) {

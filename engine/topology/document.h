@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/data/dry_run.h"
 #include "engine/data/node.h"
 
 namespace storm {
@@ -17,6 +18,7 @@ struct DocumentSource {
   std::vector<std::string> properties;
   /// Where the paths of those files start, if not in the working directory.
   std::string working_folder;
+  DryRun dry_run = DryRun::No;
 };
 
 /// The document with its placeholders replaced, its includes merged in and then each `--set` applied. It

@@ -210,7 +210,9 @@ std::optional<Topology> load_topology(const DocumentSource& source, Diagnostics&
   std::vector<std::string> files;
   const std::optional<Node> document = load_document(source, diagnostics, &files);
   std::optional<Topology> topology = document ? read_topology(*document, diagnostics) : std::nullopt;
-  if (topology) topology->files = std::move(files);
+  if (!topology) return std::nullopt;
+  topology->files = std::move(files);
+  topology->dry_run = source.dry_run;
   return topology;
 }
 

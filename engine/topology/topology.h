@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/data/dry_run.h"
 #include "engine/data/java_object.h"
 #include "engine/data/node.h"
 #include "engine/data/units.h"
@@ -94,6 +95,7 @@ struct Topology {
   std::vector<JavaObject> java_arguments;
   std::vector<JavaObject> java_hooks;
   Place place;
+  DryRun dry_run = DryRun::No;
 };
 
 }  // namespace storm

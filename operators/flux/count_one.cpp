@@ -24,11 +24,11 @@ class CountOne final : public Bolt {
   Buffer<uint32_t> parents_;
 };
 
-Blueprint plan_count_one(const Planning& planning) {
+BoltPlan plan_count_one(const Planning& planning) {
   const FieldRef field = planning.field_or_first("field");
-  return {.make_bolt = tasks_of<CountOne>(field),
+  return {.make = tasks_of<CountOne>(field),
           .streams = {planning.stream({{"word", field.type}, {"count", FieldType::Int}})},
-          .passes_origins = true};
+          .emits = Emits::PerRow};
 }
 
 }  // namespace
@@ -44,7 +44,8 @@ bolts:
 streams:
   - {from: words, to: ones}
 )",
-          .plan = plan_count_one};
+          .plan = plan_count_one,
+          .is_stand_in = true};
 }
 
 }  // namespace storm

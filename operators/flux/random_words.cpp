@@ -52,22 +52,20 @@ class RandomWords final : public Spout {
   uint64_t emitted_ = 0;
 };
 
-Blueprint plan_random_words(const Planning& planning) {
+SpoutPlan plan_random_words(const Planning& planning) {
   const Options& options = planning.options();
   RandomWordsConfig config{options.texts("words"), options.duration("every"),
                            options.optional_count("count").value_or(SIZE_MAX)};
   if (config.words.empty()) planning.error("words", "\"words\" needs at least one word");
-  return {.make_spout = tasks_of<RandomWords>(std::move(config)),
+  return {.make = tasks_of<RandomWords>(std::move(config)),
           .streams = {planning.stream({{"word", FieldType::Text}})},
-          .depends_on_tasks = true,
-          .keeps = Keeps::State};
+          .traits = {.keeps = Keeps::State, .depends_on = DependsOn::Tasks}};
 }
 
 }  // namespace
 
 OperatorSpec random_words_operator() {
   return {.name = "random-words",
-          .role = Role::Spout,
           .summary = "Each task waits, emits a random word and starts again, as Storm's TestWordSpout does.",
           .options = {{.name = "words",
                        .type = OptionType::Texts,
@@ -87,7 +85,8 @@ bolts:
 streams:
   - {from: toss, to: count}
 )",
-          .plan = plan_random_words};
+          .plan = plan_random_words,
+          .is_stand_in = true};
 }
 
 }  // namespace storm

@@ -124,12 +124,11 @@ Extent plan_extent(const Planning& planning, std::string_view option) {
   return {1};
 }
 
-Blueprint plan_window_size(const Planning& planning) {
-  return {.make_bolt = tasks_of<WindowSize>(
+BoltPlan plan_window_size(const Planning& planning) {
+  return {.make = tasks_of<WindowSize>(
               WindowSizeConfig{plan_extent(planning, "length"), plan_extent(planning, "slide")}),
           .streams = {planning.stream({{"count", FieldType::Int}})},
-          .depends_on_tasks = true,
-          .keeps = Keeps::State};
+          .traits = {.keeps = Keeps::State, .depends_on = DependsOn::Tasks}};
 }
 
 }  // namespace
@@ -149,7 +148,8 @@ bolts:
 streams:
   - {from: load, to: size}
 )",
-      .plan = plan_window_size};
+      .plan = plan_window_size,
+      .is_stand_in = true};
 }
 
 }  // namespace storm

@@ -8,16 +8,15 @@ class Discard final : public Bolt {
   Work process(Rows /*rows*/, Output& /*out*/) override { return {}; }
 };
 
-Blueprint plan_discard(const Planning& /*planning*/) {
-  return {.make_bolt = [](Context& /*context*/) { return std::make_unique<Discard>(); },
-          .prints_stats = true};
+SinkPlan plan_discard(const Planning& /*planning*/) {
+  return {.make = [](Context& /*context*/) { return std::make_unique<Discard>(); },
+          .destination = {Destination::Kind::Nowhere}};
 }
 
 }  // namespace
 
 OperatorSpec discard_operator() {
   return {.name = "discard",
-          .role = Role::Sink,
           .summary = "Drops its input. If nothing else prints to stdout, the stats table does.",
           .example = R"(spouts:
   - {id: load, type: generator, options: {count: 1000}}

@@ -176,7 +176,7 @@ KeyDistribution::HotKeys plan_hot_keys(const Planning& planning) {
   return hot;
 }
 
-Blueprint plan_generator(const Planning& planning) {
+SpoutPlan plan_generator(const Planning& planning) {
   const Options& options = planning.options();
   GeneratorConfig config{.keys = static_cast<uint64_t>(options.integer("keys")),
                          .zipf = options.number("zipf"),
@@ -190,20 +190,19 @@ Blueprint plan_generator(const Planning& planning) {
   if (config.zipf > 0 && config.keys > kMostZipfKeys) {
     planning.error("keys", fmt::format("with \"zipf\", the limit is {} keys", kMostZipfKeys));
   }
-  return {.make_spout = tasks_of<Generator>(std::move(config)),
+  return {.make = tasks_of<Generator>(std::move(config)),
           .streams = {planning.stream(
               {{"key", FieldType::Text}, {"seq", FieldType::Int}, {"ts", FieldType::Int}})},
-          .schedule = schedule,
+          .traits = {.keeps = Keeps::State},
           // A `count` has no pace, and its run may have been cut short.
-          .repeatable = !options.has("count"),
-          .keeps = Keeps::State};
+          .extent = options.has("count") ? Extent::Unknown : Extent::Repeatable,
+          .schedule = schedule};
 }
 
 }  // namespace
 
 OperatorSpec generator_operator() {
   return {.name = "generator",
-          .role = Role::Spout,
           .summary = "Makes up a load: tuples of key, seq (0, 1, …) and ts (when due, in ms from its start).",
           .options = {{.name = "count",
                        .type = OptionType::Integer,

@@ -100,7 +100,7 @@ void plan_sort(const Planning& planning, PrinterConfig& config) {
   }
 }
 
-Blueprint plan_printer(const Planning& planning) {
+SinkPlan plan_printer(const Planning& planning) {
   const Options& options = planning.options();
   PrinterConfig config{.format = format_named(options.optional_text("format").value_or("")),
                        .limit = options.optional_count("limit"),
@@ -117,16 +117,16 @@ Blueprint plan_printer(const Planning& planning) {
   plan_decimals(planning, config);
   plan_sort(planning, config);
   const auto shared = std::make_shared<const PrinterConfig>(config);
-  return {.make_bolt = [shared](Context& context) { return make_printer(*shared, context); },
+  return {.make = [shared](Context& context) { return make_printer(*shared, context); },
+          .traits = {.keeps = config.sort.empty() && !config.limit ? Keeps::Nothing : Keeps::State,
+                     .depends_on = config.with_task                      ? DependsOn::TasksAndOrder
+                                   : config.limit && config.sort.empty() ? DependsOn::Order
+                                                                         : DependsOn::Nothing},
+          .destination = {config.path ? Destination::Kind::File : Destination::Kind::Stdout,
+                          config.path.value_or("")},
           .awaited = config.sort.empty()
                          ? AwaitedInputs()
-                         : planning.await_all(R"(leave out "sort"; a ranker can order each window)"),
-          .output_path = config.path,
-          .prints = !config.path,
-          .depends_on_tasks = config.with_task,
-          .depends_on_order = config.with_task || (config.limit && config.sort.empty()),
-          .needs_one_process = true,
-          .keeps = config.sort.empty() && !config.limit ? Keeps::Nothing : Keeps::State};
+                         : planning.await_all(R"(leave out "sort"; a ranker can order each window)")};
 }
 
 }  // namespace
@@ -143,7 +143,6 @@ std::optional<std::string> obstacle_to_lines(const PrinterConfig& config) {
 OperatorSpec printer_operator() {
   return {
       .name = "printer",
-      .role = Role::Sink,
       .summary = "Prints rows as they come, or at the end when sorting.",
       .options = {{.name = "format",
                    .type = OptionType::Choice,

@@ -49,7 +49,7 @@ FieldType column_type(const ValuesConfig& config, size_t column) {
   return kByKind[static_cast<size_t>(kind.value_or(Kind::Null))];
 }
 
-Blueprint plan_values(const Planning& planning) {
+SpoutPlan plan_values(const Planning& planning) {
   const std::vector<std::string> names = planning.options().texts("fields");
   ValuesConfig config;
   for (const Node& row : planning.options().node("rows").items) {
@@ -70,17 +70,16 @@ Blueprint plan_values(const Planning& planning) {
   std::vector<Field> fields;
   fields.reserve(names.size());
   for (const std::string& name : names) fields.push_back({name, column_type(config, fields.size())});
-  return {.make_spout = tasks_of<Values>(std::move(config)),
+  return {.make = tasks_of<Values>(std::move(config)),
           .streams = {planning.stream(std::move(fields))},
-          .repeatable = true,
-          .keeps = Keeps::State};
+          .traits = {.keeps = Keeps::State},
+          .extent = Extent::Repeatable};
 }
 
 }  // namespace
 
 OperatorSpec values_operator() {
   return {.name = "values",
-          .role = Role::Spout,
           .summary = "Emits the rows that are written in the topology, once.",
           .options = {{.name = "fields",
                        .type = OptionType::Fields,

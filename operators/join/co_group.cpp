@@ -220,7 +220,7 @@ JoinerPlan plan_joiner(JoinPlan& join, std::span<const Field> bounds, const Plan
   return plan_row_joiner(join, bounds, planning);
 }
 
-Blueprint plan_co_group(const Planning& planning) {
+BoltPlan plan_co_group(const Planning& planning) {
   std::optional<JoinPlan> join = plan_join(planning);
   if (!join) return {.streams = {planning.stream({})}};
   const std::optional<WindowPlan> window = plan_window(planning);
@@ -233,26 +233,27 @@ Blueprint plan_co_group(const Planning& planning) {
   }
   const JoinerPlan joiner = plan_joiner(*join, bounds.fields, planning);
   const bool emits_pairs = !window && !joiner.whole_keys;
-  Blueprint blueprint{.streams = {emits_pairs ? joined_stream(*join, joiner.fields, planning)
-                                              : planning.stream(joiner.fields)},
-                      .keying = join_keying(*join, planning, joiner.whole_keys),
-                      .rejects = true,
-                      .depends_on_order = planning.options().has("buffer")};
+  BoltPlan bolt{
+      .streams = {emits_pairs ? joined_stream(*join, joiner.fields, planning)
+                              : planning.stream(joiner.fields)},
+      .traits = {.keeps = Keeps::State,
+                 .depends_on = planning.options().has("buffer") ? DependsOn::Order : DependsOn::Nothing,
+                 .rejects = true},
+      .keying = join_keying(*join, planning, joiner.whole_keys)};
   const LateRows late(planning.inputs());
-  if (window) apply_window(*window, blueprint);
+  if (window) apply_window(*window, bolt);
   if (!window)
-    blueprint.awaited =
+    bolt.awaited =
         planning.await_all(R"(give it a "window", or use a hash-join if only one input is endless)");
-  if (window && window->spec.time) blueprint.streams[kLateIndex].schema = late.schema();
-  blueprint.keeps = Keeps::State;
-  blueprint.make_bolt = tasks_of<CoGroup>(
+  if (window && window->spec.time) bolt.streams[kLateIndex].schema = late.schema();
+  bolt.make = tasks_of<CoGroup>(
       CoGroupConfig{.join = *join,
                     .joiner = joiner,
                     .spill_threshold = static_cast<size_t>(planning.options().integer("spill-threshold")),
                     .window = window,
                     .late = late,
-                    .streams = {blueprint.streams.front()}});
-  return blueprint;
+                    .streams = {bolt.streams.front()}});
+  return bolt;
 }
 
 }  // namespace

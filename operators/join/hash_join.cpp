@@ -250,7 +250,7 @@ class HashJoin final : public Bolt {
   JoinedRows joined_;
 };
 
-Blueprint plan_hash_join(const Planning& planning) {
+BoltPlan plan_hash_join(const Planning& planning) {
   const std::optional<JoinPlan> join = plan_join(planning);
   if (!join) return {.streams = {planning.stream({})}};
   const std::vector<Field> fields = joined_fields(*join, planning);
@@ -258,12 +258,11 @@ Blueprint plan_hash_join(const Planning& planning) {
   AwaitedInputs tables{.remedy =
                            R"(put the endless input first in "inputs", or use a co-group with a "window")"};
   for (const JoinSide& side : std::span(join->sides).subspan(1)) tables.inputs.push_back(side.input);
-  return {.make_bolt = tasks_of<HashJoin>(config),
+  return {.make = tasks_of<HashJoin>(config),
           .streams = {joined_stream(*join, fields, planning)},
+          .traits = {.keeps = Keeps::State, .rejects = true},
           .keying = join_keying(*join, planning, false),
-          .awaited = std::move(tables),
-          .rejects = true,
-          .keeps = Keeps::State};
+          .awaited = std::move(tables)};
 }
 
 }  // namespace

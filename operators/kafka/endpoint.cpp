@@ -184,4 +184,10 @@ Endpoint plan_endpoint(const Planning& planning, rd_kafka_type_t type, Propertie
   return endpoint;
 }
 
+bool is_dry_run(const Planning& planning) {
+  if (planning.dry_run() == DryRun::Everything) return true;
+  return planning.options().has("dry-run") ? planning.options().flag("dry-run")
+                                           : planning.dry_run() != DryRun::No;
+}
+
 }  // namespace storm::kafka

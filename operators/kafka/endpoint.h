@@ -31,4 +31,7 @@ std::vector<OptionSpec> endpoint_options(const std::vector<OptionSpec>& own);
 /// connects to nothing.
 Endpoint plan_endpoint(const Planning& planning, rd_kafka_type_t type, Properties (*defaults)());
 
+/// Whether it is to leave the broker as it is, by the option `dry-run` or the kind of run.
+bool is_dry_run(const Planning& planning);
+
 }  // namespace storm::kafka

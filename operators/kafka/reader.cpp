@@ -161,7 +161,7 @@ class Reader final : public Spout {
   std::optional<Group> group_;
 };
 
-Blueprint plan_reader(const Planning& planning) {
+SpoutPlan plan_reader(const Planning& planning) {
   const Options& options = planning.options();
   const std::optional<std::string> group = options.optional_text("group");
   if (group && group->empty())
@@ -172,17 +172,17 @@ Blueprint plan_reader(const Planning& planning) {
       .from_latest = options.text("start") == "latest",
       .until_end = options.flag("until-end"),
       .key_format = options.text("key-format") == "hex" ? KeyFormat::Hex : KeyFormat::Text,
-      .dry_run = options.flag("dry-run")};
-  return {.make_spout = tasks_of<Reader>(config),
+      .dry_run = is_dry_run(planning)};
+  return {.make = tasks_of<Reader>(config),
           .streams = {planning.stream({{"value", FieldType::Untyped},
                                        {"key", FieldType::Untyped},
                                        {"partition", FieldType::Int},
                                        {"offset", FieldType::Int}})},
-          .endless = !config.until_end,
-          .external = true,
-          .rejects = true,
-          .keeps = Keeps::State,
-          .commits = config.commits()};
+          .traits = {.keeps = Keeps::State,
+                     .timing = Timing::External,
+                     .acking = config.commits() ? Acking::Commits : Acking::ByEngine,
+                     .rejects = true},
+          .extent = config.until_end ? Extent::Unknown : Extent::Endless};
 }
 
 }  // namespace
@@ -192,7 +192,6 @@ namespace storm {
 
 OperatorSpec kafka_reader_operator() {
   return {.name = "kafka-reader",
-          .role = Role::Spout,
           .summary = "Emits the messages of a Kafka topic, whose partitions its tasks share.",
           .options = kafka::endpoint_options(
               {{.name = "group",
@@ -216,8 +215,7 @@ OperatorSpec kafka_reader_operator() {
                 .may_change = true},
                {.name = "dry-run",
                 .type = OptionType::Flag,
-                .help = "Read, but commit nothing to the group.",
-                .fallback = "false",
+                .help = "Read, but commit nothing to the group. By default only in a test case.",
                 .may_change = true}}),
           .example = R"(spouts:
   - id: read

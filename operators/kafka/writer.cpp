@@ -100,10 +100,10 @@ class Writer final : public Bolt {
   std::string key_;
 };
 
-Blueprint plan_writer(const Planning& planning) {
+SinkPlan plan_writer(const Planning& planning) {
   const Options& options = planning.options();
   WriterConfig config{.endpoint = plan_endpoint(planning, RD_KAFKA_PRODUCER, producer_defaults),
-                      .dry_run = options.flag("dry-run")};
+                      .dry_run = is_dry_run(planning)};
   if (options.has("key")) config.key = planning.field(options.node("key"));
   for (const Input& input : planning.inputs()) {
     std::vector<PrintedField> fields;
@@ -111,7 +111,9 @@ Blueprint plan_writer(const Planning& planning) {
     for (const Field& field : input.schema.fields) fields.push_back({field});
     config.formats.emplace_back(Format::Json, std::move(fields), false);
   }
-  return {.make_bolt = tasks_of<Writer>(std::move(config)), .rejects = true};
+  return {.make = tasks_of<Writer>(std::move(config)),
+          .traits = {.rejects = true},
+          .destination = {Destination::Kind::Service}};
 }
 
 }  // namespace
@@ -120,20 +122,20 @@ Blueprint plan_writer(const Planning& planning) {
 namespace storm {
 
 OperatorSpec kafka_writer_operator() {
-  return {.name = "kafka-writer",
-          .role = Role::Sink,
-          .summary = "Writes each tuple to a Kafka topic, as a JSON object.",
-          .options = kafka::endpoint_options(
-              {{.name = "key",
-                .type = OptionType::Field,
-                .help = "The field whose text is the message's key, which picks its partition.",
-                .may_change = true},
-               {.name = "dry-run",
-                .type = OptionType::Flag,
-                .help = "Make the messages, but connect to no broker and drop them.",
-                .fallback = "false",
-                .may_change = true}}),
-          .example = R"(spouts:
+  return {
+      .name = "kafka-writer",
+      .summary = "Writes each tuple to a Kafka topic, as a JSON object.",
+      .options = kafka::endpoint_options(
+          {{.name = "key",
+            .type = OptionType::Field,
+            .help = "The field whose text is the message's key, which picks its partition.",
+            .may_change = true},
+           {.name = "dry-run",
+            .type = OptionType::Flag,
+            .help =
+                "Make the messages, but connect to no broker and drop them. By default only in a test case.",
+            .may_change = true}}),
+      .example = R"(spouts:
   - {id: load, type: generator, options: {count: 1000}}
 bolts:
   - id: write
@@ -142,7 +144,7 @@ bolts:
 streams:
   - {from: load, to: write}
 )",
-          .plan = kafka::plan_writer};
+      .plan = kafka::plan_writer};
 }
 
 }  // namespace storm

@@ -5,7 +5,7 @@
 namespace storm {
 namespace {
 
-Blueprint plan_aggregate(const Planning& planning) {
+BoltPlan plan_aggregate(const Planning& planning) {
   const auto resolve = [&](const Node& name) { return planning.field(name); };
   return plan_aggregation(
       planning, {.by = planning.fields("by"), .computations = plan_computations(planning, resolve)});

@@ -62,7 +62,7 @@ Keying Aggregation::keying() const {
   return keying;
 }
 
-Blueprint plan_aggregation(const Planning& planning, Aggregation aggregation) {
+BoltPlan plan_aggregation(const Planning& planning, Aggregation aggregation) {
   aggregation.window = plan_window(planning);
   aggregation.inherits_windows = !aggregation.window && planning.input_is_windowed();
   aggregation.read_inputs(planning);
@@ -73,28 +73,28 @@ Blueprint plan_aggregation(const Planning& planning, Aggregation aggregation) {
     std::erase_if(aggregation.by, is_bound);
   }
 
-  Blueprint blueprint{.streams = {planning.stream({}, aggregation.by)}, .keying = aggregation.keying()};
+  BoltPlan bolt{.streams = {planning.stream({}, aggregation.by)}, .keying = aggregation.keying()};
   for (const Computation& computation : aggregation.computations) {
-    blueprint.streams[0].schema.fields.push_back(computation.result);
-    blueprint.rejects = blueprint.rejects || computation.is_picky();
+    bolt.streams[0].schema.fields.push_back(computation.result);
+    bolt.traits.rejects = bolt.traits.rejects || computation.is_picky();
   }
-  if (aggregation.window) apply_window(*aggregation.window, blueprint);
-  if (!aggregation.windowed()) blueprint.awaited = planning.await_all(R"(give it a "window")");
-  if (aggregation.inherits_windows) add_window_fields(blueprint.streams[0].schema);
+  if (aggregation.window) apply_window(*aggregation.window, bolt);
+  if (!aggregation.windowed()) bolt.awaited = planning.await_all(R"(give it a "window")");
+  if (aggregation.inherits_windows) add_window_fields(bolt.streams[0].schema);
 
   for (const Input& input : planning.inputs()) {
-    if (input.signals) blueprint.combine_obstacle = "a signal could not clear what its senders still hold";
+    if (input.signals) bolt.combine_obstacle = "a signal could not clear what its senders still hold";
   }
   const Schema partial = partial_schema(aggregation);
-  blueprint.combiner = {partial, factory_of<make_combiner>(for_combiner(aggregation))};
+  bolt.combiner = {partial, factory_of<make_combiner>(for_combiner(aggregation))};
   for (size_t input = 0; input < aggregation.feeds.size(); ++input) {
     if (aggregation.feeds[input] != Aggregation::Feed::Partials) continue;
     for (size_t i = 0; i < aggregation.by.size(); ++i)
       aggregation.by[i].positions[input] = partial.first() + i;
   }
-  blueprint.keeps = Keeps::State;
-  blueprint.make_bolt = factory_of<make_aggregating_bolt>(std::move(aggregation));
-  return blueprint;
+  bolt.traits.keeps = Keeps::State;
+  bolt.make = factory_of<make_aggregating_bolt>(std::move(aggregation));
+  return bolt;
 }
 
 bool clears_totals(const Rows& signals, const FieldRef& action) {

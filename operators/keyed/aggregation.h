@@ -39,8 +39,8 @@ struct Aggregation {
   bool may_be_late() const { return window && window->spec.lag; }
 };
 
-/// The blueprint, with its combiner, of a bolt that has the option `window`.
-Blueprint plan_aggregation(const Planning& planning, Aggregation aggregation);
+/// The bolt, with its combiner, of a bolt that has the option `window`.
+BoltPlan plan_aggregation(const Planning& planning, Aggregation aggregation);
 
 std::unique_ptr<Bolt> make_aggregating_bolt(const Aggregation& aggregation, Context& context);
 std::unique_ptr<Bolt> make_combiner(const Aggregation& aggregation, Context& context);

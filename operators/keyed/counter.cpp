@@ -52,7 +52,7 @@ class RunningCounter final : public Bolt {
   std::vector<Value> row_;
 };
 
-Blueprint plan_running(const Planning& planning, Aggregation counting) {
+BoltPlan plan_running(const Planning& planning, Aggregation counting) {
   for (const std::string option : {"top", "window"}) {
     if (!planning.options().has(option)) continue;
     planning.error(option,
@@ -63,17 +63,17 @@ Blueprint plan_running(const Planning& planning, Aggregation counting) {
   StreamSpec stream = planning.stream({}, counting.by);
   stream.schema.fields.push_back(counting.computations.front().result);
   stream.schema.running = true;
-  return {.make_bolt = tasks_of<RunningCounter>(counting),
+  return {.make = tasks_of<RunningCounter>(counting),
           .streams = {stream},
+          .traits = {.keeps = Keeps::State,
+                     .depends_on = weighs ? DependsOn::Order : DependsOn::Nothing,
+                     .rejects = weighs},
+          .emits = Emits::PerRow,
           .keying = counting.keying(),
-          .combine_obstacle = "it is running, so it emits after every tuple",
-          .rejects = weighs,
-          .passes_origins = true,
-          .depends_on_order = weighs,
-          .keeps = Keeps::State};
+          .combine_obstacle = "it is running, so it emits after every tuple"};
 }
 
-Blueprint plan_counter(const Planning& planning) {
+BoltPlan plan_counter(const Planning& planning) {
   const Options& options = planning.options();
   Computation count{{"count", FieldType::Int}};
   if (options.has("weight")) count = {count.result, Function::Weigh, planning.field(options.node("weight"))};

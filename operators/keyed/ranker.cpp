@@ -190,7 +190,7 @@ size_t position_of(const FieldRef& field, const Planning& planning) {
   return planning.main_input().schema.find(field.name).value_or(0);
 }
 
-Blueprint plan_ranker(const Planning& planning) {
+BoltPlan plan_ranker(const Planning& planning) {
   const Options& options = planning.options();
   const FieldRef order_by = planning.field(options.node("order-by"));
   const std::vector<FieldRef> by = planning.fields("by");
@@ -211,16 +211,16 @@ Blueprint plan_ranker(const Planning& planning) {
   stream.schema.windowed = config.windowed;
   if (config.with_rank) stream.schema.fields.push_back({options.text("rank-field"), FieldType::Int});
   return {
-      .make_bolt = tasks_of<Ranker>(config),
+      .make = tasks_of<Ranker>(config),
       .streams = {stream},
+      .traits = {.keeps = Keeps::State,
+                 .depends_on = config.with_rank ? DependsOn::Tasks : DependsOn::Nothing,
+                 .rejects = may_hold_untyped_text(order_by.type)},
       .keying =
           Keying{.key = by, .result = Keying::Result::Ranking, .top = config.top, .top_by = order_by.name},
       .awaited = config.windowed
                      ? AwaitedInputs()
-                     : planning.await_all("put a counter or an aggregate with a \"window\" before it"),
-      .rejects = may_hold_untyped_text(order_by.type),
-      .depends_on_tasks = config.with_rank,
-      .keeps = Keeps::State};
+                     : planning.await_all("put a counter or an aggregate with a \"window\" before it")};
 }
 
 }  // namespace

@@ -40,7 +40,7 @@ class Filter final : public Bolt {
   std::vector<uint32_t> passed_;
 };
 
-Blueprint plan_filter(const Planning& planning) {
+BoltPlan plan_filter(const Planning& planning) {
   FilterConfig config{.inputs = planning.inputs(), .fields = planning.all_fields()};
   const std::vector<Field> fields(config.fields.begin(), config.fields.end());
   config.where =
@@ -48,13 +48,11 @@ Blueprint plan_filter(const Planning& planning) {
   const bool varies = config.where.varies;
   std::vector<std::string> evaluates;
   for (const size_t field : config.where.parameters) evaluates.push_back(fields[field].name);
-  return {.make_bolt = tasks_of<Filter>(std::move(config)),
+  return {.make = tasks_of<Filter>(std::move(config)),
           .streams = {planning.passed_stream(fields)},
-          .evaluates = std::move(evaluates),
-          .rejects = true,
-          .passes_origins = true,
-          .depends_on_tasks = varies,
-          .depends_on_order = varies};
+          .traits = {.depends_on = varies ? DependsOn::TasksAndOrder : DependsOn::Nothing, .rejects = true},
+          .emits = Emits::PerRow,
+          .evaluates = std::move(evaluates)};
 }
 
 }  // namespace

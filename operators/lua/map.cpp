@@ -112,7 +112,7 @@ class MapPlanner {
     for (size_t i = 0; i < input_.size(); ++i) slots_.push_back(i);
   }
 
-  Blueprint plan() {
+  BoltPlan plan() {
     choose_kept();
     for (size_t i = 0; i < set_.keys.size(); ++i) add_step(set_.keys[i], set_.items[i]);
     std::vector<Field> fields;
@@ -121,13 +121,11 @@ class MapPlanner {
       fields.push_back(visible_.fields[position]);
     }
     const bool varies = std::ranges::any_of(config_.steps, &lua::Formula::varies, &MapConfig::Step::formula);
-    return {.make_bolt = tasks_of<Map>(std::move(config_)),
+    return {.make = tasks_of<Map>(std::move(config_)),
             .streams = {planning_.passed_stream(std::move(fields))},
-            .evaluates = std::move(evaluated_),
-            .rejects = true,
-            .passes_origins = true,
-            .depends_on_tasks = varies,
-            .depends_on_order = varies};
+            .traits = {.depends_on = varies ? DependsOn::TasksAndOrder : DependsOn::Nothing, .rejects = true},
+            .emits = Emits::PerRow,
+            .evaluates = std::move(evaluated_)};
   }
 
  private:
@@ -195,7 +193,7 @@ class MapPlanner {
   MapConfig config_;
 };
 
-Blueprint plan_map(const Planning& planning) {
+BoltPlan plan_map(const Planning& planning) {
   return MapPlanner(planning).plan();
 }
 

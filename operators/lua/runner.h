@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/api/blueprint.h"
+#include "engine/api/plans.h"
 #include "operators/lua/program.h"
 #include "operators/lua/sandbox.h"
 
@@ -19,7 +19,7 @@ namespace storm::lua {
 ///     if (runner.failure()) …
 class Runner {
  public:
-  /// `streams` are the blueprint's. They and the program must outlive this.
+  /// `streams` are the plan's. They and the program must outlive this.
   Runner(const Program& program, std::span<const StreamSpec> streams, Context& context);
 
   /// The globals that it gives a program besides the library.

@@ -119,7 +119,7 @@ class Script final : public Bolt {
   bool finished_ = false;
 };
 
-Blueprint plan_script(const Planning& planning) {
+BoltPlan plan_script(const Planning& planning) {
   const Options& options = planning.options();
   const ScriptConfig config{
       .inputs = planning.inputs(),
@@ -132,15 +132,14 @@ Blueprint plan_script(const Planning& planning) {
     planning.error("lua", "a script that calls emit needs \"fields\"",
                    "add the option: the names of the values that it emits");
   }
-  return {.make_bolt = tasks_of<Script>(config),
+  return {.make = tasks_of<Script>(config),
           .streams = config.streams,
-          .takes_ticks = config.program.defines.contains("tick"),
-          .may_be_slow = true,
-          .rejects = true,
-          .passes_origins = true,
-          .depends_on_tasks = true,
-          .depends_on_order = true,
-          .keeps = Keeps::Variables};
+          .traits = {.keeps = Keeps::Variables,
+                     .depends_on = DependsOn::TasksAndOrder,
+                     .timing = Timing::Unknown,
+                     .rejects = true},
+          .emits = Emits::PerRow,
+          .takes_ticks = config.program.defines.contains("tick")};
 }
 
 }  // namespace

@@ -134,7 +134,7 @@ class JsonParser final : public ParserBolt {
   std::vector<uint8_t> found_;
 };
 
-Blueprint plan_json_parser(const Planning& planning) {
+BoltPlan plan_json_parser(const Planning& planning) {
   const FieldSources named = plan_field_sources(planning);
   JsonParserConfig config{plan_parser(planning, named.fields)};
   for (const Node& source : named.sources) {
@@ -148,7 +148,7 @@ Blueprint plan_json_parser(const Planning& planning) {
           "name a position, as in items[0].sku, or take the whole list as JSON text");
     }
   }
-  return parser_blueprint(planning, config, FieldType::Any, tasks_of<JsonParser>(config));
+  return parser_plan(planning, config, FieldType::Any, tasks_of<JsonParser>(config));
 }
 
 }  // namespace

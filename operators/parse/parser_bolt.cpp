@@ -31,12 +31,12 @@ ParserConfig plan_parser(const Planning& planning, std::vector<Field> fields) {
           plan_typing(planning, std::move(fields))};
 }
 
-Blueprint parser_blueprint(const Planning& planning, const ParserConfig& config, FieldType as_read,
-                           BoltFactory make) {
-  return {.make_bolt = std::move(make),
+BoltPlan parser_plan(const Planning& planning, const ParserConfig& config, FieldType as_read,
+                     BoltFactory make) {
+  return {.make = std::move(make),
           .streams = {planning.stream(config.typing.declared(as_read), config.keep)},
-          .rejects = true,
-          .passes_origins = true};
+          .traits = {.rejects = true},
+          .emits = Emits::PerRow};
 }
 
 Work ParserBolt::process(Rows rows, Output& out) {

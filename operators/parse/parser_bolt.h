@@ -22,8 +22,8 @@ struct ParserConfig {
 
 ParserConfig plan_parser(const Planning& planning, std::vector<Field> fields);
 /// `as_read` is what a field holds that is given no type.
-Blueprint parser_blueprint(const Planning& planning, const ParserConfig& config, FieldType as_read,
-                           BoltFactory make);
+BoltPlan parser_plan(const Planning& planning, const ParserConfig& config, FieldType as_read,
+                     BoltFactory make);
 
 /// A bolt that makes at most one row from the text in one field of each input row.
 class ParserBolt : public Bolt {

@@ -87,7 +87,7 @@ std::map<int, std::string> plan_groups(const Planning& planning, const std::stri
   return pattern.CapturingGroupNames();
 }
 
-Blueprint plan_regex_parser(const Planning& planning) {
+BoltPlan plan_regex_parser(const Planning& planning) {
   const Options& options = planning.options();
   const std::optional<std::string> pattern = options.optional_text("pattern");
   if (pattern.has_value() == options.has("preset"))
@@ -105,7 +105,7 @@ Blueprint plan_regex_parser(const Planning& planning) {
   // A stream without fields keeps the planner from blaming those who read it.
   if (fields.empty()) return {.streams = {planning.stream({})}};
   const RegexParserConfig config{plan_parser(planning, std::move(fields)), pattern, groups};
-  return parser_blueprint(planning, config, FieldType::Untyped, tasks_of<RegexParser>(config));
+  return parser_plan(planning, config, FieldType::Untyped, tasks_of<RegexParser>(config));
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/api/blueprint.h"
+#include "engine/api/plans.h"
 #include "engine/api/wiring.h"
 
 /// The messages of Storm's multilang protocol. Each is JSON, followed by a line that says `end`.

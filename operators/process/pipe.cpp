@@ -138,16 +138,14 @@ class PipeBolt final : public Bolt {
   bool finishing_ = false;
 };
 
-Blueprint plan_pipe(const Planning& planning) {
-  return {
-      .make_bolt = tasks_of<PipeBolt>(PipeConfig{plan_command(planning), planning.field_or_first("field")}),
-      .streams = {planning.stream({{planning.options().text("as"), FieldType::Untyped}})},
-      .external = true,
-      .ends_at_last_checkpoint = true,
-      .rejects = true,
-      .depends_on_tasks = true,
-      .depends_on_order = true,
-      .keeps = Keeps::Foreign};
+BoltPlan plan_pipe(const Planning& planning) {
+  return {.make = tasks_of<PipeBolt>(PipeConfig{plan_command(planning), planning.field_or_first("field")}),
+          .streams = {planning.stream({{planning.options().text("as"), FieldType::Untyped}})},
+          .traits = {.keeps = Keeps::Foreign,
+                     .depends_on = DependsOn::TasksAndOrder,
+                     .timing = Timing::External,
+                     .rejects = true},
+          .emits = Emits::Buffered};
 }
 
 }  // namespace

@@ -321,18 +321,17 @@ class ShellBolt final : public Bolt {
   bool done_ = false;
 };
 
-Blueprint plan_shell_bolt(const Planning& planning) {
+BoltPlan plan_shell_bolt(const Planning& planning) {
   const ShellBoltConfig config{plan_shell(planning), planning.options().flag("acks")};
-  return {.make_bolt = tasks_of<ShellBolt>(config),
+  return {.make = tasks_of<ShellBolt>(config),
           .streams = config.streams,
-          .takes_ticks = true,
-          .external = true,
-          .tracks_itself = true,
-          .rejects = config.has_room_for_errors(),
-          .passes_origins = true,
-          .depends_on_tasks = true,
-          .depends_on_order = true,
-          .keeps = planning.options().flag("stateless") ? Keeps::Nothing : Keeps::Foreign};
+          .traits = {.keeps = planning.options().flag("stateless") ? Keeps::Nothing : Keeps::Foreign,
+                     .depends_on = DependsOn::TasksAndOrder,
+                     .timing = Timing::External,
+                     .acking = Acking::ByItself,
+                     .rejects = config.has_room_for_errors()},
+          .emits = Emits::PerRow,
+          .takes_ticks = true};
 }
 
 }  // namespace

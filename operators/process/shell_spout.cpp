@@ -191,25 +191,24 @@ class ShellSpout final : public Spout {
   bool stopped_ = false;
 };
 
-Blueprint plan_shell_spout(const Planning& planning) {
+SpoutPlan plan_shell_spout(const Planning& planning) {
   const ShellConfig config = plan_shell(planning);
   if (config.streams.empty())
     planning.error("fields",
                    R"(a shell-spout needs "fields" or "streams": the names of what its child emits)");
-  return {.make_spout = tasks_of<ShellSpout>(config),
+  return {.make = tasks_of<ShellSpout>(config),
           .streams = config.streams,
-          .external = true,
-          .tracks_itself = true,
-          .rejects = config.has_room_for_errors(),
-          .depends_on_tasks = true,
-          .keeps = Keeps::Foreign};
+          .traits = {.keeps = Keeps::Foreign,
+                     .depends_on = DependsOn::Tasks,
+                     .timing = Timing::External,
+                     .acking = Acking::ByItself,
+                     .rejects = config.has_room_for_errors()}};
 }
 
 }  // namespace
 
 OperatorSpec shell_spout_operator() {
   return {.name = "shell-spout",
-          .role = Role::Spout,
           .summary = "Runs a spout written for Storm's multilang protocol, one child process a task.",
           .options = shell_options(),
           .example = R"yaml(spouts:

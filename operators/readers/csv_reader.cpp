@@ -118,7 +118,7 @@ CsvWishes plan_wishes(const Planning& planning, const std::vector<Node>& sources
   return wishes;
 }
 
-Blueprint plan_csv_reader(const Planning& planning) {
+SpoutPlan plan_csv_reader(const Planning& planning) {
   const Options& options = planning.options();
   const FieldSources named = plan_field_sources(planning);
   Typing typing = plan_typing(planning, named.fields);
@@ -135,11 +135,11 @@ Blueprint plan_csv_reader(const Planning& planning) {
   const CsvReaderConfig config{options.text("encoding"),
                                plan_wishes(planning, named.sources, typing.notation.decimal), typing,
                                options.has("decimal")};
-  return {.make_spout = tasks_of<CsvReader>(config),
+  return {.make = tasks_of<CsvReader>(config),
           .streams = {planning.stream(typing.declared(FieldType::Untyped))},
-          .paths = plan_paths(planning),
-          .rejects = true,
-          .keeps = Keeps::State};
+          .traits = {.keeps = Keeps::State, .rejects = true},
+          .extent = Extent::Files,
+          .paths = plan_paths(planning)};
 }
 
 }  // namespace
@@ -148,7 +148,6 @@ Blueprint plan_csv_reader(const Planning& planning) {
 OperatorSpec csv_reader_operator() {
   return {
       .name = "csv-reader",
-      .role = Role::Spout,
       .summary = "Emits the named columns of each row of its CSV files or of stdin.",
       .options = {paths_option(),
                   {.name = "fields",

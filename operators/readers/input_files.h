@@ -12,7 +12,7 @@ namespace storm {
 OptionSpec paths_option();
 OptionSpec encoding_option();
 
-/// Checks those options and gives the paths, for Blueprint::paths.
+/// Checks those options and gives the paths, for SpoutPlan::paths.
 std::vector<InputPath> plan_paths(const Planning& planning);
 
 /// That of `--encoding`, or else the option's. Throws a UsageError if it is unknown.

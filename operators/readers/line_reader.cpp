@@ -27,7 +27,7 @@ class LineReader final : public FileReader {
   LineSplitter lines_;
 };
 
-Blueprint plan_line_reader(const Planning& planning) {
+SpoutPlan plan_line_reader(const Planning& planning) {
   const Options& options = planning.options();
   const bool follows = options.flag("follow");
   if (options.has("olddir") && !follows) planning.error("olddir", R"("olddir" is only for "follow")");
@@ -38,20 +38,19 @@ Blueprint plan_line_reader(const Planning& planning) {
     if (follows && !only_stdin) return make_line_follower(encoding, old_dirs, context);
     return std::make_unique<LineReader>(encoding, context);
   };
-  return {.make_spout = make,
+  return {.make = make,
           .streams = {planning.stream({{options.text("field"), FieldType::Untyped}})},
-          .paths = plan_paths(planning),
-          .endless = follows,
-          .external = follows,
-          .rejects = true,
-          .keeps = Keeps::State};
+          .traits = {.keeps = Keeps::State,
+                     .timing = follows ? Timing::External : Timing::Computes,
+                     .rejects = true},
+          .extent = follows ? Extent::Endless : Extent::Files,
+          .paths = plan_paths(planning)};
 }
 
 }  // namespace
 
 OperatorSpec line_reader_operator() {
   return {.name = "line-reader",
-          .role = Role::Spout,
           .summary = "Emits each line of its files or of stdin, without its LF or CRLF.",
           .options = {paths_option(),
                       {.name = "field",

@@ -60,14 +60,14 @@ class StandIn final : public Bolt {
   Buffer<uint32_t> parents_;
 };
 
-Blueprint plan_work(const Planning& planning) {
+BoltPlan plan_work(const Planning& planning) {
   const WorkConfig config{planning.all_fields(), planning.options().text("mode") == "cpu",
                           static_cast<size_t>(planning.options().integer("fanout"))};
   const StreamSpec stream = planning.passed_stream({config.fields.begin(), config.fields.end()});
-  return {.make_bolt = tasks_of<StandIn>(config),
+  return {.make = tasks_of<StandIn>(config),
           .streams = {stream},
-          .waits = !config.uses_core,
-          .passes_origins = true};
+          .traits = {.timing = config.uses_core ? Timing::Computes : Timing::Waits},
+          .emits = Emits::PerRow};
 }
 
 }  // namespace

@@ -125,7 +125,7 @@ class Blocklist final : public Bolt {
   std::vector<uint32_t> passed_;
 };
 
-Blueprint plan_blocklist(const Planning& planning) {
+BoltPlan plan_blocklist(const Planning& planning) {
   BlocklistConfig config{.field = planning.field_or_first("field"),
                          .all_fields = planning.all_fields(),
                          .action = planning.signal_field("action"),
@@ -138,13 +138,13 @@ Blueprint plan_blocklist(const Planning& planning) {
   for (const Input& input : planning.inputs()) config.signals.push_back(input.signals);
   const bool has_signals = std::ranges::any_of(planning.inputs(), &Input::signals);
   const std::string field = config.field.name;
-  return {.make_bolt = tasks_of<Blocklist>(std::move(config)),
+  return {.make = tasks_of<Blocklist>(std::move(config)),
           .streams = {stream},
-          .evaluates = {field},
-          .rejects = has_signals,
-          .passes_origins = true,
-          .depends_on_order = has_signals,
-          .keeps = has_signals ? Keeps::State : Keeps::Nothing};
+          .traits = {.keeps = has_signals ? Keeps::State : Keeps::Nothing,
+                     .depends_on = has_signals ? DependsOn::Order : DependsOn::Nothing,
+                     .rejects = has_signals},
+          .emits = Emits::PerRow,
+          .evaluates = {field}};
 }
 
 }  // namespace

@@ -110,7 +110,7 @@ class HashtagNormalizer final : public Bolt {
   std::vector<uint32_t> parents_;
 };
 
-Blueprint plan_normalizer(const Planning& planning) {
+BoltPlan plan_normalizer(const Planning& planning) {
   const Options& options = planning.options();
   NormalizerConfig config{.field = planning.field_or_first("field"),
                           .mode = options.text("mode") == "words" ? TokenMode::Words : TokenMode::Whitespace,
@@ -123,10 +123,9 @@ Blueprint plan_normalizer(const Planning& planning) {
   StreamSpec stream =
       planning.stream({{name, hashtags ? FieldType::Hashtag : FieldType::Token}}, config.keep);
   stream.direct = config.direct;
-  return {
-      .make_bolt = hashtags ? BoltFactory(tasks_of<HashtagNormalizer>(config)) : tasks_of<Normalizer>(config),
-      .streams = {stream},
-      .passes_origins = true};
+  return {.make = hashtags ? BoltFactory(tasks_of<HashtagNormalizer>(config)) : tasks_of<Normalizer>(config),
+          .streams = {stream},
+          .emits = Emits::PerRow};
 }
 
 }  // namespace

@@ -94,14 +94,14 @@ void add_window_fields(Schema& schema) {
   schema.windowed = true;
 }
 
-void apply_window(const WindowPlan& window, Blueprint& blueprint) {
-  add_window_fields(blueprint.streams.front().schema);
-  blueprint.window = window.spec;
-  blueprint.awaited = window.awaited;
+void apply_window(const WindowPlan& window, BoltPlan& bolt) {
+  add_window_fields(bolt.streams.front().schema);
+  bolt.window = window.spec;
+  bolt.awaited = window.awaited;
   if (!window.spec.time) return;
-  blueprint.streams.push_back(
+  bolt.streams.push_back(
       {std::string(kLateStream), {{window.late_fields.begin(), window.late_fields.end()}}});
-  blueprint.rejects = true;
+  bolt.traits.rejects = true;
 }
 
 }  // namespace storm

@@ -26,8 +26,8 @@ std::optional<WindowPlan> plan_window(const Planning& planning);
 /// Puts the bounds of a window before a schema's fields.
 void add_window_fields(Schema& schema);
 
-/// Gives a blueprint whose only stream so far is its results all that the windows need: the bounds, the
+/// Gives a bolt whose only stream so far is its results all that the windows need: the bounds, the
 /// stream `late` behind it, and the engine's calls of Bolt::advance.
-void apply_window(const WindowPlan& window, Blueprint& blueprint);
+void apply_window(const WindowPlan& window, BoltPlan& bolt);
 
 }  // namespace storm

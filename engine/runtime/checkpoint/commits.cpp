@@ -9,10 +9,10 @@ Commits::Commits(Environment& environment, Dataflow& dataflow)
   std::vector<bool> reached(plan_.components.size());
   for (size_t index = 0; index < plan_.components.size(); ++index) {
     const Component& component = plan_.components[index];
-    for (size_t task = 0; component.blueprint.commits && task < component.tasks; ++task)
+    for (size_t task = 0; component.traits().commits() && task < component.tasks; ++task)
       committers_.emplace_back(environment, index, task, *dataflow.task(index, task).spout());
     if (reached[index]) bolts_.push_back(index);
-    if (!reached[index] && !component.blueprint.commits) continue;
+    if (!reached[index] && !component.traits().commits()) continue;
     for (const size_t output : component.outputs) reached[plan_.edges[output].to] = true;
   }
 }

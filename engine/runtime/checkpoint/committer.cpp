@@ -27,7 +27,7 @@ WrittenWindows Committer::resume() const {
   std::vector<WindowedBolt> bolts;
   for (const size_t index : windowed_) {
     const Component& bolt = environment_.plan.components[index];
-    const WindowSpec& window = *bolt.blueprint.window;
+    const WindowSpec& window = *bolt.window();
     bolts.push_back({fmt::format("{} {} {} {}", bolt.id, window.length.value_or(0), window.slide,
                                  window.time ? window.time->name : ""),
                      !window.time});

@@ -45,7 +45,7 @@ std::string grouping_text(const Plan& plan, const Edge& edge) {
 
 /// Whether it keeps the windows of its inputs apart.
 bool works_in_windows(const Component& component) {
-  const std::optional<Keying>& keying = component.blueprint.keying;
+  const std::optional<Keying>& keying = component.keying();
   return keying && keying->result != Keying::Result::Join;
 }
 
@@ -62,21 +62,20 @@ std::string windowing_term(const Edge& edge) {
 }
 
 void add_state_terms(const Plan& plan, const Component& component, Terms& terms) {
-  const Blueprint& blueprint = component.blueprint;
-  if (blueprint.keying) {
+  if (component.keying()) {
     std::vector<std::string> key;
-    key.reserve(blueprint.keying->key.size());
-    for (const FieldRef& field : blueprint.keying->key) key.push_back(field.name);
+    key.reserve(component.keying()->key.size());
+    for (const FieldRef& field : component.keying()->key) key.push_back(field.name);
     terms.emplace_back("the key", as_list(key));
   }
-  if (blueprint.window) terms.emplace_back("the window", window_text(*blueprint.window));
+  if (component.window()) terms.emplace_back("the window", window_text(*component.window()));
   for (const OptionSpec& option : component.spec->options) {
     if (option.may_change || !component.options.has(option.name)) continue;
     // Defaults are left out, so that a later release can add options.
     const std::string value = one_line(component.options.node(option.name));
     if (value != option.fallback) terms.emplace_back(option_term(option), value);
   }
-  const bool keeps_rows = !blueprint.keying || blueprint.keying->result != Keying::Result::Totals;
+  const bool keeps_rows = !component.keying() || component.keying()->result != Keying::Result::Totals;
   for (const size_t input : component.inputs) {
     const Edge& edge = plan.edges[input];
     const Schema& schema = plan.stream_of(plan.feed_of(edge)).schema;
@@ -97,7 +96,7 @@ Terms default_terms(const Plan& plan, const Component& component) {
     const Edge& edge = plan.edges[input];
     terms.emplace_back(windowing_term(edge), "off");
     // A checkpoint that has no variables does not depend on the grouping.
-    if (component.blueprint.keeps == Keeps::Variables)
+    if (component.traits().keeps == Keeps::Variables)
       terms.emplace_back(grouping_term(edge), grouping_text(plan, edge));
   }
   return terms;
@@ -146,10 +145,10 @@ Terms terms_of(const Plan& plan, const Component& component, bool writes_file) {
     const Edge& edge = plan.edges[input];
     terms.emplace_back(fmt::format("input {}", edge.input + 1),
                        plan.sender_of(edge).id + "." + plan.stream_of(plan.feed_of(edge)).name);
-    if (component.blueprint.keeps == Keeps::Variables)
+    if (component.traits().keeps == Keeps::Variables)
       terms.emplace_back(grouping_term(edge), grouping_text(plan, edge));
   }
-  if (component.blueprint.keeps == Keeps::State || writes_file) add_state_terms(plan, component, terms);
+  if (component.traits().keeps == Keeps::State || writes_file) add_state_terms(plan, component, terms);
   return terms;
 }
 

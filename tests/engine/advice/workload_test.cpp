@@ -37,12 +37,12 @@ streams: [{{from: load, to: step}}, {{from: step, to: end}}]
   }
 
   void make_spout_a_broker() {
-    plan.components[0].blueprint.external = true;
-    plan.components[0].blueprint.schedule.clear();
+    plan.components[0].as_spout.traits.timing = Timing::External;
+    plan.components[0].as_spout.schedule.clear();
   }
 
   void give_step_children() {
-    plan.components[1].blueprint.external = true;
+    plan.components[1].as_bolt.traits.timing = Timing::External;
     for (TaskStats& task : stats.components[1].tasks) task.busy_elsewhere = task.busy;
   }
 

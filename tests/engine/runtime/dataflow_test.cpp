@@ -178,9 +178,8 @@ TEST_CASE("running out of memory names the component and a remedy") {
     Work process(Rows /*rows*/, Output& /*out*/) override { throw std::bad_alloc(); }
   };
   Registry registry = builtins();
-  registry.add(OperatorSpec{.name = "greedy", .role = Role::Sink, .plan = [](const Planning&) {
-                              return Blueprint{
-                                  .make_bolt = [](Context&) { return std::make_unique<Greedy>(); }};
+  registry.add(OperatorSpec{.name = "greedy", .plan = [](const Planning&) {
+                              return SinkPlan{.make = [](Context&) { return std::make_unique<Greedy>(); }};
                             }});
   const std::string yaml = R"(
 spouts: [{id: load, type: generator, options: {count: 1}}]

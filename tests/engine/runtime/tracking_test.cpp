@@ -35,13 +35,13 @@ class Flaky final : public Bolt {
 
 Registry with_flaky() {
   Registry registry = builtins();
-  registry.add(OperatorSpec{
-      .name = "flaky", .plan = [](const Planning& planning) {
-        return Blueprint{.make_bolt = [](Context& context) { return std::make_unique<Flaky>(context); },
-                         .streams = {planning.stream({{"seq"}})},
-                         .tracks_itself = true,
-                         .passes_origins = true};
-      }});
+  registry.add(OperatorSpec{.name = "flaky", .plan = [](const Planning& planning) {
+                              return BoltPlan{
+                                  .make = [](Context& context) { return std::make_unique<Flaky>(context); },
+                                  .streams = {planning.stream({{"seq"}})},
+                                  .traits = {.acking = Acking::ByItself},
+                                  .emits = Emits::PerRow};
+                            }});
   return registry;
 }
 

@@ -40,12 +40,12 @@ struct Task {
   Output out{{Emitter({.width = 1, .batch_rows = kBatchRows})}};
   TaskStats stats;
   TaskContext context{environment, 1, 0, out, stats, {}};
-  std::unique_ptr<Bolt> bolt = plan.components[1].blueprint.make_bolt(context);
+  std::unique_ptr<Bolt> bolt = plan.components[1].as_bolt.make(context);
 };
 
 TEST_CASE("a script's tick sees the run's clock") {
   Task task("function tick() emit(now()) end");
-  CHECK(task.plan.components[1].blueprint.takes_ticks);
+  CHECK(task.plan.components[1].as_bolt.takes_ticks);
   task.clock.time = std::chrono::milliseconds(250);
   REQUIRE(task.bolt->tick(task.out).done());
   CHECK(task.first_emitted() == 100'250);

@@ -120,7 +120,7 @@ bolts: [{id: child, type: pipe, options: {command: [cat]}}]
 streams: [{from: read, to: child}]
 )yaml",
                             builtins());
-  CHECK(plan.components.at(1).blueprint.streams.at(0).schema.fields.at(0).type == FieldType::Untyped);
+  CHECK(plan.components.at(1).streams().at(0).schema.fields.at(0).type == FieldType::Untyped);
 }
 
 TEST_CASE("a child is given about a quarter of a second of work") {

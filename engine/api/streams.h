@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "engine/data/schema.h"
+
+namespace storm {
+
+constexpr std::string_view kDefaultStream = "default";
+constexpr std::string_view kSignalsStream = "signals";
+constexpr std::string_view kErrorsStream = "errors";
+constexpr std::string_view kLateStream = "late";
+
+struct StreamSpec {
+  std::string name;
+  Schema schema;
+  /// The sender names the receiver of each tuple.
+  bool direct = false;
+};
+
+}  // namespace storm
