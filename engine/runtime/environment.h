@@ -1,6 +1,5 @@
 #pragma once
 
-#include <any>
 #include <deque>
 #include <functional>
 #include <mutex>
@@ -9,7 +8,7 @@
 #include <vector>
 
 #include "engine/plan/plan.h"
-#include "engine/runtime/clock.h"
+#include "engine/runtime/clocks.h"
 #include "engine/runtime/ledger.h"
 #include "engine/runtime/resumption.h"
 #include "engine/runtime/sinks.h"
@@ -53,8 +52,8 @@ class Environment {
   std::vector<SpoutTask> spouts;
   Ledger ledger;
   Resumption resumption{plan};
-  /// By component: see Context::shared.
-  std::vector<std::any> shared;
+  /// By component: see Setup::shared.
+  std::vector<Setup::SharedObjects> shared;
 
  private:
   Log log_;

@@ -17,7 +17,7 @@ void Replayer::add(size_t stream, std::shared_ptr<const Batch> batch) {
 }
 
 void Replayer::settle() {
-  for (const Outcome& outcome : context_.tracker().take_outcomes()) {
+  for (const Outcome& outcome : context_.for_child().tracker().take_outcomes()) {
     const auto kept = kept_.lower_bound(outcome.position);
     if (outcome.failed && replay(kept->second, outcome.position)) continue;
     if (!failures_.empty()) failures_.erase(outcome.position);
@@ -52,7 +52,7 @@ bool Replayer::replay(const Kept& kept, uint64_t position) {
 }
 
 std::optional<Replayer::Parcel> Replayer::next() {
-  Tracker& tracker = context_.tracker();
+  Tracker& tracker = context_.for_child().tracker();
   std::deque<Parcel>& queue = replays_.empty() ? unsent_ : replays_;
   if (queue.empty() || tracker.room() == 0) return std::nullopt;
   Parcel parcel = queue.front();

@@ -50,7 +50,7 @@ class Task {
   virtual bool awaits_end() const { return false; }
   /// See Context::offer.
   std::shared_future<void> take_offer() { return context_.take_offer(); }
-  /// See Context::held_back.
+  /// See ChildContext::held_back.
   void count_held_back(Duration time) { context_.count_held_back(time); }
 
   /// For a spout: see Spout::backlog. Any thread may ask.

@@ -10,9 +10,10 @@ namespace storm {
 
 TaskContext::TaskContext(Environment& environment, size_t component, size_t index, Output& out,
                          TaskStats& stats, SendNow send_now)
-    : environment_(environment),
+    : Context({environment.plan.components[component].id, index, environment.plan.components[component].tasks,
+               environment.settings, environment.clock}),
+      environment_(environment),
       component_(environment.plan.components[component]),
-      index_(index),
       out_(out),
       stats_(stats),
       shared_(environment.shared[component]),
@@ -47,7 +48,7 @@ Wiring TaskContext::wiring() const {
 }
 
 void TaskContext::log(const std::string& line) {
-  environment_.log(fmt::format("{}[{}]: {}", printable(component_.id), index_, line));
+  environment_.log(fmt::format("{}[{}]: {}", printable(component_.id), task_index(), line));
 }
 
 std::string TaskContext::place_of(Origin origin) const {

@@ -7,27 +7,22 @@
 namespace storm {
 
 /// The world as one task's operator sees it.
-class TaskContext final : public Context {
+class TaskContext final : public Context, public Setup, public ChildContext {
  public:
-  /// See Context::send_now.
+  /// See ChildContext::send_now.
   using SendNow =
       std::function<std::vector<TaskId>(size_t, std::span<const Value>, Origin, std::optional<TaskId>)>;
 
   TaskContext(Environment& environment, size_t component, size_t index, Output& out, TaskStats& stats,
               SendNow send_now);
 
-  const std::string& component_id() const override { return component_.id; }
-  size_t task_index() const override { return index_; }
-  size_t task_count() const override { return component_.tasks; }
-  Duration cost() const override { return is_simulated() ? Duration() : component_.cost; }
+  Setup& setup() override { return *this; }
+  ChildContext& for_child() override { return *this; }
+
+  Duration cost() const override { return clock().is_virtual() ? Duration() : component_.cost; }
   bool closes_windows() const override { return component_.closes_windows; }
-  bool is_simulated() const override { return environment_.clock.is_virtual(); }
   std::optional<size_t> direct_receivers(size_t stream) const override;
-  const RunSettings& settings() const override { return environment_.settings; }
-  Instant now() const override { return environment_.clock.now(); }
-  Duration epoch() const override { return environment_.clock.epoch(); }
   std::optional<size_t> task_count_of(std::string_view id) const override;
-  void burn(Duration time) const override { environment_.clock.burn(time); }
   void offer(std::shared_future<void> work) override { offered_ = std::move(work); }
   /// Of the offers since the last call, the latest. Not valid if there was none.
   std::shared_future<void> take_offer() { return std::exchange(offered_, {}); }
@@ -64,14 +59,13 @@ class TaskContext final : public Context {
   ReadProgress& read_progress() override { return environment_.read_progress; }
 
  private:
-  std::any& shared_slot() override { return shared_; }
+  SharedObjects& shared_objects() override { return shared_; }
 
   Environment& environment_;
   const Component& component_;
-  size_t index_;
   Output& out_;
   TaskStats& stats_;
-  std::any& shared_;
+  SharedObjects& shared_;
   TaskTracker tracker_;
   SendNow send_now_;
   Duration held_back_{};

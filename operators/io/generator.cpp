@@ -49,8 +49,8 @@ class Generator final : public Spout {
   Generator(const GeneratorConfig& config, Context& context)
       : config_(config),
         context_(context),
-        keys_(context.shared<KeyDistribution>(config.keys, config.zipf, config.hot, context.settings().seed,
-                                              context.component_id())),
+        keys_(context.setup().shared<KeyDistribution>(config.keys, config.zipf, config.hot,
+                                                      context.settings().seed, context.component_id())),
         next_(context.task_index()) {}
 
   Work run(Source& source, Output& out) override {

@@ -22,7 +22,7 @@ class StreamingPrinter final : public Bolt {
   };
 
   StreamingPrinter(const PrinterConfig& config, Context& context)
-      : config_(config), context_(context), shared_(context.shared<Shared>(config, context)) {}
+      : config_(config), context_(context), shared_(context.setup().shared<Shared>(config, context)) {}
 
   Work process(Rows rows, Output& /*out*/) override {
     const size_t limit = config_.limit.value_or(SIZE_MAX);
@@ -74,7 +74,7 @@ class StreamingPrinter final : public Bolt {
 }  // namespace
 
 Listing open_listing(const PrinterConfig& config, Context& context) {
-  Sink& sink = context.open_sink(config.path);
+  Sink& sink = context.setup().open_sink(config.path);
   std::optional<Format> format = config.format;
   if (!config.path && context.settings().format) format = context.settings().format;
   if (!format && !config.path && sink.is_terminal()) format = Format::Table;

@@ -24,7 +24,7 @@ class SortingPrinter final : public Bolt {
   };
 
   SortingPrinter(const PrinterConfig& config, Context& context)
-      : config_(config), context_(context), shared_(context.shared<Shared>(config, context)) {}
+      : config_(config), context_(context), shared_(context.setup().shared<Shared>(config, context)) {}
 
   Work process(Rows rows, Output& /*out*/) override {
     const PrintedColumns columns(config_, rows, context_.task_index());

@@ -43,7 +43,7 @@ class CoGroup final : public Bolt {
   CoGroup(const CoGroupConfig& config, Context& context)
       : config_(config),
         context_(context),
-        shared_(context.shared<Shared>(config, context)),
+        shared_(context.setup().shared<Shared>(config, context)),
         keys_(config.join, shared_->kinds, context),
         groups_(config.join, config.join.memory / context.task_count(), config.spill_threshold,
                 *shared_->store),

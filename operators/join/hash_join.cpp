@@ -38,7 +38,7 @@ class HashJoin final : public Bolt {
       : config_(config),
         sides_(config.join.sides),
         context_(context),
-        shared_(context.shared<Shared>(config, context)),
+        shared_(context.setup().shared<Shared>(config, context)),
         keys_(config.join, shared_->kinds, context),
         waiting_(*shared_->store),
         cursors_(sides_.size() - 1),

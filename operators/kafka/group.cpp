@@ -69,7 +69,7 @@ WindowKeeper::Resumption Group::resume(std::span<const WindowedBolt> bolts) {
   for (size_t lane = 0; lane < positions_.size(); ++lane)
     partitions[static_cast<size_t>(share_.partition_of(lane))].start = positions_[lane].next;
   const std::vector<WindowNote> all =
-      resume_notes(partitions, bolts, to_milliseconds(context_.epoch() + context_.now()));
+      resume_notes(partitions, bolts, to_milliseconds(context_.clock().epoch() + context_.now()));
   for (size_t lane = 0; lane < positions_.size(); ++lane) {
     notes_.push_back(all[static_cast<size_t>(share_.partition_of(lane))]);
     positions_[lane].next = notes_.back().from;

@@ -57,7 +57,7 @@ Producer::Producer(const Endpoint& endpoint, Context& context) : endpoint_(endpo
     client_->reach_topic();
   };
   connect({});
-  const std::optional<size_t> limit = context.shared<TopicLimit>(*client_)->bytes;
+  const std::optional<size_t> limit = context.setup().shared<TopicLimit>(*client_)->bytes;
   if (!limit) return;
   if (!compresses(endpoint)) most_bytes_ = *limit;
   // The library neither asks for the limit nor splits a batch that is refused.

@@ -30,7 +30,7 @@ class Reader final : public Spout {
         context_(context),
         share_{context.task_index(), context.task_count()},
         consumer_(config.endpoint, config.group),
-        opening_(context.shared<Opening>(consumer_, config.group, config.until_end)),
+        opening_(context.setup().shared<Opening>(consumer_, config.group, config.until_end)),
         bookmark_{opening_->cluster_id},
         surveyor_(consumer_, share_, opening_->extents.size(), opening_->closing) {
     for (size_t lane = 0; lane < share_.lanes_among(opening_->extents.size()); ++lane) {

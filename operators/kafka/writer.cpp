@@ -23,11 +23,11 @@ struct WriterConfig {
 class Writer final : public Bolt {
  public:
   Writer(const WriterConfig& config, Context& context) : config_(config), context_(context) {
-    if (context.is_simulated() && !config.dry_run) {
+    if (context.clock().is_virtual() && !config.dry_run) {
       context.note("simulated",
                    fmt::format("a simulation writes nothing to the topic {}", quote(config.endpoint.topic)));
     }
-    if (!config.dry_run && !context.is_simulated())
+    if (!config.dry_run && !context.clock().is_virtual())
       producer_ = std::make_unique<Producer>(config.endpoint, context);
   }
 

@@ -19,7 +19,7 @@ class AggregatingBolt final : public Bolt {
         context_(context),
         panes_(aggregation, context),
         sliding_(panes_.computations()),
-        start_(context.shared<SharedStart>(kAfterAllTime)),
+        start_(context.setup().shared<SharedStart>(kAfterAllTime)),
         key_(aggregation.by),
         look_alikes_(aggregation.by, context),
         row_((aggregation.windowed() ? kWindowFields : 0) + key_.width() + aggregation.computations.size()) {}

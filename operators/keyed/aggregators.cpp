@@ -271,7 +271,7 @@ std::optional<std::string> Computation::objection(const Value& value) const {
 }
 
 std::vector<Computation> computations_of_task(std::span<const Computation> planned, Context& context) {
-  auto& orders = *context.shared<std::map<std::string, std::shared_ptr<UntypedOrder>>>();
+  auto& orders = *context.setup().shared<std::map<std::string, std::shared_ptr<UntypedOrder>>>();
   std::vector<Computation> computations(planned.begin(), planned.end());
   for (Computation& computation : computations) {
     if (!orders_untyped_text(computation)) continue;

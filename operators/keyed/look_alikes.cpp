@@ -21,7 +21,7 @@ std::string describe_packed(std::string_view packed) {
 }  // namespace
 
 LookAlikes::LookAlikes(const std::vector<FieldRef>& by, Context& context)
-    : by_(by), columns_(by), context_(context), shared_(context.shared<Shared>()) {
+    : by_(by), columns_(by), context_(context), shared_(context.setup().shared<Shared>()) {
   shared_->done = std::ranges::none_of(by, may_hold_untyped_text, &Field::type);
 }
 

@@ -30,7 +30,7 @@ class Ranker final : public Bolt {
   Ranker(const RankerConfig& config, Context& context)
       : config_(config), context_(context), columns_(config.fields.size()) {
     if (may_hold_untyped_text(config.ranked().type))
-      order_ = context.shared<UntypedOrder>(config.ranked().name);
+      order_ = context.setup().shared<UntypedOrder>(config.ranked().name);
   }
 
   Work process(Rows rows, Output& /*out*/) override {

@@ -29,7 +29,7 @@ Runner::Runner(const Program& program, std::span<const StreamSpec> streams, Cont
     : program_(program), streams_(streams), sandbox_(context), thread_(lua_newthread(sandbox_.state())) {
   sandbox_.pin();
   for (size_t i = 0; i < streams.size(); ++i) {
-    receivers_.push_back(context.direct_receivers(i).value_or(0));
+    receivers_.push_back(context.setup().direct_receivers(i).value_or(0));
     row_.resize(std::max(row_.size(), streams[i].schema.size()));
   }
   constexpr std::array<luaL_Reg, 6> kFunctions = {{{"emit", method<&Runner::emit>},
@@ -184,7 +184,7 @@ int Runner::send(lua_State* lua, size_t stream, int first, std::optional<uint32_
 int Runner::task_count(lua_State* lua) {
   const Context& context = sandbox_.context();
   const std::string_view id = lua_isnone(lua, 1) ? context.component_id() : check_text(lua, 1);
-  const std::optional<size_t> count = context.task_count_of(id);
+  const std::optional<size_t> count = context.setup().task_count_of(id);
   if (!count)
     return raise(lua, [&] { return fmt::format("there is no component {}", quote(repair_utf8(id))); });
   lua_pushinteger(lua, static_cast<lua_Integer>(*count));
@@ -193,8 +193,8 @@ int Runner::task_count(lua_State* lua) {
 
 int Runner::now(lua_State* lua) {
   const Context& context = sandbox_.context();
-  lua_pushinteger(lua,
-                  std::chrono::floor<std::chrono::milliseconds>(context.epoch() + context.now()).count());
+  lua_pushinteger(
+      lua, std::chrono::floor<std::chrono::milliseconds>(context.clock().epoch() + context.now()).count());
   return 1;
 }
 

@@ -145,7 +145,7 @@ void Sandbox::open_libraries() {
   lua_pushinteger(lua, static_cast<lua_Integer>(context_.settings().seed));
   lua_pushinteger(lua, static_cast<lua_Integer>(XXH64(id.data(), id.size(), context_.task_index())));
   lua_call(lua, 3, 0);
-  if (!context_.is_simulated()) return;
+  if (!context_.clock().is_virtual()) return;
   luaL_loadbuffer(lua, kSortedPairs.data(), kSortedPairs.size(), kLibraryChunkName);
   lua_call(lua, 0, 0);
 }

@@ -80,7 +80,7 @@ class JsonParser final : public ParserBolt {
         config_(config),
         takes_arrays_(std::ranges::any_of(config.paths, &JsonPath::starts_with_index)),
         context_(context),
-        tally_(context.shared<PathTally>(texts_of(config.paths), context.task_count())),
+        tally_(context.setup().shared<PathTally>(texts_of(config.paths), context.task_count())),
         found_(config.paths.size()) {}
 
   Work finish(Output& /*out*/) override {

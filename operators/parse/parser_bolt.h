@@ -36,7 +36,7 @@ class ParserBolt : public Bolt {
   ParserBolt(const ParserConfig& config, Context& context)
       : config_(config),
         context_(context),
-        currencies_(context.shared<Currencies>()),
+        currencies_(context.setup().shared<Currencies>()),
         parsed_(config.typing, *currencies_) {}
 
   /// Calls one of the two `accept`s or `reject`, or none to pass over it, for each of the rows in turn. They

@@ -66,7 +66,7 @@ class Child {
 /// The run's time, less that for which the task was held back by full queues. A child's output lies unread
 /// meanwhile, so that time is neither its work nor its fault.
 inline Instant child_time(const Context& context) {
-  return context.now() - context.held_back();
+  return context.now() - context.for_child().held_back();
 }
 
 /// Counts the time that a child has work to do as its task's.
@@ -78,7 +78,7 @@ class WorkMeter {
   void set_working(bool working) {
     const Instant now = child_time(context_);
     const Duration worked = now - since_.value_or(now);
-    context_.count_busy_elsewhere(worked);
+    context_.for_child().count_busy_elsewhere(worked);
     total_ += worked;
     since_ = working ? std::optional(now) : std::nullopt;
   }

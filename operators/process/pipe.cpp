@@ -43,7 +43,7 @@ class PipeBolt final : public Bolt {
   /// A filter cannot be asked how far it is, and its lines need not match those that it was given. Only
   /// the end of its input brings out what it holds.
   Work flush(Output& out) override {
-    return context_.at_last_checkpoint() && holds_rows() ? finish(out) : wake(out);
+    return context_.for_child().at_last_checkpoint() && holds_rows() ? finish(out) : wake(out);
   }
   bool holds_rows() const override { return given_rows_ && !child_->exit(); }
 
@@ -128,7 +128,7 @@ class PipeBolt final : public Bolt {
 
   const PipeConfig& config_;
   Context& context_;
-  Duration patience_ = context_.wiring().subprocess_timeout;
+  Duration patience_ = context_.for_child().wiring().subprocess_timeout;
   /// Replaced when rows come after a last checkpoint has ended it.
   std::optional<Child> child_;
   WorkMeter meter_;

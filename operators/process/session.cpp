@@ -92,7 +92,8 @@ void Session::emit(const Message& message, Origin origin, Output& out) {
     out.stream(stream).emit(message.tuple, origin);
     return;
   }
-  const std::vector<TaskId> receivers = context_.send_now(stream, message.tuple, origin, message.task);
+  const std::vector<TaskId> receivers =
+      context_.for_child().send_now(stream, message.tuple, origin, message.task);
   if (message.needs_task_ids) send(task_ids(receivers));
 }
 

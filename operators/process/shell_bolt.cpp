@@ -37,8 +37,8 @@ class ShellBolt final : public Bolt {
   ShellBolt(const ShellBoltConfig& config, Context& context)
       : config_(config),
         context_(context),
-        wiring_(context.wiring()),
-        given_(context.tracker(), wiring_.message_timeout),
+        wiring_(context.for_child().wiring()),
+        given_(context.for_child().tracker(), wiring_.message_timeout),
         meter_(context),
         session_(std::make_unique<Session>(config, wiring_, context)) {}
 
@@ -68,7 +68,7 @@ class ShellBolt final : public Bolt {
   }
 
   std::optional<int> awaited() const override { return session_->child().fd(); }
-  std::optional<Instant> alarm() const override { return next_duty() + context_.held_back(); }
+  std::optional<Instant> alarm() const override { return next_duty() + context_.for_child().held_back(); }
 
   Work wake(Output& out) override {
     listen(out);
@@ -82,7 +82,8 @@ class ShellBolt final : public Bolt {
   /// answer, since a child may ack a tuple first and then emit for it.
   Work flush(Output& out) override {
     const bool seems_never_to_ack = given_.any_presumed() && !given_.any_answered();
-    saving_ = context_.settings().saves_state && (!seems_never_to_ack || context_.at_last_checkpoint());
+    saving_ =
+        context_.settings().saves_state && (!seems_never_to_ack || context_.for_child().at_last_checkpoint());
     if (awaits_acks()) {
       for (pace(); awaits_acks(); pace()) {
         co_await wait();

@@ -29,8 +29,8 @@ class ShellSpout final : public Spout {
  public:
   ShellSpout(const ShellConfig& config, Context& context)
       : context_(context),
-        tracker_(context.tracker()),
-        wiring_(context.wiring()),
+        tracker_(context.for_child().tracker()),
+        wiring_(context.for_child().wiring()),
         meter_(context),
         session_(config, wiring_, context) {}
 
@@ -136,7 +136,7 @@ class ShellSpout final : public Spout {
   Work listen(std::optional<Instant> until = {}) {
     session_.child().flush();
     meter_.set_working(!synced_ && session_.greeted());
-    if (until) *until += context_.held_back();
+    if (until) *until += context_.for_child().held_back();
     co_await Pause{Pause::Reason::Idle, until, session_.child().fd()};
     session_.receive();
     while (const std::optional<Message> message = session_.next()) {

@@ -18,7 +18,7 @@ class CsvReader final : public FileReader {
       // Only reading from the start tells whether a line end is inside quotes.
       : FileReader(context, config.encoding, ReaderInput::Cut::Never),
         config_(config),
-        currencies_(context.shared<Currencies>()) {}
+        currencies_(context.setup().shared<Currencies>()) {}
 
   void save(StateWriter& state) override {
     FileReader::save(state);

@@ -25,7 +25,7 @@ class FileReader : public Spout {
 
  protected:
   FileReader(Context& context, const std::string& encoding, ReaderInput::Cut cut)
-      : context_(context), input_(context.shared<ReaderInput>(context, encoding, cut)) {}
+      : context_(context), input_(context.setup().shared<ReaderInput>(context, encoding, cut)) {}
 
   const std::string& encoding() const { return input_->encoding(); }
 

@@ -30,8 +30,8 @@ PartReader::PartReader(const ReaderInput& input, std::span<InputPart> parts, Pas
       more_follow_(
           std::ranges::any_of(parts.subspan(1), [](const InputPart& part) { return !part.at.done; })),
       // A line that came behind the parts that follow it would be late for its window.
-      defers_(pass == Pass::Deferring && !(more_follow_ && context.closes_windows())),
-      progress_(pass == Pass::Deferred ? nullptr : &context.read_progress()),
+      defers_(pass == Pass::Deferring && !(more_follow_ && context.setup().closes_windows())),
+      progress_(pass == Pass::Deferred ? nullptr : &context.setup().read_progress()),
       source_(source),
       context_(context),
       chunks_(open_at(0)) {
@@ -45,7 +45,7 @@ ChunkReader PartReader::open_at(uint64_t offset) const {
   if (known && Fingerprint::of(known->size, stored.path) != known)
     cannot_read(stored.path, "it was replaced, truncated or removed while the run was under way");
   std::unique_ptr<ByteStream> stream = open_file(stored, progress_);
-  if (context_.is_simulated()) stream = in_full_blocks(std::move(stream));
+  if (context_.clock().is_virtual()) stream = in_full_blocks(std::move(stream));
   if (is_compressed(stored.path)) stream = decompress(std::move(stream), stored.path);
   if (stored.begin == 0) stream = refusing_binary(std::move(stream), stored);
   return {decode(std::move(stream), input_.encoding()), stored.name(), stored.begin == 0, offset};

@@ -102,7 +102,7 @@ void ReaderInput::resume_part(SavedPart saved, const InputFile& file) {
   const FilePart stored = part.stored();
   const uint64_t size = stored.end.value_or(0) - stored.begin;
   ByteReader::require(part.at.bytes <= size || !is_plain(file.path));
-  if (part.at.done) context_.read_progress().done += size;
+  if (part.at.done) context_.setup().read_progress().done += size;
   const bool stranded = !part.at.done && std::ranges::count(live_tasks_, saved.task) == 0;
   if (stranded && live_tasks_.empty()) refuse_unread(file.path + " has grown");
   (stranded ? next_share() : parts_[saved.task]).push_back(std::move(part));

@@ -63,7 +63,7 @@ ReaderInput::ReaderInput(Context& context, const std::string& encoding, Cut cut)
     : context_(context),
       terms_{chosen_encoding(context, encoding), inputs_of(context).size()},
       // The later parts of a file would run ahead of the first, into windows that cannot close yet.
-      cut_(context.closes_windows() ? Cut::Never : cut),
+      cut_(context.setup().closes_windows() ? Cut::Never : cut),
       parts_(context.task_count()),
       live_tasks_(context.task_count()) {
   std::iota(live_tasks_.begin(), live_tasks_.end(), 0);
@@ -81,9 +81,9 @@ void ReaderInput::find_files() {
     for (const std::string& path : paths) {
       // A file that two globs match is read once; one named twice on the command line is meant twice.
       if (!seen.insert(path).second && (inputs[index].glob_from || path == InputPath::kStdin)) continue;
-      context_.will_read(path);
+      context_.setup().will_read(path);
       files_.push_back(look_at(FileKey::of(inputs, index, path), path, context_));
-      context_.read_progress().total += files_.back().size.value_or(0);
+      context_.setup().read_progress().total += files_.back().size.value_or(0);
     }
   }
 }
@@ -111,7 +111,7 @@ void ReaderInput::share_out(const InputFile& file) {
 }
 
 void ReaderInput::warn_of_pipes() {
-  if (!context_.closes_windows()) return;
+  if (!context_.setup().closes_windows()) return;
   for (const std::vector<InputPart>& parts : parts_) {
     for (size_t i = 0; i + 1 < parts.size(); ++i) {
       if (parts[i].file.size) continue;

@@ -12,7 +12,7 @@ std::optional<int64_t> PaneFinder::pane_of(const Rows& rows, size_t row, Output&
   const WindowSpec& window = plan_.spec;
   if (!window.time) {
     // A row that was on its way into the queue as a window closed belongs to the next.
-    return window.pane_end(std::max(closed_, to_milliseconds(context_.epoch() + rows.arrived())));
+    return window.pane_end(std::max(closed_, to_milliseconds(context_.clock().epoch() + rows.arrived())));
   }
   if (reject_if_no_time(rows, row)) return std::nullopt;
   const int64_t pane = window.pane_end(rows.column(*window.time)[row].as_int());

@@ -14,7 +14,7 @@ class PaneFinder {
  public:
   /// For constructors.
   PaneFinder(const WindowPlan& plan, Context& context)
-      : plan_(plan), context_(context), unit_(context.shared<Unit>()) {
+      : plan_(plan), context_(context), unit_(context.setup().shared<Unit>()) {
     if (plan.spec.time && plan.spec.time->type == FieldType::Time) trust_unit();
   }
 

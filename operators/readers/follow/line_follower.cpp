@@ -46,7 +46,7 @@ void check_followable(const std::string& path, bool named, Context& context) {
   if (S_ISDIR(status.st_mode)) cannot_read(path, system_message(EISDIR));
   if (named && !S_ISREG(status.st_mode)) refuse(path + ", which is a pipe or a device");
   if (named) refuse_binary_file(path);
-  context.will_read(path);
+  context.setup().will_read(path);
 }
 
 class LineFollower final : public Spout {
@@ -91,7 +91,8 @@ class LineFollower final : public Spout {
   void restore(StateReader& state, bool /*ended*/) override {
     terms_.require_same(InputTerms::restore(state), context_);
     files_.restore(state);
-    for (const std::unique_ptr<FollowedFile>& file : files_.all()) context_.will_read(file->file().path);
+    for (const std::unique_ptr<FollowedFile>& file : files_.all())
+      context_.setup().will_read(file->file().path);
   }
 
  private:

@@ -12,7 +12,7 @@ namespace {
 /// Fails each tuple with a chance of 1 in 8, and anchors some of the others to a second tuple too.
 class Flaky final : public Bolt {
  public:
-  explicit Flaky(Context& context) : tracker_(context.tracker()), dice_(context.task_index()) {}
+  explicit Flaky(Context& context) : tracker_(context.for_child().tracker()), dice_(context.task_index()) {}
 
   Work process(Rows rows, Output& out) override {
     for (size_t row = 0; row < rows.size(); ++row) {

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace storm {
+
+enum class Format : uint8_t { Table, Tsv, Json, Csv, Lines };
+
+/// By Format.
+inline const std::vector<std::string>& format_names() {
+  static const std::vector<std::string> kNames = {"table", "tsv", "json", "csv", "lines"};
+  return kNames;
+}
+
+/// What a reader is to read.
+struct InputPath {
+  static constexpr std::string_view kStdin = "-";
+
+  std::string path;
+  /// Set if `path` is a glob: the folder that a relative one starts from, whose name is no pattern.
+  std::optional<std::string> glob_from;
+};
+
+/// What the command line says about a run.
+struct RunSettings {
+  /// By the id of each reader.
+  std::map<std::string, std::vector<InputPath>> inputs;
+  /// Of stdout.
+  std::optional<Format> format;
+  std::optional<std::string> encoding;
+  bool skip_bad_records = false;
+  uint64_t seed = 0;
+  /// The run saves checkpoints, so its spouts must be able to go on from where they were.
+  bool saves_state = false;
+};
+
+}  // namespace storm
