@@ -100,17 +100,8 @@ storm_folder(operators USES api data
     PkgConfig::re2 PkgConfig::zlib simdjson::simdjson ${CCTZ_LIBRARY} Boost::filesystem
     nlohmann_json::nlohmann_json)
 storm_folder(cli USES operators cluster advice runtime stats plan topology api data
-  LIBRARIES CLI11::CLI11 PkgConfig::re2 nlohmann_json::nlohmann_json)
+  LIBRARIES CLI11::CLI11 PkgConfig::cpp-httplib PkgConfig::re2 nlohmann_json::nlohmann_json)
 set_source_files_properties(cli/version.cpp PROPERTIES COMPILE_DEFINITIONS STORM_VERSION="${PROJECT_VERSION}")
-
-# Carried inside the binary, and loaded only when needed: see cli/http/page_server.cpp.
-add_library(storm_http MODULE cli/http/main.cpp)
-target_include_directories(storm_http PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(storm_http PRIVATE PkgConfig::cpp-httplib Threads::Threads)
-set(http_module ${PROJECT_BINARY_DIR}/libstorm_http.so)
-set_source_files_properties(cli/http/page_server.cpp PROPERTIES
-  OBJECT_DEPENDS ${http_module} COMPILE_DEFINITIONS STORM_HTTP_MODULE="${http_module}")
-add_dependencies(storm_cli storm_http)
 
 add_executable(storm-run cli/main.cpp)
 target_link_libraries(storm-run PRIVATE storm_cli)

@@ -28,7 +28,8 @@ set(CPACK_PACKAGE_DESCRIPTION "Counts, ranks, windows and joins files, pipes and
 with Storm's spouts, bolts, tasks and groupings. Only submitting a topology
 to a Storm cluster needs Java.")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "default-jre-headless | java17-runtime-headless")
-set(CPACK_STORM_BINARIES ${PROJECT_BINARY_DIR}/storm-run ${http_module})
-set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_LIST_DIR}/depends.cmake)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# The Kafka operators load their library only when they are used.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS librdkafka1)
 set(CPACK_VERBATIM_VARIABLES ON)
 include(CPack)

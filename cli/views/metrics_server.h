@@ -2,17 +2,22 @@
 
 #include <memory>
 #include <mutex>
+#include <thread>
 
-#include "cli/http/page_server.h"
 #include "engine/stats/stats.h"
+
+namespace httplib {
+class Server;
+}
 
 namespace storm {
 
-/// Answers GET /metrics on a port of loopback, for as long as it lives.
+/// Answers GET /metrics on a port of loopback, from threads of its own, for as long as it lives.
 class MetricsServer {
  public:
   /// Throws a RunError if the port cannot be had.
   MetricsServer(uint16_t port, const RunStats& first);
+  ~MetricsServer();
 
   /// Replaces the figures that are served.
   void publish(const RunStats& stats);
@@ -22,8 +27,8 @@ class MetricsServer {
 
   std::mutex mutex_;
   std::shared_ptr<const RunStats> stats_;
-  /// Last, so that it stops before what it reads is gone.
-  std::unique_ptr<PageServer> server_;
+  std::unique_ptr<httplib::Server> server_;
+  std::thread listener_;
 };
 
 }  // namespace storm
