@@ -84,7 +84,7 @@ function(storm_folder folder)
   endforeach()
 endfunction()
 
-storm_folder(engine/data LIBRARIES PkgConfig::libutf8proc simdjson::simdjson)
+storm_folder(engine/data LIBRARIES Boost::filesystem PkgConfig::libutf8proc simdjson::simdjson)
 storm_folder(engine/api USES data)
 storm_folder(engine/topology USES data LIBRARIES PkgConfig::yaml-cpp)
 storm_folder(engine/routing USES api data LIBRARIES PkgConfig::libhwy)
@@ -97,7 +97,7 @@ storm_folder(engine/advice USES runtime routing stats plan topology api data
 storm_folder(engine/cluster USES runtime stats plan topology api data LIBRARIES nlohmann_json::nlohmann_json)
 storm_folder(operators USES api data
   LIBRARIES PkgConfig::libhwy PkgConfig::libutf8proc PkgConfig::libxxhash PkgConfig::libzstd PkgConfig::lua5.4
-    PkgConfig::re2 PkgConfig::zlib simdjson::simdjson ${CCTZ_LIBRARY} Boost::filesystem
+    PkgConfig::re2 PkgConfig::zlib simdjson::simdjson ${CCTZ_LIBRARY}
     nlohmann_json::nlohmann_json)
 storm_folder(cli USES operators cluster advice runtime stats plan topology api data
   LIBRARIES CLI11::CLI11 PkgConfig::cpp-httplib PkgConfig::re2 nlohmann_json::nlohmann_json)

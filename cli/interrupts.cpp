@@ -6,7 +6,7 @@
 #include <cerrno>
 #include <csignal>
 
-#include "cli/spawn.h"
+#include "engine/data/spawn.h"
 
 namespace storm {
 namespace {

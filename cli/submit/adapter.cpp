@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "cli/spawn.h"
 #include "engine/data/errors.h"
+#include "engine/data/spawn.h"
 #include "engine/data/text.h"
 
 namespace storm {
@@ -59,11 +59,12 @@ AdapterProcess::AdapterProcess(const std::string& main_class, const std::vector<
   Pipe in;
   Pipe out;
   try {
-    process_ =
-        spawn(argv, ".", {in.read_end.get(), out.write_end.get(), STDERR_FILENO}, ProcessGroupOf::ItsOwn);
-  } catch (const RunError& error) {
+    // In a session of its own, it is spared the terminal's signals.
+    process_ = spawn({argv}, {in.read_end.get(), out.write_end.get(), STDERR_FILENO}, [] { setsid(); });
+  } catch (const std::system_error& error) {
     throw RunError(
-        fmt::format("submit needs Java 17 or later, in JAVA_HOME or on the PATH: {}", error.what()));
+        fmt::format("submit needs Java 17 or later, in JAVA_HOME or on the PATH: cannot start {}: {}",
+                    argv.front(), error.code().message()));
   }
   input_ = std::move(in.write_end);
   output_ = std::move(out.read_end);
@@ -76,7 +77,7 @@ AdapterProcess::~AdapterProcess() {
 }
 
 void AdapterProcess::finish() {
-  const int status = process_ ? wait_for_exit(*process_) : 0;
+  const int status = process_ ? wait_for_exit(*process_).as_in_shell() : 0;
   process_.reset();
   if (status != 0)
     throw RunError(fmt::format("Java has ended with status {}; submit needs Java 17 or later", status));

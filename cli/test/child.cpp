@@ -7,7 +7,7 @@
 #include <csignal>
 
 #include "cli/memory_file.h"
-#include "cli/spawn.h"
+#include "engine/data/spawn.h"
 
 namespace storm {
 namespace {
@@ -22,7 +22,7 @@ ChildResult run_child(const std::vector<std::string>& argv, const std::string& f
   const MemoryFile in(input);
   const MemoryFile out;
   const MemoryFile err;
-  const pid_t child = spawn(argv, folder, {in.fd(), out.fd(), err.fd()});
+  const pid_t child = spawn({.argv = argv, .folder = folder}, {in.fd(), out.fd(), err.fd()});
   const auto deadline = std::chrono::steady_clock::now() + timeout;
   int status = 0;
   while (waitpid(child, &status, WNOHANG) == 0) {
@@ -33,7 +33,7 @@ ChildResult run_child(const std::vector<std::string>& argv, const std::string& f
     }
     poll(nullptr, 0, 1);
   }
-  return {exit_status(status), out.content(), err.content()};
+  return {ExitStatus::of(status).as_in_shell(), out.content(), err.content()};
 }
 
 }  // namespace storm

@@ -6,10 +6,6 @@
 
 namespace storm {
 
-std::string Command::shown() const {
-  return "[" + printable(join(argv)) + "]";
-}
-
 OptionSpec command_option() {
   return {.name = "command",
           .type = OptionType::Texts,

@@ -5,19 +5,9 @@
 #include <vector>
 
 #include "engine/api/planning.h"
+#include "engine/data/spawn.h"
 
 namespace storm {
-
-/// A program to start. Its arguments never pass through a shell.
-struct Command {
-  std::vector<std::string> argv;
-  /// Laid over the run's own environment.
-  std::map<std::string, std::string> env;
-  std::string folder;
-
-  /// The arguments for a message.
-  std::string shown() const;
-};
 
 OptionSpec command_option();
 OptionSpec env_option();

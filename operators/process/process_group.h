@@ -10,16 +10,6 @@
 
 namespace storm {
 
-struct ExitStatus {
-  int code = 0;
-  /// The signal that ended it, or 0.
-  int signal = 0;
-
-  bool is(int wanted) const { return signal == 0 && code == wanted; }
-  /// "exited with status 1", "was ended by signal 9 (Killed)".
-  std::string words() const;
-};
-
 /// A program and all that it starts. None of them outlives this object, or this process however it dies.
 class ProcessGroup {
  public:
