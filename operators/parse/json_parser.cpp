@@ -7,6 +7,7 @@
 #include "engine/data/text.h"
 #include "operators/parse/json_lines.h"
 #include "operators/parse/json_path.h"
+#include "operators/parse/json_value.h"
 #include "operators/parse/parser_bolt.h"
 #include "operators/parse/path_tally.h"
 
@@ -14,7 +15,6 @@ namespace storm {
 namespace {
 
 using simdjson::dom::element;
-using simdjson::dom::element_type;
 
 struct JsonParserConfig : ParserConfig {
   std::vector<JsonPath> paths;
@@ -44,27 +44,6 @@ std::string remedy_for(std::string_view line) {
   if (line.starts_with('[')) return "put one object on each line, as `jq -c '.[]'` does";
   const bool spans_lines = line == "{" || line.ends_with(',');
   return spans_lines ? "put one whole object on each line, as `jq -c .` does" : "";
-}
-
-Value value_of(element json, TextStore& store) {
-  switch (json.type()) {
-    case element_type::STRING: {
-      // simdjson pads its strings too.
-      const std::string_view text = json.get_string().value_unsafe();
-      return store.keep(Value::of_padded_text(text.data(), text.size()));
-    }
-    case element_type::INT64:
-      return Value::of_int(json.get_int64().value_unsafe());
-    case element_type::DOUBLE:
-      return Value::of_float(json.get_double().value_unsafe());
-    case element_type::BOOL:
-      return Value::of_bool(json.get_bool().value_unsafe());
-    case element_type::NULL_VALUE:
-      return {};
-    default:
-      // Also a whole number too large for an int, which is likely an id and would lose digits as a float.
-      return store.keep(simdjson::minify(json));
-  }
 }
 
 std::vector<std::string> texts_of(std::span<const JsonPath> paths) {

@@ -11,8 +11,6 @@ namespace storm::multilang {
 /// Each is exchanged for a stand-in, which is an unsigned 64-bit number past the greatest int.
 class LongNumbers {
  public:
-  static bool is_stand_in(uint64_t number) { return number >= kFirstStandIn; }
-
   /// The JSON with stand-ins.
   std::string hide(std::string_view json);
   /// JSON that was made of some of that, with the numbers as they were.

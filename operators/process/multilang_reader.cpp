@@ -1,41 +1,22 @@
 #include <fmt/core.h>
+#include <simdjson.h>
 
 #include <array>
 #include <charconv>
-#include <nlohmann/json.hpp>
 #include <utility>
 
 #include "engine/data/text.h"
+#include "operators/parse/json_value.h"
 #include "operators/process/long_numbers.h"
 #include "operators/process/multilang.h"
 
 namespace storm::multilang {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using Json = simdjson::dom::element;
 
 constexpr size_t kMostMessageBytes = 64 * kMiB;
 constexpr size_t kMostDepth = 200;
-
-/// Asked before parsing, which takes some fifty bytes for each bracket.
-bool is_too_deep(std::string_view json) {
-  if (json.size() <= kMostDepth) return false;
-  size_t depth = 0;
-  bool in_text = false;
-  for (size_t at = 0; at < json.size() && depth <= kMostDepth; ++at) {
-    const char c = json[at];
-    if (c == '"') {
-      in_text = !in_text;
-    } else if (in_text) {
-      at += c == '\\' ? 1 : 0;
-    } else if (c == '[' || c == '{') {
-      ++depth;
-    } else if ((c == ']' || c == '}') && depth > 0) {
-      --depth;
-    }
-  }
-  return depth > kMostDepth;
-}
 
 void check_size(std::string_view message) {
   if (message.size() > kMostMessageBytes)
@@ -43,49 +24,45 @@ void check_size(std::string_view message) {
 }
 
 /// Clients differ in whether they leave a member out or make it null.
-const Json* member(const Json& object, const char* name) {
-  const auto found = object.find(name);
-  return found == object.end() || found->is_null() ? nullptr : &*found;
+std::optional<Json> member(Json object, const char* name) {
+  Json found;
+  return object[name].get(found) != simdjson::SUCCESS || found.is_null() ? std::nullopt
+                                                                         : std::optional(found);
 }
 
-std::string text_of(const Json* json, const LongNumbers& numbers) {
-  if (json == nullptr) return "";
-  return json->is_string() ? json->get<std::string>() : numbers.restore(json->dump());
+std::string text_of(std::optional<Json> json, const LongNumbers& numbers) {
+  if (!json) return "";
+  return json->is_string() ? std::string(*json) : numbers.restore(simdjson::minify(*json));
 }
 
-bool is_int(const Json& json) {
-  return json.is_number_integer() &&
-         !(json.is_number_unsigned() && LongNumbers::is_stand_in(json.get<uint64_t>()));
-}
-
-Value value_of(const Json& json, const LongNumbers& numbers, TextStore& text) {
-  if (json.is_null()) return {};
-  if (json.is_boolean()) return Value::of_bool(json.get<bool>());
-  if (json.is_number_float()) return Value::of_float(json.get<double>());
-  if (is_int(json)) return Value::of_int(json.get<int64_t>());
-  return text.keep(text_of(&json, numbers));
-}
-
-void read_emit(const Json& json, const LongNumbers& numbers, Message& message) {
-  const Json* tuple = member(json, "tuple");
-  if (tuple == nullptr || !tuple->is_array()) throw Fault("sent an emit whose \"tuple\" is no list");
-  for (const Json& value : *tuple) message.tuple.push_back(value_of(value, numbers, message.tuple_text));
-  if (const Json* stream = member(json, "stream")) message.stream = text_of(stream, numbers);
-  if (const Json* task = member(json, "task")) {
-    if (!is_int(*task))
+void read_emit(Json json, const LongNumbers& numbers, Message& message) {
+  const std::optional<Json> tuple = member(json, "tuple");
+  if (!tuple || !tuple->is_array()) throw Fault("sent an emit whose \"tuple\" is no list");
+  for (const Json value : simdjson::dom::array(*tuple)) {
+    const bool may_hold_stand_in =
+        value.is_array() || value.is_object() || (value.is_uint64() && !value.is_int64());
+    message.tuple.push_back(may_hold_stand_in ? message.tuple_text.keep(text_of(value, numbers))
+                                              : value_of(value, message.tuple_text));
+  }
+  if (const auto stream = member(json, "stream")) message.stream = text_of(stream, numbers);
+  if (const auto task = member(json, "task")) {
+    if (!task->is_int64())
       throw Fault("sent an emit whose \"task\" is no task's number: " + quote(text_of(task, numbers)));
-    message.task = task->get<TaskId>();
+    message.task = TaskId(*task);
   }
-  if (const Json* anchors = member(json, "anchors")) {
-    for (const Json& anchor : *anchors) {
-      if (const auto number = tuple_number(text_of(&anchor, numbers))) message.anchors.push_back(*number);
-    }
+  const auto anchor_to = [&](std::optional<Json> id) {
+    if (const auto number = tuple_number(text_of(id, numbers))) message.anchors.push_back(*number);
+  };
+  if (const auto anchors = member(json, "anchors"); anchors && anchors->is_array()) {
+    for (const Json anchor : simdjson::dom::array(*anchors)) anchor_to(anchor);
+  } else {
+    anchor_to(anchors);
   }
-  const Json* needs_ids = member(json, "need_task_ids");
-  message.needs_task_ids = !message.task && (needs_ids == nullptr || *needs_ids != false);
+  const auto needs_ids = member(json, "need_task_ids");
+  message.needs_task_ids = !message.task && (!needs_ids || !needs_ids->is_bool() || bool(*needs_ids));
 }
 
-Message read_message(const Json& json, const LongNumbers& numbers) {
+Message read_message(Json json, const LongNumbers& numbers) {
   using enum Message::Kind;
   constexpr std::array<std::pair<std::string_view, Message::Kind>, 7> kCommands = {{{"emit", Emit},
                                                                                     {"ack", Ack},
@@ -101,13 +78,13 @@ Message read_message(const Json& json, const LongNumbers& numbers) {
   for (const auto& [name, kind] : kCommands) {
     if (name == message.text) message.kind = kind;
   }
-  if (message.text.empty() && json.contains("pid")) message.kind = Pid;
-  if (const Json* id = member(json, "id")) message.id = numbers.restore(id->dump());
+  if (message.text.empty() && json["pid"].error() == simdjson::SUCCESS) message.kind = Pid;
+  if (const auto id = member(json, "id")) message.id = numbers.restore(simdjson::minify(*id));
   if (message.kind == Emit) read_emit(json, numbers, message);
   if (message.kind == Log || message.kind == Error) {
-    const Json* level = member(json, "level");
+    const auto level = member(json, "level");
     message.text = text("msg");
-    message.is_detail = level != nullptr && level->is_number() && *level >= 0 && *level < kInfoLevel;
+    message.is_detail = level && level->is_number() && double(*level) >= 0 && double(*level) < kInfoLevel;
   }
   if (message.kind == Metrics) {
     message.text = fmt::format("metric {}: {}", text("name"), text("params"));
@@ -125,10 +102,16 @@ Message read_message(const Json& json, const LongNumbers& numbers) {
 }
 
 Message parse(std::string_view text) {
-  if (is_too_deep(text)) throw Fault(fmt::format("nested a message deeper than the limit of {}", kMostDepth));
   LongNumbers numbers;
-  const Json json = Json::parse(numbers.hide(text), nullptr, false);
-  if (!json.is_object()) refuse_stray(text);
+  const simdjson::padded_string hidden(numbers.hide(text));
+  simdjson::dom::parser parser;
+  // simdjson counts the document itself as a level.
+  if (parser.allocate(hidden.size(), kMostDepth + 1) != simdjson::SUCCESS) throw std::bad_alloc();
+  Json json;
+  const simdjson::error_code error = parser.parse(hidden).get(json);
+  if (error == simdjson::DEPTH_ERROR)
+    throw Fault(fmt::format("nested a message deeper than the limit of {}", kMostDepth));
+  if (error != simdjson::SUCCESS || !json.is_object()) refuse_stray(text);
   return read_message(json, numbers);
 }
 
