@@ -5,6 +5,7 @@
 #include "operators/join/join_keys.h"
 #include "operators/join/joiner.h"
 #include "operators/join/late_rows.h"
+#include "operators/join/saved_rows.h"
 #include "operators/join/spill_advice.h"
 #include "operators/join/window_keys.h"
 #include "operators/keyed/compute_option.h"
@@ -102,32 +103,28 @@ class CoGroup final : public Bolt {
 
   void save(StateWriter& state) override {
     if (context_.task_index() == 0) shared_->kinds.save(state);
+    SavedRows::put_mark(state);
     for (size_t side = 0; side < config_.join.sides.size(); ++side) groups_.sorter(side).save(state);
   }
 
   void restore(StateReader& state) override {
     if (context_.task_index() == 0) shared_->kinds.restore(state);
+    SavedRows saved(state);
     for (size_t side = 0; side < config_.join.sides.size(); ++side)
-      saved_records::read(state, [&](const Record& record) { restore_row(record, side); });
+      saved_records::read(state, [&](const Record& record) { restore_row(saved, record, side); });
   }
 
  private:
   /// An origin means nothing in another run, so it is replaced by one that is unknown.
-  void restore_row(const Record& record, size_t side) {
+  void restore_row(SavedRows& saved, const Record& record, size_t side) {
     const size_t origins = config_.joiner.needs_origins ? 1 : 0;
-    const std::string_view behind =
-        row_codec::check_values(record.payload(), config_.join.sides[side].schema.size());
-    ByteReader::require(row_codec::check_values(behind, origins).empty());
+    const std::span<Value> row =
+        saved.read(record.payload(), config_.join.sides[side].schema.size() + origins);
+    if (origins > 0) row.back() = row_codec::value_of(Origin());
     if (finder_) first_end_ = std::min(first_end_, WindowKeys::checked_end(record));
-    const std::string_view row(record.payload().begin(), behind.begin());
     const Value bare_key = keys_.of_saved(row, side);
     const Value key = finder_ ? window_keys_.of(WindowKeys::checked_end(record), bare_key) : bare_key;
-    const std::string_view key_bytes = key.as_text();
-    groups_.sorter(side).add(key_bytes.size(), key_bytes.size() + row.size() + row_codec::kValueBytes,
-                             [&](char* out) {
-                               out = std::ranges::copy(row, std::ranges::copy(key_bytes, out).out).out;
-                               return origins == 0 ? out : row_codec::put(out, row_codec::value_of(Origin()));
-                             });
+    row_codec::Writer(row).write(key, 0, groups_.sorter(side));
   }
 
   void find_panes(const Rows& rows, Output& out) {

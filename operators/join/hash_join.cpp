@@ -95,6 +95,7 @@ class HashJoin final : public Bolt {
   void save(StateWriter& state) override {
     if (context_.task_index() == 0) shared_->kinds.save(state);
     for (const JoinSide& side : sides_.subspan(1)) state.put_flag(loading_.contains(side.input));
+    SavedRows::put_mark(state);
     if (loaded_ && !finished_) {
       loaded_->save(state);
     } else {
@@ -110,29 +111,26 @@ class HashJoin final : public Bolt {
     for (const JoinSide& side : sides_.subspan(1)) {
       if (!state.flag()) loading_.erase(side.input);
     }
-    restore_tables(state);
+    SavedRows saved(state);
+    restore_tables(state, saved);
     if (loading_.empty()) waiting_.clear();
     saved_records::read(state, [&](const Record& record) {
-      ByteReader::require(!loading_.empty() &&
-                          row_codec::check_values(record.payload(), sides_.front().schema.size()).empty());
-      const Value key = keys_.of_saved(record.payload(), 0);
-      const std::string_view key_bytes = key.as_text();
-      waiting_.records().add(key_bytes.size(), key_bytes.size() + record.payload().size(), [&](char* out) {
-        return std::ranges::copy(record.payload(), std::ranges::copy(key_bytes, out).out).out;
-      });
+      ByteReader::require(!loading_.empty());
+      const std::span<const Value> row = saved.read(record.payload(), sides_.front().schema.size());
+      row_codec::Writer(row).write(keys_.of_saved(row, 0), 0, waiting_.records());
     });
   }
 
  private:
   const RecordList& waiting() const { return waiting_.records(); }
 
-  void restore_tables(StateReader& state) {
+  void restore_tables(StateReader& state, SavedRows& rows) {
     KeyTable saved_numbers;
-    const auto key_of = [&](size_t side, std::string_view saved_key, std::string_view row) {
+    const auto key_of = [&](size_t side, std::string_view saved_key, std::span<const Value> row) {
       if (!sides_.front().required) saved_numbers.intern(Value::of_text(saved_key));
       return keys_.of_saved(row, side);
     };
-    TableJournal::replay(state, sides_, key_of, std::bind_front(&HashJoin::load, this));
+    TableJournal::replay(state, rows, sides_, key_of, std::bind_front(&HashJoin::load, this));
     const std::string_view matched = state.bytes();
     ByteReader::require(matched.size() <= (saved_numbers.size() + 7) / 8);
     for (size_t saved = 0; saved < std::min(saved_numbers.size(), 8 * matched.size()); ++saved) {

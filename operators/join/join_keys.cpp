@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "operators/join/row_codec.h"
 #include "operators/parse/untyped.h"
 
 namespace storm {
@@ -70,12 +69,9 @@ std::span<const Value> JoinKeys::of(const Rows& rows, size_t side) {
   return keys_;
 }
 
-Value JoinKeys::of_saved(std::string_view row, size_t side) {
-  std::vector<Value> values(join_.sides[side].schema.size());
-  const char* next = row.data();
-  for (Value& value : values) value = row_codec::take(next);
+Value JoinKeys::of_saved(std::span<const Value> row, size_t side) {
   for (size_t column = 0; column < forms_.size(); ++column) {
-    const std::span<const Value> value(&values[join_.sides[side].key[column]], 1);
+    const std::span<const Value> value = row.subspan(join_.sides[side].key[column], 1);
     forms_[column] = comparators_[column] ? comparators_[column]->of(value) : value;
   }
   text_ = {};

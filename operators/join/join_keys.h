@@ -17,9 +17,9 @@ class JoinKeys {
   /// The key of each row as one of this side, valid until the next call. Null for a row that has none and
   /// has been rejected.
   std::span<const Value> of(const Rows& rows, size_t side);
-  /// The key of a checked row in the form of row_codec, valid until the next call. The one that was saved
+  /// The key of a saved row, valid until the next call. The one that was saved
   /// with it may be of another `nulls`.
-  Value of_saved(std::string_view row, size_t side);
+  Value of_saved(std::span<const Value> row, size_t side);
 
  private:
   /// What a key column of a side has been seen to hold.

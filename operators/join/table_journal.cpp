@@ -18,8 +18,8 @@ void TableJournal::add(size_t side, const JoinTable::Additions& rows) {
   }
 }
 
-void TableJournal::replay(StateReader& state, std::span<const JoinSide> sides, const KeyOf& key_of,
-                          const Load& load) {
+void TableJournal::replay(StateReader& state, SavedRows& rows, std::span<const JoinSide> sides,
+                          const KeyOf& key_of, const Load& load) {
   constexpr size_t kBatchBytes = 256 * kKiB;
   size_t side = 0;
   JoinTable::Additions batch;
@@ -33,12 +33,13 @@ void TableJournal::replay(StateReader& state, std::span<const JoinSide> sides, c
     ByteReader::require(!record.payload().empty());
     const size_t next_side = static_cast<uint8_t>(record.payload().front());
     ByteReader::require(next_side > 0 && next_side < sides.size());
-    const std::string_view row = record.payload().substr(1);
-    ByteReader::require(row_codec::check_values(row, sides[next_side].schema.size()).empty());
+    const std::span<const Value> row = rows.read(record.payload().substr(1), sides[next_side].schema.size());
     if (next_side != side || batch.records.size() + key_text.bytes() >= kBatchBytes) load_batch();
     side = next_side;
     batch.keys.push_back(key_text.keep(key_of(side, record.key(), row)));
-    Record::append(batch.records, "", row);
+    std::string packed;
+    for (const Value& value : row) pack(packed, value);
+    Record::append(batch.records, "", packed);
   });
   load_batch();
 }

@@ -4,6 +4,7 @@
 
 #include "operators/join/join_plan.h"
 #include "operators/join/join_table.h"
+#include "operators/join/saved_rows.h"
 #include "operators/sorting/journal.h"
 
 namespace storm {
@@ -13,7 +14,7 @@ namespace storm {
 class TableJournal {
  public:
   using Load = std::function<void(size_t side, const JoinTable::Additions&)>;
-  using KeyOf = std::function<Value(size_t side, std::string_view saved_key, std::string_view row)>;
+  using KeyOf = std::function<Value(size_t side, std::string_view saved_key, std::span<const Value> row)>;
 
   explicit TableJournal(SpillStore& store) : journal_(store) { journal_.records().spill(); }
 
@@ -22,8 +23,8 @@ class TableJournal {
   /// As saved_records, with the number of its side as one byte in front of each row.
   void save(StateWriter& state) { journal_.save(state); }
   /// `key_of(side, saved key, row)` gives the key that a row is to be loaded with.
-  static void replay(StateReader& state, std::span<const JoinSide> sides, const KeyOf& key_of,
-                     const Load& load);
+  static void replay(StateReader& state, SavedRows& rows, std::span<const JoinSide> sides,
+                     const KeyOf& key_of, const Load& load);
 
  private:
   Journal journal_;

@@ -249,6 +249,9 @@ TEST_CASE("a row's values come back as they were put") {
     values.push_back(Value::of_text(std::string_view(text).substr(0, size)));
   PaddedBytes bytes;
   for (const Value& value : values) bytes.end_at(row_codec::put(bytes.room(text.size()), value));
+  std::string packed;
+  for (const Value& value : values) pack(packed, value);
+  REQUIRE(bytes.view() == packed);
   const char* in = bytes.data();
   for (const Value& value : values) {
     const Value taken = row_codec::take(in);
