@@ -53,11 +53,11 @@ int test_command(const TestArguments& arguments, const Registry& registry) {
     results.push_back({file.path});
     for (const TestCase& test : file.cases) {
       const auto start = std::chrono::steady_clock::now();
-      const std::string failure = run_case(file, test, arguments.vary, registry);
+      const auto [failure, notes] = run_case(file, test, arguments.vary, registry);
       results.back().cases.push_back({test.name, std::chrono::steady_clock::now() - start, failure});
       ++(failure.empty() ? passed : failed);
       print(fmt::format("{} {}:{}: {}\n{}", failure.empty() ? "ok  " : "FAIL", printable(file.path),
-                        test.place.line(), printable(test.name), indented(failure)));
+                        test.place.line(), printable(test.name), indented(failure + notes)));
     }
   }
   print(fmt::format("{} passed, {} failed\n", passed, failed));

@@ -67,9 +67,9 @@ class CaseRun {
   }
 
   /// Parallel tasks may give their rows in any order, so only the rows themselves must stay the same.
-  std::string varied(const Registry& registry) const {
-    for (const std::vector<std::string>& sets :
-         variations_of(topology_, file_.folder, test_.args, registry)) {
+  Verdict varied(const Registry& registry) const {
+    const Variations variations = variations_of(topology_, file_.folder, test_.args, registry);
+    for (const std::vector<std::string>& sets : variations.settings) {
       std::vector<std::string> args;
       args.reserve(sets.size());
       for (const std::string& set : sets) args.push_back("--set=" + set);
@@ -77,9 +77,13 @@ class CaseRun {
       std::string failure = check_status(test_, result);
       if (failure.empty() && test_.status == 0 && test_.expect)
         failure = check_output(*test_.expect, result.out, false);
-      if (!failure.empty()) return fmt::format("it fails when varied with {}\n{}", join(args, " "), failure);
+      if (!failure.empty())
+        return {fmt::format("it fails when varied with {}\n{}", join(args, " "), failure)};
     }
-    return "";
+    Verdict passed;
+    for (const std::string& dropped : variations.dropped)
+      passed.notes += "note: did not vary " + dropped + "\n";
+    return passed;
   }
 
  private:
@@ -101,10 +105,10 @@ class CaseRun {
 
 }  // namespace
 
-std::string run_case(const TestFile& file, const TestCase& test, bool vary, const Registry& registry) {
+Verdict run_case(const TestFile& file, const TestCase& test, bool vary, const Registry& registry) {
   const CaseRun run(file, test);
   const std::string failure = run.as_written();
-  return failure.empty() && vary ? run.varied(registry) : failure;
+  return failure.empty() && vary ? run.varied(registry) : Verdict{failure};
 }
 
 }  // namespace storm

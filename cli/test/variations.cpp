@@ -55,7 +55,7 @@ bool is_merged(const Plan& plan, const Component& component) {
 
 bool may_vary(const Plan& plan, size_t index) {
   const Component& component = plan.components[index];
-  if (component.hidden || component.traits().depends_on != DependsOn::Nothing) return false;
+  if (component.traits().depends_on != DependsOn::Nothing) return false;
   bool spread = false;
   for (const size_t input : component.inputs) {
     const Edge& edge = plan.edges[input];
@@ -80,27 +80,33 @@ bool may_vary(const Plan& plan, size_t index) {
 
 }  // namespace
 
-std::vector<std::vector<std::string>> variations_of(const std::string& topology_path,
-                                                    const std::string& folder,
-                                                    const std::vector<std::string>& args,
-                                                    const Registry& registry) {
-  std::vector<std::vector<std::string>> variations;
+Variations variations_of(const std::string& topology_path, const std::string& folder,
+                         const std::vector<std::string>& args, const Registry& registry) {
   const DocumentSource source = source_of(topology_path, folder, args);
   const CheckedTopology original = check_topology(source, registry);
-  if (!original.plan) return variations;
+  if (!original.plan) return {.dropped = {"anything, since the topology is invalid"}};
+  Variations variations;
+  if (!is_flawless(original)) variations.dropped.insert("any parallelism, since the topology has a warning");
   for (const Setting& setting : kSettings) {
-    std::vector<std::string> sets;
+    std::vector<std::string>& sets = variations.settings.emplace_back();
     sets.push_back(fmt::format("config.storm-run.batch.size={}", setting.batch_size));
     sets.push_back(fmt::format("config.topology.executor.receive.buffer.size={}", setting.queue_bound));
-    // A topology that is warned of already gives answers that depend on its parallelism.
     for (size_t i = 0; is_flawless(original) && i < original.plan->components.size(); ++i) {
-      if (!may_vary(*original.plan, i)) continue;
-      const std::string& id = original.plan->components[i].id;
-      sets.push_back(fmt::format("{}.parallelism={}", id, setting.executors));
-      sets.push_back(fmt::format("{}.numTasks={}", id, setting.tasks));
-      if (!is_flawless(check_with(source, sets, registry))) sets.resize(sets.size() - 2);
+      const Component& component = original.plan->components[i];
+      if (component.hidden) continue;
+      const auto drop = [&](std::string_view cause) {
+        variations.dropped.insert(fmt::format("the parallelism of {}, since {}", quote(component.id), cause));
+      };
+      if (!may_vary(*original.plan, i)) {
+        drop("the results rightly depend on it");
+        continue;
+      }
+      sets.push_back(fmt::format("{}.parallelism={}", component.id, setting.executors));
+      sets.push_back(fmt::format("{}.numTasks={}", component.id, setting.tasks));
+      if (is_flawless(check_with(source, sets, registry))) continue;
+      sets.resize(sets.size() - 2);
+      drop("check objects to another");
     }
-    variations.push_back(std::move(sets));
   }
   return variations;
 }

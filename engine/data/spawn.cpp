@@ -1,13 +1,17 @@
 #include "engine/data/spawn.h"
 
-// Boost 1.74's headers use this without including it.
-#include <algorithm>
-//
 #include <fmt/core.h>
 #include <sys/wait.h>
 
-#include <boost/process.hpp>
+// Boost 1.74's headers use this without including it.
+#include <algorithm>
+#include <boost/process/args.hpp>
+#include <boost/process/child.hpp>
+#include <boost/process/env.hpp>
+#include <boost/process/exe.hpp>
 #include <boost/process/extend.hpp>
+#include <boost/process/search_path.hpp>
+#include <boost/process/start_dir.hpp>
 #include <csignal>
 #include <cstring>
 

@@ -168,6 +168,24 @@ TEST_CASE_METHOD(Commands, "every operator is listed, and its example runs witho
   }
 }
 
+TEST_CASE_METHOD(Commands, "test --vary says what it does not vary") {
+  folder.write("vary.test.yaml", R"(topology: |
+  spouts: [{id: read, type: line-reader}]
+  bolts: [{id: count, type: counter}]
+  streams: [{from: read, to: count, grouping: shuffle}]
+cases:
+  - {name: one task}
+  - {name: warned of, args: [--set, count.parallelism=2]}
+  - {name: by task, args: [--set, count.type=window-size, --set, count.options.length=2]}
+  - {name: invalid, args: [--set, count.type=none], status: 2}
+)");
+  const std::string out = expect_status(0, "storm-run test vary.test.yaml --vary").out;
+  for (const char* part : {R"(the parallelism of "count", since check objects)", "any parallelism, since",
+                           R"(the parallelism of "count", since the results)", "anything, since"}) {
+    check_holds(out, std::string("note: did not vary ") + part);
+  }
+}
+
 TEST_CASE_METHOD(Commands, "test shows why each case fails, also as JUnit XML") {
   folder.write("count.test.yaml", R"(topology: count.yaml
 cases:
