@@ -217,12 +217,6 @@ TEST_CASE_METHOD(Advising, "a burst is shortened before its peak falls") {
   check_holds(text, "starts to fall at 9 executors");
 }
 
-TEST_CASE_METHOD(Advising, "a real run shows when the cores are the limit") {
-  given("keys: 9", "type: work, cost: 500us, options: {mode: cpu}");
-  const std::string real = "storm-run advise t.yaml --json --duration 400ms --threads 1 --rate 20000";
-  CHECK(kinds(Json::parse(output(real))).at(0) == "cpu-bound");
-}
-
 TEST_CASE_METHOD(Advising, "what cannot be judged or built is not advised or written") {
   const auto [arguments, words] =
       GENERATE(table<std::string, std::string>({{"--duration 5ms", "too short to judge"},

@@ -54,6 +54,12 @@ streams: [{{from: load, to: step}}, {{from: step, to: end}}]
   RunStats stats;
 };
 
+TEST_CASE("work that needs more cores than a real run has is found") {
+  const Measured run("cost: 500us, options: {mode: cpu}");
+  const Advice advice = run.adviser->advise(run.stats, {.cores = 1}, {.rate = 20'000});
+  check_holds(advice_json(advice), R"("kind": "cpu-bound")");
+}
+
 TEST_CASE("a run that falls behind a broker is sized for what arrives") {
   Measured run("cost: 4ms");
   run.make_spout_a_broker();

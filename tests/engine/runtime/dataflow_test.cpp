@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 
 #include "cli/memory_file.h"
+#include "engine/plan/planner.h"
+#include "engine/runtime/local_run.h"
+#include "engine/topology/loader.h"
 #include "tests/support/catch.h"
 #include "tests/support/run.h"
 
@@ -171,6 +174,28 @@ TEST_CASE("fast bolts get whole batches") {
   ManualRun run(behind_slow_bolt("", "", ""));
   while (run.emitted("load") == 0) REQUIRE(run.take_turn());
   CHECK(run.emitted("load") == Config().batch_size);
+}
+
+TEST_CASE("a dry run spares a sink that does not say where its rows go") {
+  struct Sender final : Bolt {
+    Work process(Rows /*rows*/, Output& /*out*/) override { throw RunError("sent"); }
+  };
+  Registry registry = builtins();
+  registry.add(OperatorSpec{.name = "sender", .plan = [](const Planning&) {
+                              return SinkPlan{.make = [](Context&) { return std::make_unique<Sender>(); }};
+                            }});
+  const TempFolder folder;
+  const std::string path = folder.write("t.yaml", R"(
+spouts: [{id: load, type: generator, options: {count: 1}}]
+bolts: [{id: send, type: sender}]
+streams: [{from: load, to: send}])");
+  const auto run_as = [&](DryRun dry_run) {
+    Diagnostics diagnostics;
+    const Topology topology = load_topology({.path = path, .dry_run = dry_run}, diagnostics).value();
+    return run_locally(make_plan(topology, registry, diagnostics).value(), {}, {});
+  };
+  CHECK_THROWS_WITH(run_as(DryRun::No), "sent");
+  CHECK(run_as(GENERATE(DryRun::Services, DryRun::Everything)).components.at(1).total().executed == 1);
 }
 
 TEST_CASE("running out of memory names the component and a remedy") {
