@@ -367,10 +367,12 @@ bolts:
           import json, os, sys
           def send(**message): print(json.dumps(message), "end", sep="\n")
           for got in (json.loads(line) for line in sys.stdin if line != "end\n"):
-              if "pidDir" in got: send(pid=os.getpid())
+              if "pidDir" in got:
+                  at = got["context"]["source->stream->fields"]["read"]["default"].index("line")
+                  send(pid=os.getpid())
               elif got["stream"] == "__heartbeat": send(command="sync")
               else:
-                  send(command="emit", tuple=[got["tuple"][0].upper()], anchors=[got["id"]], need_task_ids=False)
+                  send(command="emit", tuple=[got["tuple"][at].upper()], anchors=[got["id"]], need_task_ids=False)
                   send(command="ack", id=got["id"])
 streams:
   - {from: read, to: shout}
