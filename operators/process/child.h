@@ -65,7 +65,7 @@ class Child {
 
 /// The run's time, less that for which the task was held back by full queues. A child's output lies unread
 /// meanwhile, so that time is neither its work nor its fault.
-inline Instant child_time(const Context& context) {
+inline Instant child_time(Context& context) {
   return context.now() - context.for_child().held_back();
 }
 

@@ -13,7 +13,7 @@
 namespace storm::multilang {
 namespace {
 
-using Json = simdjson::dom::element;
+using Element = simdjson::dom::element;
 
 constexpr size_t kMostMessageBytes = 64 * kMiB;
 constexpr size_t kMostDepth = 200;
@@ -24,21 +24,21 @@ void check_size(std::string_view message) {
 }
 
 /// Clients differ in whether they leave a member out or make it null.
-std::optional<Json> member(Json object, const char* name) {
-  Json found;
+std::optional<Element> member(Element object, const char* name) {
+  Element found;
   return object[name].get(found) != simdjson::SUCCESS || found.is_null() ? std::nullopt
                                                                          : std::optional(found);
 }
 
-std::string text_of(std::optional<Json> json, const LongNumbers& numbers) {
+std::string text_of(std::optional<Element> json, const LongNumbers& numbers) {
   if (!json) return "";
   return json->is_string() ? std::string(*json) : numbers.restore(simdjson::minify(*json));
 }
 
-void read_emit(Json json, const LongNumbers& numbers, Message& message) {
-  const std::optional<Json> tuple = member(json, "tuple");
+void read_emit(Element json, const LongNumbers& numbers, Message& message) {
+  const std::optional<Element> tuple = member(json, "tuple");
   if (!tuple || !tuple->is_array()) throw Fault("sent an emit whose \"tuple\" is no list");
-  for (const Json value : simdjson::dom::array(*tuple)) {
+  for (const Element value : simdjson::dom::array(*tuple)) {
     const bool may_hold_stand_in =
         value.is_array() || value.is_object() || (value.is_uint64() && !value.is_int64());
     message.tuple.push_back(may_hold_stand_in ? message.tuple_text.keep(text_of(value, numbers))
@@ -50,11 +50,11 @@ void read_emit(Json json, const LongNumbers& numbers, Message& message) {
       throw Fault("sent an emit whose \"task\" is no task's number: " + quote(text_of(task, numbers)));
     message.task = TaskId(*task);
   }
-  const auto anchor_to = [&](std::optional<Json> id) {
+  const auto anchor_to = [&](std::optional<Element> id) {
     if (const auto number = tuple_number(text_of(id, numbers))) message.anchors.push_back(*number);
   };
   if (const auto anchors = member(json, "anchors"); anchors && anchors->is_array()) {
-    for (const Json anchor : simdjson::dom::array(*anchors)) anchor_to(anchor);
+    for (const Element anchor : simdjson::dom::array(*anchors)) anchor_to(anchor);
   } else {
     anchor_to(anchors);
   }
@@ -62,7 +62,7 @@ void read_emit(Json json, const LongNumbers& numbers, Message& message) {
   message.needs_task_ids = !message.task && (!needs_ids || !needs_ids->is_bool() || bool(*needs_ids));
 }
 
-Message read_message(Json json, const LongNumbers& numbers) {
+Message read_message(Element json, const LongNumbers& numbers) {
   using enum Message::Kind;
   constexpr std::array<std::pair<std::string_view, Message::Kind>, 7> kCommands = {{{"emit", Emit},
                                                                                     {"ack", Ack},
@@ -107,7 +107,7 @@ Message parse(std::string_view text) {
   simdjson::dom::parser parser;
   // simdjson counts the document itself as a level.
   if (parser.allocate(hidden.size(), kMostDepth + 1) != simdjson::SUCCESS) throw std::bad_alloc();
-  Json json;
+  Element json;
   const simdjson::error_code error = parser.parse(hidden).get(json);
   if (error == simdjson::DEPTH_ERROR)
     throw Fault(fmt::format("nested a message deeper than the limit of {}", kMostDepth));

@@ -1,4 +1,4 @@
-"""What must hold for every operator. Each is tried as its example has it, on seeded rows like the example's."""
+"""What must hold for every operator. Each is tried as in its example, on seeded rows like the example's."""
 
 import json
 import os
@@ -65,7 +65,7 @@ class EveryOperator:
         ]
 
     def seeded_rows(self):
-        """Each value is one that the example's first input has in that field. `moment` spans three windows."""
+        """Each value is one that the example's input has in that field. `moment` spans three windows."""
         spout = self.spouts[0]
         streams = [{"from": spout["id"], "to": "print-out"}]
         self.feed(self.seeded_lines(spout))
