@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/arguments.h"
 #include "engine/plan/plan.h"
 #include "engine/topology/document.h"
 
@@ -14,25 +15,6 @@ namespace storm {
 constexpr int kExitDone = 0;
 constexpr int kExitFailed = 1;
 constexpr int kExitBadUsage = 2;
-
-struct RunArguments {
-  DocumentSource topology;
-  std::vector<std::string> files;
-  std::vector<std::string> inputs;
-  RunSettings settings;
-  std::optional<size_t> threads;
-  std::optional<Duration> duration;
-  bool stats = false;
-  std::optional<std::string> stats_json;
-  std::optional<Duration> stats_interval;
-  bool watch = false;
-  std::optional<uint16_t> metrics_port;
-  std::optional<std::string> report;
-  std::optional<std::string> state;
-  std::optional<Duration> checkpoint_interval;
-  bool simulate = false;
-  std::optional<Duration> hop;
-};
 
 struct TestArguments {
   std::vector<std::string> paths;

@@ -6,7 +6,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/generate/generated.h"
-#include "cli/operators.h"
+#include "cli/generate/operator_text.h"
 
 namespace storm {
 namespace {

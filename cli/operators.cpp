@@ -1,11 +1,10 @@
-#include "cli/operators.h"
-
 #include <fmt/core.h>
 
 #include <array>
 
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/generate/operator_text.h"
 #include "engine/data/errors.h"
 #include "engine/data/text.h"
 
@@ -37,29 +36,6 @@ std::string details(const OperatorSpec& spec, const Registry& registry) {
 }
 
 }  // namespace
-
-std::string role_name(Role role) {
-  return std::array{"spout", "bolt", "sink"}[static_cast<size_t>(role)];
-}
-
-std::vector<std::string> operator_names(const Registry& registry) {
-  std::vector<std::string> names;
-  for (const OperatorSpec& spec : registry.operators()) names.push_back(spec.name);
-  for (const GroupingSpec& spec : registry.groupings()) names.push_back(spec.name);
-  return names;
-}
-
-std::vector<std::string> flux_classes(const OperatorSpec& spec, const Registry& registry) {
-  std::vector<std::string> names;
-  for (const JavaClass& known : registry.java_classes()) {
-    if (known.type == spec.name) names.push_back(known.name);
-  }
-  return names;
-}
-
-std::string grouping_example(const GroupingSpec& spec) {
-  return fmt::format("grouping: {{type: custom, name: {}}}\n", spec.name);
-}
 
 int operators_command(const std::optional<std::string>& type, const Registry& registry) {
   if (!type) {

@@ -1,4 +1,5 @@
 #include "cli/advise.h"
+#include "cli/commands.h"
 #include "cli/interrupts.h"
 #include "cli/saved_state.h"
 #include "cli/session.h"

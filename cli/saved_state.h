@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/commands.h"
+#include "cli/arguments.h"
 #include "engine/runtime/local_run.h"
 
 namespace storm {

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "cli/commands.h"
+#include "cli/arguments.h"
 #include "cli/load.h"
 #include "engine/runtime/local_run.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "cli/generate/generated.h"
-#include "cli/operators.h"
+#include "cli/generate/operator_text.h"
 #include "cli/version.h"
 #include "engine/data/text.h"
 

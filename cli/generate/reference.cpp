@@ -3,7 +3,7 @@
 #include <span>
 
 #include "cli/generate/generated.h"
-#include "cli/operators.h"
+#include "cli/generate/operator_text.h"
 #include "engine/data/text.h"
 
 namespace storm {

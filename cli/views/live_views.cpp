@@ -27,11 +27,9 @@ RunStats stats_at_start(const Plan& plan) {
 
 }  // namespace
 
-LiveViews::LiveViews(const RunArguments& arguments, const Plan& plan, StatusArea& status)
-    : status_(status),
-      watching_(arguments.watch),
-      tables_(gap_between_tables(in_place_, arguments.simulate)) {
-  if (arguments.metrics_port) metrics_.emplace(*arguments.metrics_port, stats_at_start(plan));
+LiveViews::LiveViews(const Options& options, const Plan& plan, StatusArea& status)
+    : status_(status), watching_(options.watch), tables_(gap_between_tables(in_place_, options.simulated)) {
+  if (options.metrics_port) metrics_.emplace(*options.metrics_port, stats_at_start(plan));
   if (watching_ && in_place_)
     status_.set_table(watch_table(stats_at_start(plan), StatusArea::table_height()));
 }

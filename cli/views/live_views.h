@@ -2,10 +2,10 @@
 
 #include <optional>
 
-#include "cli/commands.h"
 #include "cli/status_area.h"
 #include "cli/views/metrics_server.h"
 #include "cli/views/watch.h"
+#include "engine/plan/plan.h"
 
 namespace storm {
 
@@ -13,7 +13,13 @@ namespace storm {
 class LiveViews {
  public:
   /// Throws a RunError if the port cannot be had.
-  LiveViews(const RunArguments& arguments, const Plan& plan, StatusArea& status);
+  struct Options {
+    bool watch;
+    std::optional<uint16_t> metrics_port;
+    bool simulated;
+  };
+
+  LiveViews(const Options& options, const Plan& plan, StatusArea& status);
 
   bool any() const { return watching_ || metrics_; }
   /// Takes the stats at the end of an interval.

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <charconv>
 #include <cmath>
 #include <span>
 
 #include "engine/data/text.h"
-#include "engine/data/value.h"
 
 namespace storm {
 namespace {
@@ -32,12 +32,14 @@ constexpr auto kSizeUnits = std::to_array<Unit>(
 std::optional<int64_t> parse_quantity(std::string_view text, std::span<const Unit> units, int64_t most) {
   const size_t digits = text.find_first_not_of("0123456789.");
   if (digits == std::string_view::npos) return std::nullopt;
-  const std::optional<Value> number = parse_number(text.substr(0, digits));
+  const char* end = text.data() + digits;
+  // It holds every whole number of 64 bits exactly.
+  long double number = 0;
+  const std::from_chars_result read = std::from_chars(text.data(), end, number);
   for (const Unit& unit : units) {
-    if (!number || trim(text.substr(digits)) != unit.name) continue;
-    const double scaled = number->as_number() * static_cast<double>(unit.factor);
-    if (scaled > static_cast<double>(most)) break;
-    return number->is_int() ? number->as_int() * unit.factor : std::llround(scaled);
+    if (read.ec != std::errc() || read.ptr != end || trim(text.substr(digits)) != unit.name) continue;
+    if (number * unit.factor > most) break;
+    return std::llround(number * unit.factor);
   }
   return std::nullopt;
 }

@@ -16,7 +16,8 @@ class BoltTask final : public Task {
   BoltTask(Environment& environment, size_t component, size_t index)
       : Task(environment, component, index),
         frontier_(environment.plan, component_),
-        windows_(environment, component),
+        windows_(environment.plan, component, environment.resumption, environment.clock.epoch(),
+                 environment.began),
         emits_windows_(std::ranges::any_of(component_.streams(),
                                            [](const StreamSpec& stream) { return stream.schema.windowed; })),
         progress_{.rounds = frontier_.rounds()},

@@ -6,14 +6,14 @@
 
 namespace storm {
 
-WindowClock::WindowClock(const Environment& environment, size_t component)
-    : resumption_(environment.resumption),
+WindowClock::WindowClock(const Plan& plan, size_t component, const Resumption& resumption, Duration epoch,
+                         Duration began)
+    : resumption_(resumption),
       index_(component),
-      component_(environment.plan.components[component]),
+      component_(plan.components[component]),
       window_(component_.window()),
-      epoch_(environment.clock.epoch()),
-      first_start_(to_milliseconds(environment.began)) {
-  const Plan& plan = environment.plan;
+      epoch_(epoch),
+      first_start_(to_milliseconds(began)) {
   for (const size_t input : component_.inputs) {
     const Edge& edge = plan.edges[input];
     has_windowed_input_ = has_windowed_input_ || (plan.stream_of(edge).schema.windowed && !edge.signals);

@@ -1,14 +1,16 @@
 #pragma once
 
-#include "engine/runtime/environment.h"
 #include "engine/runtime/frontier.h"
+#include "engine/runtime/resumption.h"
 
 namespace storm {
 
 /// Decides when a task's windows close: by the clock, by the times in its rows, or when its inputs' do.
 class WindowClock {
  public:
-  WindowClock(const Environment& environment, size_t component);
+  /// `epoch` is that of the clock, and `began` the time of day at which the run began.
+  WindowClock(const Plan& plan, size_t component, const Resumption& resumption, Duration epoch,
+              Duration began);
 
   const Watermark& watermark() const { return watermark_; }
   /// When the clock next closes a window.

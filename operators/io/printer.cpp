@@ -131,15 +131,6 @@ SinkPlan plan_printer(const Planning& planning) {
 
 }  // namespace
 
-std::optional<std::string> obstacle_to_lines(const PrinterConfig& config) {
-  for (const std::vector<PrintedField>& layout : config.layouts) {
-    if (layout.size() == 1) continue;
-    return fmt::format("the format lines prints one field, but these rows have {}: {}", layout.size(),
-                       join(Schema{{layout.begin(), layout.end()}}.names()));
-  }
-  return std::nullopt;
-}
-
 OperatorSpec printer_operator() {
   return {
       .name = "printer",

@@ -73,6 +73,15 @@ class StreamingPrinter final : public Bolt {
 
 }  // namespace
 
+std::optional<std::string> obstacle_to_lines(const PrinterConfig& config) {
+  for (const std::vector<PrintedField>& layout : config.layouts) {
+    if (layout.size() == 1) continue;
+    return fmt::format("the format lines prints one field, but these rows have {}: {}", layout.size(),
+                       join(Schema{{layout.begin(), layout.end()}}.names()));
+  }
+  return std::nullopt;
+}
+
 Listing open_listing(const PrinterConfig& config, Context& context) {
   Sink& sink = context.setup().open_sink(config.path);
   std::optional<Format> format = config.format;
