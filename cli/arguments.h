@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "engine/api/run_settings.h"
-#include "engine/data/units.h"
+#include "engine/base/units.h"
 #include "engine/topology/document.h"
 
 namespace storm {

@@ -4,7 +4,7 @@
 #include "cli/console.h"
 #include "cli/followed_outputs.h"
 #include "cli/load.h"
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 
 namespace storm {
 

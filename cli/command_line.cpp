@@ -11,9 +11,9 @@
 #include "cli/load.h"
 #include "cli/submit/submit.h"
 #include "cli/version.h"
+#include "engine/base/errors.h"
+#include "engine/base/text.h"
 #include "engine/cluster/hosting.h"
-#include "engine/data/errors.h"
-#include "engine/data/text.h"
 
 namespace storm {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <unistd.h>
 
-#include "engine/data/errors.h"
-#include "engine/data/file_descriptor.h"
-#include "engine/data/text.h"
+#include "engine/base/errors.h"
+#include "engine/base/file_descriptor.h"
+#include "engine/base/text.h"
 #include "operators/io/table_layout.h"
 
 namespace storm {

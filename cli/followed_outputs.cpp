@@ -4,8 +4,8 @@
 
 #include <filesystem>
 
-#include "engine/data/errors.h"
-#include "engine/data/text.h"
+#include "engine/base/errors.h"
+#include "engine/base/text.h"
 #include "operators/readers/follow/patterns.h"
 #include "operators/readers/input_files.h"
 

@@ -6,7 +6,7 @@
 #include <cerrno>
 #include <csignal>
 
-#include "engine/data/spawn.h"
+#include "engine/base/spawn.h"
 
 namespace storm {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "engine/data/file_descriptor.h"
+#include "engine/base/file_descriptor.h"
 
 namespace storm {
 

@@ -9,8 +9,8 @@
 
 #include "cli/console.h"
 #include "cli/saved_state.h"
-#include "engine/data/errors.h"
-#include "engine/data/text.h"
+#include "engine/base/errors.h"
+#include "engine/base/text.h"
 #include "engine/plan/planner.h"
 #include "engine/topology/loader.h"
 #include "operators/readers/binary_formats.h"

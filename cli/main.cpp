@@ -10,7 +10,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/interrupts.h"
-#include "engine/data/errors.h"
+#include "engine/base/errors.h"
 #include "operators/builtins.h"
 
 namespace {

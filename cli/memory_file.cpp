@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "engine/data/errors.h"
+#include "engine/base/errors.h"
 
 namespace storm {
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "engine/data/file_descriptor.h"
+#include "engine/base/file_descriptor.h"
 
 namespace storm {
 

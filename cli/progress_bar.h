@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "engine/data/units.h"
+#include "engine/base/units.h"
 
 namespace storm {
 

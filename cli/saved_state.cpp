@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "cli/console.h"
-#include "engine/data/errors.h"
-#include "engine/data/text.h"
+#include "engine/base/errors.h"
+#include "engine/base/text.h"
 #include "engine/runtime/checkpoint/terms.h"
 
 namespace storm {

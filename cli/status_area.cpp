@@ -10,8 +10,8 @@
 
 #include "cli/console.h"
 #include "cli/views/figures.h"
-#include "engine/data/file_descriptor.h"
-#include "engine/data/text.h"
+#include "engine/base/file_descriptor.h"
+#include "engine/base/text.h"
 
 namespace storm {
 namespace {

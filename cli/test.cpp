@@ -7,9 +7,9 @@
 #include "cli/console.h"
 #include "cli/test/case_runner.h"
 #include "cli/test/junit.h"
-#include "engine/data/errors.h"
-#include "engine/data/file_descriptor.h"
-#include "engine/data/text.h"
+#include "engine/base/errors.h"
+#include "engine/base/file_descriptor.h"
+#include "engine/base/text.h"
 
 namespace storm {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "cli/generate/generated.h"
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 
 namespace storm {
 namespace {

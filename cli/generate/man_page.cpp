@@ -5,7 +5,7 @@
 #include "cli/generate/generated.h"
 #include "cli/generate/operator_text.h"
 #include "cli/version.h"
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 
 namespace storm {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "cli/views/figures.h"
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 
 namespace storm {
 namespace {

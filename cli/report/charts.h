@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "engine/data/units.h"
+#include "engine/base/units.h"
 
 // Small charts as SVG, all of one size. A `hue` is a class of the style sheet. Where there are more values
 // than room, neighbours are drawn as one, and their greatest still shows.

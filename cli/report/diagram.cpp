@@ -8,7 +8,7 @@
 #include "cli/report/layers.h"
 #include "cli/report/markup.h"
 #include "cli/shapes.h"
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 
 namespace storm {
 namespace {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "cli/views/figures.h"
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 #include "engine/stats/timeline.h"
 
 namespace storm {

@@ -8,7 +8,7 @@
 #include "cli/report/diagram.h"
 #include "cli/report/markup.h"
 #include "cli/views/figures.h"
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 
 namespace storm {
 namespace {

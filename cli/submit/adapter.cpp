@@ -6,9 +6,9 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "engine/data/errors.h"
-#include "engine/data/spawn.h"
-#include "engine/data/text.h"
+#include "engine/base/errors.h"
+#include "engine/base/spawn.h"
+#include "engine/base/text.h"
 
 namespace storm {
 namespace {

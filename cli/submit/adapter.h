@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/data/file_descriptor.h"
+#include "engine/base/file_descriptor.h"
 
 namespace storm {
 

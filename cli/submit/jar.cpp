@@ -10,7 +10,7 @@
 #include <iterator>
 
 #include "cli/submit/adapter.h"
-#include "engine/data/errors.h"
+#include "engine/base/errors.h"
 
 namespace storm {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "engine/data/scratch_folder.h"
+#include "engine/base/scratch_folder.h"
 
 namespace storm {
 

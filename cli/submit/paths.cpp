@@ -6,9 +6,9 @@
 #include <filesystem>
 
 #include "cli/console.h"
-#include "engine/data/errors.h"
-#include "engine/data/text.h"
-#include "engine/runtime/sinks.h"
+#include "engine/base/errors.h"
+#include "engine/base/text.h"
+#include "engine/runtime/output/sinks.h"
 #include "operators/readers/input_files.h"
 
 namespace storm {

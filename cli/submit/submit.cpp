@@ -17,12 +17,12 @@
 #include "cli/submit/adapter.h"
 #include "cli/submit/jar.h"
 #include "cli/submit/paths.h"
+#include "engine/base/scratch_folder.h"
+#include "engine/base/text.h"
 #include "engine/cluster/description.h"
 #include "engine/cluster/frames.h"
 #include "engine/cluster/job.h"
 #include "engine/cluster/results.h"
-#include "engine/data/scratch_folder.h"
-#include "engine/data/text.h"
 #include "engine/topology/yaml_writer.h"
 
 namespace storm {

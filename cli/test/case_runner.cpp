@@ -9,7 +9,7 @@
 #include "cli/test/child.h"
 #include "cli/test/diff.h"
 #include "cli/test/variations.h"
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 
 namespace storm {
 namespace {

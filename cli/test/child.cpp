@@ -7,7 +7,7 @@
 #include <csignal>
 
 #include "cli/memory_file.h"
-#include "engine/data/spawn.h"
+#include "engine/base/spawn.h"
 
 namespace storm {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/data/units.h"
+#include "engine/base/units.h"
 
 namespace storm {
 

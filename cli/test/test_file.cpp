@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <utility>
 
-#include "engine/data/node_reader.h"
+#include "engine/config/node_reader.h"
 #include "engine/topology/yaml.h"
 
 namespace storm {

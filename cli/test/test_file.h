@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/data/diagnostics.h"
+#include "engine/config/diagnostics.h"
 
 namespace storm {
 

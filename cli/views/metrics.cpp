@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 
 namespace storm {
 namespace {

@@ -6,7 +6,7 @@
 #include <future>
 
 #include "cli/views/metrics.h"
-#include "engine/data/errors.h"
+#include "engine/base/errors.h"
 
 namespace storm {
 

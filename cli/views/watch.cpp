@@ -8,7 +8,7 @@
 
 #include "cli/console.h"
 #include "cli/views/figures.h"
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 
 namespace storm {
 namespace {

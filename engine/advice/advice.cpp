@@ -8,7 +8,7 @@
 #include "engine/advice/findings.h"
 #include "engine/advice/phrases.h"
 #include "engine/advice/rehearsal.h"
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 #include "engine/topology/written_names.h"
 
 namespace storm {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "engine/advice/phrases.h"
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 
 namespace storm {
 namespace {

@@ -5,7 +5,7 @@
 #include <map>
 #include <utility>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 #include "engine/routing/storm_hash.h"
 
 namespace storm {

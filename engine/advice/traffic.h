@@ -5,7 +5,7 @@
 
 #include "engine/advice/key_sample.h"
 #include "engine/plan/plan.h"
-#include "engine/runtime/message.h"
+#include "engine/runtime/progress/message.h"
 
 namespace storm {
 

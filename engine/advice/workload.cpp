@@ -5,7 +5,7 @@
 #include <numeric>
 #include <set>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 
 namespace storm {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/data/units.h"
+#include "engine/base/units.h"
 
 namespace storm {
 

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "engine/api/grouping.h"
-#include "engine/data/java_object.h"
-#include "engine/data/node_reader.h"
+#include "engine/config/java_object.h"
+#include "engine/config/node_reader.h"
 
 namespace storm {
 

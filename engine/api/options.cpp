@@ -4,8 +4,8 @@
 
 #include <stdexcept>
 
-#include "engine/data/node_reader.h"
-#include "engine/data/text.h"
+#include "engine/base/text.h"
+#include "engine/config/node_reader.h"
 
 namespace storm {
 namespace {

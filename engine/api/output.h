@@ -8,7 +8,7 @@
 
 #include "engine/api/rows.h"
 #include "engine/api/work.h"
-#include "engine/data/batch.h"
+#include "engine/tuple/batch.h"
 
 namespace storm {
 

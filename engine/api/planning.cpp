@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 
 namespace storm {
 

@@ -7,8 +7,8 @@
 
 #include "engine/api/options.h"
 #include "engine/api/plans.h"
-#include "engine/data/dry_run.h"
-#include "engine/data/node_reader.h"
+#include "engine/config/dry_run.h"
+#include "engine/config/node_reader.h"
 
 namespace storm {
 

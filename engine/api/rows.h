@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "engine/data/batch.h"
-#include "engine/data/schema.h"
-#include "engine/data/units.h"
+#include "engine/base/units.h"
+#include "engine/tuple/batch.h"
+#include "engine/tuple/schema.h"
 
 namespace storm {
 

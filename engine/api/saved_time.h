@@ -3,7 +3,7 @@
 #include <chrono>
 
 #include "engine/api/window.h"
-#include "engine/data/bytes.h"
+#include "engine/tuple/bytes.h"
 
 namespace storm {
 

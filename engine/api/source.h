@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/data/batch.h"
-#include "engine/data/units.h"
+#include "engine/base/units.h"
+#include "engine/tuple/batch.h"
 
 namespace storm {
 

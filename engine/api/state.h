@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/data/bytes.h"
+#include "engine/tuple/bytes.h"
 
 namespace storm {
 

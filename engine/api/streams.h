@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "engine/data/schema.h"
+#include "engine/tuple/schema.h"
 
 namespace storm {
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/data/batch.h"
+#include "engine/tuple/batch.h"
 
 namespace storm {
 

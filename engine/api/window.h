@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "engine/api/rows.h"
-#include "engine/data/diagnostics.h"
-#include "engine/data/units.h"
+#include "engine/base/units.h"
+#include "engine/config/diagnostics.h"
 
 // Times here are milliseconds since 1970.
 

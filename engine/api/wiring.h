@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/data/node.h"
-#include "engine/data/units.h"
+#include "engine/base/units.h"
+#include "engine/config/node.h"
 
 namespace storm {
 

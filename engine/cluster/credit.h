@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/data/units.h"
+#include "engine/base/units.h"
 
 // Storm bounds its queues in tuples, and ours are whole batches. So a sender weighs what it sends, and stands
 // still while too much of it has not been credited: by an ack for a spout, by a tuple in reply for a bolt.

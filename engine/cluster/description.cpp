@@ -5,7 +5,7 @@
 #include <set>
 
 #include "engine/cluster/credit.h"
-#include "engine/data/node_json.h"
+#include "engine/config/node_json.h"
 
 namespace storm::cluster {
 namespace {

@@ -6,7 +6,7 @@
 #include <cstring>
 #include <utility>
 
-#include "engine/data/units.h"
+#include "engine/base/units.h"
 
 namespace storm::cluster {
 namespace {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "engine/data/bytes.h"
+#include "engine/tuple/bytes.h"
 
 // What storm-run and the Java adapter say to each other over pipes: four bytes of length, most significant
 // first, one of kind, and a body as ByteWriter makes it. Frame.java is the other end.

@@ -9,10 +9,10 @@
 #include <algorithm>
 #include <csignal>
 
+#include "engine/base/text.h"
 #include "engine/cluster/job.h"
 #include "engine/cluster/recovery.h"
 #include "engine/cluster/station.h"
-#include "engine/data/text.h"
 
 namespace storm::cluster {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "engine/base/text.h"
 #include "engine/cluster/credit.h"
 #include "engine/cluster/wire.h"
-#include "engine/data/text.h"
-#include "engine/runtime/frontier.h"
+#include "engine/runtime/progress/frontier.h"
 
 namespace storm::cluster {
 

@@ -5,8 +5,8 @@
 #include "engine/cluster/layout.h"
 #include "engine/cluster/payload.h"
 #include "engine/cluster/worker.h"
-#include "engine/runtime/environment.h"
-#include "engine/runtime/message.h"
+#include "engine/runtime/progress/message.h"
+#include "engine/runtime/task/environment.h"
 
 namespace storm::cluster {
 

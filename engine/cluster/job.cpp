@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "engine/cluster/recovery.h"
-#include "engine/data/bytes.h"
 #include "engine/plan/planner.h"
 #include "engine/topology/loader.h"
 #include "engine/topology/substitution.h"
+#include "engine/tuple/bytes.h"
 
 namespace storm::cluster {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "engine/cluster/recovery.h"
 #include "engine/cluster/wire.h"
-#include "engine/runtime/frontier.h"
+#include "engine/runtime/progress/frontier.h"
 
 namespace storm::cluster {
 

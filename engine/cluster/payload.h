@@ -2,7 +2,7 @@
 
 #include <compare>
 
-#include "engine/data/bytes.h"
+#include "engine/tuple/bytes.h"
 
 // What a tuple between two stations begins with: its kind and, unless it is a probe, a channel and a stamp.
 

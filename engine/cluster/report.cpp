@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "engine/data/bytes.h"
+#include "engine/tuple/bytes.h"
 
 namespace storm::cluster {
 

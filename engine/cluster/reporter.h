@@ -3,9 +3,9 @@
 #include <mutex>
 
 #include "engine/api/work.h"
+#include "engine/base/file_descriptor.h"
 #include "engine/cluster/report.h"
 #include "engine/cluster/worker.h"
-#include "engine/data/file_descriptor.h"
 
 namespace storm::cluster {
 

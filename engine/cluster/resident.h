@@ -3,7 +3,7 @@
 #include <deque>
 
 #include "engine/cluster/incoming.h"
-#include "engine/runtime/task.h"
+#include "engine/runtime/task/task.h"
 
 namespace storm::cluster {
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "engine/data/errors.h"
-#include "engine/data/text.h"
+#include "engine/base/errors.h"
+#include "engine/base/text.h"
 
 namespace storm::cluster {
 

@@ -3,7 +3,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "engine/runtime/task_tracker.h"
+#include "engine/runtime/task/task_tracker.h"
 
 namespace storm::cluster {
 

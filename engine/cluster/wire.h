@@ -1,8 +1,8 @@
 #pragma once
 
-#include "engine/data/bytes.h"
-#include "engine/runtime/environment.h"
-#include "engine/runtime/message.h"
+#include "engine/runtime/progress/message.h"
+#include "engine/runtime/task/environment.h"
+#include "engine/tuple/bytes.h"
 
 // Rows and markers as they travel in Storm's tuples. All stations run the same program.
 

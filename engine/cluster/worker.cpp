@@ -1,6 +1,6 @@
 #include "engine/cluster/worker.h"
 
-#include "engine/data/file_descriptor.h"
+#include "engine/base/file_descriptor.h"
 
 namespace storm::cluster {
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "engine/base/units.h"
 #include "engine/cluster/frames.h"
-#include "engine/data/units.h"
 
 namespace storm::cluster {
 

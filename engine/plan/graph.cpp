@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 
 namespace storm {
 namespace {

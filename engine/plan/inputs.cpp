@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "engine/data/errors.h"
-#include "engine/data/text.h"
+#include "engine/base/errors.h"
+#include "engine/base/text.h"
 
 namespace storm {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 
 namespace storm {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 #include "engine/plan/assembly.h"
 #include "engine/plan/graph.h"
 #include "engine/plan/groupings.h"

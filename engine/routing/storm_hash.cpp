@@ -1,6 +1,6 @@
 #include "engine/routing/storm_hash.h"
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 
 namespace storm {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <span>
 
-#include "engine/data/value.h"
+#include "engine/tuple/value.h"
 
 namespace storm {
 

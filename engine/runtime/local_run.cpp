@@ -6,11 +6,11 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 #include "engine/runtime/checkpoint/checkpointer.h"
 #include "engine/runtime/checkpoint/snapshot.h"
-#include "engine/runtime/simulator.h"
-#include "engine/runtime/thread_pool.h"
+#include "engine/runtime/schedule/simulator.h"
+#include "engine/runtime/schedule/thread_pool.h"
 #include "engine/stats/timeline.h"
 
 namespace storm {

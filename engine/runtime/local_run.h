@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "engine/runtime/checkpoint/state_folder.h"
-#include "engine/runtime/environment.h"
-#include "engine/runtime/message.h"
+#include "engine/runtime/progress/message.h"
+#include "engine/runtime/task/environment.h"
 #include "engine/stats/stats.h"
 
 namespace storm {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/data/units.h"
+#include "engine/base/units.h"
 #include "engine/plan/plan.h"
 
 namespace storm {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/data/dry_run.h"
-#include "engine/data/node.h"
+#include "engine/config/dry_run.h"
+#include "engine/config/node.h"
 
 namespace storm {
 

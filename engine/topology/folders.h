@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "engine/data/node.h"
+#include "engine/config/node.h"
 
 // The key `folder` of a spout or bolt, which keeps its relative paths good in a document that lies elsewhere.
 

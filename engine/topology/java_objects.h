@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/data/java_object.h"
-#include "engine/data/node_reader.h"
+#include "engine/config/java_object.h"
+#include "engine/config/node_reader.h"
 
 namespace storm {
 

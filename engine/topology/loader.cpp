@@ -6,8 +6,8 @@
 #include <filesystem>
 #include <utility>
 
-#include "engine/data/node_reader.h"
-#include "engine/data/text.h"
+#include "engine/base/text.h"
+#include "engine/config/node_reader.h"
 #include "engine/topology/config.h"
 #include "engine/topology/folders.h"
 #include "engine/topology/java_objects.h"

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <map>
 
-#include "engine/data/node_reader.h"
-#include "engine/data/text.h"
+#include "engine/base/text.h"
+#include "engine/config/node_reader.h"
 #include "engine/topology/topology.h"
 
 namespace storm {

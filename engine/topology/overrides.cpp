@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 #include "engine/topology/yaml.h"
 
 namespace storm {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "engine/data/node.h"
+#include "engine/config/node.h"
 
 namespace storm {
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "engine/data/diagnostics.h"
+#include "engine/config/diagnostics.h"
 
 namespace storm {
 

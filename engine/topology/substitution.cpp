@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <set>
 
-#include "engine/data/text.h"
-#include "engine/data/units.h"
+#include "engine/base/text.h"
+#include "engine/base/units.h"
 
 namespace storm {
 namespace {

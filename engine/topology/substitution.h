@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "engine/data/node.h"
+#include "engine/config/node.h"
 #include "engine/topology/properties.h"
 #include "engine/topology/yaml.h"
 

@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "engine/data/dry_run.h"
-#include "engine/data/java_object.h"
-#include "engine/data/node.h"
-#include "engine/data/units.h"
+#include "engine/base/units.h"
+#include "engine/config/dry_run.h"
+#include "engine/config/java_object.h"
+#include "engine/config/node.h"
 
 namespace storm {
 

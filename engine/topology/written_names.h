@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "engine/data/node.h"
+#include "engine/config/node.h"
 
 namespace storm {
 

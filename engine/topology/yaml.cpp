@@ -11,9 +11,9 @@
 #include <set>
 #include <sstream>
 
-#include "engine/data/errors.h"
-#include "engine/data/text.h"
-#include "engine/data/units.h"
+#include "engine/base/errors.h"
+#include "engine/base/text.h"
+#include "engine/base/units.h"
 
 namespace storm {
 namespace {

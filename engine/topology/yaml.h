@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "engine/data/diagnostics.h"
-#include "engine/data/node.h"
+#include "engine/config/diagnostics.h"
+#include "engine/config/node.h"
 
 namespace storm {
 

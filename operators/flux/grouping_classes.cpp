@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "engine/api/registry.h"
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 
 namespace storm {
 namespace {

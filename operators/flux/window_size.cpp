@@ -2,7 +2,7 @@
 
 #include "engine/api/registry.h"
 #include "engine/api/saved_time.h"
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 
 namespace storm {
 namespace {

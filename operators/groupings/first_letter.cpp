@@ -1,5 +1,5 @@
 #include "engine/api/registry.h"
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 
 namespace storm {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "engine/api/registry.h"
 #include "engine/api/saved_time.h"
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 #include "operators/io/key_distribution.h"
 
 namespace storm {

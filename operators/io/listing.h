@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/data/bytes.h"
+#include "engine/tuple/bytes.h"
 #include "operators/io/row_format.h"
 #include "operators/io/table_layout.h"
 

@@ -8,7 +8,7 @@
 #include <set>
 
 #include "engine/api/registry.h"
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 
 namespace storm {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "engine/api/operator.h"
-#include "engine/data/encoding.h"
+#include "engine/tuple/encoding.h"
 #include "operators/io/row_format.h"
 
 namespace storm {

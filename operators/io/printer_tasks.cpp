@@ -1,6 +1,6 @@
 #include "operators/io/printer_tasks.h"
 
-#include "engine/data/errors.h"
+#include "engine/base/errors.h"
 
 namespace storm {
 namespace {

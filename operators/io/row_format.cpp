@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 #include "operators/io/decimals.h"
 #include "operators/parse/untyped.h"
 

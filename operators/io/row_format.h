@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "engine/api/context.h"
-#include "engine/data/schema.h"
-#include "engine/data/value.h"
+#include "engine/tuple/schema.h"
+#include "engine/tuple/value.h"
 
 namespace storm {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/data/bytes.h"
+#include "engine/tuple/bytes.h"
 #include "operators/io/printer.h"
 
 namespace storm {

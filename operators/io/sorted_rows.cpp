@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "engine/data/scratch_folder.h"
+#include "engine/base/scratch_folder.h"
 #include "operators/sorting/saved_records.h"
 
 namespace storm {

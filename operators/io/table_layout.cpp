@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 
 namespace storm {
 namespace {

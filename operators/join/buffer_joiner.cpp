@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 #include "operators/join/joiner.h"
 #include "operators/lua/runner.h"
 #include "operators/lua/values.h"

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "engine/data/scratch_folder.h"
-#include "engine/data/text.h"
+#include "engine/base/scratch_folder.h"
+#include "engine/base/text.h"
 #include "operators/join/join_keys.h"
 #include "operators/join/joiner.h"
 #include "operators/join/late_rows.h"

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 #include "operators/lua/function.h"
 #include "operators/parse/untyped.h"
 #include "operators/text/words.h"

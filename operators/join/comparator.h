@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "engine/api/planning.h"
-#include "engine/data/encoding.h"
-#include "engine/data/text_store.h"
+#include "engine/tuple/encoding.h"
+#include "engine/tuple/text_store.h"
 
 namespace storm {
 

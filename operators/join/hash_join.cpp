@@ -3,9 +3,9 @@
 #include <bit>
 #include <set>
 
-#include "engine/data/errors.h"
-#include "engine/data/scratch_folder.h"
-#include "engine/data/text.h"
+#include "engine/base/errors.h"
+#include "engine/base/scratch_folder.h"
+#include "engine/base/text.h"
 #include "operators/join/join_keys.h"
 #include "operators/join/join_table.h"
 #include "operators/join/joined_rows.h"

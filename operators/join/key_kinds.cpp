@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "engine/data/errors.h"
-#include "engine/data/text.h"
+#include "engine/base/errors.h"
+#include "engine/base/text.h"
 
 namespace storm {
 

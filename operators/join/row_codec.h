@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "engine/api/rows.h"
-#include "engine/data/encoding.h"
+#include "engine/tuple/encoding.h"
 #include "operators/sorting/padded_bytes.h"
 
 /// Rows as joins hold them: value after value, in the bytes of `pack`. So rows side by side are a row again,

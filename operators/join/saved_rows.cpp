@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "engine/data/encoding.h"
+#include "engine/tuple/encoding.h"
 
 namespace storm {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "engine/api/window.h"
-#include "engine/data/bytes.h"
+#include "engine/tuple/bytes.h"
 #include "operators/sorting/record.h"
 
 namespace storm {

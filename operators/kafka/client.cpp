@@ -10,7 +10,7 @@
 #include <thread>
 #include <utility>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 
 namespace storm::kafka {
 namespace {

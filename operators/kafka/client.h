@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "engine/data/errors.h"
-#include "engine/data/file_descriptor.h"
-#include "engine/data/units.h"
+#include "engine/base/errors.h"
+#include "engine/base/file_descriptor.h"
+#include "engine/base/units.h"
 #include "operators/kafka/endpoint.h"
 
 namespace storm::kafka {

@@ -8,9 +8,9 @@
 #include <map>
 #include <optional>
 
-#include "engine/data/errors.h"
-#include "engine/data/secrets.h"
-#include "engine/data/text.h"
+#include "engine/base/errors.h"
+#include "engine/base/text.h"
+#include "engine/config/secrets.h"
 
 namespace storm::kafka {
 namespace {

@@ -3,7 +3,7 @@
 #include <dlfcn.h>
 #include <fmt/core.h>
 
-#include "engine/data/errors.h"
+#include "engine/base/errors.h"
 
 namespace storm::kafka {
 namespace {

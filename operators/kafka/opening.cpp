@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <thread>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 
 namespace storm::kafka {
 namespace {

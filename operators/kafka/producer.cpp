@@ -6,7 +6,7 @@
 #include <bit>
 #include <utility>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 
 namespace storm::kafka {
 namespace {

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "engine/api/registry.h"
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 #include "operators/kafka/group.h"
 #include "operators/kafka/partitions.h"
 

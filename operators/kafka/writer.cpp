@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "engine/api/registry.h"
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 #include "operators/io/row_format.h"
 #include "operators/kafka/producer.h"
 

@@ -6,10 +6,10 @@
 #include <array>
 #include <map>
 
-#include "engine/data/bytes.h"
-#include "engine/data/encoding.h"
-#include "engine/data/errors.h"
-#include "engine/data/text.h"
+#include "engine/base/errors.h"
+#include "engine/base/text.h"
+#include "engine/tuple/bytes.h"
+#include "engine/tuple/encoding.h"
 #include "operators/keyed/distinct_values.h"
 #include "operators/keyed/exact_sum.h"
 #include "operators/keyed/percentiles.h"

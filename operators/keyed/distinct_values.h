@@ -5,7 +5,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include "engine/data/value.h"
+#include "engine/tuple/value.h"
 
 namespace storm {
 

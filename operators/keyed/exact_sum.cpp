@@ -7,8 +7,8 @@
 #include <cstdlib>
 #include <utility>
 
-#include "engine/data/bytes.h"
-#include "engine/data/text.h"
+#include "engine/base/text.h"
+#include "engine/tuple/bytes.h"
 #include "operators/parse/untyped.h"
 
 namespace storm {

@@ -1,7 +1,7 @@
 #include "operators/keyed/key_columns.h"
 
-#include "engine/data/bytes.h"
-#include "engine/data/encoding.h"
+#include "engine/tuple/bytes.h"
+#include "engine/tuple/encoding.h"
 
 namespace storm {
 

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "engine/data/errors.h"
+#include "engine/base/errors.h"
 
 namespace storm {
 namespace {

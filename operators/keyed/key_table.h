@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <span>
 
-#include "engine/data/buffer.h"
-#include "engine/data/text_store.h"
+#include "engine/base/buffer.h"
+#include "engine/tuple/text_store.h"
 
 namespace storm {
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "engine/data/encoding.h"
-#include "engine/data/text.h"
+#include "engine/base/text.h"
+#include "engine/tuple/encoding.h"
 #include "operators/parse/untyped.h"
 #include "operators/text/words.h"
 

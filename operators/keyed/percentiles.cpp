@@ -5,8 +5,8 @@
 #include <cmath>
 #include <limits>
 
-#include "engine/data/bytes.h"
-#include "engine/data/encoding.h"
+#include "engine/tuple/bytes.h"
+#include "engine/tuple/encoding.h"
 
 namespace storm {
 namespace {

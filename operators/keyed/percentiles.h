@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/data/value.h"
+#include "engine/tuple/value.h"
 
 namespace storm {
 

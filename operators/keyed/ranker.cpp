@@ -4,8 +4,8 @@
 #include <map>
 
 #include "engine/api/registry.h"
-#include "engine/data/encoding.h"
-#include "engine/data/text.h"
+#include "engine/base/text.h"
+#include "engine/tuple/encoding.h"
 #include "operators/keyed/untyped_order.h"
 #include "operators/parse/untyped.h"
 #include "operators/sorting/top_records.h"

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/data/bytes.h"
+#include "engine/tuple/bytes.h"
 #include "operators/keyed/aggregators.h"
 #include "operators/keyed/key_columns.h"
 #include "operators/keyed/key_table.h"

@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "engine/data/node.h"
+#include "engine/config/node.h"
 #include "operators/lua/tokens.h"
 
 namespace storm::lua {

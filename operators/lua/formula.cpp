@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 #include "operators/lua/code.h"
 #include "operators/lua/comparisons.h"
 #include "operators/lua/sandbox.h"

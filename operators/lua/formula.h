@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/data/node.h"
-#include "engine/data/schema.h"
+#include "engine/config/node.h"
+#include "engine/tuple/schema.h"
 
 namespace storm::lua {
 

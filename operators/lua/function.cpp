@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "engine/data/errors.h"
+#include "engine/base/errors.h"
 #include "operators/lua/untyped_comparison.h"
 
 namespace storm::lua {

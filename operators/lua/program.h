@@ -3,7 +3,7 @@
 #include <set>
 #include <string>
 
-#include "engine/data/node.h"
+#include "engine/config/node.h"
 
 namespace storm::lua {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <unordered_set>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 #include "operators/lua/saved_variables.h"
 
 namespace storm::lua {

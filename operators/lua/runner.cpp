@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/data/errors.h"
+#include "engine/base/errors.h"
 #include "operators/lua/values.h"
 
 namespace storm::lua {

@@ -8,8 +8,8 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "engine/data/errors.h"
-#include "engine/data/text.h"
+#include "engine/base/errors.h"
+#include "engine/base/text.h"
 
 namespace storm::lua {
 namespace {

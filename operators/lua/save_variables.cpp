@@ -4,7 +4,7 @@
 #include <deque>
 #include <vector>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 #include "operators/lua/saved_variables.h"
 
 namespace storm::lua {

@@ -4,7 +4,7 @@
 #include <set>
 #include <string>
 
-#include "engine/data/bytes.h"
+#include "engine/tuple/bytes.h"
 #include "operators/lua/outline.h"
 
 // A program's variables as bytes. Code is not saved: the next run's top level makes its functions anew, and

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/api/registry.h"
-#include "engine/data/errors.h"
+#include "engine/base/errors.h"
 #include "operators/lua/runner.h"
 #include "operators/lua/values.h"
 #include "operators/lua/variables.h"

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 
 namespace storm::lua {
 namespace {

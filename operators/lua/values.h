@@ -7,7 +7,7 @@
 
 #include "engine/api/context.h"
 #include "engine/api/rows.h"
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 
 namespace storm::lua {
 

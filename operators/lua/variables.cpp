@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 #include "operators/lua/saved_variables.h"
 
 namespace storm::lua {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 #include "operators/parse/numbers.h"
 #include "operators/parse/times.h"
 

@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
-#include "engine/data/schema.h"
-#include "engine/data/text_store.h"
+#include "engine/tuple/schema.h"
+#include "engine/tuple/text_store.h"
 #include "operators/parse/time_format.h"
 #include "operators/parse/untyped.h"
 

@@ -1,6 +1,6 @@
 #include "operators/parse/currencies.h"
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 
 namespace storm {
 

@@ -4,7 +4,7 @@
 #include <mutex>
 #include <string>
 
-#include "engine/data/bytes.h"
+#include "engine/tuple/bytes.h"
 
 namespace storm {
 

@@ -1,6 +1,6 @@
 #include "operators/parse/json_lines.h"
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 #include "operators/parse/conversion.h"
 #include "operators/parse/json_repair.h"
 

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "engine/data/buffer.h"
-#include "engine/data/value.h"
+#include "engine/base/buffer.h"
+#include "engine/tuple/value.h"
 
 namespace storm {
 

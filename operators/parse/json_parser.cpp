@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "engine/api/registry.h"
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 #include "operators/parse/json_lines.h"
 #include "operators/parse/json_path.h"
 #include "operators/parse/json_value.h"

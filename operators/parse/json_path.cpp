@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/data/value.h"
+#include "engine/tuple/value.h"
 
 namespace storm {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
-#include "engine/data/text.h"
-#include "engine/data/value.h"
+#include "engine/base/text.h"
+#include "engine/tuple/value.h"
 
 namespace storm {
 namespace {

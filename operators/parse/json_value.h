@@ -2,7 +2,7 @@
 
 #include <simdjson.h>
 
-#include "engine/data/text_store.h"
+#include "engine/tuple/text_store.h"
 
 namespace storm {
 

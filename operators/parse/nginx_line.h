@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/data/schema.h"
-#include "engine/data/value.h"
+#include "engine/tuple/schema.h"
+#include "engine/tuple/value.h"
 
 namespace storm {
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 #include "operators/parse/untyped.h"
 
 namespace storm {

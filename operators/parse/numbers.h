@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "engine/data/value.h"
+#include "engine/tuple/value.h"
 
 namespace storm {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 
 namespace storm {
 namespace {

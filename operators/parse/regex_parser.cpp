@@ -1,7 +1,7 @@
 #include <re2/re2.h>
 
 #include "engine/api/registry.h"
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 #include "operators/parse/nginx_line.h"
 #include "operators/parse/parser_bolt.h"
 

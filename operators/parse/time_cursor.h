@@ -3,7 +3,7 @@
 #include <optional>
 #include <string_view>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 
 namespace storm {
 

@@ -4,7 +4,7 @@
 
 #include <numeric>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 
 namespace storm {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 
 namespace storm {
 namespace {

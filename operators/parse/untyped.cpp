@@ -6,7 +6,7 @@
 #include <array>
 #include <cmath>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 #include "operators/parse/numbers.h"
 
 namespace storm {

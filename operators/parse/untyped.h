@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "engine/data/encoding.h"
-#include "engine/data/value.h"
+#include "engine/tuple/encoding.h"
+#include "engine/tuple/value.h"
 
 // The one rule for numbers in text that has no type, which every operator follows.
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "engine/api/planning.h"
-#include "engine/data/spawn.h"
+#include "engine/base/spawn.h"
 
 namespace storm {
 

@@ -7,7 +7,7 @@
 
 #include "engine/api/rows.h"
 #include "engine/api/tracker.h"
-#include "engine/data/units.h"
+#include "engine/base/units.h"
 
 namespace storm {
 

@@ -5,7 +5,7 @@
 #include <charconv>
 #include <utility>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 #include "operators/parse/json_value.h"
 #include "operators/process/long_numbers.h"
 #include "operators/process/multilang.h"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/data/node_json.h"
+#include "engine/config/node_json.h"
 #include "operators/process/multilang.h"
 
 namespace storm::multilang {

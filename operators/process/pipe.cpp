@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include "engine/api/registry.h"
-#include "engine/data/errors.h"
-#include "engine/data/text.h"
+#include "engine/base/errors.h"
+#include "engine/base/text.h"
 #include "operators/process/child.h"
 
 namespace storm {

@@ -5,7 +5,7 @@
 #include <array>
 #include <string>
 
-#include "engine/data/file_descriptor.h"
+#include "engine/base/file_descriptor.h"
 #include "operators/process/command.h"
 
 namespace storm {

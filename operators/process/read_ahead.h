@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "engine/data/units.h"
+#include "engine/base/units.h"
 
 namespace storm {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/data/scratch_folder.h"
+#include "engine/base/scratch_folder.h"
 #include "operators/process/child.h"
 #include "operators/process/multilang.h"
 #include "operators/process/shell_options.h"

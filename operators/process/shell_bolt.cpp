@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "engine/api/registry.h"
-#include "engine/data/errors.h"
-#include "engine/data/text.h"
+#include "engine/base/errors.h"
+#include "engine/base/text.h"
 #include "operators/process/given_tuples.h"
 #include "operators/process/heartbeats.h"
 #include "operators/process/read_ahead.h"

@@ -5,8 +5,8 @@
 #include <unordered_map>
 
 #include "engine/api/registry.h"
-#include "engine/data/errors.h"
-#include "engine/data/text.h"
+#include "engine/base/errors.h"
+#include "engine/base/text.h"
 #include "operators/process/session.h"
 
 namespace storm {

@@ -8,8 +8,8 @@
 
 #include <array>
 
-#include "engine/data/errors.h"
-#include "engine/data/file_descriptor.h"
+#include "engine/base/errors.h"
+#include "engine/base/file_descriptor.h"
 
 namespace storm {
 namespace {

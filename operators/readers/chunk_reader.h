@@ -3,8 +3,8 @@
 #include <memory>
 #include <string_view>
 
-#include "engine/data/buffer.h"
-#include "engine/data/text_store.h"
+#include "engine/base/buffer.h"
+#include "engine/tuple/text_store.h"
 #include "operators/readers/byte_stream.h"
 
 namespace storm {

@@ -10,7 +10,7 @@
 #include <array>
 #include <cerrno>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 #include "operators/readers/binary_formats.h"
 
 namespace storm {

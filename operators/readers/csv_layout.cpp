@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "engine/data/diagnostics.h"
-#include "engine/data/errors.h"
-#include "engine/data/text.h"
+#include "engine/base/errors.h"
+#include "engine/base/text.h"
+#include "engine/config/diagnostics.h"
 #include "operators/parse/conversion.h"
 #include "operators/text/words.h"
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "engine/data/errors.h"
-#include "engine/data/text.h"
+#include "engine/base/errors.h"
+#include "engine/base/text.h"
 #include "operators/parse/find_bytes_simd.h"
 
 namespace storm {

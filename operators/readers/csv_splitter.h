@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/data/units.h"
+#include "engine/base/units.h"
 #include "operators/readers/csv_dialect.h"
 
 namespace storm {

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/data/file_descriptor.h"
+#include "engine/base/file_descriptor.h"
 
 namespace storm {
 

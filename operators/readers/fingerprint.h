@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "engine/data/bytes.h"
+#include "engine/tuple/bytes.h"
 
 namespace storm {
 

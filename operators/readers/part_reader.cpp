@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 #include "operators/readers/binary_formats.h"
 #include "operators/readers/converters.h"
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 #include "operators/readers/reader_input.h"
 
 namespace storm {

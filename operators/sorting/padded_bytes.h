@@ -4,7 +4,7 @@
 #include <cstring>
 #include <string_view>
 
-#include "engine/data/buffer.h"
+#include "engine/base/buffer.h"
 
 namespace storm {
 

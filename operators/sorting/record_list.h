@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/data/units.h"
+#include "engine/base/units.h"
 #include "operators/sorting/record.h"
 #include "operators/sorting/spill_store.h"
 

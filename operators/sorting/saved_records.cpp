@@ -1,6 +1,6 @@
 #include "operators/sorting/saved_records.h"
 
-#include "engine/data/units.h"
+#include "engine/base/units.h"
 
 namespace storm::saved_records {
 namespace {

@@ -7,10 +7,10 @@
 #include <map>
 #include <mutex>
 
-#include "engine/data/buffer.h"
-#include "engine/data/errors.h"
-#include "engine/data/file_descriptor.h"
-#include "engine/data/text.h"
+#include "engine/base/buffer.h"
+#include "engine/base/errors.h"
+#include "engine/base/file_descriptor.h"
+#include "engine/base/text.h"
 #include "operators/sorting/spill_store.h"
 
 namespace storm {

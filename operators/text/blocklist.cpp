@@ -2,7 +2,7 @@
 #include <unordered_map>
 
 #include "engine/api/registry.h"
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 #include "operators/text/hashtags.h"
 #include "operators/text/words.h"
 

@@ -4,7 +4,7 @@
 #include <atomic>
 #include <cstring>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 #include "operators/text/words.h"
 
 namespace storm {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 #include "operators/parse/find_bytes_simd.h"
 #include "operators/text/hashtags.h"
 

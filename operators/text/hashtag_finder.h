@@ -5,7 +5,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include "engine/data/text_store.h"
+#include "engine/tuple/text_store.h"
 
 namespace storm {
 

@@ -2,7 +2,7 @@
 
 #include <unordered_set>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 #include "operators/text/words.h"
 
 namespace storm {

@@ -1,7 +1,7 @@
 #include <unordered_set>
 
 #include "engine/api/registry.h"
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 #include "operators/text/hashtag_finder.h"
 #include "operators/text/hashtags.h"
 #include "operators/text/tokenizer.h"

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 
 // The vector loops of Tokenizer. Text is a whole number of blocks with one readable byte behind them,
 // and each list has room for one entry a byte and one block more.

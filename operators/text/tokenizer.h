@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/data/buffer.h"
-#include "engine/data/text_store.h"
+#include "engine/base/buffer.h"
+#include "engine/tuple/text_store.h"
 #include "operators/text/words.h"
 
 namespace storm {

@@ -7,7 +7,7 @@
 #include <memory>
 #include <span>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 
 namespace storm {
 namespace {

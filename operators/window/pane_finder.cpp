@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 #include "operators/io/row_format.h"
 #include "operators/parse/times.h"
 

@@ -2,8 +2,8 @@
 #include <cmath>
 #include <map>
 
-#include "engine/data/text.h"
-#include "engine/data/units.h"
+#include "engine/base/text.h"
+#include "engine/base/units.h"
 #include "engine/topology/loader.h"
 #include "engine/topology/overrides.h"
 #include "engine/topology/yaml.h"

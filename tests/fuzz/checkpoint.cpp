@@ -1,7 +1,7 @@
 #include <optional>
 #include <utility>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 #include "engine/runtime/checkpoint/format.h"
 #include "engine/runtime/checkpoint/terms.h"
 #include "tests/fuzz/resuming.h"

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/data/errors.h"
-#include "engine/data/text.h"
+#include "engine/base/errors.h"
+#include "engine/base/text.h"
 #include "operators/parse/conversion.h"
 #include "operators/parse/numbers.h"
 #include "operators/readers/csv_layout.h"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 #include "engine/topology/substitution.h"
 #include "engine/topology/yaml_writer.h"
 #include "tests/fuzz/targets.h"

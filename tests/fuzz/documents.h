@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/data/node.h"
+#include "engine/config/node.h"
 
 namespace storm::fuzz {
 

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 #include "operators/process/multilang.h"
 #include "tests/fuzz/targets.h"
 

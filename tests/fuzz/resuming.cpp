@@ -6,7 +6,7 @@
 #include <chrono>
 #include <map>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 #include "engine/plan/planner.h"
 #include "engine/runtime/local_run.h"
 #include "engine/topology/loader.h"

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/data/scratch_folder.h"
+#include "engine/base/scratch_folder.h"
 #include "operators/sorting/record_sorter.h"
 #include "operators/sorting/saved_records.h"
 #include "tests/fuzz/targets.h"

@@ -1,4 +1,4 @@
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/chosen_target.h"
 #include "tests/support/labelled_tokens.h"

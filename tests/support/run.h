@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/runtime/environment.h"
+#include "engine/runtime/task/environment.h"
 #include "engine/stats/stats.h"
 #include "operators/builtins.h"
 #include "tests/support/temp_folder.h"

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "engine/data/scratch_folder.h"
+#include "engine/base/scratch_folder.h"
 
 namespace storm::test {
 

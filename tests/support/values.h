@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/data/value.h"
+#include "engine/tuple/value.h"
 #include "tests/support/run.h"
 
 namespace storm::test {

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "engine/api/state.h"
-#include "engine/data/units.h"
-#include "engine/runtime/sink_writer.h"
+#include "engine/base/units.h"
+#include "engine/runtime/output/sink_writer.h"
 
 namespace storm {
 

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "engine/runtime/checkpoint/committer.h"
-#include "engine/runtime/dataflow.h"
+#include "engine/runtime/schedule/dataflow.h"
 
 namespace storm {
 

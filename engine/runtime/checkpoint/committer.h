@@ -5,7 +5,7 @@
 
 #include "engine/api/window_keeper.h"
 #include "engine/runtime/checkpoint/checkpoint.h"
-#include "engine/runtime/task.h"
+#include "engine/runtime/task/task.h"
 
 namespace storm {
 

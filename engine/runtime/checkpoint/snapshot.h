@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/runtime/checkpoint/checkpoint.h"
-#include "engine/runtime/dataflow.h"
+#include "engine/runtime/schedule/dataflow.h"
 
 // From the tasks of a dataflow to a checkpoint and back. No task may be at work.
 

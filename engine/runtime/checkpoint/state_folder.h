@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "engine/data/file_descriptor.h"
+#include "engine/base/file_descriptor.h"
 #include "engine/runtime/checkpoint/format.h"
 
 namespace storm {

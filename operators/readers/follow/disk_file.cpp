@@ -8,8 +8,8 @@
 #include <cerrno>
 #include <filesystem>
 
-#include "engine/data/errors.h"
-#include "engine/data/text.h"
+#include "engine/base/errors.h"
+#include "engine/base/text.h"
 #include "operators/readers/byte_stream.h"
 #include "operators/readers/converters.h"
 

@@ -9,8 +9,8 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/data/file_descriptor.h"
-#include "engine/data/units.h"
+#include "engine/base/file_descriptor.h"
+#include "engine/base/units.h"
 
 namespace storm {
 

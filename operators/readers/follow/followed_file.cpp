@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "engine/data/errors.h"
+#include "engine/base/errors.h"
 #include "operators/readers/converters.h"
 
 namespace storm {

@@ -6,7 +6,7 @@
 #include <cerrno>
 #include <filesystem>
 
-#include "engine/data/errors.h"
+#include "engine/base/errors.h"
 #include "operators/readers/converters.h"
 #include "operators/readers/follow/patterns.h"
 #include "operators/readers/input_files.h"

@@ -9,8 +9,8 @@
 #include <deque>
 #include <set>
 
-#include "engine/data/errors.h"
-#include "engine/data/text.h"
+#include "engine/base/errors.h"
+#include "engine/base/text.h"
 #include "operators/readers/binary_formats.h"
 #include "operators/readers/converters.h"
 #include "operators/readers/follow/followed_files.h"

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/data/bytes.h"
+#include "engine/tuple/bytes.h"
 
 namespace storm {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "engine/data/bytes.h"
+#include "engine/tuple/bytes.h"
 #include "operators/readers/follow/disk_file.h"
 
 namespace storm {

@@ -5,8 +5,8 @@
 
 #include <array>
 
-#include "engine/data/errors.h"
-#include "engine/data/scratch_folder.h"
+#include "engine/base/errors.h"
+#include "engine/base/scratch_folder.h"
 #include "operators/readers/converters.h"
 
 namespace storm {

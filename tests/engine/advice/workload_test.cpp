@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "engine/advice/advice.h"
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 #include "engine/plan/planner.h"
 #include "engine/runtime/local_run.h"
 #include "engine/topology/loader.h"

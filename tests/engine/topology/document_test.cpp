@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "cli/test/variations.h"
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 #include "engine/plan/java_classes.h"
 #include "engine/topology/loader.h"
 #include "engine/topology/substitution.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 #include "operators/join/join_keys.h"
 #include "operators/join/row_codec.h"
 #include "operators/sorting/record.h"

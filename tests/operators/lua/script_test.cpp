@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "engine/runtime/task_context.h"
+#include "engine/runtime/task/task_context.h"
 #include "tests/support/catch.h"
 #include "tests/support/run.h"
 

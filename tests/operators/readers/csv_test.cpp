@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "engine/data/text.h"
+#include "engine/base/text.h"
 #include "operators/readers/csv_splitter.h"
 #include "tests/support/catch.h"
 #include "tests/support/run.h"

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/plan/plan.h"
+#include "engine/runtime/progress/message.h"
+#include "engine/tuple/bytes.h"
+
+namespace storm {
+
+/// The channel on which the edge's receiver hears from one of the sender's tasks.
+uint32_t channel_of(const Plan& plan, size_t edge, size_t sender_task);
+
+/// What all the channels into one task have delivered. Sources go by their place among the receiver's
+/// watched ones.
+class Frontier {
+ public:
+  Frontier(const Plan& plan, const Component& receiver);
+
+  /// Takes a marker. Gives true if it was the last to come by its input.
+  bool note(const Message& message);
+
+  bool ended() const { return open_channels_ == 0; }
+  /// Whether only replays may still come.
+  bool exhausted() const { return fresh_channels_ == 0; }
+  /// The barrier at which all senders that have not ended stand, or 0.
+  uint64_t barrier() const { return channels_at_barrier_ == open_channels_ ? barrier_ : 0; }
+  /// For each source, the least round of the channels that carry it.
+  std::vector<Round> rounds() const;
+  /// The time by which the windows of all inputs that have any are complete. `combined_only` leaves out
+  /// those that do not come from a combiner. After all time if that leaves none, and before all time while
+  /// an awaited input is open.
+  int64_t closed(bool combined_only) const;
+  /// The same, for senders that end with windows left open.
+  int64_t closed_even_if_ended() const;
+  /// The same of the channel that is furthest ahead.
+  int64_t furthest_closed() const;
+
+  /// The greatest time of a lane's rows up to its source's round, whichever tasks they went to.
+  int64_t time_of(size_t source, size_t lane, const Round& round);
+  /// The lanes of a source of which a time has been heard.
+  size_t lanes_of(size_t source) const { return lane_times_[source].size(); }
+  /// Of all that has been sent to any task of the receiver. Its sightings are those of the last marker,
+  /// which suits a combiner: it has one channel, and passes them on.
+  const EventTimes& times() const { return times_; }
+
+  /// Only the span of times outlasts a run. Rounds and lanes start anew.
+  void save(ByteWriter& state) const;
+  void restore(ByteReader& state);
+
+ private:
+  struct Inlet {
+    size_t input;
+    size_t first_channel;
+    size_t channels;
+    bool windowed;
+    bool combined;
+    /// Where each of the sender's watched sources is among the receiver's.
+    std::vector<size_t> sources;
+  };
+
+  struct LaneTime {
+    int64_t settled = kBeforeAllTime;
+    /// Greater times, whose rounds have not come by every channel yet.
+    std::vector<Sighting> ahead;
+  };
+
+  bool awaits_input() const;
+  void note_barrier(const Marker& marker, const Marker* before);
+  void note_times(const Inlet& inlet, const EventTimes& times, const Marker* before);
+
+  std::vector<Inlet> inlets_;
+  /// By channel; null until the first.
+  std::vector<std::shared_ptr<const Marker>> latest_;
+  size_t open_channels_ = 0;
+  /// Those that are neither ended nor exhausted.
+  size_t fresh_channels_ = 0;
+  /// The latest that any channel has announced.
+  uint64_t barrier_ = 0;
+  size_t channels_at_barrier_ = 0;
+  std::vector<size_t> open_by_input_;
+  /// See AwaitedInputs.
+  std::vector<size_t> awaited_;
+  std::vector<std::vector<LaneTime>> lane_times_;
+  EventTimes times_;
+};
+
+}  // namespace storm

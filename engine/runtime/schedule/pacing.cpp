@@ -1,0 +1,130 @@
+#include "engine/runtime/schedule/pacing.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace storm {
+namespace {
+
+/// The work that a queue holds for its own task. The queues on the way to a bolt hold as much for it, between
+/// them.
+constexpr double kQueueSeconds = 0.4;
+/// A queue's time is shared by this many batches.
+constexpr double kBatchesPerQueue = 4;
+
+/// Until it is measured, a bolt that may be slow is taken to be, and every bolt to emit many tuples for one.
+constexpr double kGuessedSeconds = 0.1;
+constexpr double kGuessedFanout = 64;
+
+/// The sums cover about this much of each task's past, whichever is less.
+constexpr double kRememberedSeconds = 1;
+constexpr double kRememberedTuples = 1 << 17;
+/// The bounds are reviewed once a bolt's executors have each worked this long, or its tuples have doubled.
+constexpr double kReviewSeconds = 0.01;
+
+size_t tuples_within(double seconds, double seconds_each) {
+  constexpr double kUnbounded = 1 << 30;
+  if (seconds >= kUnbounded * seconds_each) return SIZE_MAX;
+  return std::max<size_t>(1, static_cast<size_t>(seconds / seconds_each));
+}
+
+bool sets_queue_size(const Config& config) {
+  const Node* size = config.written.find("topology.executor.receive.buffer.size");
+  return size != nullptr && !size->is_null();
+}
+
+}  // namespace
+
+Pacing::Pacing(const Plan& plan, bool measures)
+    : plan_(plan), bounds_(measures && !sets_queue_size(plan.config)) {
+  std::vector<size_t> depths(plan.components.size());
+  for (const Component& component : plan.components) {
+    size_t& depth = depths[paces_.size()];
+    for (const size_t input : component.inputs) depth = std::max(depth, depths[plan.edges[input].from] + 1);
+    depth_ = std::max(depth_, depth);
+
+    const Timing timing = component.traits().timing;
+    const bool may_be_slow =
+        timing == Timing::Unknown || timing == Timing::External || component.cost > Duration();
+    Pace& pace = paces_.emplace_back();
+    pace.tuples = static_cast<double>(component.tasks);
+    pace.seconds_by_task.assign(component.tasks, may_be_slow ? kGuessedSeconds : 0);
+    pace.batch_rows.assign(component.streams().size(), SIZE_MAX);
+    for (const size_t output : component.outputs) {
+      const size_t receiver = plan.edges[output].to;
+      if (std::ranges::count(pace.receivers, receiver, &Receiver::component) == 0)
+        pace.receivers.push_back({receiver, kGuessedFanout * pace.tuples});
+    }
+  }
+}
+
+void Pacing::place(const Plan& placed) {
+  for (size_t index = 0; index < paces_.size(); ++index)
+    paces_[index].executors = placed.components[index].executors.size();
+  if (bounds_) review();
+}
+
+void Pacing::count_sent(size_t component, size_t receiver, size_t tuples) {
+  std::ranges::find(paces_[component].receivers, receiver, &Receiver::component)->tuples +=
+      static_cast<double>(tuples);
+}
+
+void Pacing::count_work(size_t component, size_t task, Duration time, uint64_t tuples) {
+  if (!bounds_) return;
+  Pace& pace = paces_[component];
+  pace.seconds_by_task[task] += to_seconds(time);
+  pace.tuples += static_cast<double>(tuples);
+  pace.seconds_to_review -= to_seconds(time);
+  pace.tuples_to_review -= static_cast<double>(tuples);
+  if (pace.seconds_to_review <= 0 || pace.tuples_to_review <= 0) review();
+}
+
+void Pacing::Pace::fade() {
+  const auto tasks = static_cast<double>(seconds_by_task.size());
+  const double excess =
+      std::max(std::ranges::max(seconds_by_task) / kRememberedSeconds, tuples / tasks / kRememberedTuples);
+  // However slow they are, one tuple is remembered.
+  const double divisor = std::min(excess, tuples);
+  if (divisor <= 1) return;
+  tuples /= divisor;
+  for (double& seconds : seconds_by_task) seconds /= divisor;
+  for (Receiver& receiver : receivers) receiver.tuples /= divisor;
+}
+
+/// From the sinks upwards.
+void Pacing::review() {
+  const double batch_seconds = kQueueSeconds / static_cast<double>(depth_) / kBatchesPerQueue;
+  for (size_t index = paces_.size(); index-- > 0;) {
+    const Component& component = plan_.components[index];
+    Pace& pace = paces_[index];
+    if (!component.is_spout()) review_bolt(pace);
+    std::ranges::fill(pace.batch_rows, SIZE_MAX);
+    for (const size_t output : component.outputs) {
+      const Edge& edge = plan_.edges[output];
+      const size_t copies = edge.grouping.type == GroupingType::All ? plan_.components[edge.to].tasks : 1;
+      const double seconds = paces_[edge.to].drain_seconds * static_cast<double>(copies * component.tasks);
+      size_t& rows = pace.batch_rows[edge.stream];
+      rows = std::min(rows, tuples_within(batch_seconds, seconds));
+    }
+  }
+}
+
+void Pacing::review_bolt(Pace& pace) {
+  pace.fade();
+  const auto tasks = static_cast<double>(pace.seconds_by_task.size());
+  const auto executors = static_cast<double>(pace.executors);
+  const double all_seconds = std::accumulate(pace.seconds_by_task.begin(), pace.seconds_by_task.end(), 0.0);
+  const double busiest = std::max(all_seconds / executors, std::ranges::max(pace.seconds_by_task));
+  double behind = 0;
+  for (const Receiver& receiver : pace.receivers)
+    behind = std::max(behind, receiver.tuples * paces_[receiver.component].drain_seconds);
+
+  pace.drain_seconds = std::max(busiest, behind) / pace.tuples;
+  pace.queue_tuples =
+      std::min(tuples_within(kQueueSeconds, all_seconds / pace.tuples * tasks / executors),
+               tuples_within(kQueueSeconds / static_cast<double>(depth_), behind / pace.tuples * tasks));
+  pace.tuples_to_review = pace.tuples;
+  pace.seconds_to_review = kReviewSeconds * executors;
+}
+
+}  // namespace storm

@@ -1,0 +1,46 @@
+#include "engine/runtime/task/environment.h"
+
+#include <fmt/core.h>
+
+#include "engine/base/text.h"
+
+namespace storm {
+
+Environment::Environment(const Plan& the_plan, const RunSettings& the_settings, const Clock& the_clock,
+                         Sinks& the_sinks, Log log)
+    : plan(the_plan),
+      numbering(plan.numbering()),
+      settings(the_settings),
+      clock(the_clock),
+      sinks(the_sinks),
+      ledger(plan.sources),
+      shared(plan.components.size()),
+      log_(std::move(log)) {
+  for (size_t index = 0; index < plan.components.size(); ++index) {
+    const Component& component = plan.components[index];
+    for (size_t task = 0; component.is_spout() && task < component.tasks; ++task) {
+      sources.emplace_back(sources.size(), numbering, component.id);
+      spouts.push_back({index, task, component.any_tracked});
+    }
+    if (!component.traits().commits() || settings.saves_state) continue;
+    // What has been committed is not read again, so the rows that came of it must stay.
+    const std::vector<bool> reached = plan.downstream_of(index);
+    for (size_t other = 0; other < reached.size(); ++other) {
+      if (reached[other]) sinks.keep_whole_lines(plan.components[other].id);
+    }
+  }
+}
+
+void Environment::log(const std::string& line) {
+  const std::scoped_lock lock(mutex_);
+  log_(line);
+}
+
+void Environment::say(Severity severity, const std::string& component, std::string_view topic,
+                      const std::string& message) {
+  const std::scoped_lock lock(mutex_);
+  if (!said_.emplace(component, topic).second) return;
+  log_(fmt::format("{}: {}: {}", severity == Severity::Note ? "note" : "warning", quote(component), message));
+}
+
+}  // namespace storm

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <mutex>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "engine/plan/plan.h"
+#include "engine/runtime/output/sinks.h"
+#include "engine/runtime/progress/resumption.h"
+#include "engine/runtime/task/clocks.h"
+#include "engine/runtime/tracking/ledger.h"
+
+namespace storm {
+
+/// Takes one line for the user, without its line end. Calls never overlap.
+using Log = std::function<void(const std::string&)>;
+
+/// What all tasks of a run share. The host provides its clock, its sinks and its log.
+class Environment {
+ public:
+  struct SpoutTask {
+    size_t component;
+    size_t task;
+    bool tracks;
+  };
+
+  Environment(const Plan& the_plan, const RunSettings& the_settings, const Clock& the_clock, Sinks& the_sinks,
+              Log log);
+
+  /// Logs the first message of each component on each topic. Any thread may call it.
+  void say(Severity severity, const std::string& component, std::string_view topic,
+           const std::string& message);
+  /// Logs a line as it is. Any thread may call it.
+  void log(const std::string& line);
+
+  const Plan& plan;
+  const SourceNumbering numbering;
+  const RunSettings& settings;
+  const Clock& clock;
+  /// The time of day at which the run began. On a cluster, that is before this process did.
+  Duration began = clock.epoch();
+  Sinks& sinks;
+  ReadProgress read_progress;
+  /// Set by the host: see Context for these.
+  std::atomic<bool> stopping = false;
+  std::atomic<bool> at_last_checkpoint = false;
+  /// By the number of the source.
+  std::deque<Source> sources;
+  std::vector<SpoutTask> spouts;
+  Ledger ledger;
+  Resumption resumption{plan};
+  /// By component: see Setup::shared.
+  std::vector<Setup::SharedObjects> shared;
+
+ private:
+  Log log_;
+  std::mutex mutex_;
+  std::set<std::pair<std::string, std::string>> said_;
+};
+
+}  // namespace storm

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <array>
+#include <mutex>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "engine/api/tracker.h"
+#include "engine/base/units.h"
+
+namespace storm {
+
+/// Counts the holds on every open tree of a run, in place of Storm's ackers. Any thread may call it.
+///
+/// A message holds the trees of its rows, and a task those that its child has not acked. Every hold is
+/// released in the end, a failed one too, so a tree's outcome comes only when nothing of it is left, and
+/// a replay can use the same origin.
+class Ledger {
+ public:
+  /// What one turn of a task changed. New holds count first, so a tree never ends between a row and the
+  /// rows made from it.
+  struct Changes {
+    Buffer<Origin> held;
+    std::vector<Origin> failed;
+    Buffer<Origin> released;
+
+    bool empty() const { return held.empty() && released.empty(); }
+  };
+
+  /// The trees of one source that have ended.
+  struct Report {
+    std::vector<Outcome> outcomes;
+    /// From first hold to last release, summed over those that did not fail.
+    Duration latency{};
+  };
+
+  explicit Ledger(size_t sources) : numbering_(sources), reports_(sources) {}
+
+  /// Empties `changes`. Gives the sources that now have a report and had none.
+  std::vector<size_t> apply(Changes& changes, Instant now);
+  Report take_report(size_t source);
+
+  /// A new tree, held once by the caller, which holds these open trees and shares its outcome with them.
+  Origin join(std::span<const Origin> trees);
+  /// The record that stands for a row in messages and in event time: of a joint tree, its latest.
+  Origin record_of(Origin origin) const;
+  /// Of an open joint tree.
+  std::vector<Origin> parts_of(Origin joint) const;
+
+ private:
+  static constexpr size_t kPageTrees = 256;
+
+  struct Tree {
+    Instant opened{};
+    uint32_t holds = 0;
+    bool failed = false;
+  };
+
+  /// Trees with consecutive origins. It exists while one of them is open.
+  struct Page {
+    std::array<Tree, kPageTrees> trees;
+    size_t open = 0;
+  };
+
+  struct Joint {
+    std::vector<Origin> parts;
+    Origin record;
+  };
+
+  Tree& find(Origin origin);
+  void hold(Origin origin, Instant now);
+  void end(Origin origin, Tree tree, Instant now, Changes& changes, std::vector<size_t>& reported);
+  Origin record_of_locked(Origin origin) const;
+
+  SourceNumbering numbering_;
+  mutable std::mutex mutex_;
+  std::unordered_map<uint64_t, Page> pages_;
+  /// The page of the tree last found, which is likely that of the next.
+  Page* page_ = nullptr;
+  uint64_t page_number_ = 0;
+  /// By position.
+  std::unordered_map<uint64_t, Joint> joints_;
+  uint64_t last_joint_ = 0;
+  std::vector<Report> reports_;
+};
+
+}  // namespace storm

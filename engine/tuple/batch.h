@@ -1,0 +1,102 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "engine/base/buffer.h"
+#include "engine/tuple/text_store.h"
+#include "engine/tuple/value.h"
+
+namespace storm {
+
+/// The record that a row stems from: which source gave it, and as its how-manieth.
+class Origin {
+ public:
+  /// The source of rows that are anchored to several records: see Tracker::join.
+  static constexpr uint16_t kJointSource = (1 << 14) - 1;
+
+  /// Of a row that stems from no single record, such as a total.
+  Origin() = default;
+  Origin(uint16_t source, uint64_t position, bool tells_time = true)
+      : bits_(uint64_t{source} << kSourceShift | position | (tells_time ? 0 : kUntimed)) {}
+
+  bool known() const { return bits_ != 0; }
+  /// The source and its lane: see SourceNumbering.
+  uint16_t source() const { return static_cast<uint16_t>(key() >> kSourceShift); }
+  /// From 1.
+  uint64_t position() const { return bits_ & (kUnseen - 1); }
+  /// False if its source has further files to read, whose records may well be older than this one.
+  bool tells_time() const { return (bits_ & kUntimed) == 0; }
+  /// The origin of the record `count` later.
+  Origin plus(uint64_t count) const { return Origin((bits_ & ~kLoose) + count); }
+  /// The same record, of which a resumed source knows that no earlier run has read it: see Bolt::resume.
+  Origin unseen() const { return Origin(bits_ | kUnseen); }
+  bool is_unseen() const { return (bits_ & kUnseen) != 0; }
+
+  /// Source and position as one number.
+  uint64_t key() const { return bits_ & ~(kUntimed | kLoose | kUnseen); }
+  bool is_joint() const { return source() == kJointSource; }
+  /// The same record, for a row that is not tracked with it.
+  Origin loose() const { return known() ? Origin(bits_ | kLoose) : *this; }
+  bool is_loose() const { return (bits_ & kLoose) != 0; }
+
+  /// All of it as one number, and back.
+  uint64_t bits() const { return bits_; }
+  static Origin of_bits(uint64_t bits) { return Origin(bits); }
+
+  bool operator==(const Origin&) const = default;
+
+ private:
+  static constexpr int kSourceShift = 48;
+  static constexpr uint64_t kUnseen = uint64_t{1} << (kSourceShift - 1);
+  static constexpr uint64_t kUntimed = uint64_t{1} << 63;
+  static constexpr uint64_t kLoose = uint64_t{1} << 62;
+
+  explicit Origin(uint64_t bits) : bits_(bits) {}
+
+  uint64_t bits_ = 0;
+};
+
+/// How an origin names a spout task and one of its lanes in one number. Lane 0 has the task's own.
+class SourceNumbering {
+ public:
+  explicit SourceNumbering(size_t sources) : bits_(std::countr_zero(std::bit_ceil(sources))) {}
+
+  uint16_t number(size_t source, size_t lane) const { return static_cast<uint16_t>(lane << bits_ | source); }
+  size_t source_of(Origin origin) const { return origin.source() & ((size_t{1} << bits_) - 1); }
+  size_t lane_of(Origin origin) const { return size_t{origin.source()} >> bits_; }
+  size_t most_lanes() const { return std::max<size_t>(1, size_t{Origin::kJointSource} >> bits_); }
+
+ private:
+  int bits_;
+};
+
+/// Rows of one stream, by column. Nobody changes a batch once it has been sent.
+struct Batch {
+  size_t size = 0;
+  std::vector<Buffer<Value>> columns;
+  /// One a row, or empty if nothing downstream asks where a row came from.
+  Buffer<Origin> origins;
+  /// On a direct stream, the receiver that the sender named for each row.
+  Buffer<uint32_t> receivers;
+  /// Never null. Batches that hold the same text share it.
+  std::shared_ptr<TextStore> text = std::make_shared<TextStore>();
+
+  size_t bytes() const { return size * columns.size() * sizeof(Value) + text->bytes(); }
+};
+
+/// Consecutive rows of a batch, with a share in it.
+struct Slice {
+  std::shared_ptr<const Batch> batch;
+  size_t offset = 0;
+  size_t size = 0;
+
+  /// This slice's part of the memory that the batch holds.
+  size_t bytes() const { return size == 0 ? 0 : batch->bytes() * size / batch->size; }
+};
+
+}  // namespace storm
