@@ -37,7 +37,7 @@ find_package(PkgConfig REQUIRED)
 foreach(module cpp-httplib libhwy libutf8proc libxxhash libzstd lua5.4 re2 yaml-cpp zlib)
   pkg_check_modules(${module} REQUIRED IMPORTED_TARGET ${module})
 endforeach()
-# Only its header is used: see operators/kafka/library.h.
+# Only its header is used: see operators/kit/kafka/library.h.
 pkg_check_modules(rdkafka REQUIRED rdkafka>=2)
 find_package(simdjson REQUIRED)
 find_library(CCTZ_LIBRARY cctz REQUIRED)

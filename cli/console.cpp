@@ -5,7 +5,7 @@
 #include "engine/base/errors.h"
 #include "engine/base/file_descriptor.h"
 #include "engine/base/text.h"
-#include "operators/io/table_layout.h"
+#include "operators/kit/formats/table_layout.h"
 
 namespace storm {
 

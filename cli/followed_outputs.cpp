@@ -6,8 +6,8 @@
 
 #include "engine/base/errors.h"
 #include "engine/base/text.h"
-#include "operators/readers/follow/patterns.h"
-#include "operators/readers/input_files.h"
+#include "operators/kit/files/follow/patterns.h"
+#include "operators/kit/files/input_files.h"
 
 namespace storm {
 namespace {

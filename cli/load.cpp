@@ -13,8 +13,8 @@
 #include "engine/base/text.h"
 #include "engine/plan/planner.h"
 #include "engine/topology/loader.h"
-#include "operators/readers/binary_formats.h"
-#include "operators/readers/converters.h"
+#include "operators/kit/files/binary_formats.h"
+#include "operators/kit/files/converters.h"
 
 namespace storm {
 namespace {

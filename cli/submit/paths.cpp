@@ -9,7 +9,7 @@
 #include "engine/base/errors.h"
 #include "engine/base/text.h"
 #include "engine/runtime/output/sinks.h"
-#include "operators/readers/input_files.h"
+#include "operators/kit/files/input_files.h"
 
 namespace storm {
 namespace {

@@ -5,9 +5,9 @@
 
 #include "engine/base/errors.h"
 #include "engine/base/text.h"
-#include "operators/parse/conversion.h"
-#include "operators/parse/numbers.h"
-#include "operators/readers/csv_layout.h"
+#include "operators/kit/formats/csv_layout.h"
+#include "operators/kit/types/conversion.h"
+#include "operators/kit/types/numbers.h"
 #include "tests/fuzz/targets.h"
 
 namespace storm::fuzz {

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "engine/base/text.h"
-#include "operators/process/multilang.h"
+#include "operators/storm/multilang/multilang.h"
 #include "tests/fuzz/targets.h"
 
 namespace storm::fuzz {

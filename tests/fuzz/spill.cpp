@@ -2,8 +2,8 @@
 #include <utility>
 
 #include "engine/base/scratch_folder.h"
-#include "operators/sorting/record_sorter.h"
-#include "operators/sorting/saved_records.h"
+#include "operators/kit/sort/record_sorter.h"
+#include "operators/kit/sort/saved_records.h"
 #include "tests/fuzz/targets.h"
 #include "tests/fuzz/text_blob.h"
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "operators/text/tokenizer.h"
+#include "operators/kit/text/tokenizer.h"
 
 namespace storm::test {
 

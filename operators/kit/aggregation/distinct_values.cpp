@@ -1,0 +1,64 @@
+#include "operators/kit/aggregation/distinct_values.h"
+
+#include "engine/tuple/bytes.h"
+#include "engine/tuple/encoding.h"
+
+namespace storm {
+namespace {
+
+std::string packed_key(const Value& value) {
+  std::string packed;
+  pack(packed, as_key(value));
+  return packed;
+}
+
+}  // namespace
+
+void DistinctValues::add(const Value& value) {
+  insert(packed_key(value));
+}
+
+void DistinctValues::insert(const std::string& packed) {
+  constexpr size_t kNodeBytes = 64;
+  if (seen_.insert(packed).second) bytes_ += kNodeBytes + packed.size();
+}
+
+void DistinctValues::merge(const DistinctValues& other) {
+  for (const std::string& packed : other.seen_) insert(packed);
+  unspelt_.insert(unspelt_.end(), other.unspelt_.begin(), other.unspelt_.end());
+}
+
+size_t DistinctValues::count() const {
+  if (unspelt_.empty()) return seen_.size();
+  std::unordered_set<std::string> others;
+  for (const Value& number : unspelt_) others.insert(packed_key(number));
+  for (std::string_view packed : seen_) {
+    if (const std::optional<Value> number = number_in(unpack(packed))) others.erase(packed_key(*number));
+  }
+  return seen_.size() + others.size();
+}
+
+// Numbers before a null have no spelling.
+void DistinctValues::save(std::string& out) const {
+  for (const Value& number : unspelt_) pack(out, number);
+  pack(out, Value());
+  for (const std::string& packed : seen_) out += packed;
+}
+
+DistinctValues DistinctValues::restore(std::string_view bytes) {
+  DistinctValues restored;
+  bool spelt = false;
+  for (ByteReader in(bytes); !in.empty();) {
+    const Value value = in.value();
+    if (value.is_null()) {
+      spelt = true;
+    } else if (value.is_number() && !spelt) {
+      restored.unspelt_.push_back(value);
+    } else {
+      restored.add(value);
+    }
+  }
+  return restored;
+}
+
+}  // namespace storm

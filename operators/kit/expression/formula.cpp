@@ -1,0 +1,235 @@
+#include "operators/kit/expression/formula.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "engine/base/text.h"
+#include "operators/kit/expression/comparisons.h"
+#include "operators/kit/expression/untyped_comparison.h"
+#include "operators/kit/lua/code.h"
+#include "operators/kit/lua/sandbox.h"
+#include "operators/kit/types/untyped.h"
+
+namespace storm::lua {
+namespace {
+
+using Type = Token::Type;
+
+/// Lua allows a function 200 locals.
+constexpr size_t kMostParameters = 150;
+
+/// What an operand of a comparison is known to be.
+enum class Known : uint8_t { Nothing, Number, UntypedText, TypedText, OtherConstant };
+
+/// Turns the fields that code names into the parameters of a function.
+class Binder {
+ public:
+  Binder(const Code& code, std::span<const Field> fields, Diagnostics& diagnostics)
+      : code_(code), tokens_(code.tokens()), fields_(fields), diagnostics_(diagnostics) {
+    for (const Field& field : fields) names_.push_back(field.name);
+    for (size_t i = 0; i < tokens_.size(); ++i) pieces_.emplace_back(tokens_[i].text);
+  }
+
+  Formula bind(std::string label) {
+    formula_.label = std::move(label);
+    if (const std::optional<Mistake> mistake = code_.syntax_error()) {
+      diagnostics_.error(code_.place(mistake->offset), mistake->message,
+                         advise_on_odd_field(mistake->offset).value_or(mistake->hint));
+      return formula_;
+    }
+    globals_ = code_.globals();
+    for (size_t i = 0; i < tokens_.size(); ++i) {
+      formula_.varies = formula_.varies || tokens_[i].text == "random";
+      if (tokens_.is_variable(i) && globals_.contains(std::string(tokens_[i].text))) bind_variable(i);
+    }
+    if (parameters_.size() > kMostParameters) {
+      diagnostics_.error(code_.place(0),
+                         fmt::format("this uses more than the limit of {} fields", kMostParameters));
+    }
+    for (const Comparison& comparison : find_comparisons(tokens_)) bind_comparison(comparison);
+    formula_.chunk = chunk();
+    return formula_;
+  }
+
+ private:
+  void bind_variable(size_t at) {
+    const Token token = tokens_[at];
+    const Token next = tokens_[at + 1];
+    const std::string name(token.text);
+    const bool in_library = std::ranges::count(library_names(), name) > 0;
+    const auto field = std::ranges::find(names_.rbegin(), names_.rend(), name);
+    if (name == "t" && bind_member(at)) return;
+    if (field != names_.rend()) {
+      // No field can be called or has members, so `type(x)` and `math.pi` still mean the library's.
+      if (in_library && (next.text == "(" || next.text == ".")) return replace(at, at, "_ENV." + name);
+      return use(static_cast<size_t>(names_.rend() - field) - 1, name, at, at);
+    }
+    if (in_library) return;
+    if (code_.form() == Code::Form::Statements && code_.assigns(name)) {
+      formula_.varies = true;
+      return;
+    }
+    globals_.erase(name);
+    // What is left of an odd field's name would only be reported as another unknown one.
+    if (token.offset < reported_until_) return;
+    diagnostics_.error(code_.place(token.offset),
+                       fmt::format("unknown name {} in {}", quote(name), formula_.label),
+                       advise_on_odd_field(token.offset).value_or(advise_on_name(name, names_)));
+  }
+
+  /// Binds `t.name` or `t["name"]`, if that is what starts here.
+  bool bind_member(size_t at) {
+    const Token key = tokens_[at + 2];
+    const bool indexed =
+        tokens_[at + 1].text == "[" && key.type == Type::String && tokens_[at + 3].text == "]";
+    if (!indexed && tokens_[at + 1].text != ".") return false;
+    const std::string name = indexed ? value_of_string(key.text) : std::string(key.text);
+    const auto position = static_cast<size_t>(std::ranges::find(names_, name) - names_.begin());
+    if (position == names_.size()) {
+      diagnostics_.error(code_.place(key.offset),
+                         fmt::format("unknown field {} in {}", quote(name), formula_.label),
+                         suggest(name, names_));
+      return true;
+    }
+    const size_t last = at + (indexed ? 3 : 2);
+    const std::string parameter = fmt::format("field_{}_", position + 1);
+    replace(at, last, parameter);
+    use(position, parameter, at, last);
+    return true;
+  }
+
+  static std::string value_of_string(std::string_view literal) {
+    const State lua(luaL_newstate(), lua_close);
+    luaL_dostring(lua.get(), fmt::format("return {}", literal).c_str());
+    return lua_tostring(lua.get(), -1);
+  }
+
+  /// The tokens from `first` to `last` stand for a field.
+  void use(size_t position, const std::string& parameter, size_t first, size_t last) {
+    if (std::ranges::count(parameters_, parameter) == 0) {
+      parameters_.push_back(parameter);
+      formula_.parameters.push_back(position);
+    }
+    const Field& field = fields_[position];
+    if (first == 0 && last + 1 == tokens_.size()) formula_.type = field.type;
+    fields_at_[{first, last + 1}] = &field;
+  }
+
+  Known known_of(size_t first, size_t end) const {
+    if (const auto field = fields_at_.find({first, end}); field != fields_at_.end()) {
+      const FieldType type = field->second->type;
+      if (holds_text(type)) return holds_typed_text(type) ? Known::TypedText : Known::UntypedText;
+      return holds_numbers(type) ? Known::Number : Known::Nothing;
+    }
+    const Token token = tokens_[first];
+    if (end == first + 1 && token.type == Type::String) {
+      const std::string text = value_of_string(token.text);
+      return spells_number(Value::of_text(text)) ? Known::UntypedText : Known::OtherConstant;
+    }
+    if (end == first + 1 && token.is_one_of({"nil", "true", "false"})) return Known::OtherConstant;
+    if (token.text == "(" && tokens_[end - 1].text == ")" && fields_at_.contains({first + 1, end - 1}))
+      return known_of(first + 1, end - 1);
+    // Without calls and the like, only a calculation has a numeral or an operator in it.
+    bool calculates = false;
+    for (size_t i = first; i < end; ++i) {
+      if (tokens_[i].is_one_of({"(", "[", "{", "..", "not", "function"}) || tokens_[i].compares())
+        return Known::Nothing;
+      calculates = calculates || tokens_[i].type == Type::Number || tokens_[i].calculates();
+    }
+    return calculates ? Known::Number : Known::Nothing;
+  }
+
+  /// Makes it a call, unless Lua's own result is sure to be the same.
+  void bind_comparison(const Comparison& comparison) {
+    const auto [first, sign, end] = comparison;
+    const Known left = known_of(first, sign);
+    const Known right = known_of(sign + 1, end);
+    const auto either_is = [&](Known known) { return left == known || right == known; };
+    if (either_is(Known::TypedText) && either_is(Known::Number))
+      warn_of_typed_text(left == Known::TypedText ? first : sign + 1);
+    const bool text_identity =
+        tokens_[sign].is_one_of({"==", "~="}) && left == Known::UntypedText && right == left;
+    if (either_is(Known::TypedText) || either_is(Known::OtherConstant) || text_identity ||
+        (left == Known::Number && right == Known::Number))
+      return;
+    const auto* const call =
+        std::ranges::find(untyped_comparisons(), tokens_[sign].text, &UntypedComparison::sign);
+    pieces_[first].insert(0, fmt::format(" {}(", call->name));
+    pieces_[sign] = ", ";
+    // The brackets keep a call that gives no value from leaving an argument out.
+    pieces_[sign + 1].insert(0, "(");
+    pieces_[end - 1] += "))";
+  }
+
+  void warn_of_typed_text(size_t at) {
+    const Field& field = *fields_at_.lower_bound({at, at})->second;
+    diagnostics_.warn(code_.place(tokens_[at].offset),
+                      fmt::format("{} is text, which never equals a number and cannot be ordered with one",
+                                  quote(field.name)),
+                      "convert it with tonumber(), or give it another type with \"types\" where it is read");
+  }
+
+  void replace(size_t first, size_t last, const std::string& text) {
+    for (size_t i = first; i <= last; ++i) pieces_[i] = i == first ? text + " " : "";
+  }
+
+  /// With its lines numbered as they were.
+  std::string chunk() const {
+    std::vector<std::string> calls;
+    for (const UntypedComparison& comparison : untyped_comparisons()) calls.emplace_back(comparison.name);
+    std::string code;
+    for (size_t i = 0, copied = 0; i < tokens_.size(); copied = tokens_[i++].end())
+      code.append(code_.text(), copied, tokens_[i].offset - copied).append(pieces_[i]);
+    return fmt::format("local {} = ...; {}", join(calls), as_function(code, code_.form(), parameters_));
+  }
+
+  /// If a field whose name is no identifier was written around this offset as if it were one, says how to.
+  std::optional<std::string> advise_on_odd_field(size_t offset) {
+    for (const std::string& name : names_) {
+      const size_t start = code_.text().rfind(name, offset);
+      if (is_identifier(name) || start == std::string::npos || offset >= start + name.size()) continue;
+      reported_until_ = start + name.size();
+      return fmt::format("write this field as t[{}]", quote(name));
+    }
+    return std::nullopt;
+  }
+
+  const Code& code_;
+  const Tokens& tokens_;
+  std::span<const Field> fields_;
+  Diagnostics& diagnostics_;
+  std::vector<std::string> names_;
+  /// Those that have not been reported.
+  std::set<std::string> globals_;
+  size_t reported_until_ = 0;
+  std::vector<std::string> parameters_;
+  /// By the first of the tokens that stand for it, and their end.
+  std::map<std::pair<size_t, size_t>, const Field*> fields_at_;
+  /// By token: what is to be compiled in its place.
+  std::vector<std::string> pieces_;
+  Formula formula_;
+};
+
+}  // namespace
+
+Formula check_expression(const Node& code, std::string label, std::span<const Field> fields,
+                         Diagnostics& diagnostics) {
+  return Binder(Code(code, Code::Form::Expression), fields, diagnostics).bind(std::move(label));
+}
+
+Formula check_function_body(const Node& code, std::string label, std::span<const Field> fields,
+                            Diagnostics& diagnostics) {
+  const Code body(code, Code::Form::Statements);
+  bool returns = false;
+  for (size_t i = 0; i < body.tokens().size(); ++i) returns = returns || body.tokens()[i].text == "return";
+  const bool compiles = !body.syntax_error();
+  const bool is_expression = !Code(code, Code::Form::Expression).syntax_error();
+  if (is_expression || (!returns && !compiles))
+    return check_expression(code, std::move(label), fields, diagnostics);
+  if (!returns) diagnostics.error(code.place, label + " never returns a result", "end it with: return …");
+  return Binder(body, fields, diagnostics).bind(std::move(label));
+}
+
+}  // namespace storm::lua

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <memory>
+
+#include "engine/api/operator.h"
+#include "operators/kit/files/part_reader.h"
+
+namespace storm {
+
+/// A spout that reads its share of the component's files in turn, and can go on from a checkpoint.
+class FileReader : public Spout {
+ public:
+  Work run(Source& source, Output& out) final { return read_parts(first_pass_, source, out); }
+
+  void allow_deferring() final { first_pass_ = PartReader::Pass::Deferring; }
+  bool has_deferred() const final { return has_deferred_; }
+  Work run_deferred(Source& source, Output& out) final {
+    return read_parts(PartReader::Pass::Deferred, source, out);
+  }
+
+  void save(StateWriter& state) override { input_->save(context_.task_index(), state); }
+  void restore(StateReader& state, bool ended) override {
+    input_->restore(context_.task_index(), state, ended);
+  }
+
+ protected:
+  FileReader(Context& context, const std::string& encoding, ReaderInput::Cut cut)
+      : context_(context), input_(context.setup().shared<ReaderInput>(context, encoding, cut)) {}
+
+  const std::string& encoding() const { return input_->encoding(); }
+
+  Context& context_;
+
+ private:
+  /// Catches up, and then emits to the part's end, noting its position before every pause.
+  virtual Work read(PartReader& part, Source& source, Output& out) = 0;
+
+  Work read_parts(PartReader::Pass pass, Source& source, Output& out) {
+    for (std::span parts = input_->parts_of(context_.task_index()); !parts.empty();
+         parts = parts.subspan(1)) {
+      if (parts.front().at.done) continue;
+      PartReader part(*input_, parts, pass, source, context_);
+      co_await read(part, source, out);
+      has_deferred_ = has_deferred_ || part.has_deferred();
+    }
+  }
+
+  std::shared_ptr<ReaderInput> input_;
+  PartReader::Pass first_pass_ = PartReader::Pass::Only;
+  bool has_deferred_ = false;
+};
+
+}  // namespace storm

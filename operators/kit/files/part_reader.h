@@ -1,0 +1,55 @@
+#pragma once
+
+#include <span>
+
+#include "operators/kit/files/chunk_reader.h"
+#include "operators/kit/files/reader_input.h"
+
+namespace storm {
+
+/// A part while it is read: its text, the numbers of its lines, and its position for checkpoints.
+class PartReader {
+ public:
+  enum class LineEnds : uint8_t { Lf, LfOrCr };
+  /// A last line with no line end may be left to a second pass: see Spout::allow_deferring.
+  enum class Pass : uint8_t { Only, Deferring, Deferred };
+
+  /// Opens the first of the parts that a task has left, at its beginning, and begins it in `source`.
+  PartReader(const ReaderInput& input, std::span<InputPart> parts, Pass pass, Source& source,
+             Context& context);
+
+  /// Decompressed, and as UTF-8 that is not yet validated.
+  ChunkReader& chunks() { return chunks_; }
+  /// Whether its text has ended and all of it is to be emitted, with or without a line end.
+  bool is_complete() const { return chunks_.ended() && !defers_; }
+  /// Once it has been read.
+  bool has_deferred() const { return defers_ && !chunks_.text().empty(); }
+
+  /// Passes over what earlier runs have emitted. If their last line has grown since, its rest is a bad
+  /// record.
+  Work catch_up(LineEnds ends);
+  /// All that has been consumed has been emitted. Only after `catch_up`.
+  void note_position();
+
+ private:
+  ChunkReader open_at(uint64_t offset) const;
+  /// The source's next record is the line behind so many of the part.
+  void number_after(uint64_t lines);
+  bool is_within_line(LineEnds ends) const;
+  void drop_rest_of_line(LineEnds ends);
+
+  const ReaderInput& input_;
+  InputPart& part_;
+  bool more_follow_;
+  bool defers_;
+  /// Null if its bytes have been counted before.
+  ReadProgress* progress_;
+  Source& source_;
+  Context& context_;
+  ChunkReader chunks_;
+  /// At the last `number_after`: the lines of the part, and the records of the source.
+  uint64_t lines_before_ = 0;
+  uint64_t taken_before_ = 0;
+};
+
+}  // namespace storm

@@ -1,0 +1,244 @@
+#include "operators/kit/formats/csv_rows.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/base/errors.h"
+#include "engine/base/text.h"
+#include "operators/kit/files/converters.h"
+
+namespace storm {
+namespace {
+
+using Found = CsvSplitter::Found;
+
+constexpr size_t kMostBlockCells = 4096;
+constexpr std::string_view kIfQuotesAreText = "if the quotes in this file are plain text, set `quote: none`";
+
+Value value_of(std::string_view cell, std::string_view whole_text) {
+  const bool has_room = whole_text.end() - cell.begin() >= std::ptrdiff_t{sizeof(Value)};
+  return has_room ? Value::of_padded_text(cell.data(), cell.size()) : Value::of_text(cell);
+}
+
+BadRecord bad_quotes(Found fault, std::string_view row, Origin origin, const CsvDialect& dialect) {
+  const std::string_view cause = fault == Found::UnclosedQuote
+                                     ? "a quote is never closed"
+                                     : "a quote is not closed at the end of its cell";
+  const bool seems_escaped = !dialect.backslash_escapes && row.find("\\\"") != std::string_view::npos;
+  return {origin, std::string(row), fmt::format("{}: {}", cause, quote(row)),
+          seems_escaped ? "if a backslash escapes a quote in this file, set `escape: backslash`"
+                        : fmt::format("put quotes around the whole cell and double those inside it; {}",
+                                      kIfQuotesAreText)};
+}
+
+/// Whether each line of the row that is not blank would be a row by itself, if the quotes that hold its line
+/// ends were plain text.
+bool spans_whole_rows(std::span<const CsvCell> cells, const CsvLayout& layout) {
+  // Of the line so far: its cells, and how many there are up to the last that is not blank.
+  size_t count = 0;
+  size_t filled = 0;
+  bool whole = true;
+  bool spans = false;
+  const auto add_cell = [&](bool blank) {
+    ++count;
+    if (!blank) filled = count;
+  };
+  const auto end_line = [&] {
+    whole = whole && (filled == 0 || (count >= layout.named_cells && filled <= layout.width));
+    count = filled = 0;
+  };
+  for (const CsvCell& cell : cells) {
+    if (cell.quoting == CsvCell::Quoting::None || cell.text.find_first_of("\r\n") == std::string_view::npos) {
+      add_cell(trim(cell.text).empty());
+      continue;
+    }
+    spans = true;
+    // Its first and its last piece each have a quote.
+    bool blank = false;
+    bool in_comment = false;
+    for (size_t i = 0; whole && i < cell.text.size(); ++i) {
+      const char c = cell.text[i];
+      const bool ends_line = c == '\r' || c == '\n';
+      if (!ends_line && c != layout.dialect.delimiter) {
+        blank = blank && is_space(c);
+        continue;
+      }
+      if (!in_comment) add_cell(blank);
+      blank = true;
+      if (!ends_line) continue;
+      end_line();
+      in_comment = layout.dialect.is_comment(cell.text.substr(i + 1));
+    }
+    add_cell(false);
+  }
+  end_line();
+  return spans && whole;
+}
+
+[[noreturn]] void refuse_spanned_rows(const std::string& place, size_t lines) {
+  throw RunError(
+      fmt::format("{}: a cell in quotes spans {} lines that would each be a whole row; {}, and if this "
+                  "is one cell, `quote: double`",
+                  place, lines, kIfQuotesAreText));
+}
+
+}  // namespace
+
+void refuse_long_csv_row(const Source& source, Origin origin) {
+  throw RunError(
+      fmt::format("{}: the row is longer than the limit of {} for a field or a row; is a quote left open?",
+                  source.place(origin.position()), format_size(CsvSplitter::kMostRowBytes)));
+}
+
+CsvRows::CsvRows(CsvLayout layout, bool ignores_extra_cells, TypedRows rows, std::string encoding,
+                 Context& context)
+    : layout_(std::move(layout)),
+      ignores_extra_cells_(ignores_extra_cells),
+      rows_(std::move(rows)),
+      encoding_(std::move(encoding)),
+      context_(context) {
+  const size_t block_rows = std::clamp<size_t>(kMostBlockCells / layout_.width, 1, TypedRows::kMostRows);
+  ends_.resize(block_rows * (layout_.width + 1));
+}
+
+size_t CsvRows::emit(std::string_view text, bool complete, Source& source, Emitter& stream) {
+  text_ = text;
+  first_ = source.take(0);
+  line_ = 0;
+  const bool all_utf8 = is_utf8(complete ? text : text.substr(0, text.find_last_of("\r\n") + 1));
+  const CsvDialect& dialect = layout_.dialect;
+  const bool may_be_simple = all_utf8 && text.size() <= CsvSplitter::kMostRowBytes && !layout_.spaced &&
+                             !dialect.has_escapes({text});
+  CsvSplitter splitter(text, dialect, complete);
+  for (Found found = Found::Row; found != Found::Nothing;) {
+    while (may_be_simple && emit_simple_rows(splitter, stream)) {
+    }
+    // The rows behind one that is not simple are likely no simpler.
+    for (size_t i = 0; i < TypedRows::kMostRows && (found = splitter.next()) != Found::Nothing; ++i) {
+      if (splitter.row().size() > CsvSplitter::kMostRowBytes) refuse_long_csv_row(source, first_.plus(line_));
+      if (splitter.cells().size() > CsvSplitter::kMostCells)
+        refuse_wide_csv_row(source.place(first_.plus(line_).position()));
+      if (splitter.lines() > 1 && dialect.quote == CsvDialect::Quote::Presumed &&
+          spans_whole_rows(splitter.cells(), layout_))
+        refuse_spanned_rows(source.place(first_.plus(line_).position()), splitter.lines());
+      if (found != Found::Comment) take_row(splitter, found, all_utf8, stream);
+      line_ += static_cast<uint32_t>(splitter.lines());
+    }
+    rows_.emit(stream, first_);
+  }
+  source.take(line_);
+  totals_.see(text.substr(0, splitter.used()), first_, line_, dialect);
+  return splitter.used();
+}
+
+inline bool CsvRows::is_plainly_data(std::string_view simple_row) const {
+  const auto is_filler = [&](char c) { return c == layout_.dialect.delimiter || is_space(c); };
+  if (simple_row.empty() || simple_row.starts_with(kByteOrderMark)) return false;
+  if (is_filler(simple_row[0])) return !std::ranges::all_of(simple_row, is_filler);
+  return simple_row[0] != layout_.header[0] || simple_row != layout_.header;
+}
+
+bool CsvRows::emit_simple_rows(CsvSplitter& splitter, Emitter& stream) {
+  const size_t start = splitter.used();
+  const size_t stride = layout_.width + 1;
+  const size_t count = splitter.next_simple_rows(layout_.width, ends_);
+  const std::string_view text = text_;
+  const uint32_t* const ends = ends_.data();
+  const auto between = [&](uint32_t before, uint32_t end) {
+    return std::string_view(text.data() + uint32_t{before + 1}, text.data() + end);
+  };
+  bool sound = count > 0;
+  for (size_t row = 0; sound && row < count; ++row) {
+    sound = is_plainly_data(between(ends[row * stride], ends[row * stride + stride - 1]));
+  }
+  for (size_t row = 0; sound && !layout_.dialect.comment.empty() && row < count; ++row) {
+    sound = !layout_.dialect.is_comment(between(ends[row * stride], ends[row * stride + stride - 1]));
+  }
+  for (size_t cell = layout_.named_cells; !ignores_extra_cells_ && cell < layout_.width; ++cell) {
+    for (size_t at = cell; sound && at < count * stride; at += stride) {
+      sound = ends[at] + 1 == ends[at + 1] || trim(between(ends[at], ends[at + 1])).empty();
+    }
+  }
+  const std::span<Value> values = rows_.next_rows(count);
+  const size_t width = layout_.columns.size();
+  for (size_t field = 0; field < width; ++field) {
+    for (size_t row = 0, cell = layout_.columns[field]; row < count; ++row, cell += stride) {
+      values[row * width + field] = value_of(between(ends[cell], ends[cell + 1]), text);
+    }
+  }
+  if (!sound || !rows_.keep_all(count, line_, stream.text())) {
+    splitter.go_back_to(start);
+    return false;
+  }
+  line_ += static_cast<uint32_t>(count);
+  rows_.emit(stream, first_);
+  return true;
+}
+
+void CsvRows::take_row(const CsvSplitter& splitter, Found found, bool known_utf8, Emitter& stream) {
+  const std::string_view row = splitter.row();
+  const Origin origin = first_.plus(line_);
+  if (!known_utf8 && !is_utf8(row)) {
+    context_.reject(undecodable(origin, row, encoding_));
+  } else if (found != Found::Row) {
+    context_.reject(bad_quotes(found, row, origin, layout_.dialect));
+  } else if (proves_data(splitter, origin)) {
+    read_cells(splitter.cells(), stream.text());
+    if (!rows_.keep(line_, stream.text())) context_.reject(rows_.misfit(origin, row));
+  }
+}
+
+bool CsvRows::proves_data(const CsvSplitter& splitter, Origin origin) {
+  const std::span<const CsvCell> cells = splitter.cells();
+  if (are_blank(cells)) return false;
+  const std::string_view row = without_byte_order_mark(splitter.row());
+  // In a file of one column, the column's name may well be a value too.
+  if (row == layout_.header && cells.size() > 1) {
+    context_.note("header", context_.place_of(origin) + "passing over a repeat of the header");
+    return false;
+  }
+  if (cells.size() >= layout_.least_cells && !has_extra(cells, layout_.named_cells)) return true;
+  context_.reject(wrong_width(splitter, origin));
+  return false;
+}
+
+inline bool CsvRows::has_extra(std::span<const CsvCell> cells, size_t from) const {
+  return cells.size() > from && !ignores_extra_cells_ && !are_blank(cells.subspan(from));
+}
+
+BadRecord CsvRows::wrong_width(const CsvSplitter& splitter, Origin origin) const {
+  const std::span<const CsvCell> cells = splitter.cells();
+  const std::string row = quote(without_byte_order_mark(splitter.row()));
+  const auto instead_of = [&](size_t width) {
+    return fmt::format("the row has {} instead of {}: {}", count_of(cells.size(), "cell"), width, row);
+  };
+  BadRecord bad{origin, std::string(splitter.row())};
+  if (cells.size() < layout_.least_cells) {
+    bad.cause = instead_of(layout_.least_cells);
+    CsvDialect unquoted = layout_.dialect;
+    unquoted.quote = CsvDialect::Quote::None;
+    CsvSplitter again(splitter.row(), unquoted, true);
+    if (again.next() == Found::Row && again.cells().size() == layout_.width) bad.remedy = kIfQuotesAreText;
+    return bad;
+  }
+  bad.cause = has_extra(cells, layout_.width) ? instead_of(layout_.width)
+                                              : "the row has a cell under a last column with no name: " + row;
+  bad.remedy =
+      fmt::format("put quotes around a cell that holds {}; leave out such cells with `extra-cells: ignore`",
+                  quote({&layout_.dialect.delimiter, 1}));
+  return bad;
+}
+
+void CsvRows::read_cells(std::span<const CsvCell> cells, TextStore& store) {
+  const bool trims = layout_.spaced && are_spaced(cells);
+  Value* value = rows_.next().data();
+  for (const size_t column : layout_.columns) {
+    CsvCell cell = cells[column];
+    if (trims && cell.quoting == CsvCell::Quoting::None) cell.text = trim(cell.text);
+    *value++ = layout_.dialect.has_escapes(cell) ? store.keep(layout_.dialect.unescaped(cell))
+                                                 : value_of(cell.text, text_);
+  }
+}
+
+}  // namespace storm

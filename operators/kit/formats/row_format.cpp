@@ -1,0 +1,161 @@
+#include "operators/kit/formats/row_format.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/base/text.h"
+#include "operators/kit/formats/decimals.h"
+#include "operators/kit/types/untyped.h"
+
+namespace storm {
+namespace {
+
+/// Appends the text, calling `escape` in place of each character that `needs_escape`.
+template <typename Test, typename Escape>
+void append_escaped(std::string& out, std::string_view text, Test needs_escape, Escape escape) {
+  while (true) {
+    const auto plain = static_cast<size_t>(std::ranges::find_if(text, needs_escape) - text.begin());
+    out += text.substr(0, plain);
+    if (plain == text.size()) return;
+    escape(text[plain]);
+    text.remove_prefix(plain + 1);
+  }
+}
+
+char escape_letter(char c) {
+  if (c == '\t') return 't';
+  if (c == '\n') return 'n';
+  return c == '\r' ? 'r' : c;
+}
+
+void append_tsv(std::string& out, std::string_view text) {
+  append_escaped(
+      out, text, [](char c) { return c == '\t' || c == '\n' || c == '\r' || c == '\\'; },
+      [&](char c) { out += {'\\', escape_letter(c)}; });
+}
+
+void append_json(std::string& out, std::string_view text) {
+  out += '"';
+  append_escaped(
+      out, text, [](char c) { return static_cast<uint8_t>(c) < ' ' || c == '"' || c == '\\'; },
+      [&](char c) {
+        const char letter = escape_letter(c);
+        out += letter < ' ' ? fmt::format("\\u{:04x}", int{c}) : std::string{'\\', letter};
+      });
+  out += '"';
+}
+
+/// Whether a spreadsheet would run this text.
+bool looks_like_formula(std::string_view text) {
+  return !text.empty() && std::string_view("=+-@\t\r").find(text.front()) != std::string_view::npos &&
+         !parse_number(text);
+}
+
+void append_csv(std::string& out, std::string_view text, bool raw) {
+  const bool quoted =
+      std::ranges::any_of(text, [](char c) { return c == ',' || c == '"' || c == '\n' || c == '\r'; });
+  if (quoted) out += '"';
+  if (!raw && looks_like_formula(text)) out += '\'';
+  append_escaped(out, text, [](char c) { return c == '"'; }, [&](char /*quote*/) { out += "\"\""; });
+  if (quoted) out += '"';
+}
+
+bool is_rounded(const Value& value, const PrintedField& field) {
+  if (!field.decimals) return false;
+  if (value.is_number()) return std::isfinite(value.as_number());
+  return may_hold_untyped_text(field.type) && spells_number(value);
+}
+
+}  // namespace
+
+std::string format_time(int64_t milliseconds) {
+  using namespace std::chrono;
+  constexpr int64_t kYear0 = -62'167'219'200'000;
+  constexpr int64_t kYear10000 = 253'402'300'800'000;
+  if (milliseconds < kYear0 || milliseconds >= kYear10000) return std::to_string(milliseconds);
+  const sys_time<std::chrono::milliseconds> time{std::chrono::milliseconds(milliseconds)};
+  const year_month_day date(floor<days>(time));
+  const hh_mm_ss clock(time - floor<days>(time));
+  const auto fraction = clock.subseconds().count();
+  return fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}{}Z", int{date.year()}, unsigned{date.month()},
+                     unsigned{date.day()}, clock.hours().count(), clock.minutes().count(),
+                     clock.seconds().count(), fraction == 0 ? "" : fmt::format(".{:03}", fraction));
+}
+
+RowFormat::RowFormat(Format format, std::vector<PrintedField> fields, bool raw)
+    : format_(format), fields_(std::move(fields)), raw_(raw), tail_(format == Format::Json ? "}\n" : "\n") {
+  for (const PrintedField& field : fields_) {
+    std::string lead;
+    if (!leads_.empty()) lead += format == Format::Csv || format == Format::Json ? ',' : '\t';
+    if (format == Format::Json) {
+      if (leads_.empty()) lead += '{';
+      append_json(lead, field.name);
+      lead += ':';
+    }
+    leads_.push_back(std::move(lead));
+  }
+}
+
+std::string RowFormat::header() const {
+  std::string line;
+  if (format_ != Format::Table && format_ != Format::Csv) return line;
+  for (size_t i = 0; i < fields_.size(); ++i) {
+    line += leads_[i];
+    append_cell(line, Value::of_text(fields_[i].name), {});
+  }
+  return line + tail_;
+}
+
+void RowFormat::append(std::string& out, std::span<const Value* const> columns, size_t row) const {
+  const size_t start = out.size();
+  for (size_t i = 0; i < fields_.size(); ++i) {
+    for (const char c : leads_[i]) out += c;
+    append_cell(out, columns[i][row], fields_[i]);
+  }
+  // Readers of CSV pass over an empty line.
+  if (format_ == Format::Csv && out.size() == start) out += "\"\"";
+  for (const char c : tail_) out += c;
+}
+
+void RowFormat::append_cell(std::string& out, const Value& value, const PrintedField& field) const {
+  const bool for_people = format_ == Format::Table || format_ == Format::Csv;
+  const bool as_time = for_people && field.type == FieldType::Time && value.is_int();
+  const bool rounded = !as_time && is_rounded(value, field);
+  if (format_ == Format::Table) out += rounded || (value.is_number() && !as_time) ? '>' : '<';
+  if (rounded) {
+    append_with_decimals(out, unpadded(to_text(value)), *field.decimals);
+  } else if (value.is_text()) {
+    append_string(out, value.as_text());
+  } else if (format_ == Format::Json &&
+             (value.is_null() || (value.is_float() && !std::isfinite(value.as_float())))) {
+    out += "null";
+  } else if (as_time) {
+    out += format_time(value.as_int());
+  } else {
+    append_text(out, value);
+  }
+}
+
+void RowFormat::append_string(std::string& out, std::string_view text) const {
+  switch (format_) {
+    case Format::Table:
+      out += printable(text);
+      break;
+    case Format::Tsv:
+      append_tsv(out, text);
+      break;
+    case Format::Json:
+      append_json(out, text);
+      break;
+    case Format::Csv:
+      append_csv(out, text, raw_);
+      break;
+    case Format::Lines:
+      out += text;
+      break;
+  }
+}
+
+}  // namespace storm

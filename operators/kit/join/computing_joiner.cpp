@@ -1,0 +1,196 @@
+#include <fmt/core.h>
+
+#include "engine/base/text.h"
+#include "operators/kit/aggregation/compute_option.h"
+#include "operators/kit/join/joiner.h"
+#include "operators/kit/join/key_products.h"
+
+namespace storm {
+namespace {
+
+/// Positions are columns of the joined rows, where each side has its origin behind its fields.
+struct ComputingJoinerConfig {
+  std::vector<Computation> computations;
+  /// For each computation that has a field: the column with the origin of that.
+  std::vector<size_t> origins;
+  std::vector<size_t> key_columns;
+  /// By field of the joined rows.
+  std::vector<size_t> columns;
+};
+
+/// Feeds the aggregators a batch of joined rows at a time. Only the batch's last key can have more rows to
+/// come, so all before it are emitted and forgotten.
+class ComputingJoiner final : public Joiner {
+ public:
+  ComputingJoiner(const ComputingJoinerConfig& config, const JoinPlan& join, SpillStore& store,
+                  Context& context)
+      : config_(config),
+        context_(context),
+        computations_(computations_of_task(config.computations, context)),
+        products_(join, 1, store),
+        joined_(config.columns.size() + join.sides.size()),
+        columns_(joined_.width()) {
+    for (const Computation& computation : computations_) aggregators_.push_back(make_aggregator(computation));
+  }
+
+  Work join(KeyGroups& groups, std::span<const Value> bounds, Output& out) override {
+    bounds_ = bounds;
+    while (products_.fill(groups, joined_, out.stream().batch_rows(), &key_starts_)) {
+      absorb(out.stream());
+      co_await Pause::yield();
+    }
+    absorb(out.stream());
+    emit_keys(out.stream());
+    co_await out.room();
+  }
+
+ private:
+  void absorb(Emitter& out) {
+    const size_t size = joined_.size();
+    std::vector<Value*> columns;
+    for (Buffer<Value>& column : columns_) {
+      column.resize(size);
+      columns.push_back(column.data());
+    }
+    TextStore text;
+    joined_.move_to(columns, text);
+    survey_orders();
+    const size_t last_start = key_starts_.empty() ? size : key_starts_.back();
+    aggregate(0, last_start);
+    if (last_start < size) emit_keys(out);
+    aggregate(last_start, size);
+    key_starts_.clear();
+  }
+
+  void survey_orders() {
+    for (size_t i = 0; i < computations_.size(); ++i) {
+      const Computation& computation = computations_[i];
+      if (!computation.order) continue;
+      computation.order->survey(columns_[computation.field->positions.front()], [&](size_t row) {
+        return context_.place_of(row_codec::origin_in(columns_[config_.origins[i]][row]));
+      });
+    }
+  }
+
+  void aggregate(size_t from, size_t to) {
+    std::vector<size_t> rows;
+    std::vector<uint32_t> ids;
+    auto next_start = std::ranges::lower_bound(key_starts_, from);
+    for (size_t row = from; row < to; ++row) {
+      if (next_start != key_starts_.end() && *next_start == row) {
+        ++next_start;
+        key_is_new_ = true;
+      }
+      if (reject_if_bad(row)) continue;
+      if (std::exchange(key_is_new_, false)) add_key(row);
+      rows.push_back(row);
+      ids.push_back(key_count_ - 1);
+    }
+    std::vector<Value> values;
+    for (size_t i = 0; i < aggregators_.size(); ++i) {
+      values.clear();
+      if (const std::optional<FieldRef>& field = computations_[i].field) {
+        for (const size_t row : rows) values.push_back(columns_[field->positions.front()][row]);
+      }
+      aggregators_[i]->resize(key_count_);
+      aggregators_[i]->add(values, ids);
+    }
+  }
+
+  bool reject_if_bad(size_t row) {
+    for (size_t i = 0; i < computations_.size(); ++i) {
+      const Computation& computation = computations_[i];
+      if (!computation.field) continue;
+      const auto cause = computation.objection(columns_[computation.field->positions.front()][row]);
+      if (!cause) continue;
+      std::vector<std::string> record;
+      record.reserve(config_.columns.size());
+      for (const size_t column : config_.columns) record.push_back(to_text(columns_[column][row]));
+      context_.reject(
+          {row_codec::origin_in(columns_[config_.origins[i]][row]), storm::join(record, "\t"), *cause});
+      return true;
+    }
+    return false;
+  }
+
+  void add_key(size_t row) {
+    for (const size_t column : config_.key_columns) keys_.push_back(key_text_.keep(columns_[column][row]));
+    ++key_count_;
+  }
+
+  void emit_keys(Emitter& out) {
+    const size_t width = config_.key_columns.size();
+    std::vector<Value> row;
+    for (uint32_t id = 0; id < key_count_; ++id) {
+      row.assign(bounds_.begin(), bounds_.end());
+      std::ranges::copy(std::span(keys_).subspan(id * width, width), std::back_inserter(row));
+      for (const std::unique_ptr<Aggregator>& aggregator : aggregators_)
+        row.push_back(aggregator->result(id));
+      out.emit(row);
+    }
+    for (const std::unique_ptr<Aggregator>& aggregator : aggregators_) aggregator->resize(0);
+    keys_.clear();
+    key_text_ = {};
+    key_count_ = 0;
+  }
+
+  const ComputingJoinerConfig& config_;
+  Context& context_;
+  std::vector<Computation> computations_;
+  std::span<const Value> bounds_;
+
+  KeyProducts products_;
+  JoinedRows joined_;
+  std::vector<size_t> key_starts_;
+  std::vector<Buffer<Value>> columns_;
+
+  std::vector<std::unique_ptr<Aggregator>> aggregators_;
+  /// The key columns of the first joined row of each key that the aggregators have.
+  std::vector<Value> keys_;
+  TextStore key_text_;
+  uint32_t key_count_ = 0;
+  bool key_is_new_ = false;
+};
+
+}  // namespace
+
+JoinerPlan plan_computing_joiner(const JoinPlan& join, const Planning& planning) {
+  const Schema joined{joined_fields(join, planning)};
+  JoinerPlan joiner{.needs_origins = true, .whole_keys = true};
+  ComputingJoinerConfig config;
+  std::vector<size_t> origin_columns;
+  for (size_t i = 0; i < join.sides.size(); ++i) {
+    const JoinSide& side = join.sides[i];
+    const size_t first = config.columns.size();
+    for (size_t field = 0; field < side.schema.size(); ++field) config.columns.push_back(first + field + i);
+    origin_columns.push_back(config.columns.back() + 1);
+    for (const size_t position : side.key) {
+      joiner.fields.push_back(joined.fields[first + position]);
+      config.key_columns.push_back(config.columns[first + position]);
+    }
+  }
+  if (planning.options().has("group-fields"))
+    rename_fields(joiner.fields, "group-fields", "one for each key column of each input", planning);
+
+  config.computations = plan_computations(planning, [&](const Node& name) {
+    const std::optional<size_t> found = joined.find(name.text);
+    if (!found) {
+      planning.diagnostics().error(name.place,
+                                   fmt::format("the joined rows have no field {}", quote(name.text)),
+                                   suggest(name.text, joined.names()));
+    }
+    return FieldRef{joined.fields[found.value_or(0)], {config.columns[found.value_or(0)]}};
+  });
+  for (const Computation& computation : config.computations) {
+    joiner.fields.push_back(computation.result);
+    const size_t column = computation.field ? computation.field->positions.front() : 0;
+    config.origins.push_back(*std::ranges::upper_bound(origin_columns, column));
+  }
+  joiner.make = [config](const JoinPlan& plan, std::span<const StreamSpec> /*streams*/, SpillStore& store,
+                         Context& context) {
+    return std::make_unique<ComputingJoiner>(config, plan, store, context);
+  };
+  return joiner;
+}
+
+}  // namespace storm

@@ -1,0 +1,41 @@
+#include "operators/kit/join/key_products.h"
+
+namespace storm {
+
+KeyProducts::KeyProducts(const JoinPlan& join, size_t extra_values, SpillStore& store)
+    : others_(join.sides.size() - 1) {
+  for (const JoinSide& side : join.sides)
+    row_codec::write_nulls(side.schema.size() + extra_values, nulls_.emplace_back(store));
+  first_null_.start(nulls_.front());
+}
+
+void KeyProducts::open(KeyGroups& groups) {
+  groups.gather();
+  for (size_t side = 1; side < nulls_.size(); ++side)
+    others_[side - 1].start(groups.has(side) ? groups.rows_of(side) : nulls_[side]);
+  in_key_ = true;
+}
+
+bool KeyProducts::fill(KeyGroups& groups, JoinedRows& joined, size_t batch_rows,
+                       std::vector<size_t>* key_starts) {
+  constexpr size_t kStepsBetweenPauses = 1 << 16;
+  for (size_t step = 0; step < kStepsBetweenPauses; ++step) {
+    if (!in_key_) {
+      if (joined.is_full(batch_rows)) return true;
+      if (!groups.next_key()) return false;
+      if (groups.lacks_required()) {
+        groups.skip();
+        continue;
+      }
+      open(groups);
+      if (key_starts != nullptr) key_starts->push_back(joined.size());
+    }
+    const Record& first = groups.has(0) ? groups.first_row() : first_null_.record();
+    if (!joined.add_product(first.payload(), std::span(others_), batch_rows)) return true;
+    if (groups.has(0)) groups.pop_first_row();
+    in_key_ = groups.has(0);
+  }
+  return true;
+}
+
+}  // namespace storm

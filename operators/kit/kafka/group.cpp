@@ -1,0 +1,113 @@
+#include "operators/kit/kafka/group.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "engine/base/text.h"
+
+namespace storm::kafka {
+namespace {
+
+/// Brokers forget an offset that has not been committed for some days.
+constexpr Duration kCommitRenewal = std::chrono::hours(1);
+
+}  // namespace
+
+Group::Group(std::string name, const Consumer& consumer, Share share, const Opening& opening,
+             const Surveyor& surveyor, std::vector<Position>& positions, Context& context)
+    : name_(std::move(name)),
+      consumer_(consumer),
+      share_(share),
+      opening_(opening),
+      surveyor_(surveyor),
+      positions_(positions),
+      context_(context) {}
+
+void Group::commit(std::span<const Position> positions) {
+  std::vector<Committed> offsets;
+  offsets.reserve(positions.size());
+  for (const Position& position : positions) offsets.push_back({position.next});
+  send(std::move(offsets));
+}
+
+void Group::send(std::vector<Committed> offsets) {
+  const std::scoped_lock lock(sending_);
+  if (offsets.empty() || (offsets == sent_ && SurveyClock::now() < sent_at_ + kCommitRenewal)) return;
+  try {
+    // Or each task in turn would wait for brokers that are known to be away.
+    if (surveyor_.hears_nothing()) throw RequestError(RD_KAFKA_RESP_ERR__TRANSPORT);
+    consumer_.commit(share_, offsets);
+    sent_ = std::move(offsets);
+    sent_at_ = SurveyClock::now();
+  } catch (const RequestError& error) {
+    const bool taken = error.code == RD_KAFKA_RESP_ERR_UNKNOWN_MEMBER_ID;
+    context_.warn("commit", fmt::format("cannot commit to the group {}: {}", quote(name_),
+                                        taken ? "other consumers have joined it" : error.what()));
+  }
+}
+
+template <typename Change>
+void Group::commit_notes(size_t lanes, Change change) {
+  std::vector<Committed> offsets;
+  {
+    const std::scoped_lock lock(notes_mutex_);
+    for (size_t lane = 0; lane < lanes; ++lane) {
+      change(lane, notes_[lane]);
+      offsets.push_back(notes_[lane].to_commit());
+    }
+  }
+  send(std::move(offsets));
+}
+
+WindowKeeper::Resumption Group::resume(std::span<const WindowedBolt> bolts) {
+  std::vector<Found> partitions;
+  partitions.reserve(opening_.extents.size());
+  for (size_t partition = 0; partition < opening_.extents.size(); ++partition)
+    partitions.push_back({opening_.extents[partition], opening_.committed[partition]});
+  for (size_t lane = 0; lane < positions_.size(); ++lane)
+    partitions[static_cast<size_t>(share_.partition_of(lane))].start = positions_[lane].next;
+  const std::vector<WindowNote> all =
+      resume_notes(partitions, bolts, to_milliseconds(context_.clock().epoch() + context_.now()));
+  for (size_t lane = 0; lane < positions_.size(); ++lane) {
+    notes_.push_back(all[static_cast<size_t>(share_.partition_of(lane))]);
+    positions_[lane].next = notes_.back().from;
+    positions_[lane].unseen = notes_.back().read;
+  }
+  blank_ = {.bolts = all.front().bolts, .written = all.front().written};
+  // However this run ends, the next can then tell that it is not the first.
+  commit_notes(notes_.size(), [](size_t /*lane*/, WindowNote& /*note*/) {});
+  const bool is_endless = std::ranges::count(positions_, Position::kEndless, &Position::end) > 0;
+  return {all.front().written, is_endless ? std::nullopt : std::optional(positions_.size())};
+}
+
+void Group::add_lane(Extent extent) {
+  if (!blank_) return;
+  const std::scoped_lock lock(notes_mutex_);
+  notes_.push_back(*blank_);
+  notes_.back().from = notes_.back().read = extent.first;
+}
+
+bool Group::is_behind() const {
+  for (size_t lane = 0; lane < share_.lanes_among(opening_.extents.size()); ++lane) {
+    const auto partition = static_cast<size_t>(share_.partition_of(lane));
+    if (opening_.committed[partition] && positions_[lane].next < opening_.extents[partition].end) return true;
+  }
+  return false;
+}
+
+void Group::commit_settled(StateReader& settled, StateReader& read, std::span<const WindowProgress> bolts) {
+  const std::vector<Position> earlier = Bookmark::read(settled).positions;
+  const std::vector<Position> latest = Bookmark::read(read).positions;
+  commit_notes(latest.size(), [&](size_t lane, WindowNote& note) {
+    note.settle(lane < earlier.size() ? earlier[lane].next : note.from, latest[lane].next, bolts);
+  });
+}
+
+void Group::commit_end(StateReader& read, std::span<const WindowProgress> bolts) {
+  const std::vector<Position> latest = Bookmark::read(read).positions;
+  commit_notes(latest.size(), [&](size_t lane, WindowNote& note) { note.end(latest[lane].next, bolts); });
+}
+
+}  // namespace storm::kafka

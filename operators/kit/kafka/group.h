@@ -1,0 +1,58 @@
+#pragma once
+
+#include <mutex>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/api/context.h"
+#include "operators/kit/kafka/bookmark.h"
+#include "operators/kit/kafka/opening.h"
+#include "operators/kit/kafka/surveyor.h"
+#include "operators/kit/kafka/window_note.h"
+
+namespace storm::kafka {
+
+/// Commits a task's partitions to its consumer group. A failure is only warned of: the next commit makes up
+/// for it, or else some messages are read again.
+class Group final : public WindowKeeper {
+ public:
+  /// The positions are the task's own, by lane, which `resume` moves back.
+  Group(std::string name, const Consumer& consumer, Share share, const Opening& opening,
+        const Surveyor& surveyor, std::vector<Position>& positions, Context& context);
+
+  /// For a run with a checkpoint, or with no windows. Any thread may call it.
+  void commit(std::span<const Position> positions);
+  /// Of a partition that the topic has gained.
+  void add_lane(Extent extent);
+  bool keeps_windows() const { return blank_.has_value(); }
+
+  Resumption resume(std::span<const WindowedBolt> bolts) override;
+  bool is_behind() const override;
+  void commit_settled(StateReader& settled, StateReader& read,
+                      std::span<const WindowProgress> bolts) override;
+  void commit_end(StateReader& read, std::span<const WindowProgress> bolts) override;
+
+ private:
+  /// Changes the note of each lane that has been read, and commits them.
+  template <typename Change>
+  void commit_notes(size_t lanes, Change change);
+  void send(std::vector<Committed> offsets);
+
+  std::string name_;
+  const Consumer& consumer_;
+  Share share_;
+  const Opening& opening_;
+  const Surveyor& surveyor_;
+  std::vector<Position>& positions_;
+  Context& context_;
+  /// What a new lane's note begins as. Set by `resume`.
+  std::optional<WindowNote> blank_;
+  std::mutex notes_mutex_;
+  std::vector<WindowNote> notes_;
+  std::mutex sending_;
+  std::vector<Committed> sent_;
+  SurveyClock::time_point sent_at_;
+};
+
+}  // namespace storm::kafka

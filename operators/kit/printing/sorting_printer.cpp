@@ -1,0 +1,97 @@
+#include <atomic>
+#include <mutex>
+#include <utility>
+
+#include "operators/kit/printing/printer_tasks.h"
+#include "operators/kit/printing/sorted_rows.h"
+
+namespace storm {
+namespace {
+
+class SortingPrinter final : public Bolt {
+ public:
+  struct Shared {
+    Shared(const PrinterConfig& config, Context& context)
+        : listing(open_listing(config, context)),
+          unfinished(context.task_count()),
+          rows(config, context.component_id()) {}
+
+    Listing listing;
+    std::atomic<size_t> unfinished;
+    std::mutex mutex;
+    SortedRows rows;
+    std::atomic<bool> holds_rows = false;
+  };
+
+  SortingPrinter(const PrinterConfig& config, Context& context)
+      : config_(config), context_(context), shared_(context.setup().shared<Shared>(config, context)) {}
+
+  Work process(Rows rows, Output& /*out*/) override {
+    const PrintedColumns columns(config_, rows, context_.task_index());
+    const std::scoped_lock lock(shared_->mutex);
+    shared_->rows.add(config_.inputs[rows.input()].layout, columns.all(), rows.size());
+    shared_->holds_rows = true;
+    return {};
+  }
+
+  Work finish(Output& /*out*/) override {
+    if (--shared_->unfinished > 0) co_return;
+    RunMerger& sorted = shared_->rows.sort();
+    while (print_some(sorted)) {
+      co_await shared_->listing.room();
+      co_await Pause::yield();
+    }
+    shared_->listing.finish();
+    const std::scoped_lock lock(shared_->mutex);
+    shared_->rows.clear();
+    shared_->holds_rows = false;
+  }
+
+  Work flush(Output& /*out*/) override {
+    if (context_.task_index() > 0 || !context_.settings().saves_state) return {};
+    const std::scoped_lock lock(shared_->mutex);
+    if (shared_->unfinished > 0) shared_->rows.consolidate();
+    return {};
+  }
+
+  bool holds_rows() const override { return shared_->holds_rows; }
+
+  void save(StateWriter& state) override {
+    if (context_.task_index() == 0) shared_->rows.save(state);
+  }
+
+  void restore(StateReader& state) override {
+    if (context_.task_index() == 0) shared_->holds_rows = shared_->rows.restore(state);
+  }
+
+ private:
+  /// False once there are no more.
+  bool print_some(RunMerger& sorted) {
+    constexpr size_t kBlockBytes = 128 * kKiB;
+    std::string lines;
+    size_t layout = 0;
+    SortedRows::Row row;
+    const auto has_more = [&] { return !sorted.empty() && printed_ != config_.limit; };
+    for (; lines.size() < kBlockBytes && has_more(); sorted.pop(), ++printed_) {
+      row.read(sorted.front().payload(), config_);
+      if (row.layout() != layout && !lines.empty()) shared_->listing.add(layout, std::exchange(lines, {}));
+      layout = row.layout();
+      shared_->listing.layout(layout).append(lines, row.columns(), 0);
+    }
+    if (!lines.empty()) shared_->listing.add(layout, std::move(lines));
+    return has_more();
+  }
+
+  const PrinterConfig& config_;
+  Context& context_;
+  std::shared_ptr<Shared> shared_;
+  size_t printed_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Bolt> make_sorting_printer(const PrinterConfig& config, Context& context) {
+  return std::make_unique<SortingPrinter>(config, context);
+}
+
+}  // namespace storm

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/api/context.h"
+#include "engine/api/output.h"
+#include "operators/kit/types/currencies.h"
+#include "operators/kit/types/numbers.h"
+#include "operators/kit/types/typing.h"
+
+namespace storm {
+
+/// Gathers a block of the rows that a parser reads, gives their fields their types, and emits them at once.
+class TypedRows {
+ public:
+  /// Between two emits: few enough to stay in the processor's nearest caches.
+  static constexpr size_t kMostRows = 256;
+
+  TypedRows(Typing typing, Currencies& currencies);
+
+  /// Where to put the next row's values as they were read. Long text must be kept by the stream's store.
+  std::span<Value> next() { return {values_.data() + size_ * width_, width_}; }
+
+  /// Types that row and keeps it under a label of the caller's. False if a value does not fit its type.
+  bool keep(uint32_t label, TextStore& store) {
+    const std::span<Value> row = next();
+    for (const auto& [position, type] : typed_) {
+      if (type == FieldType::Int && convert_short_digits(row[position])) continue;
+      if (!convert_field(position, store)) return false;
+    }
+    labels_[size_++] = label;
+    return true;
+  }
+
+  /// The same for `count` rows at once, row after row, with labels that count up. It must hold none before.
+  /// If one does not fit, none is kept.
+  std::span<Value> next_rows(size_t count) { return {values_.data(), count * width_}; }
+  bool keep_all(size_t count, uint32_t first_label, TextStore& store);
+
+  /// Why `keep` just gave false.
+  BadRecord misfit(Origin origin, std::string_view record);
+
+  /// Emit the rows, leaving none: as records whose labels count from `first`, or as made from the input
+  /// rows that their labels name, with the fields `kept` of those behind their own.
+  void emit(Emitter& stream, Origin first);
+  void emit(Emitter& stream, const Rows& input, std::span<const FieldRef> kept);
+
+ private:
+  bool convert_field(size_t position, TextStore& store);
+  /// Leaves a value that does not fit as it is.
+  bool convert_value(Value& value, size_t position, TextStore& store);
+  NewRows move_to(Emitter& stream);
+
+  Typing typing_;
+  Currencies* currencies_;
+  /// Of the last value that was converted, and by field what `currencies_` is known to say.
+  std::string currency_;
+  std::vector<std::string> settled_currencies_;
+  size_t width_;
+  std::vector<std::pair<size_t, FieldType>> typed_;
+  /// Row after row.
+  std::vector<Value> values_;
+  std::vector<uint32_t> labels_;
+  size_t size_ = 0;
+  size_t last_converted_ = 0;
+};
+
+}  // namespace storm

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/api/planning.h"
+#include "operators/kit/types/conversion.h"
+
+namespace storm {
+
+/// The options that every parser has: `types`, `time-format` and `year`.
+OptionSpec types_option();
+OptionSpec time_format_option();
+OptionSpec year_option();
+
+/// The fields that a parser makes, each with the type asked of it: Any if it is left as it was read.
+struct Typing {
+  std::vector<Field> fields;
+  Notation notation;
+
+  /// For the schema: a field that is left as it was read holds `as_read`.
+  std::vector<Field> declared(FieldType as_read) const;
+};
+
+/// Applies those options to the fields, reporting their mistakes.
+Typing plan_typing(const Planning& planning, std::vector<Field> fields);
+
+/// The option `fields`: names alone, or a map from each name to where it is found.
+struct FieldSources {
+  std::vector<Field> fields;
+  /// A scalar for each field.
+  std::vector<Node> sources;
+};
+FieldSources plan_field_sources(const Planning& planning);
+
+}  // namespace storm

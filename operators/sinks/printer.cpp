@@ -1,0 +1,173 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <set>
+
+#include "engine/api/registry.h"
+#include "engine/base/text.h"
+#include "operators/kit/printing/printer_config.h"
+
+namespace storm {
+namespace {
+
+constexpr int64_t kMostDecimals = 30;
+
+std::optional<Format> format_named(const std::string& name) {
+  const auto found = std::ranges::find(format_names(), name);
+  if (found == format_names().end()) return std::nullopt;
+  return static_cast<Format>(found - format_names().begin());
+}
+
+/// The format that a file's name promises, if any. It reports one that cannot be written.
+std::optional<Format> format_of_file(const Planning& planning, std::filesystem::path path) {
+  static const std::map<std::string, Format> kFormats = {{".json", Format::Json},   {".jsonl", Format::Json},
+                                                         {".ndjson", Format::Json}, {".csv", Format::Csv},
+                                                         {".tsv", Format::Tsv},     {".tab", Format::Tsv}};
+  static const std::set<std::string> kBinary = {".parquet", ".avro", ".xlsx", ".xls", ".ods"};
+  static const std::set<std::string> kArchives = {".zip", ".bz2", ".xz", ".lz4"};
+  const auto extension = [&] { return ascii_lower(path.extension().string()); };
+  if (extension() == ".gz" || extension() == ".zst") path.replace_extension();
+  if (kBinary.contains(extension())) {
+    planning.error(
+        "path", fmt::format("a printer writes text, so it cannot make a {} file", extension()),
+        extension() == ".parquet"
+            ? R"(write a .csv file, and then run: duckdb -c "COPY (FROM 'out.csv') TO 'out.parquet'")"
+            : "write a .csv or .jsonl file, and convert that");
+  } else if (kArchives.contains(extension())) {
+    planning.error("path", fmt::format("a printer cannot make a {} file", extension()),
+                   "end the name in .gz or .zst to compress it");
+  }
+  const auto found = kFormats.find(extension());
+  return found == kFormats.end() ? std::nullopt : std::optional(found->second);
+}
+
+/// Inputs with the same names share a layout, in whatever order they have them.
+void plan_layouts(const Planning& planning, PrinterConfig& config) {
+  for (const Input& input : planning.inputs()) {
+    const Schema& schema = input.schema;
+    const auto fits = [&](const std::vector<PrintedField>& layout) {
+      return layout.size() == schema.size() && std::ranges::all_of(layout, [&](const PrintedField& field) {
+               return schema.find(field.name).has_value();
+             });
+    };
+    const auto layout =
+        static_cast<size_t>(std::ranges::find_if(config.layouts, fits) - config.layouts.begin());
+    if (layout == config.layouts.size()) {
+      config.layouts.emplace_back();
+      for (const Field& field : schema.fields) config.layouts.back().push_back({field});
+    }
+    config.inputs.push_back({layout});
+    for (PrintedField& field : config.layouts[layout]) {
+      field.type = common_type(field.type, schema.fields[schema.find(field.name).value_or(0)].type);
+      config.inputs.back().positions.push_back(schema.find(field.name).value_or(0));
+    }
+    if (config.with_task && schema.find("task")) {
+      planning.error("with-task", fmt::format("{} already has a field \"task\"", quote(input.from)));
+    }
+  }
+  if (!config.with_task) return;
+  for (auto& layout : config.layouts) layout.insert(layout.begin(), {{"task", FieldType::Int}});
+}
+
+void plan_decimals(const Planning& planning, PrinterConfig& config) {
+  if (!planning.options().has("decimals")) return;
+  const Node& decimals = planning.options().node("decimals");
+  for (size_t i = 0; i < decimals.keys.size(); ++i) {
+    const std::string name = planning.field(decimals.keys[i]).name;
+    const auto places = planning.read().integer(decimals.items[i], "the number of places", 0, kMostDecimals);
+    for (auto& layout : config.layouts) {
+      const auto field = std::ranges::find(layout, name, &PrintedField::name);
+      if (field != layout.end()) field->decimals = places;
+    }
+  }
+}
+
+void plan_sort(const Planning& planning, PrinterConfig& config) {
+  if (!planning.options().has("sort")) return;
+  for (Node name : planning.options().node("sort").one_or_many()) {
+    const bool descending = name.text.starts_with('-') && !planning.main_input().schema.find(name.text);
+    if (descending) name.text.erase(0, 1);
+    const bool by_task = config.with_task && name.text == "task";
+    PrinterConfig::SortField& sorted = config.sort.emplace_back(
+        PrinterConfig::SortField{by_task ? FieldType::Int : planning.field(name).type,
+                                 descending ? Direction::Descending : Direction::Ascending});
+    for (const std::vector<PrintedField>& layout : config.layouts)
+      sorted.positions.push_back(
+          static_cast<size_t>(std::ranges::find(layout, name.text, &PrintedField::name) - layout.begin()));
+  }
+}
+
+SinkPlan plan_printer(const Planning& planning) {
+  const Options& options = planning.options();
+  PrinterConfig config{.format = format_named(options.optional_text("format").value_or("")),
+                       .limit = options.optional_count("limit"),
+                       .with_task = options.flag("with-task"),
+                       .raw = options.flag("raw")};
+  if (const auto path = options.optional_text("path"); path && path != "-") {
+    config.path = planning.path(*path);
+    const std::optional<Format> promised = format_of_file(planning, *path);
+    if (!config.format) config.format = promised;
+  }
+  plan_layouts(planning, config);
+  if (const auto obstacle = config.format == Format::Lines ? obstacle_to_lines(config) : std::nullopt)
+    planning.error("format", *obstacle, "keep one of them in a map before it, or use tsv");
+  plan_decimals(planning, config);
+  plan_sort(planning, config);
+  const auto shared = std::make_shared<const PrinterConfig>(config);
+  return {.make = [shared](Context& context) { return make_printer(*shared, context); },
+          .traits = {.keeps = config.sort.empty() && !config.limit ? Keeps::Nothing : Keeps::State,
+                     .depends_on = config.with_task                      ? DependsOn::TasksAndOrder
+                                   : config.limit && config.sort.empty() ? DependsOn::Order
+                                                                         : DependsOn::Nothing},
+          .destination = {config.path ? Destination::Kind::File : Destination::Kind::Stdout,
+                          config.path.value_or("")},
+          .awaited = config.sort.empty()
+                         ? AwaitedInputs()
+                         : planning.await_all(R"(leave out "sort"; a ranker can order each window)")};
+}
+
+}  // namespace
+
+OperatorSpec printer_operator() {
+  return {
+      .name = "printer",
+      .summary = "Prints rows as they come, or at the end when sorting.",
+      .options = {{.name = "format",
+                   .type = OptionType::Choice,
+                   .help = "By default that of the file's extension, or table on a terminal; else lines for "
+                           "one field and tsv for more.",
+                   .choices = format_names()},
+                  {.name = "path",
+                   .help = "A file to write in place of stdout. One that ends in .gz or .zst is compressed.",
+                   .may_change = true},
+                  {.name = "sort",
+                   .type = OptionType::Fields,
+                   .help =
+                       "The fields to sort by, with - before each descending one. Ties go by all fields."},
+                  {.name = "limit", .type = OptionType::Integer, .help = "Print only this many rows."},
+                  {.name = "decimals",
+                   .type = OptionType::Map,
+                   .help = "Fields, each with the places to round it to."},
+                  {.name = "with-task",
+                   .type = OptionType::Flag,
+                   .help = "Put the field task, the index of the printing task, first.",
+                   .fallback = "false"},
+                  {.name = "raw",
+                   .type = OptionType::Flag,
+                   .help = "In csv, put no ' before text that a spreadsheet would take for a formula.",
+                   .fallback = "false"}},
+      .example = R"(spouts:
+  - {id: prices, type: values, options: {fields: [item, price], rows: [[nut, 0.1], [bolt, 0.256]]}}
+bolts:
+  - id: print
+    type: printer
+    options: {format: csv, sort: [-price], decimals: {price: 2}}
+streams:
+  - {from: prices, to: print}
+)",
+      .plan = plan_printer};
+}
+
+}  // namespace storm

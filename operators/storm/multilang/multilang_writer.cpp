@@ -1,0 +1,108 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/config/node_json.h"
+#include "operators/storm/multilang/multilang.h"
+
+namespace storm::multilang {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+std::string framed(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\nend\n";
+}
+
+Json seconds_of(Duration period) {
+  using namespace std::chrono_literals;
+  return period % 1s == Duration() ? Json(period / 1s) : Json(to_seconds(period));
+}
+
+Json conf_of(const Introduction& introduction) {
+  const Wiring& wiring = introduction.wiring;
+  Json conf = {{"topology.name", wiring.topology},
+               {"topology.debug", false},
+               {"topology.message.timeout.secs", seconds_of(wiring.message_timeout)},
+               {"topology.subprocess.timeout.secs", seconds_of(wiring.subprocess_timeout)}};
+  for (const Node* layer : {&wiring.config, &introduction.config}) {
+    if (layer->is_map()) conf.update(json_of(*layer));
+  }
+  if (wiring.tick) conf["topology.tick.tuple.freq.secs"] = seconds_of(*wiring.tick);
+  return conf;
+}
+
+/// By the names of Storm's own types, among which partial-key is a custom grouping.
+Json grouping_of(const Wiring::Link& link) {
+  if (link.grouping == "fields" || link.grouping == "global")
+    return {{"type", "FIELDS"}, {"fields", link.grouping_fields}};
+  if (link.grouping == "custom" || link.grouping == "partial-key") return {{"type", "CUSTOM_SERIALIZED"}};
+  std::string type = link.grouping;
+  for (char& c : type) c = c == '-' ? '_' : static_cast<char>(c - 'a' + 'A');
+  return {{"type", type}};
+}
+
+Json context_of(const Introduction& introduction) {
+  const Wiring& wiring = introduction.wiring;
+  Json context = {{"taskid", wiring.tasks.at(introduction.component).first +
+                                 static_cast<TaskId>(introduction.task_index)},
+                  {"componentid", introduction.component},
+                  {"streams", Json::array()}};
+  for (const char* key : {"task->component", "stream->outputfields", "stream->target->grouping",
+                          "source->stream->grouping", "source->stream->fields"}) {
+    context[key] = Json::object();
+  }
+  for (const auto& [id, tasks] : wiring.tasks) {
+    for (TaskId task = tasks.first; tasks.contains(task); ++task)
+      context["task->component"][std::to_string(task)] = id;
+  }
+  for (const StreamSpec& stream : introduction.streams) {
+    context["streams"].push_back(stream.name);
+    context["stream->outputfields"][stream.name] = stream.schema.names();
+  }
+  for (const Wiring::Link& link : wiring.outputs)
+    context["stream->target->grouping"][link.stream][link.other] = grouping_of(link);
+  for (const Wiring::Link& link : wiring.inputs) {
+    context["source->stream->grouping"][link.other][link.stream] = grouping_of(link);
+    context["source->stream->fields"][link.other][link.stream] = link.fields;
+  }
+  return context;
+}
+
+std::string tuple_message(const std::string& id, const Json& component, std::string_view stream, TaskId task,
+                          const Json& values) {
+  return fmt::format("{{\"id\":\"{}\",\"comp\":{},\"stream\":{},\"task\":{},\"tuple\":{}}}\nend\n", id,
+                     component.dump(), Json(stream).dump(), task, values.dump());
+}
+
+}  // namespace
+
+std::string handshake(const Introduction& introduction) {
+  return framed({{"conf", conf_of(introduction)},
+                 {"pidDir", introduction.pid_folder},
+                 {"context", context_of(introduction)}});
+}
+
+std::string tuple(uint64_t number, const Wiring::Link& input, TaskId sender, const Rows& rows, size_t row) {
+  Json values = Json::array();
+  for (size_t field = 0; field < rows.width(); ++field) values.push_back(json_of(rows.column(field)[row]));
+  return tuple_message(std::to_string(number), input.other, input.stream, sender, values);
+}
+
+std::string tick(Duration period) {
+  return tuple_message("-1", "__system", "__tick", -1, Json::array({seconds_of(period)}));
+}
+
+std::string heartbeat() {
+  return tuple_message("-2", nullptr, "__heartbeat", -1, Json::array());
+}
+
+std::string task_ids(std::span<const TaskId> tasks) {
+  return framed(Json(std::vector(tasks.begin(), tasks.end())));
+}
+
+std::string command(std::string_view name, std::string_view id) {
+  return fmt::format("{{\"command\":\"{}\",\"id\":{}}}\nend\n", name, id);
+}
+
+}  // namespace storm::multilang

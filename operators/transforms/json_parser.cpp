@@ -1,0 +1,164 @@
+#include <fmt/core.h>
+#include <simdjson.h>
+
+#include <algorithm>
+
+#include "engine/api/registry.h"
+#include "engine/base/text.h"
+#include "operators/kit/formats/json_lines.h"
+#include "operators/kit/formats/json_path.h"
+#include "operators/kit/formats/json_value.h"
+#include "operators/kit/formats/parser_bolt.h"
+#include "operators/kit/formats/path_tally.h"
+
+namespace storm {
+namespace {
+
+using simdjson::dom::element;
+
+struct JsonParserConfig : ParserConfig {
+  std::vector<JsonPath> paths;
+};
+
+std::string explain(simdjson::error_code error) {
+  switch (error) {
+    case simdjson::DEPTH_ERROR:
+      return fmt::format("the JSON is nested deeper than the limit of {} levels", JsonLines::kMostDepth);
+    case simdjson::NUMBER_ERROR:
+      return "not valid JSON, as a number is malformed or too large for a float";
+    case simdjson::STRING_ERROR:
+      return "not valid JSON, as a string has a bad escape";
+    case simdjson::UNCLOSED_STRING:
+      return "not valid JSON, as a string is never closed";
+    case simdjson::UNESCAPED_CHARS:
+      return "not valid JSON, as a string holds a tab or another control character";
+    case simdjson::MEMALLOC:
+      throw std::bad_alloc();
+    default:
+      return "not valid JSON";
+  }
+}
+
+/// For what is likely part of an ordinary JSON file.
+std::string remedy_for(std::string_view line) {
+  if (line.starts_with('[')) return "put one object on each line, as `jq -c '.[]'` does";
+  const bool spans_lines = line == "{" || line.ends_with(',');
+  return spans_lines ? "put one whole object on each line, as `jq -c .` does" : "";
+}
+
+std::vector<std::string> texts_of(std::span<const JsonPath> paths) {
+  std::vector<std::string> texts(paths.size());
+  std::ranges::transform(paths, texts.begin(), &JsonPath::text);
+  return texts;
+}
+
+class JsonParser final : public ParserBolt {
+ public:
+  JsonParser(const JsonParserConfig& config, Context& context)
+      : ParserBolt(config, context),
+        config_(config),
+        takes_arrays_(std::ranges::any_of(config.paths, &JsonPath::starts_with_index)),
+        context_(context),
+        tally_(context.setup().shared<PathTally>(texts_of(config.paths), context.task_count())),
+        found_(config.paths.size()) {}
+
+  Work finish(Output& /*out*/) override {
+    tally_->finish_task(context_);
+    return {};
+  }
+
+ private:
+  void parse(const Rows& rows, TextStore& store) override {
+    // It holds nothing between calls, so the tasks on a thread share one, which stays in that core's cache.
+    thread_local JsonLines shared;
+    JsonLines& lines = shared;
+    const std::span<const Value> inputs = rows.column(config_.field);
+    lines.load(inputs);
+    const size_t done = lines.parse_objects([&](element root) { pick_values(root, store); },
+                                            [&](size_t row) { accept(rows, row, store); });
+    size_t records = done;
+    for (size_t row = done; row < rows.size(); ++row) {
+      const std::string_view line = lines.line(row);
+      element root;
+      const simdjson::error_code error = lines.parse(row, root);
+      if (error == simdjson::SUCCESS && (root.is_object() || (takes_arrays_ && root.is_array()))) {
+        ++records;
+        pick_values(root, store);
+        accept(rows, row, store);
+      } else if (inputs[row].is_null()) {
+        accept_nulls(rows, row, store);
+      } else if (!line.empty()) {
+        reject(rows, row, error == simdjson::SUCCESS ? "not a JSON object" : explain(error),
+               remedy_for(line));
+      }
+    }
+    tally_->add(records, found_, context_);
+  }
+
+  void pick_values(element root, TextStore& store) {
+    Value* value = values().data();
+    uint8_t* ever_found = found_.data();
+    for (const JsonPath& path : config_.paths) {
+      element found = root;
+      const bool has_it = path.follow(found);
+      *value++ = has_it ? value_of(found, store) : Value();
+      *ever_found++ |= static_cast<uint8_t>(has_it);
+    }
+  }
+
+  const JsonParserConfig& config_;
+  bool takes_arrays_;
+  Context& context_;
+  std::shared_ptr<PathTally> tally_;
+  std::vector<uint8_t> found_;
+};
+
+BoltPlan plan_json_parser(const Planning& planning) {
+  const FieldSources named = plan_field_sources(planning);
+  JsonParserConfig config{plan_parser(planning, named.fields)};
+  for (const Node& source : named.sources) {
+    if (source.text.starts_with("$.") || source.text.starts_with('.')) {
+      planning.diagnostics().warn(source.place, quote(source.text) + " is taken as it stands, as a key",
+                                  "a path is written like user.name or tags.0");
+    }
+    if (config.paths.emplace_back(source.text).has_wildcard()) {
+      planning.diagnostics().error(
+          source.place, "a path leads to one value, so it cannot have *",
+          "name a position, as in items[0].sku, or take the whole list as JSON text");
+    }
+  }
+  return parser_plan(planning, config, FieldType::Any, tasks_of<JsonParser>(config));
+}
+
+}  // namespace
+
+OperatorSpec json_parser_operator() {
+  return {.name = "json-parser",
+          .summary = "Reads a field as a JSON object and emits the named values, with null for missing ones.",
+          .options = {parsed_field_option(),
+                      {.name = "fields",
+                       .type = OptionType::FieldsOrMap,
+                       .help = "The values to emit: their keys, or each field's name to a path such as "
+                               "user.name or tags[0]. Objects and arrays are emitted as JSON text.",
+                       .required = true},
+                      types_option(),
+                      time_format_option(),
+                      year_option(),
+                      keep_option()},
+          .example = R"(spouts:
+  - id: lines
+    type: values
+    options: {fields: [line], rows: [['{"at": "2026-03-01T12:00:00Z", "user": {"name": "ada"}}']]}
+bolts:
+  - id: parse
+    type: json-parser
+    options:
+      fields: {at: at, name: user.name}
+      types: {at: time}
+streams:
+  - {from: lines, to: parse}
+)",
+          .plan = plan_json_parser};
+}
+
+}  // namespace storm

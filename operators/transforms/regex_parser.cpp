@@ -1,0 +1,141 @@
+#include <re2/re2.h>
+
+#include "engine/api/registry.h"
+#include "engine/base/text.h"
+#include "operators/kit/formats/nginx_line.h"
+#include "operators/kit/formats/parser_bolt.h"
+
+namespace storm {
+namespace {
+
+struct RegexParserConfig : ParserConfig {
+  /// Absent for the preset.
+  std::optional<std::string> pattern;
+  /// The number of each field's group.
+  std::vector<size_t> groups;
+};
+
+class RegexParser final : public ParserBolt {
+ public:
+  RegexParser(const RegexParserConfig& config, Context& context)
+      : ParserBolt(config, context), config_(config) {
+    if (!config.pattern) return;
+    // Each task compiles its own, since those that share one take turns at its lock.
+    pattern_.emplace(*config.pattern, RE2::Quiet);
+    matches_.resize(config.groups.back() + 1);
+  }
+
+ private:
+  void parse(const Rows& rows, TextStore& store) override {
+    rows.share_text_with(store);
+    const std::span<const Value> inputs = rows.column(config_.field);
+    for (size_t row = 0; row < rows.size(); ++row) {
+      const Value input = inputs[row].is_text() ? inputs[row] : store.keep(to_text(inputs[row]));
+      const std::string_view line = without_byte_order_mark(input.as_text());
+      if (inputs[row].is_null()) {
+        accept_nulls(rows, row, store);
+      } else if (pattern_ ? match(line) : split_nginx_line(trim(line), values())) {
+        if (pattern_) warn_of_lone_cr(rows, row, line);
+        accept(rows, row, store);
+      } else if (!trim(line).empty()) {
+        reject(rows, row, pattern_ ? "the pattern does not match" : "not a line of an nginx access log",
+               pattern_ ? "" : "describe the format with `pattern`");
+      }
+    }
+  }
+
+  bool match(std::string_view line) {
+    if (!pattern_->Match({line.data(), line.size()}, 0, line.size(), RE2::UNANCHORED, matches_.data(),
+                         static_cast<int>(matches_.size())))
+      return false;
+    Value* value = values().data();
+    for (const size_t group : config_.groups) {
+      const re2::StringPiece& text = matches_[group];
+      *value++ = text.data() == nullptr ? Value() : Value::of_text({text.data(), text.size()});
+    }
+    return true;
+  }
+
+  const RegexParserConfig& config_;
+  std::optional<RE2> pattern_;
+  std::vector<re2::StringPiece> matches_;
+};
+
+/// `\C` matches one byte, and so could cut a character in two.
+bool matches_single_bytes(std::string_view pattern) {
+  for (size_t at = pattern.find('\\'); at != std::string_view::npos; at = pattern.find('\\', at + 2)) {
+    if (pattern.substr(at).starts_with("\\C")) return true;
+  }
+  return false;
+}
+
+/// By number.
+std::map<int, std::string> plan_groups(const Planning& planning, const std::string& written) {
+  constexpr std::string_view kGroupHint = "a field is written (?P<name>...)";
+  const RE2 pattern(written, RE2::Quiet);
+  if (!pattern.ok()) {
+    planning.error("pattern", "\"pattern\" is not valid: " + printable(repair_utf8(pattern.error())),
+                   pattern.error_code() == RE2::ErrorBadPerlOp
+                       ? std::string(kGroupHint) + ", and RE2 cannot look ahead or behind"
+                       : "");
+    return {};
+  }
+  if (matches_single_bytes(written))
+    planning.error("pattern", "\\C could split a character", "use . instead");
+  if (pattern.CapturingGroupNames().empty())
+    planning.error("pattern", "\"pattern\" has no named group", std::string(kGroupHint));
+  return pattern.CapturingGroupNames();
+}
+
+BoltPlan plan_regex_parser(const Planning& planning) {
+  const Options& options = planning.options();
+  const std::optional<std::string> pattern = options.optional_text("pattern");
+  if (pattern.has_value() == options.has("preset"))
+    planning.error("preset", R"(regex-parser takes either "pattern" or "preset")");
+  std::vector<Field> fields;
+  std::vector<size_t> groups;
+  if (pattern) {
+    for (const auto& [number, name] : plan_groups(planning, *pattern)) {
+      fields.push_back({name});
+      groups.push_back(static_cast<size_t>(number));
+    }
+  } else {
+    fields = nginx_fields();
+  }
+  // A stream without fields keeps the planner from blaming those who read it.
+  if (fields.empty()) return {.streams = {planning.stream({})}};
+  const RegexParserConfig config{plan_parser(planning, std::move(fields)), pattern, groups};
+  return parser_plan(planning, config, FieldType::Untyped, tasks_of<RegexParser>(config));
+}
+
+}  // namespace
+
+OperatorSpec regex_parser_operator() {
+  return {.name = "regex-parser",
+          .summary = "Searches a field for a pattern and emits its named groups.",
+          .options = {parsed_field_option(),
+                      {.name = "pattern", .help = "In RE2's syntax, with (?P<name>...) for each field."},
+                      {.name = "preset",
+                       .type = OptionType::Choice,
+                       .help = "In place of a pattern. nginx: ip, user, time, method, path, status, bytes, "
+                               "referer and agent of an access log.",
+                       .choices = {"nginx"}},
+                      types_option(),
+                      time_format_option(),
+                      year_option(),
+                      keep_option()},
+          .example = R"yaml(spouts:
+  - {id: lines, type: values, options: {fields: [line], rows: [["backup took 42 ms"]]}}
+bolts:
+  - id: parse
+    type: regex-parser
+    options:
+      pattern: '(?P<job>\w+) took (?P<ms>\d+) ms'
+      types: {ms: int}
+streams:
+  - {from: lines, to: parse}
+)yaml",
+          .plan = plan_regex_parser};
+}
+
+}  // namespace storm
