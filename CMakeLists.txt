@@ -101,7 +101,7 @@ storm_folder(operators USES api data
     nlohmann_json::nlohmann_json)
 storm_folder(cli USES operators cluster advice runtime stats plan topology api data
   LIBRARIES CLI11::CLI11 PkgConfig::cpp-httplib PkgConfig::re2 nlohmann_json::nlohmann_json)
-set_source_files_properties(cli/version.cpp PROPERTIES COMPILE_DEFINITIONS STORM_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(cli/generate/version.cpp PROPERTIES COMPILE_DEFINITIONS STORM_VERSION="${PROJECT_VERSION}")
 
 add_executable(storm-run cli/main.cpp)
 target_link_libraries(storm-run PRIVATE storm_cli)

@@ -4,13 +4,13 @@
 #include <algorithm>
 #include <charconv>
 
-#include "cli/advise.h"
-#include "cli/commands.h"
-#include "cli/console.h"
-#include "cli/generate.h"
-#include "cli/load.h"
-#include "cli/submit/submit.h"
-#include "cli/version.h"
+#include "cli/commands/advise.h"
+#include "cli/commands/commands.h"
+#include "cli/commands/generate.h"
+#include "cli/commands/submit.h"
+#include "cli/generate/version.h"
+#include "cli/invocation/load.h"
+#include "cli/views/console.h"
 #include "engine/base/errors.h"
 #include "engine/base/text.h"
 #include "engine/cluster/hosting.h"

@@ -7,9 +7,9 @@
 #include <csignal>
 
 #include "cli/command_line.h"
-#include "cli/commands.h"
-#include "cli/console.h"
-#include "cli/interrupts.h"
+#include "cli/commands/commands.h"
+#include "cli/invocation/interrupts.h"
+#include "cli/views/console.h"
 #include "engine/base/errors.h"
 #include "operators/builtins.h"
 

@@ -4,7 +4,7 @@
 
 #include "cli/generate/generated.h"
 #include "cli/generate/operator_text.h"
-#include "cli/version.h"
+#include "cli/generate/version.h"
 #include "engine/base/text.h"
 
 namespace storm {

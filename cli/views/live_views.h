@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "cli/status_area.h"
 #include "cli/views/metrics_server.h"
+#include "cli/views/status_area.h"
 #include "cli/views/watch.h"
 #include "engine/plan/plan.h"
 

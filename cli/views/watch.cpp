@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "cli/console.h"
+#include "cli/views/console.h"
 #include "cli/views/figures.h"
 #include "engine/base/text.h"
 

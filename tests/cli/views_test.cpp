@@ -1,8 +1,8 @@
 #include <set>
 
-#include "cli/report/layers.h"
-#include "cli/report/report.h"
 #include "cli/views/figures.h"
+#include "cli/views/report/layers.h"
+#include "cli/views/report/report.h"
 #include "cli/views/watch.h"
 #include "tests/support/shell.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include "cli/memory_file.h"
+#include "cli/testing/memory_file.h"
 #include "engine/plan/inputs.h"
 #include "engine/plan/planner.h"
 #include "engine/runtime/local_run.h"

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "cli/test/child.h"
+#include "cli/testing/child.h"
 #include "tests/support/catch.h"
 #include "tests/support/run.h"
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "cli/test/variations.h"
+#include "cli/testing/variations.h"
 #include "engine/base/text.h"
 #include "engine/plan/java_classes.h"
 #include "engine/topology/loader.h"

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "cli/memory_file.h"
+#include "cli/testing/memory_file.h"
 #include "engine/plan/planner.h"
 #include "engine/runtime/local_run.h"
 #include "engine/topology/loader.h"

@@ -1,0 +1,116 @@
+#include "cli/commands/advise.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "cli/invocation/interrupts.h"
+#include "cli/invocation/saved_state.h"
+#include "cli/invocation/session.h"
+#include "cli/views/console.h"
+#include "engine/advice/rehearsal.h"
+#include "engine/base/errors.h"
+#include "engine/base/text.h"
+#include "engine/config/secrets.h"
+#include "engine/plan/planner.h"
+#include "engine/topology/folders.h"
+#include "engine/topology/loader.h"
+#include "engine/topology/written_names.h"
+#include "engine/topology/yaml_writer.h"
+
+namespace storm {
+namespace {
+
+constexpr double kMostRate = 1e12;
+
+std::optional<double> number_up_to(const std::string& text, double most) {
+  const std::optional<Value> number = parse_number(text);
+  if (!number || !(number->as_number() > 0) || number->as_number() > most) return std::nullopt;
+  return number->as_number();
+}
+
+std::string folder_of(const std::string& path) {
+  return std::filesystem::path(path).parent_path();
+}
+
+void save(const Advice& advice, Node document, const Topology& topology, const std::string& path) {
+  if (advice.outcome == Advice::Outcome::Unjudged || advice.outcome == Advice::Outcome::TooLarge)
+    throw RunError(fmt::format("{} is not written, as there is no topology to propose", path));
+  move_document(document, topology.folder, folder_of(path));
+  for (const std::string& placeholder : withhold_secrets(document))
+    log_line(fmt::format("note: {} has {} in place of a secret", printable(path), placeholder));
+  write_file(path, write_yaml(document, Placeholders::Kept));
+}
+
+/// Advice is passed around with its report, so neither shows the value of a placeholder.
+void name_as_written(const WrittenNames& names, Plan& plan, RunStats& stats) {
+  names.restore(stats.topology);
+  for (ComponentStats& component : stats.components) names.restore(component.id);
+  for (Component& component : plan.components) {
+    names.restore(component.id);
+    for (StreamSpec& stream : component.streams()) {
+      names.restore(stream.name);
+      for (Field& field : stream.schema.fields) names.restore(field.name);
+    }
+  }
+  for (Edge& edge : plan.edges) names.restore(edge.label);
+}
+
+}  // namespace
+
+double parse_rate(const std::string& text) {
+  if (const auto rate = number_up_to(text, kMostRate)) return *rate;
+  throw UsageError("--rate takes tuples a second, above 0 and up to 1e12, such as 50000, not " + quote(text));
+}
+
+double parse_utilization(const std::string& text) {
+  if (const auto share = number_up_to(text, 1)) return *share;
+  throw UsageError("--utilization takes a share above 0 and up to 1, such as 0.7, not " + quote(text));
+}
+
+RunConditions conditions_of(const RunArguments& arguments, const RunSettings& settings) {
+  const size_t cores = usable_cores();
+  return {.settings = settings,
+          .simulated = arguments.simulate,
+          .hop = arguments.hop.value_or(Duration()),
+          .cores = std::min(cores, arguments.threads.value_or(cores))};
+}
+
+int advise_command(const RunArguments& run, const AdviseArguments& arguments, const Registry& registry) {
+  // The document is kept, as the file may be a pipe or change during the run.
+  Diagnostics diagnostics;
+  std::vector<std::string> files;
+  std::optional<Node> document = load_document(run.topology, diagnostics, &files);
+  const std::optional<Topology> written = document ? read_topology(*document, diagnostics) : std::nullopt;
+  const bool sound = written && make_plan(*written, registry, diagnostics);
+  print_error(diagnostics.render());
+  if (!sound) return kExitBadUsage;
+
+  SavedState state(run);
+  LoadedTopology loaded{*written};
+  loaded.topology.dry_run = DryRun::Everything;
+  state.adopt_tasks(loaded.topology, diagnostics);
+  loaded.topology.files = std::move(files);
+  loaded.plan = make_plan(loaded.topology, registry, diagnostics).value();
+  Session session(run, loaded);
+
+  Adviser adviser(loaded.topology, loaded.plan, registry);
+  const FileDescriptor nowhere(open("/dev/null", O_WRONLY | O_CLOEXEC));
+  LocalOptions options{.stdout_fd = nowhere.get(), .on_rows = adviser.watcher()};
+  if (arguments.write) options.also_written.push_back(*arguments.write);
+  RunStats stats = session.run(std::move(options), state.to_look_on(loaded.plan));
+
+  const WrittenNames names(*document);
+  const Advice advice =
+      adviser.advise(stats, conditions_of(run, session.settings()), arguments.goal, &*document);
+  name_as_written(names, loaded.plan, stats);
+  session.report(stats, false, advice.paragraphs);
+  print(arguments.json ? advice_json(advice) : join(advice.paragraphs, "\n\n") + "\n");
+  if (arguments.json && advice.outcome != Advice::Outcome::Holds) log_line(advice.paragraphs.back());
+  if (arguments.write) save(advice, std::move(*document), *written, *arguments.write);
+  return interrupt_status().value_or(kExitDone);
+}
+
+}  // namespace storm
