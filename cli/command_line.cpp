@@ -13,7 +13,7 @@
 #include "cli/views/console.h"
 #include "engine/base/errors.h"
 #include "engine/base/text.h"
-#include "engine/cluster/hosting.h"
+#include "engine/cluster/task_process.h"
 
 namespace storm {
 namespace {

@@ -7,8 +7,8 @@
 #include <filesystem>
 
 #include "cli/invocation/interrupts.h"
+#include "cli/invocation/invocation.h"
 #include "cli/invocation/saved_state.h"
-#include "cli/invocation/session.h"
 #include "cli/views/console.h"
 #include "engine/advice/rehearsal.h"
 #include "engine/base/errors.h"

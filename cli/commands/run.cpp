@@ -1,8 +1,8 @@
 #include "cli/commands/advise.h"
 #include "cli/commands/commands.h"
 #include "cli/invocation/interrupts.h"
+#include "cli/invocation/invocation.h"
 #include "cli/invocation/saved_state.h"
-#include "cli/invocation/session.h"
 
 namespace storm {
 

@@ -11,8 +11,8 @@
 #include <set>
 
 #include "cli/invocation/interrupts.h"
+#include "cli/invocation/invocation.h"
 #include "cli/invocation/load.h"
-#include "cli/invocation/session.h"
 #include "cli/submission/adapter.h"
 #include "cli/submission/jar.h"
 #include "cli/submission/paths.h"

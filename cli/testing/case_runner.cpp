@@ -5,7 +5,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <nlohmann/json.hpp>
 
-#include "cli/testing/child.h"
+#include "cli/testing/captured_run.h"
 #include "cli/testing/diff.h"
 #include "cli/testing/memory_file.h"
 #include "cli/testing/variations.h"

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "engine/advice/layout.h"
+#include "engine/advice/deployment.h"
 
 namespace storm {
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "engine/advice/layout.h"
+#include "engine/advice/deployment.h"
 
 // A load is the capacity that an executor, or a task's child, would need at the target rate, so it may be
 // above 1.

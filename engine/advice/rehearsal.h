@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/advice/advice.h"
-#include "engine/advice/layout.h"
+#include "engine/advice/deployment.h"
 
 namespace storm {
 

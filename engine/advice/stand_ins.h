@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/advice/layout.h"
+#include "engine/advice/deployment.h"
 
 namespace storm {
 

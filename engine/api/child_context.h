@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "engine/api/topology_context.h"
 #include "engine/api/tracker.h"
-#include "engine/api/wiring.h"
 
 namespace storm {
 

@@ -3,11 +3,11 @@
 #include <optional>
 
 #include "engine/api/context.h"
+#include "engine/api/coroutine.h"
 #include "engine/api/output.h"
 #include "engine/api/rows.h"
 #include "engine/api/state.h"
 #include "engine/api/window.h"
-#include "engine/api/work.h"
 
 namespace storm {
 

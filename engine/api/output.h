@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
+#include "engine/api/coroutine.h"
 #include "engine/api/rows.h"
-#include "engine/api/work.h"
 #include "engine/tuple/batch.h"
 
 namespace storm {

@@ -8,7 +8,7 @@
 #include <string>
 #include <typeindex>
 
-#include "engine/api/work.h"
+#include "engine/api/coroutine.h"
 
 namespace storm {
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "engine/cluster/layout.h"
+#include "engine/cluster/task_map.h"
 
 namespace storm::cluster {
 

@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "engine/cluster/layout.h"
 #include "engine/cluster/payload.h"
+#include "engine/cluster/task_map.h"
 #include "engine/cluster/worker.h"
 #include "engine/runtime/progress/message.h"
 #include "engine/runtime/task/environment.h"

@@ -4,9 +4,9 @@
 #include <unordered_map>
 
 #include "engine/cluster/credit.h"
-#include "engine/cluster/layout.h"
 #include "engine/cluster/payload.h"
 #include "engine/cluster/probes.h"
+#include "engine/cluster/task_map.h"
 #include "engine/cluster/trees.h"
 #include "engine/cluster/worker.h"
 

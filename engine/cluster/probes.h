@@ -4,9 +4,9 @@
 #include <optional>
 #include <unordered_map>
 
-#include "engine/api/work.h"
-#include "engine/cluster/layout.h"
+#include "engine/api/coroutine.h"
 #include "engine/cluster/payload.h"
+#include "engine/cluster/task_map.h"
 
 namespace storm::cluster {
 

@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "engine/cluster/layout.h"
-#include "engine/cluster/report.h"
+#include "engine/cluster/delivery.h"
+#include "engine/cluster/task_map.h"
 
 namespace storm::cluster {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "engine/api/registry.h"
-#include "engine/api/wiring.h"
+#include "engine/api/topology_context.h"
 #include "engine/topology/topology.h"
 
 namespace storm {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "engine/base/text.h"
-#include "engine/plan/wiring.h"
+#include "engine/plan/task_ids.h"
 
 namespace storm {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "engine/base/text.h"
 #include "engine/runtime/checkpoint/checkpointer.h"
-#include "engine/runtime/checkpoint/snapshot.h"
+#include "engine/runtime/checkpoint/task_states.h"
 #include "engine/runtime/schedule/simulator.h"
 #include "engine/runtime/schedule/thread_pool.h"
 #include "engine/stats/timeline.h"

@@ -5,10 +5,10 @@
 #include "engine/api/registry.h"
 #include "engine/base/errors.h"
 #include "engine/base/text.h"
+#include "operators/storm/multilang/connection.h"
 #include "operators/storm/multilang/given_tuples.h"
 #include "operators/storm/multilang/heartbeats.h"
 #include "operators/storm/multilang/read_ahead.h"
-#include "operators/storm/multilang/session.h"
 
 namespace storm {
 namespace {

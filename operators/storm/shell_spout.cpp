@@ -7,7 +7,7 @@
 #include "engine/api/registry.h"
 #include "engine/base/errors.h"
 #include "engine/base/text.h"
-#include "operators/storm/multilang/session.h"
+#include "operators/storm/multilang/connection.h"
 
 namespace storm {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "cli/testing/child.h"
+#include "cli/testing/captured_run.h"
 #include "tests/support/catch.h"
 #include "tests/support/run.h"
 

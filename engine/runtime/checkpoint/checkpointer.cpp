@@ -1,6 +1,6 @@
 #include "engine/runtime/checkpoint/checkpointer.h"
 
-#include "engine/runtime/checkpoint/snapshot.h"
+#include "engine/runtime/checkpoint/task_states.h"
 
 namespace storm {
 namespace {

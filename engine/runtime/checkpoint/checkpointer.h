@@ -5,7 +5,7 @@
 
 #include "engine/runtime/checkpoint/commits.h"
 #include "engine/runtime/checkpoint/state_folder.h"
-#include "engine/runtime/schedule/host.h"
+#include "engine/runtime/schedule/driver.h"
 
 namespace storm {
 

@@ -3,7 +3,7 @@
 #include <map>
 #include <vector>
 
-#include "engine/runtime/schedule/host.h"
+#include "engine/runtime/schedule/driver.h"
 
 namespace storm {
 

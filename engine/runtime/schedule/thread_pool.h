@@ -8,7 +8,7 @@
 #include <thread>
 #include <vector>
 
-#include "engine/runtime/schedule/host.h"
+#include "engine/runtime/schedule/driver.h"
 
 namespace storm {
 

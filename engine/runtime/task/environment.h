@@ -11,7 +11,7 @@
 #include "engine/runtime/output/sinks.h"
 #include "engine/runtime/progress/resumption.h"
 #include "engine/runtime/task/clocks.h"
-#include "engine/runtime/tracking/ledger.h"
+#include "engine/runtime/tracking/acker.h"
 
 namespace storm {
 

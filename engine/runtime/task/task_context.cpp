@@ -4,7 +4,7 @@
 
 #include "engine/base/errors.h"
 #include "engine/base/text.h"
-#include "engine/plan/wiring.h"
+#include "engine/plan/task_ids.h"
 
 namespace storm {
 

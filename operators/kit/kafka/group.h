@@ -7,8 +7,8 @@
 
 #include "engine/api/context.h"
 #include "operators/kit/kafka/bookmark.h"
+#include "operators/kit/kafka/metadata_poller.h"
 #include "operators/kit/kafka/opening.h"
-#include "operators/kit/kafka/surveyor.h"
 #include "operators/kit/kafka/window_note.h"
 
 namespace storm::kafka {

@@ -8,7 +8,7 @@
 #include "engine/api/context.h"
 #include "engine/api/output.h"
 #include "operators/kit/kafka/bookmark.h"
-#include "operators/kit/kafka/surveyor.h"
+#include "operators/kit/kafka/metadata_poller.h"
 
 namespace storm::kafka {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "engine/api/plans.h"
-#include "engine/api/wiring.h"
+#include "engine/api/topology_context.h"
 
 /// The messages of Storm's multilang protocol. Each is JSON, followed by a line that says `end`.
 namespace storm::multilang {

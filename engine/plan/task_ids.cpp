@@ -1,4 +1,4 @@
-#include "engine/plan/wiring.h"
+#include "engine/plan/task_ids.h"
 
 #include <algorithm>
 

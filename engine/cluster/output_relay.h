@@ -2,9 +2,9 @@
 
 #include <mutex>
 
-#include "engine/api/work.h"
+#include "engine/api/coroutine.h"
 #include "engine/base/file_descriptor.h"
-#include "engine/cluster/report.h"
+#include "engine/cluster/delivery.h"
 #include "engine/cluster/worker.h"
 
 namespace storm::cluster {

@@ -1,4 +1,4 @@
-#include "cli/invocation/session.h"
+#include "cli/invocation/invocation.h"
 
 #include <fmt/core.h>
 #include <sched.h>

@@ -1,4 +1,4 @@
-#include "engine/cluster/reporter.h"
+#include "engine/cluster/output_relay.h"
 
 namespace storm::cluster {
 namespace {

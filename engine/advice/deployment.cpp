@@ -1,4 +1,4 @@
-#include "engine/advice/layout.h"
+#include "engine/advice/deployment.h"
 
 #include "engine/plan/placement.h"
 

@@ -1,4 +1,4 @@
-#include "engine/runtime/tracking/ledger.h"
+#include "engine/runtime/tracking/acker.h"
 
 #include <cassert>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "engine/runtime/checkpoint/snapshot.h"
+#include "engine/runtime/checkpoint/task_states.h"
 
 #include <fmt/core.h>
 

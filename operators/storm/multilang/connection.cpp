@@ -1,4 +1,4 @@
-#include "operators/storm/multilang/session.h"
+#include "operators/storm/multilang/connection.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "engine/api/work.h"
+#include "engine/api/coroutine.h"
 
 #include <memory>
 #include <stdexcept>

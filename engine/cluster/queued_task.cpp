@@ -1,4 +1,4 @@
-#include "engine/cluster/resident.h"
+#include "engine/cluster/queued_task.h"
 
 namespace storm::cluster {
 

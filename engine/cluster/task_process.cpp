@@ -1,4 +1,4 @@
-#include "engine/cluster/hosting.h"
+#include "engine/cluster/task_process.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -12,7 +12,7 @@
 #include "engine/base/text.h"
 #include "engine/cluster/job.h"
 #include "engine/cluster/recovery.h"
-#include "engine/cluster/station.h"
+#include "engine/cluster/storm_task.h"
 
 namespace storm::cluster {
 namespace {

@@ -1,4 +1,4 @@
-#include "engine/cluster/layout.h"
+#include "engine/cluster/task_map.h"
 
 #include <algorithm>
 

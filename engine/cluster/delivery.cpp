@@ -1,4 +1,4 @@
-#include "engine/cluster/report.h"
+#include "engine/cluster/delivery.h"
 
 #include <cstring>
 

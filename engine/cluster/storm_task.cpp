@@ -1,4 +1,4 @@
-#include "engine/cluster/station.h"
+#include "engine/cluster/storm_task.h"
 
 #include <algorithm>
 #include <ranges>

@@ -1,4 +1,4 @@
-#include "operators/kit/kafka/surveyor.h"
+#include "operators/kit/kafka/metadata_poller.h"
 
 #include <algorithm>
 #include <utility>

@@ -4,8 +4,8 @@
 #include <set>
 
 #include "engine/cluster/outgoing.h"
-#include "engine/cluster/reporter.h"
-#include "engine/cluster/resident.h"
+#include "engine/cluster/output_relay.h"
+#include "engine/cluster/queued_task.h"
 #include "engine/runtime/checkpoint/committer.h"
 
 namespace storm::cluster {

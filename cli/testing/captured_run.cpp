@@ -1,4 +1,4 @@
-#include "cli/testing/child.h"
+#include "cli/testing/captured_run.h"
 
 #include <poll.h>
 #include <sys/wait.h>

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "engine/cluster/station.h"
+#include "engine/cluster/storm_task.h"
 
 namespace storm::cluster {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/api/wiring.h"
+#include "engine/api/topology_context.h"
 #include "engine/plan/plan.h"
 
 namespace storm {
