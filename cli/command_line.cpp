@@ -220,12 +220,12 @@ int dispatch(std::vector<std::string> arguments, const Registry& registry) {
   add_submit_options(submit_parser, run, submit);
 
   std::string job;
-  CLI::App& host_parser = *app.add_subcommand("host-station", "What a Storm worker starts")->group("");
-  host_parser.add_option("JOB", job)->required();
+  CLI::App& task_parser = *app.add_subcommand("storm-task", "What a Storm worker starts")->group("");
+  task_parser.add_option("JOB", job)->required();
 
   DocumentSource topology;
   bool strict = false;
-  CLI::App& check_parser = *app.add_subcommand("check", "Report all mistakes in a topology");
+  CLI::App& check_parser = *app.add_subcommand("check", "Delivery all mistakes in a topology");
   add_topology(check_parser, topology);
   check_parser.add_flag("--strict", strict, "Fail on warnings too");
 
@@ -264,7 +264,7 @@ int dispatch(std::vector<std::string> arguments, const Registry& registry) {
   if (run_parser.parsed() || run.simulate) return run_command(run, registry);
   run.stats = submit_parser.parsed();
   if (submit_parser.parsed()) return submit_command(run, submit, registry);
-  if (host_parser.parsed()) return cluster::host_station(job, registry);
+  if (task_parser.parsed()) return cluster::run_task_process(job, registry);
   if (check_parser.parsed()) return check_command(topology, strict, registry);
   if (graph_parser.parsed()) return graph_command(topology, graph_format, registry);
   if (operators_parser.parsed()) return operators_command(type, registry);

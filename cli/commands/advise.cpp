@@ -94,19 +94,19 @@ int advise_command(const RunArguments& run, const AdviseArguments& arguments, co
   state.adopt_tasks(loaded.topology, diagnostics);
   loaded.topology.files = std::move(files);
   loaded.plan = make_plan(loaded.topology, registry, diagnostics).value();
-  Session session(run, loaded);
+  Invocation invocation(run, loaded);
 
   Adviser adviser(loaded.topology, loaded.plan, registry);
   const FileDescriptor nowhere(open("/dev/null", O_WRONLY | O_CLOEXEC));
   LocalOptions options{.stdout_fd = nowhere.get(), .on_rows = adviser.watcher()};
   if (arguments.write) options.also_written.push_back(*arguments.write);
-  RunStats stats = session.run(std::move(options), state.to_look_on(loaded.plan));
+  RunStats stats = invocation.run(std::move(options), state.to_look_on(loaded.plan));
 
   const WrittenNames names(*document);
   const Advice advice =
-      adviser.advise(stats, conditions_of(run, session.settings()), arguments.goal, &*document);
+      adviser.advise(stats, conditions_of(run, invocation.settings()), arguments.goal, &*document);
   name_as_written(names, loaded.plan, stats);
-  session.report(stats, false, advice.paragraphs);
+  invocation.report(stats, false, advice.paragraphs);
   print(arguments.json ? advice_json(advice) : join(advice.paragraphs, "\n\n") + "\n");
   if (arguments.json && advice.outcome != Advice::Outcome::Holds) log_line(advice.paragraphs.back());
   if (arguments.write) save(advice, std::move(*document), *written, *arguments.write);

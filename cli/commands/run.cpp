@@ -10,16 +10,16 @@ int run_command(const RunArguments& arguments, const Registry& registry) {
   SavedState state(arguments);
   const std::optional<LoadedTopology> loaded = load_checked(arguments.topology, registry, &state);
   if (!loaded) return kExitBadUsage;
-  Session session(arguments, *loaded);
+  Invocation invocation(arguments, *loaded);
   std::optional<Adviser> adviser;
   if (arguments.report) adviser.emplace(loaded->topology, loaded->plan, registry);
   const RunStats stats =
-      session.run({.on_rows = adviser ? adviser->watcher() : nullptr}, state.to_go_on(loaded->plan));
+      invocation.run({.on_rows = adviser ? adviser->watcher() : nullptr}, state.to_go_on(loaded->plan));
   Advice advice;
-  RunConditions conditions = conditions_of(arguments, session.settings());
+  RunConditions conditions = conditions_of(arguments, invocation.settings());
   conditions.may_replay = false;
   if (adviser) advice = adviser->advise(stats, conditions);
-  session.report(stats, true, advice.paragraphs);
+  invocation.report(stats, true, advice.paragraphs);
   return interrupt_status().value_or(kExitDone);
 }
 

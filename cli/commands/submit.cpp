@@ -72,12 +72,13 @@ cluster::Job job_of(const RunArguments& run, const Plan& plan, RunSettings setti
 
 /// Passes on what the adapter says until it has ended, and has it remove the topology once the results are
 /// complete, the run has failed or the user has had enough.
-class Attendant {
+class ResultCollector {
  public:
-  Attendant(const cluster::Layout& layout, AdapterProcess& adapter) : adapter_(adapter), results_(layout) {}
+  ResultCollector(const cluster::TaskMap& task_map, AdapterProcess& adapter)
+      : adapter_(adapter), results_(task_map) {}
 
   /// The stats, if the run has come to its end.
-  std::optional<RunStats> attend(int interrupted) {
+  std::optional<RunStats> collect(int interrupted) {
     std::array<pollfd, 3> fds = {
         {{adapter_.output(), POLLIN, 0}, {interrupted, POLLIN, 0}, {STDOUT_FILENO, 0, 0}}};
     cluster::FrameReader frames(adapter_.output());
@@ -100,14 +101,14 @@ class Attendant {
     if (frame.kind == cluster::FrameKind::Stored && !stdout_closed_) return adapter_.confirm();
     if (results_.complete() || stdout_closed_) return;
     if (frame.kind == cluster::FrameKind::Failure) throw RunError(std::string(frame.body));
-    cluster::Report report = cluster::Report::read(frame.body);
-    for (const std::string& line : report.lines) {
+    cluster::Delivery delivery = cluster::Delivery::read(frame.body);
+    for (const std::string& line : delivery.lines) {
       // Every task of a component gives its warnings.
       const bool is_advice = line.starts_with("warning: ") || line.starts_with("note: ");
       if (!is_advice || advice_.insert(line).second) log_line(line);
     }
-    stdout_closed_ = !print(report.rows);
-    if (report.summary) results_.add(std::move(*report.summary));
+    stdout_closed_ = !print(delivery.rows);
+    if (delivery.summary) results_.add(std::move(*delivery.summary));
   }
 
   AdapterProcess& adapter_;
@@ -123,27 +124,27 @@ int submit_command(const RunArguments& run, const SubmitArguments& submit, const
   std::vector<std::string> arguments = nimbus_address(submit.nimbus);
   const std::optional<LoadedTopology> loaded = load_checked(run.topology, registry);
   if (!loaded) return kExitBadUsage;
-  const Session session(run, *loaded);
+  const Invocation invocation(run, *loaded);
   const std::string name = storm_name(submit, loaded->plan);
-  const cluster::Job job = job_of(run, loaded->plan, session.settings());
+  const cluster::Job job = job_of(run, loaded->plan, invocation.settings());
   const std::optional<std::string> own_output = submit.jar ? submit.jar : run.stats_json;
   check_paths(*loaded, job.settings, own_output ? std::vector{*own_output} : std::vector<std::string>());
   if (submit.jar) check_can_keep_jar(*submit.jar);
   const Plan plan = job.plan(registry);
-  const cluster::Layout layout(plan);
+  const cluster::TaskMap task_map(plan);
 
   const int interrupted = catch_interrupts();
   const ScratchFolder scratch("submit");
-  const std::string jar = pack_jar(scratch, job.bytes(), cluster::describe_for_storm(layout, name));
+  const std::string jar = pack_jar(scratch, job.bytes(), cluster::describe_for_storm(task_map, name));
   if (submit.jar) {
     keep_jar(jar, *submit.jar);
     log_line(fmt::format("submit it with: storm jar {} stormrun.Submit", *submit.jar));
     return kExitDone;
   }
   arguments.emplace_back(submit.wait ? "wait" : "leave");
-  AdapterProcess adapter("Attend", arguments, jar);
-  if (const std::optional<RunStats> stats = Attendant(layout, adapter).attend(interrupted))
-    session.report(*stats, true);
+  AdapterProcess adapter("Client", arguments, jar);
+  if (const std::optional<RunStats> stats = ResultCollector(task_map, adapter).collect(interrupted))
+    invocation.report(*stats, true);
   return interrupt_status().value_or(kExitDone);
 }
 

@@ -18,7 +18,7 @@ struct WrittenFile {
 };
 
 bool follows(const Component& component) {
-  return component.as_spout.paths && component.as_spout.extent == Extent::Endless;
+  return component.as_spout.paths && component.as_spout.lifetime == Lifetime::Endless;
 }
 
 std::vector<WrittenFile> files_of_printers(const Plan& plan) {

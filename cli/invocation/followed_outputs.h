@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "cli/invocation/arguments.h"
+#include "engine/plan/plan.h"
 
 namespace storm {
 

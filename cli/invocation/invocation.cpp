@@ -61,7 +61,7 @@ size_t usable_cores() {
                                                                              : CPU_SETSIZE);
 }
 
-Session::Session(const RunArguments& arguments, const LoadedTopology& loaded)
+Invocation::Invocation(const RunArguments& arguments, const LoadedTopology& loaded)
     : arguments_(arguments), loaded_(loaded), settings_(arguments.settings) {
   if (arguments.stats_interval && arguments.stats_interval < std::chrono::milliseconds(1)) {
     throw UsageError("--stats-interval must be at least 1ms");
@@ -71,7 +71,7 @@ Session::Session(const RunArguments& arguments, const LoadedTopology& loaded)
   refuse_followed_outputs(loaded.plan, settings_, arguments);
 }
 
-RunStats Session::run(LocalOptions options, Continuity continuity) {
+RunStats Invocation::run(LocalOptions options, Continuity continuity) {
   StatusArea status;
   LiveViews views({arguments_.watch, arguments_.metrics_port, arguments_.simulate}, loaded_.plan, status);
   Plan running = loaded_.plan;
@@ -104,7 +104,8 @@ RunStats Session::run(LocalOptions options, Continuity continuity) {
   return stats;
 }
 
-void Session::report(const RunStats& stats, bool table_on_stdout, std::span<const std::string> advice) const {
+void Invocation::report(const RunStats& stats, bool table_on_stdout,
+                        std::span<const std::string> advice) const {
   for (const ComponentStats& component : stats.components) {
     const TaskStats total = component.total();
     const std::string id = quote(component.id);

@@ -12,10 +12,10 @@ namespace storm {
 size_t usable_cores();
 
 /// One run of a topology as the command line asks for it: its inputs, signals, views and stats.
-class Session {
+class Invocation {
  public:
   /// Throws unless the inputs make sense.
-  Session(const RunArguments& arguments, const LoadedTopology& loaded);
+  Invocation(const RunArguments& arguments, const LoadedTopology& loaded);
 
   const RunSettings& settings() const { return settings_; }
 

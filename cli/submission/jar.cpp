@@ -25,7 +25,7 @@ bool is_own_jar(const std::string& path, uintmax_t size) {
   return tail.find(fmt::format("{}PK\5\6", kDescriptionEntry)) != std::string::npos;
 }
 
-/// Links to the program, its loader and its libraries, under the names that Host.java starts it by.
+/// Links to the program, its loader and its libraries, under the names that TaskProcess.java starts it by.
 void link_program(const std::filesystem::path& folder) {
   std::vector<std::pair<std::filesystem::path, bool>> objects;
   const auto note = [](dl_phdr_info* object, size_t /*size*/, void* list) {

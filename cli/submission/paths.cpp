@@ -25,7 +25,7 @@ void note_inputs(const Component& reader, const InputPath& input, Sinks& sinks) 
   const std::vector<std::string> paths = expand(input);
   for (const std::string& path : paths) sinks.will_read(path);
   const bool is_found = !paths.empty() && access(paths.front().c_str(), F_OK) == 0;
-  if (!is_found && reader.as_spout.extent == Extent::Files && folder_is_here(full_path(input)))
+  if (!is_found && reader.as_spout.lifetime == Lifetime::Files && folder_is_here(full_path(input)))
     throw RunError(fmt::format("cannot read {}: {}", full_path(input), system_message(ENOENT)));
 }
 

@@ -17,8 +17,8 @@ constexpr off_t kMostOutputBytes = 256 * kMiB;
 
 }  // namespace
 
-ChildResult run_child(const std::vector<std::string>& argv, const std::string& folder, std::string_view input,
-                      Duration timeout) {
+CapturedRun run_captured(const std::vector<std::string>& argv, const std::string& folder,
+                         std::string_view input, Duration timeout) {
   const MemoryFile in(input);
   const MemoryFile out;
   const MemoryFile err;

@@ -8,7 +8,7 @@
 
 namespace storm {
 
-struct ChildResult {
+struct CapturedRun {
   /// 128 plus the signal if one ended it. Absent if it was killed for taking too long.
   std::optional<int> status;
   std::string out;
@@ -16,7 +16,7 @@ struct ChildResult {
 };
 
 /// Runs a program in a folder, with this text as its stdin, and waits for it.
-ChildResult run_child(const std::vector<std::string>& argv, const std::string& folder, std::string_view input,
-                      Duration timeout);
+CapturedRun run_captured(const std::vector<std::string>& argv, const std::string& folder,
+                         std::string_view input, Duration timeout);
 
 }  // namespace storm

@@ -32,7 +32,7 @@ std::string check_bound(const StatBound& bound, const nlohmann::json& stats) {
   return "";
 }
 
-std::string check_status(const TestCase& test, const ChildResult& result) {
+std::string check_status(const TestCase& test, const CapturedRun& result) {
   if (!result.status)
     return fmt::format("it did not end within {}, or printed without end\n", format_duration(kCaseTimeout));
   if (result.status == test.status) return "";
@@ -52,7 +52,7 @@ class CaseRun {
 
   std::string as_written() const {
     const MemoryFile stats;
-    const ChildResult result =
+    const CapturedRun result =
         run(test_.stats.empty() ? std::vector<std::string>() : std::vector{"--stats-json=" + stats.path()});
     std::string failure = check_status(test_, result);
     if (!failure.empty()) return failure;
@@ -73,7 +73,7 @@ class CaseRun {
       std::vector<std::string> args;
       args.reserve(sets.size());
       for (const std::string& set : sets) args.push_back("--set=" + set);
-      const ChildResult result = run(args);
+      const CapturedRun result = run(args);
       std::string failure = check_status(test_, result);
       if (failure.empty() && test_.status == 0 && test_.expect)
         failure = check_output(*test_.expect, result.out, false);
@@ -87,12 +87,12 @@ class CaseRun {
   }
 
  private:
-  ChildResult run(const std::vector<std::string>& more) const {
+  CapturedRun run(const std::vector<std::string>& more) const {
     std::vector<std::string> argv = {"/proc/self/exe", test_.simulate ? "simulate" : "run", "--test-case",
                                      topology_};
     argv.insert(argv.end(), test_.args.begin(), test_.args.end());
     argv.insert(argv.end(), more.begin(), more.end());
-    ChildResult result = run_child(argv, file_.folder, test_.stdin_text, kCaseTimeout);
+    CapturedRun result = run_captured(argv, file_.folder, test_.stdin_text, kCaseTimeout);
     if (written_) boost::replace_all(result.err, topology_, test_.topology);
     return result;
   }

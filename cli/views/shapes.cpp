@@ -25,11 +25,11 @@ Shape node_of(const Component& component, size_t index) {
 Shape edge_of(const Plan& plan, const Edge& edge) {
   const Component& sender = plan.components[edge.from];
   const std::string& stream = plan.stream_of(plan.feed_of(edge)).name;
-  Shape shape{sender.host.value_or(edge.from), edge.to};
+  Shape shape{sender.combines_for.value_or(edge.from), edge.to};
   if (!edge.label.empty()) shape.label.push_back(edge.label);
   shape.label.push_back(fmt::format("{}{}{}", stream == kDefaultStream ? "" : stream + ": ",
                                     describe_grouping(edge.grouping, plan.stream_of(edge).schema),
-                                    sender.host ? ", combined" : ""));
+                                    sender.combines_for ? ", combined" : ""));
   return shape;
 }
 
@@ -55,7 +55,7 @@ std::vector<Shape> shapes_of(const Plan& plan) {
     if (!plan.components[i].hidden) shapes.push_back(node_of(plan.components[i], i));
   }
   for (const Edge& edge : plan.edges) {
-    const bool errors_of_combiner = plan.components[edge.from].host && edge.stream != 0;
+    const bool errors_of_combiner = plan.components[edge.from].combines_for && edge.stream != 0;
     if (!plan.components[edge.to].hidden && !errors_of_combiner) shapes.push_back(edge_of(plan, edge));
   }
   return shapes;

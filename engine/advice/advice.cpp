@@ -61,11 +61,11 @@ std::string describe_goal(const Workload& workload, const Goal& goal) {
                      is_behind ? describe_backlog(workload) : "");
 }
 
-std::string describe_burst(const Workload& workload, const Layout& layout, size_t stage, Duration now,
+std::string describe_burst(const Workload& workload, const Deployment& deployment, size_t stage, Duration now,
                            Duration then) {
   // Loads are in proportion to the rate, and just below 1 the peak is no longer full.
   const std::optional<size_t> turning =
-      fewest_executors(StageLoads(workload, layout, stage), (1 - 1e-6) * workload.target / workload.peak);
+      fewest_executors(StageLoads(workload, deployment, stage), (1 - 1e-6) * workload.target / workload.peak);
   std::string text =
       fmt::format("Under the generators' phases {} is saturated for {} now, and for {} as advised.",
                   workload.stages[stage].name(), time_span(to_seconds(now)), time_span(to_seconds(then)));
@@ -76,13 +76,14 @@ std::string describe_burst(const Workload& workload, const Layout& layout, size_
 }
 
 /// Adds to a stage's last finding, or gives it a paragraph of its own.
-std::vector<std::string> add_bursts(const Workload& workload, const Layout& layout, const RunStats& stats,
-                                    const std::vector<Duration>& saturated, std::vector<Finding>& findings) {
+std::vector<std::string> add_bursts(const Workload& workload, const Deployment& deployment,
+                                    const RunStats& stats, const std::vector<Duration>& saturated,
+                                    std::vector<Finding>& findings) {
   std::vector<std::string> paragraphs;
   for (size_t stage = 0; stage < saturated.size(); ++stage) {
     const ComponentStats& measured = stats.components[stage];
     if (measured.saturated == Duration() && saturated[stage] == Duration()) continue;
-    std::string text = describe_burst(workload, layout, stage, measured.saturated, saturated[stage]);
+    std::string text = describe_burst(workload, deployment, stage, measured.saturated, saturated[stage]);
     const auto finding =
         std::ranges::find(findings, workload.stages[stage].def->id.as_written(), &Finding::component);
     if (finding == findings.end()) {
@@ -127,21 +128,22 @@ Advice Adviser::advise(const RunStats& stats, const RunConditions& conditions, c
     return {.paragraphs = {*reason}};
 
   const Proposal proposal = propose(workload, registry_, goal.utilization);
-  const Layout& layout = proposal.layout;
+  const Deployment& deployment = proposal.deployment;
   Advice advice{.findings = find_limits(workload, proposal, goal.utilization),
                 .paragraphs = {describe_goal(workload, goal)}};
-  for (size_t i = 0; i < layout.sizes.size(); ++i)
+  for (size_t i = 0; i < deployment.sizes.size(); ++i)
     advice.sizes.push_back(
-        {workload.stages[i].def->id.as_written(), layout.sizes[i].executors, layout.sizes[i].tasks});
+        {workload.stages[i].def->id.as_written(), deployment.sizes[i].executors, deployment.sizes[i].tasks});
 
   std::vector<std::string> bursts;
   std::string verdict;
-  if (std::ranges::max(placed_loads(workload, layout)) > kHopeless) {
+  if (std::ranges::max(placed_loads(workload, deployment)) > kHopeless) {
     advice.outcome = Advice::Outcome::TooLarge;
     verdict = fmt::format("No topology of this shape comes near {} tuples/s.", amount(workload.target));
-  } else if (const std::optional<Rehearsal> rehearsal = rehearse(workload, layout, registry_, conditions)) {
+  } else if (const std::optional<Rehearsal> rehearsal =
+                 rehearse(workload, deployment, registry_, conditions)) {
     advice.outcome = rehearsal->behind.empty() ? Advice::Outcome::Holds : Advice::Outcome::FallsShort;
-    bursts = add_bursts(workload, layout, stats, rehearsal->saturated, advice.findings);
+    bursts = add_bursts(workload, deployment, stats, rehearsal->saturated, advice.findings);
     verdict = describe_rehearsal(workload, *rehearsal);
   } else {
     advice.outcome = Advice::Outcome::TooLarge;
@@ -155,9 +157,9 @@ Advice Adviser::advise(const RunStats& stats, const RunConditions& conditions, c
   if (advice.findings.empty() && advice.outcome == Advice::Outcome::Holds)
     advice.paragraphs.emplace_back("Every component holds it as it is.");
   advice.paragraphs.insert(advice.paragraphs.end(), bursts.begin(), bursts.end());
-  advice.paragraphs.push_back(describe_changes(workload, layout));
+  advice.paragraphs.push_back(describe_changes(workload, deployment));
   advice.paragraphs.push_back(std::move(verdict));
-  if (document != nullptr) apply_layout(workload, layout, *document);
+  if (document != nullptr) apply_deployment(workload, deployment, *document);
   return advice;
 }
 

@@ -13,7 +13,7 @@ std::string in_place_of(const Node* value) {
   return fmt::format(" (in place of {})", printable(*value->unresolved));
 }
 
-std::string describe_resizing(const Stage& stage, const Layout::Size& now, const Layout::Size& then) {
+std::string describe_resizing(const Stage& stage, const Deployment::Size& now, const Deployment::Size& then) {
   const Node& entry = stage.def->written;
   const Node* num_tasks = entry.find("numTasks");
   std::string text = stage.name();
@@ -32,21 +32,21 @@ std::string describe_resizing(const Stage& stage, const Layout::Size& now, const
 
 }  // namespace
 
-std::string describe_changes(const Workload& workload, const Layout& layout) {
-  const Layout before = layout_of(workload);
-  if (layout == before) return "Nothing is to be changed.";
+std::string describe_changes(const Workload& workload, const Deployment& deployment) {
+  const Deployment before = deployment_of(workload);
+  if (deployment == before) return "Nothing is to be changed.";
   std::vector<std::string> changes;
-  for (size_t i = 0; i < layout.sizes.size(); ++i) {
-    if (layout.sizes[i] != before.sizes[i])
-      changes.push_back(describe_resizing(workload.stages[i], before.sizes[i], layout.sizes[i]));
+  for (size_t i = 0; i < deployment.sizes.size(); ++i) {
+    if (deployment.sizes[i] != before.sizes[i])
+      changes.push_back(describe_resizing(workload.stages[i], before.sizes[i], deployment.sizes[i]));
   }
-  for (size_t i = 0; i < layout.routes.size(); ++i) {
+  for (size_t i = 0; i < deployment.routes.size(); ++i) {
     const Flow& flow = workload.flows[i];
     const StreamDef& def = workload.topology->streams[flow.def];
     std::string ends =
         fmt::format(" from {} to {}", workload.stages[flow.from].name(), workload.stages[flow.to].name());
     if (def.grouping.stream) ends += " on the stream " + quote(def.grouping.stream->as_written());
-    const Layout::Route& route = layout.routes[i];
+    const Deployment::Route& route = deployment.routes[i];
     if (route.grouping != before.routes[i].grouping) {
       changes.push_back(grouping_names()[static_cast<size_t>(route.grouping)] + ends +
                         in_place_of(def.grouping.type ? &*def.grouping.type : nullptr));

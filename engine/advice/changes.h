@@ -6,7 +6,7 @@
 
 namespace storm {
 
-/// A sentence with every edit that `apply_layout` makes.
-std::string describe_changes(const Workload& workload, const Layout& layout);
+/// A sentence with every edit that `apply_deployment` makes.
+std::string describe_changes(const Workload& workload, const Deployment& deployment);
 
 }  // namespace storm

@@ -13,7 +13,7 @@ void set_text(Node& map, const std::string& key, const std::string& text) {
   map.set(Node::scalar(key, map.place), Node::scalar(text, map.place));
 }
 
-void apply_size(const Stage& stage, const Layout::Size& size, Node& component) {
+void apply_size(const Stage& stage, const Deployment::Size& size, Node& component) {
   if (size.executors != stage.component->executors.size())
     set_text(component, "parallelism", std::to_string(size.executors));
   if (changes_num_tasks(stage, size)) set_text(component, "numTasks", std::to_string(size.tasks));
@@ -35,31 +35,31 @@ void apply_grouping(GroupingType type, Node& stream) {
 
 }  // namespace
 
-Layout layout_of(const Workload& workload) {
-  Layout layout;
+Deployment deployment_of(const Workload& workload) {
+  Deployment deployment;
   for (const Stage& stage : workload.stages)
-    layout.sizes.push_back({stage.component->executors.size(), stage.component->tasks});
+    deployment.sizes.push_back({stage.component->executors.size(), stage.component->tasks});
   for (const Flow& flow : workload.flows) {
-    layout.routes.push_back(
-        {flow.edge->grouping.type, workload.plan->components[flow.edge->from].host.has_value()});
+    deployment.routes.push_back(
+        {flow.edge->grouping.type, workload.plan->components[flow.edge->from].combines_for.has_value()});
   }
-  return layout;
+  return deployment;
 }
 
-bool changes_num_tasks(const Stage& stage, const Layout::Size& size) {
+bool changes_num_tasks(const Stage& stage, const Deployment::Size& size) {
   const Node* written = stage.def->written.find("numTasks");
   return written == nullptr ? size.tasks != size.executors : written->text != std::to_string(size.tasks);
 }
 
-Topology with_layout(const Workload& workload, const Layout& layout) {
+Topology with_deployment(const Workload& workload, const Deployment& deployment) {
   Topology topology = *workload.topology;
   for (size_t i = 0; i < workload.stages.size(); ++i) {
     const auto position = static_cast<size_t>(workload.stages[i].def - workload.topology->components.data());
-    topology.components[position].executors = layout.sizes[i].executors;
-    topology.components[position].tasks = layout.sizes[i].tasks;
+    topology.components[position].executors = deployment.sizes[i].executors;
+    topology.components[position].tasks = deployment.sizes[i].tasks;
   }
   for (size_t i = 0; i < workload.flows.size(); ++i) {
-    const Layout::Route& route = layout.routes[i];
+    const Deployment::Route& route = deployment.routes[i];
     StreamDef& def = topology.streams[workload.flows[i].def];
     if (route.combine) def.combine = def.place;
     if (route.grouping == workload.flows[i].edge->grouping.type) continue;
@@ -69,29 +69,29 @@ Topology with_layout(const Workload& workload, const Layout& layout) {
   return topology;
 }
 
-void apply_layout(const Workload& workload, const Layout& layout, Node& document) {
-  const Layout before = layout_of(workload);
+void apply_deployment(const Workload& workload, const Deployment& deployment, Node& document) {
+  const Deployment before = deployment_of(workload);
   for (size_t i = 0; i < workload.stages.size(); ++i) {
-    if (layout.sizes[i] == before.sizes[i]) continue;
+    if (deployment.sizes[i] == before.sizes[i]) continue;
     const ComponentDef& def = *workload.stages[i].def;
     for (Node& component : document.find(def.is_spout ? "spouts" : "bolts")->items) {
       if (component.find("id")->text == def.id.text)
-        apply_size(workload.stages[i], layout.sizes[i], component);
+        apply_size(workload.stages[i], deployment.sizes[i], component);
     }
   }
   for (size_t i = 0; i < workload.flows.size(); ++i) {
-    const Layout::Route& route = layout.routes[i];
+    const Deployment::Route& route = deployment.routes[i];
     Node& stream = document.find("streams")->items[workload.flows[i].def];
     if (route.grouping != before.routes[i].grouping) apply_grouping(route.grouping, stream);
     if (route.combine != before.routes[i].combine) set_text(stream, "combine", "true");
   }
 }
 
-Plan placed_stages(const Workload& workload, const Layout& layout) {
+Plan placed_stages(const Workload& workload, const Deployment& deployment) {
   Plan plan{.name = workload.plan->name, .config = {.workers = workload.plan->config.workers}};
   for (size_t i = 0; i < workload.stages.size(); ++i) {
     const Component& measured = *workload.stages[i].component;
-    const auto [executors, tasks] = layout.sizes[i];
+    const auto [executors, tasks] = deployment.sizes[i];
     plan.components.push_back({.id = measured.id,
                                .spec = measured.spec,
                                .tasks = tasks,

@@ -7,7 +7,7 @@
 namespace storm {
 
 /// All that advice may change in a topology.
-struct Layout {
+struct Deployment {
   struct Size {
     size_t executors = 1;
     size_t tasks = 1;
@@ -26,22 +26,22 @@ struct Layout {
   std::vector<Size> sizes;
   std::vector<Route> routes;
 
-  bool operator==(const Layout&) const = default;
+  bool operator==(const Deployment&) const = default;
 };
 
-/// The layout that was measured.
-Layout layout_of(const Workload& workload);
+/// The deployment that was measured.
+Deployment deployment_of(const Workload& workload);
 
 /// Whether a stage's entry needs another `numTasks`, or a first one, to have this size.
-bool changes_num_tasks(const Stage& stage, const Layout::Size& size);
+bool changes_num_tasks(const Stage& stage, const Deployment::Size& size);
 
-/// The measured topology with another layout.
-Topology with_layout(const Workload& workload, const Layout& layout);
+/// The measured topology with another deployment.
+Topology with_deployment(const Workload& workload, const Deployment& deployment);
 
-/// Gives the document that the measured topology was read from another layout.
-void apply_layout(const Workload& workload, const Layout& layout, Node& document);
+/// Gives the document that the measured topology was read from another deployment.
+void apply_deployment(const Workload& workload, const Deployment& deployment, Node& document);
 
 /// A plan with a component for each stage, placed on the workers, but with no operators or edges.
-Plan placed_stages(const Workload& workload, const Layout& layout);
+Plan placed_stages(const Workload& workload, const Deployment& deployment);
 
 }  // namespace storm

@@ -19,11 +19,11 @@ constexpr double kUsableCore = 0.85;
 /// Explains one stage.
 class Diagnosis {
  public:
-  Diagnosis(const Workload& workload, const Layout& before, const Proposal& proposal, size_t index,
+  Diagnosis(const Workload& workload, const Deployment& before, const Proposal& proposal, size_t index,
             double utilization)
       : workload_(workload),
         before_(before),
-        after_(proposal.layout),
+        after_(proposal.deployment),
         obstacle_(proposal.obstacles[index]),
         stage_(workload.stages[index]),
         id_(stage_.name()),
@@ -162,7 +162,7 @@ class Diagnosis {
   std::string rerouting() const {
     std::string text;
     for (const size_t flow : stage_.inputs) {
-      const Layout::Route& route = after_.routes[flow];
+      const Deployment::Route& route = after_.routes[flow];
       if (route == before_.routes[flow]) continue;
       const std::string sender = workload_.stages[workload_.flows[flow].from].name();
       if (route.combine != before_.routes[flow].combine) {
@@ -216,13 +216,13 @@ class Diagnosis {
   }
 
   const Workload& workload_;
-  const Layout& before_;
-  const Layout& after_;
+  const Deployment& before_;
+  const Deployment& after_;
   Obstacle obstacle_;
   const Stage& stage_;
   std::string id_;
-  Layout::Size now_;
-  Layout::Size then_;
+  Deployment::Size now_;
+  Deployment::Size then_;
   double utilization_;
   StageLoads loads_;
   Arrivals keyed_;
@@ -231,9 +231,9 @@ class Diagnosis {
 }  // namespace
 
 std::vector<Finding> find_limits(const Workload& workload, const Proposal& proposal, double utilization) {
-  const Layout before = layout_of(workload);
+  const Deployment before = deployment_of(workload);
   const std::vector<double> now = placed_loads(workload, before);
-  const std::vector<double> then = placed_loads(workload, proposal.layout);
+  const std::vector<double> then = placed_loads(workload, proposal.deployment);
   std::vector<Finding> findings;
   for (size_t stage = 0; stage < workload.stages.size(); ++stage)
     Diagnosis(workload, before, proposal, stage, utilization).add_findings(now[stage], then[stage], findings);
@@ -241,11 +241,12 @@ std::vector<Finding> find_limits(const Workload& workload, const Proposal& propo
 }
 
 std::optional<Finding> find_core_shortage(const Workload& workload, size_t cores) {
-  const Layout layout = layout_of(workload);
+  const Deployment deployment = deployment_of(workload);
   std::vector<double> needs;
   double total = 0;
   for (size_t i = 0; i < workload.stages.size(); ++i)
-    total += needs.emplace_back(workload.stages[i].uses_core ? StageLoads(workload, layout, i).total() : 0);
+    total +=
+        needs.emplace_back(workload.stages[i].uses_core ? StageLoads(workload, deployment, i).total() : 0);
   if (total < kUsableCore * static_cast<double>(cores)) return std::nullopt;
   const auto most = std::ranges::max_element(needs);
   const std::string& id = workload.stages[static_cast<size_t>(most - needs.begin())].def->id.as_written();

@@ -13,8 +13,8 @@ namespace {
 
 constexpr size_t kLongestText = 256;
 constexpr size_t kMostHeavyKeys = 4096;
-/// Fewer sightings say nothing of a key's share.
-constexpr size_t kLeastSightings = 4;
+/// Fewer hits say nothing of a key's share.
+constexpr size_t kLeastHits = 4;
 /// 2^64 over the golden ratio.
 constexpr uint64_t kGolden = 0x9E3779B97F4A7C15;
 
@@ -53,11 +53,11 @@ double KeySample::uniform() {
 }
 
 KeyShares KeySample::shares() const {
-  std::map<Key, size_t> sightings;
-  for (const Key& key : keys_) ++sightings[key];
+  std::map<Key, size_t> hits;
+  for (const Key& key : keys_) ++hits[key];
   KeyShares shares;
-  for (const auto& [key, count] : sightings) {
-    if (count >= kLeastSightings)
+  for (const auto& [key, count] : hits) {
+    if (count >= kLeastHits)
       shares.heavy.push_back({key, static_cast<double>(count) / static_cast<double>(keys_.size())});
   }
   std::ranges::stable_sort(shares.heavy, std::greater(), &KeyShare::share);

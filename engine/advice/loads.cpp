@@ -79,10 +79,10 @@ void add_to(std::vector<double>& sums, const std::vector<double>& parts) {
 
 }  // namespace
 
-Arrivals arrivals_of(const Workload& workload, const Layout& layout, size_t flow) {
+Arrivals arrivals_of(const Workload& workload, const Deployment& deployment, size_t flow) {
   const Flow& sent = workload.flows[flow];
-  if (!layout.routes[flow].combine || sent.rate == 0) return {sent.rate, sent.keys};
-  const double flushes = kFlushesPerSecond * static_cast<double>(layout.sizes[sent.from].tasks);
+  if (!deployment.routes[flow].combine || sent.rate == 0) return {sent.rate, sent.keys};
+  const double flushes = kFlushesPerSecond * static_cast<double>(deployment.sizes[sent.from].tasks);
   // A key is in a flush if it came at least once since the last. Rare keys are taken never to repeat.
   const auto combined = [&](double share) { return -flushes * std::expm1(-share * sent.rate / flushes); };
   if (sent.key_width == 0) return {combined(1), sent.keys};
@@ -105,10 +105,11 @@ std::vector<uint32_t> tasks_of_keys(const KeyShares& keys, size_t width, size_t 
                });
 }
 
-StageLoads::StageLoads(const Workload& workload, const Layout& layout, size_t stage)
+StageLoads::StageLoads(const Workload& workload, const Deployment& deployment, size_t stage)
     : stage_(workload.stages[stage]) {
   for (const size_t flow : stage_.inputs)
-    inputs_.push_back({&workload.flows[flow], layout.routes[flow], arrivals_of(workload, layout, flow)});
+    inputs_.push_back(
+        {&workload.flows[flow], deployment.routes[flow], arrivals_of(workload, deployment, flow)});
 }
 
 double StageLoads::total() const {
@@ -140,7 +141,7 @@ std::vector<double> StageLoads::task_rates(size_t tasks) const {
   return rates;
 }
 
-double StageLoads::busiest(const Layout::Size& size) const {
+double StageLoads::busiest(const Deployment::Size& size) const {
   return busiest(task_rates(size.tasks), size.executors);
 }
 
@@ -169,19 +170,19 @@ Arrivals StageLoads::keyed() const {
   return all;
 }
 
-std::vector<double> placed_loads(const Workload& workload, const Layout& layout) {
-  const Plan placed = placed_stages(workload, layout);
+std::vector<double> placed_loads(const Workload& workload, const Deployment& deployment) {
+  const Plan placed = placed_stages(workload, deployment);
   std::vector<std::vector<double>> rates;
   std::vector<double> loads;
   for (size_t i = 0; i < workload.stages.size(); ++i) {
     const Stage& stage = workload.stages[i];
-    const StageLoads stage_loads(workload, layout, i);
-    const auto [executors, tasks] = layout.sizes[i];
+    const StageLoads stage_loads(workload, deployment, i);
+    const auto [executors, tasks] = deployment.sizes[i];
     std::vector<double> own(tasks, stage.rate / static_cast<double>(tasks));
     for (size_t input = 0; input < stage.inputs.size(); ++input) {
       const size_t flow = stage.inputs[input];
       const size_t from = workload.flows[flow].from;
-      add_to(own, layout.routes[flow].grouping == GroupingType::LocalOrShuffle
+      add_to(own, deployment.routes[flow].grouping == GroupingType::LocalOrShuffle
                       ? local_rates(placed.components[from], rates[from], placed.components[i],
                                     stage_loads.task_rates(input, 1).front())
                       : stage_loads.task_rates(input, tasks));

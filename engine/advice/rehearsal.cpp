@@ -35,7 +35,7 @@ bool can_replay(const Workload& workload) {
   for (const Stage& stage : workload.stages) {
     const Component& component = *stage.component;
     if (component.traits().is_external() ||
-        (component.is_spout() && component.as_spout.extent != Extent::Repeatable))
+        (component.is_spout() && component.as_spout.lifetime != Lifetime::Repeatable))
       return false;
     tuples += stage.tuples;
   }
@@ -98,30 +98,33 @@ std::optional<RunStats> replay(const Workload& workload, const Plan& plan, const
   }
 }
 
-RunStats simulate_steady(const Workload& workload, const Layout& layout, const RunConditions& conditions) {
+RunStats simulate_steady(const Workload& workload, const Deployment& deployment,
+                         const RunConditions& conditions) {
   const double seconds = steady_seconds(workload);
   Moment steady{seconds};
   std::vector<double> tuples;
   tuples.reserve(workload.flows.size());
   for (const Stage& stage : workload.stages) steady.rates.push_back(stage.rate);
   for (const Flow& flow : workload.flows) tuples.push_back(flow.rate * seconds);
-  return simulate(stand_in_plan(workload, layout, {steady}, tuples), conditions, from_seconds(seconds / 4));
+  return simulate(stand_in_plan(workload, deployment, {steady}, tuples), conditions,
+                  from_seconds(seconds / 4));
 }
 
-RunStats simulate_phases(const Workload& workload, const Layout& layout, const RunConditions& conditions) {
+RunStats simulate_phases(const Workload& workload, const Deployment& deployment,
+                         const RunConditions& conditions) {
   std::vector<double> tuples;
   tuples.reserve(workload.flows.size());
   for (const Flow& flow : workload.flows) tuples.push_back(flow.tuples);
-  return simulate(stand_in_plan(workload, layout, workload.schedule, tuples), conditions,
+  return simulate(stand_in_plan(workload, deployment, workload.schedule, tuples), conditions,
                   std::max(least_interval(workload), from_seconds(workload.schedule_seconds() / 100)));
 }
 
 }  // namespace
 
-std::optional<Rehearsal> rehearse(const Workload& workload, const Layout& layout, const Registry& registry,
-                                  const RunConditions& conditions) {
+std::optional<Rehearsal> rehearse(const Workload& workload, const Deployment& deployment,
+                                  const Registry& registry, const RunConditions& conditions) {
   Diagnostics diagnostics;
-  Topology topology = with_layout(workload, layout);
+  Topology topology = with_deployment(workload, deployment);
   topology.dry_run = DryRun::Everything;
   std::optional<Plan> plan = make_plan(topology, registry, diagnostics);
   if (!plan) return std::nullopt;
@@ -131,7 +134,7 @@ std::optional<Rehearsal> rehearse(const Workload& workload, const Layout& layout
   if (!workload.schedule.empty() && workload.complete) {
     const std::optional<RunStats> replayed = replay(workload, *plan, conditions);
     const bool replays = replayed.has_value();
-    const RunStats stats = replayed ? *replayed : simulate_phases(workload, layout, conditions);
+    const RunStats stats = replayed ? *replayed : simulate_phases(workload, deployment, conditions);
     for (const ComponentStats& component : stats.components)
       rehearsal.saturated.push_back(component.saturated);
     const auto is_long = [](const Moment& moment) { return moment.seconds >= kLeastReplayedSeconds; };
@@ -140,7 +143,8 @@ std::optional<Rehearsal> rehearse(const Workload& workload, const Layout& layout
     if (rehearsal.replayed) judge(stats, workload.schedule_seconds(), pending_limit, rehearsal);
   }
   if (!rehearsal.replayed)
-    judge(simulate_steady(workload, layout, conditions), steady_seconds(workload), pending_limit, rehearsal);
+    judge(simulate_steady(workload, deployment, conditions), steady_seconds(workload), pending_limit,
+          rehearsal);
   return rehearsal;
 }
 

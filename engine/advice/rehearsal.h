@@ -5,7 +5,7 @@
 
 namespace storm {
 
-/// How a layout fared in a simulation with the measured costs.
+/// How a deployment fared in a simulation with the measured costs.
 struct Rehearsal {
   /// The operators themselves ran at the target rate, on the same input, and not their stand-ins.
   bool replayed = false;
@@ -18,8 +18,8 @@ struct Rehearsal {
   std::vector<Duration> saturated;
 };
 
-/// Nothing if the layout passes the limits on tasks or channels.
-std::optional<Rehearsal> rehearse(const Workload& workload, const Layout& layout, const Registry& registry,
-                                  const RunConditions& conditions);
+/// Nothing if the deployment passes the limits on tasks or channels.
+std::optional<Rehearsal> rehearse(const Workload& workload, const Deployment& deployment,
+                                  const Registry& registry, const RunConditions& conditions);
 
 }  // namespace storm

@@ -8,7 +8,7 @@
 namespace storm {
 namespace {
 
-using Size = Layout::Size;
+using Size = Deployment::Size;
 
 /// Loads that differ by less than this factor are as good as equal.
 constexpr double kNearly = 1.05;
@@ -47,8 +47,8 @@ class Sizer {
       : workload_(workload),
         registry_(registry),
         utilization_(utilization),
-        before_(layout_of(workload)),
-        layout_(before_),
+        before_(deployment_of(workload)),
+        deployment_(before_),
         obstacles_(workload.stages.size()),
         complaints_(complaints_of(before_)) {}
 
@@ -60,19 +60,20 @@ class Sizer {
     unpin_local(before_);
     even_out_local();
     // Shuffling into one stage changes what its tasks pass on to their neighbours.
-    while (unpin_local(layout_)) {
+    while (unpin_local(deployment_)) {
     }
-    return {layout_, obstacles_};
+    return {deployment_, obstacles_};
   }
 
  private:
-  size_t complaints_of(const Layout& layout) const {
+  size_t complaints_of(const Deployment& deployment) const {
     Diagnostics diagnostics;
-    const bool planned = make_plan(with_layout(workload_, layout), registry_, diagnostics).has_value();
+    const bool planned =
+        make_plan(with_deployment(workload_, deployment), registry_, diagnostics).has_value();
     return planned ? diagnostics.count(Severity::Warning) : SIZE_MAX;
   }
 
-  bool passes_check(const Layout& layout) const { return complaints_of(layout) <= complaints_; }
+  bool passes_check(const Deployment& deployment) const { return complaints_of(deployment) <= complaints_; }
 
   /// Each task's `top` is a result of its own, unless a ranker chooses among them.
   bool shows_tops(const Component& component) const {
@@ -94,7 +95,7 @@ class Sizer {
     }
     if (shows_tops(*stage.component)) return Obstacle::SplitResults;
     if (before_.sizes[index].tasks > 1) return Obstacle::None;
-    Layout split = before_;
+    Deployment split = before_;
     split.sizes[index] = {2, 2};
     return passes_check(split) ? Obstacle::None : Obstacle::SplitResults;
   }
@@ -123,8 +124,8 @@ class Sizer {
            std::ranges::any_of(stage.inputs, is_broadcast);
   }
 
-  std::optional<Size> fit(size_t stage, const Layout& layout, double bound) const {
-    const StageLoads loads(workload_, layout, stage);
+  std::optional<Size> fit(size_t stage, const Deployment& deployment, double bound) const {
+    const StageLoads loads(workload_, deployment, stage);
     const bool fixed = obstacles_[stage] != Obstacle::None;
     std::optional<Size> size;
     if (fixed || keeps_tasks(stage)) size = fit_over_tasks(loads, before_.sizes[stage].tasks, bound);
@@ -133,7 +134,7 @@ class Sizer {
 
   /// Where no size fits: the smallest that is about as good as any.
   Size nearest(size_t stage) const {
-    const StageLoads loads(workload_, layout_, stage);
+    const StageLoads loads(workload_, deployment_, stage);
     const Size now = before_.sizes[stage];
     std::vector<Size> sizes = {now, {now.tasks, now.tasks}};
     if (obstacles_[stage] == Obstacle::None)
@@ -144,100 +145,100 @@ class Sizer {
     return first_fit(loads, sizes, bound).value_or(now);
   }
 
-  Layout combined(size_t stage) const {
-    Layout layout = layout_;
-    if (!workload_.stages[stage].component->as_bolt.combiner) return layout;
+  Deployment combined(size_t stage) const {
+    Deployment deployment = deployment_;
+    if (!workload_.stages[stage].component->as_bolt.combiner) return deployment;
     for (const size_t flow : workload_.stages[stage].inputs) {
-      Layout trial = before_;
+      Deployment trial = before_;
       trial.routes[flow].combine = true;
-      layout.routes[flow].combine = passes_check(trial);
+      deployment.routes[flow].combine = passes_check(trial);
     }
-    return layout;
+    return deployment;
   }
 
   bool try_regrouping(size_t stage, GroupingType grouping) {
-    Layout layout = layout_;
+    Deployment deployment = deployment_;
     for (const size_t flow : workload_.stages[stage].inputs) {
-      GroupingType& type = layout.routes[flow].grouping;
+      GroupingType& type = deployment.routes[flow].grouping;
       if (type == GroupingType::Fields || type == GroupingType::PartialKey) type = grouping;
     }
-    const std::optional<Size> size = fit(stage, layout, utilization_);
+    const std::optional<Size> size = fit(stage, deployment, utilization_);
     if (!size) return false;
-    layout_ = std::move(layout);
-    layout_.sizes[stage] = *size;
+    deployment_ = std::move(deployment);
+    deployment_.sizes[stage] = *size;
     return true;
   }
 
   void size_stage(size_t stage) {
-    const StageLoads loads(workload_, layout_, stage);
+    const StageLoads loads(workload_, deployment_, stage);
     const bool is_short = !fits(loads.busiest(before_.sizes[stage]), utilization_);
     // A spout's tasks go by its input, such as files or partitions, so it is never made smaller.
     if (!is_short && workload_.stages[stage].inputs.empty()) return;
     obstacles_[stage] = obstacle_of(stage);
-    std::optional<Size> size = fit(stage, layout_, utilization_);
+    std::optional<Size> size = fit(stage, deployment_, utilization_);
     if (!is_short && (!size || size->executors >= before_.sizes[stage].executors))
       size = before_.sizes[stage];
     if (is_short && (!size || size->executors > 2 * even_need(loads, utilization_) + 2)) {
-      const Layout layout = combined(stage);
-      if (StageLoads(workload_, layout, stage).total() * kNearly < loads.total()) {
-        layout_ = layout;
-        size = fit(stage, layout_, utilization_);
+      const Deployment deployment = combined(stage);
+      if (StageLoads(workload_, deployment, stage).total() * kNearly < loads.total()) {
+        deployment_ = deployment;
+        size = fit(stage, deployment_, utilization_);
       }
     }
-    layout_.sizes[stage] = size ? *size : nearest(stage);
+    deployment_.sizes[stage] = size ? *size : nearest(stage);
     if (size) obstacles_[stage] = Obstacle::None;
     if (size || !is_stateless(*workload_.stages[stage].component)) return;
-    if (loads.busiest(layout_.sizes[stage]) < utilization_ * kNearly) return;
+    if (loads.busiest(deployment_.sizes[stage]) < utilization_ * kNearly) return;
     if (!try_regrouping(stage, GroupingType::PartialKey)) try_regrouping(stage, GroupingType::Shuffle);
   }
 
   /// The flows by which local-or-shuffle takes an executor past the utilization.
-  std::vector<size_t> pinned_flows(const Layout& layout) const {
+  std::vector<size_t> pinned_flows(const Deployment& deployment) const {
     std::vector<size_t> pinned;
-    const std::vector<double> loads = placed_loads(workload_, layout);
+    const std::vector<double> loads = placed_loads(workload_, deployment);
     for (size_t flow = 0; flow < workload_.flows.size(); ++flow) {
       const size_t to = workload_.flows[flow].to;
-      if (layout.routes[flow].grouping != GroupingType::LocalOrShuffle || fits(loads[to], utilization_))
+      if (deployment.routes[flow].grouping != GroupingType::LocalOrShuffle || fits(loads[to], utilization_))
         continue;
-      if (loads[to] > kNearly * StageLoads(workload_, layout, to).busiest(layout.sizes[to]) ||
-          (loads[to] > 1 && fits(StageLoads(workload_, layout, to).busiest(layout.sizes[to]), 1))) {
+      if (loads[to] > kNearly * StageLoads(workload_, deployment, to).busiest(deployment.sizes[to]) ||
+          (loads[to] > 1 && fits(StageLoads(workload_, deployment, to).busiest(deployment.sizes[to]), 1))) {
         pinned.push_back(flow);
       }
     }
     return pinned;
   }
 
-  bool unpin_local(const Layout& layout) {
-    const std::vector<size_t> pinned = pinned_flows(layout);
-    for (const size_t flow : pinned) layout_.routes[flow].grouping = GroupingType::Shuffle;
+  bool unpin_local(const Deployment& deployment) {
+    const std::vector<size_t> pinned = pinned_flows(deployment);
+    for (const size_t flow : pinned) deployment_.routes[flow].grouping = GroupingType::Shuffle;
     return !pinned.empty();
   }
 
   /// Keeps the local streams that were even so, by giving every worker as many executors of both ends.
   void even_out_local() {
     const size_t workers = workload_.plan->config.workers;
-    const size_t pinned = pinned_flows(layout_).size();
-    Layout layout = layout_;
+    const size_t pinned = pinned_flows(deployment_).size();
+    Deployment deployment = deployment_;
     for (size_t flow = 0; flow < workload_.flows.size(); ++flow) {
-      if (layout.routes[flow].grouping != GroupingType::LocalOrShuffle) continue;
+      if (deployment.routes[flow].grouping != GroupingType::LocalOrShuffle) continue;
       for (const size_t stage : {workload_.flows[flow].from, workload_.flows[flow].to}) {
-        const size_t count = (layout.sizes[stage].executors + workers - 1) / workers * workers;
+        const size_t count = (deployment.sizes[stage].executors + workers - 1) / workers * workers;
         const bool is_cheap =
-            count <= std::max(2 * layout.sizes[stage].executors, before_.sizes[stage].executors);
+            count <= std::max(2 * deployment.sizes[stage].executors, before_.sizes[stage].executors);
         if (is_cheap && !keeps_tasks(stage) && obstacle_of(stage) == Obstacle::None &&
-            fits(StageLoads(workload_, layout, stage).busiest({count, count}), utilization_)) {
-          layout.sizes[stage] = {count, count};
+            fits(StageLoads(workload_, deployment, stage).busiest({count, count}), utilization_)) {
+          deployment.sizes[stage] = {count, count};
         }
       }
     }
-    if (pinned_flows(layout).size() < pinned) layout_ = std::move(layout);
+    if (pinned_flows(deployment).size() < pinned) deployment_ = std::move(deployment);
   }
 
   const Workload& workload_;
   const Registry& registry_;
   double utilization_;
-  Layout before_;
-  Layout layout_;
+  Deployment before_;
+  Deployment deployment_;
   std::vector<Obstacle> obstacles_;
   /// The warnings that the topology has already.
   size_t complaints_;

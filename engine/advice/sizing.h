@@ -15,12 +15,12 @@ inline bool fits(double load, double bound) {
 enum class Obstacle : uint8_t { None, OwnRouting, SplitResults, RepeatedInput };
 
 struct Proposal {
-  Layout layout;
+  Deployment deployment;
   /// By stage. None unless it stood in the way.
   std::vector<Obstacle> obstacles;
 };
 
-/// The smallest layout in which no executor's load is above `utilization`, or the nearest to that. It
+/// The smallest deployment in which no executor's load is above `utilization`, or the nearest to that. It
 /// changes a route only where no size would do, and the results stay the same.
 Proposal propose(const Workload& workload, const Registry& registry, double utilization);
 

@@ -66,7 +66,7 @@ class StandInSpout final : public Spout {
   StandInSpout(const Behaviour& behaviour, Context& context)
       : behaviour_(behaviour), context_(context), feeder_(behaviour, context) {}
 
-  Work run(Source& /*source*/, Output& out) override {
+  Coroutine run(Source& /*source*/, Output& out) override {
     for (const std::pair<Instant, double>& step : behaviour_.steps) {
       co_await Pause::yield();
       while (context_.now() < step.first) co_await Pause::until_time(step.first);
@@ -84,7 +84,7 @@ class StandInBolt final : public Bolt {
  public:
   StandInBolt(const Behaviour& behaviour, Context& context) : feeder_(behaviour, context) {}
 
-  Work process(Rows rows, Output& out) override {
+  Coroutine process(Rows rows, Output& out) override {
     feeder_.feed(static_cast<double>(rows.size()), out);
     return {};
   }
@@ -148,9 +148,9 @@ void give_each_task_an_executor(Component& component) {
 
 }  // namespace
 
-Plan stand_in_plan(const Workload& workload, const Layout& layout, const std::vector<Moment>& schedule,
-                   const std::vector<double>& tuples) {
-  Plan plan = placed_stages(workload, layout);
+Plan stand_in_plan(const Workload& workload, const Deployment& deployment,
+                   const std::vector<Moment>& schedule, const std::vector<double>& tuples) {
+  Plan plan = placed_stages(workload, deployment);
   double executors = 0;
   for (size_t i = 0; i < plan.components.size(); ++i) {
     if (workload.stages[i].has_children) give_each_task_an_executor(plan.components[i]);
@@ -167,9 +167,10 @@ Plan stand_in_plan(const Workload& workload, const Layout& layout, const std::ve
   std::vector<double> handled(workload.stages.size());
   for (size_t i = 0; i < workload.flows.size(); ++i) {
     const Flow& flow = workload.flows[i];
-    arrivals.push_back(arrivals_of(workload, layout, i));
+    arrivals.push_back(arrivals_of(workload, deployment, i));
     arrived.push_back(flow.rate > 0 ? tuples[i] * arrivals[i].rate / flow.rate : 0);
-    const size_t copies = layout.routes[i].grouping == GroupingType::All ? layout.sizes[flow.to].tasks : 1;
+    const size_t copies =
+        deployment.routes[i].grouping == GroupingType::All ? deployment.sizes[flow.to].tasks : 1;
     handled[flow.to] += arrived[i] * static_cast<double>(copies);
   }
   std::vector<Behaviour> behaviours(workload.stages.size());
@@ -180,7 +181,7 @@ Plan stand_in_plan(const Workload& workload, const Layout& layout, const std::ve
     emitted[flow.from] += sent;
     const double each = plan.components[flow.from].is_spout() ? sent : sent / budget(flow.from);
     behaviours[flow.from].outflows.push_back(
-        connect(plan, flow, layout.routes[i].grouping, arrivals[i].keys, each));
+        connect(plan, flow, deployment.routes[i].grouping, arrivals[i].keys, each));
   }
   for (size_t i = 0; i < behaviours.size(); ++i) {
     Component& component = plan.components[i];

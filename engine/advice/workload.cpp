@@ -63,7 +63,7 @@ void add_flows(Workload& workload, const Traffic& traffic) {
   for (const Traffic::Stream& stream : traffic.streams()) {
     const Edge& edge = *stream.edge;
     const Component& receiver = plan.components[edge.to];
-    const bool copied = edge.grouping.type == GroupingType::All && !plan.components[edge.from].host;
+    const bool copied = edge.grouping.type == GroupingType::All && !plan.components[edge.from].combines_for;
     Flow flow{.from = stage_of[&plan.sender_of(edge)],
               .to = stage_of[&receiver],
               .def = defs_into[receiver.id][edge.input],

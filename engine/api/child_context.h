@@ -15,7 +15,7 @@ class ChildContext {
   virtual ~ChildContext() = default;
 
   virtual Tracker& tracker() = 0;
-  virtual Wiring wiring() const = 0;
+  virtual TopologyContext topology_context() const = 0;
   /// Emits a row and routes it at once, which is slow, to give the tasks that get it. A direct stream's row
   /// goes to `receiver` alone.
   virtual std::vector<TaskId> send_now(size_t stream, std::span<const Value> row, Origin origin,

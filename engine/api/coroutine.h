@@ -39,19 +39,19 @@ struct Pause {
 /// What an operator's method still has to do.
 ///
 /// A method that never pauses does its job and returns `{}`. One that may is a coroutine, which can
-/// `co_await` a Pause or other Work. It starts at once, and its arguments stay valid until it is done.
+/// `co_await` a Pause or other Coroutine. It starts at once, and its arguments stay valid until it is done.
 /// Compilers keep a coroutine's variables in memory, so per-tuple loops belong in plain functions.
-class [[nodiscard]] Work {
+class [[nodiscard]] Coroutine {
  public:
   struct promise_type;
 
-  Work() = default;
-  Work(Work&& other) noexcept : handle_(std::exchange(other.handle_, {})) {}
-  Work& operator=(Work&& other) noexcept {
+  Coroutine() = default;
+  Coroutine(Coroutine&& other) noexcept : handle_(std::exchange(other.handle_, {})) {}
+  Coroutine& operator=(Coroutine&& other) noexcept {
     std::swap(handle_, other.handle_);
     return *this;
   }
-  ~Work() {
+  ~Coroutine() {
     if (handle_) handle_.destroy();
   }
 
@@ -65,13 +65,13 @@ class [[nodiscard]] Work {
  private:
   using Handle = std::coroutine_handle<promise_type>;
 
-  explicit Work(Handle handle) : handle_(handle) {}
+  explicit Coroutine(Handle handle) : handle_(handle) {}
   bool stopped() const { return !handle_ || handle_.done(); }
 
   Handle handle_;
 };
 
-struct Work::promise_type {
+struct Coroutine::promise_type {
   struct PauseAwaiter : std::suspend_always {
     bool ready;
     bool await_ready() const noexcept { return ready; }
@@ -83,7 +83,7 @@ struct Work::promise_type {
     void await_resume() const { std::exchange(outer->inner, {}).done(); }
   };
 
-  Work get_return_object() { return Work(Handle::from_promise(*this)); }
+  Coroutine get_return_object() { return Coroutine(Handle::from_promise(*this)); }
   static std::suspend_never initial_suspend() noexcept { return {}; }
   static std::suspend_always final_suspend() noexcept { return {}; }
   void return_void() {}
@@ -93,29 +93,29 @@ struct Work::promise_type {
     pause = wanted;
     return {{}, wanted.reason == Pause::Reason::None};
   }
-  WorkAwaiter await_transform(Work work) {
+  WorkAwaiter await_transform(Coroutine work) {
     inner = std::move(work);
     return {{}, this};
   }
 
   Pause pause;
   /// The work that this one awaits, if any.
-  Work inner;
+  Coroutine inner;
   std::exception_ptr error;
 };
 
-inline bool Work::done() const {
+inline bool Coroutine::done() const {
   if (handle_ && handle_.promise().error) std::rethrow_exception(handle_.promise().error);
   return stopped();
 }
 
-inline const Pause& Work::pause() const {
+inline const Pause& Coroutine::pause() const {
   const promise_type& promise = handle_.promise();
   return promise.inner.stopped() ? promise.pause : promise.inner.pause();
 }
 
-inline void Work::resume() const {
-  const Work& inner = handle_.promise().inner;
+inline void Coroutine::resume() const {
+  const Coroutine& inner = handle_.promise().inner;
   if (!inner.stopped()) inner.resume();
   if (inner.stopped()) handle_.resume();
 }

@@ -20,7 +20,7 @@ class Spout {
 
   /// Emits until its input ends, numbering its records by `source`. It pauses at least once a batch,
   /// with every record that it has numbered emitted; a run that is stopped does not resume it.
-  virtual Work run(Source& source, Output& out) = 0;
+  virtual Coroutine run(Source& source, Output& out) = 0;
 
   /// Called before `run` if a last checkpoint will follow its end. `run` may then leave out the records that
   /// may yet grow, such as a line with no line end, so that this checkpoint does not count them as read.
@@ -28,7 +28,7 @@ class Spout {
   /// Whether `run`, which has ended, left any out.
   virtual bool has_deferred() const { return false; }
   /// Emits those, as `run` would have.
-  virtual Work run_deferred(Source& /*source*/, Output& /*out*/) { return {}; }
+  virtual Coroutine run_deferred(Source& /*source*/, Output& /*out*/) { return {}; }
 
   /// One that `tracks_itself` is told of a stop instead, and is resumed until it ends.
   virtual void stop() {}
@@ -52,41 +52,41 @@ class Spout {
   virtual WindowKeeper* window_keeper() { return nullptr; }
 };
 
-/// One task of a bolt. Calls never overlap, and each call's Work is done before the next is made.
+/// One task of a bolt. Calls never overlap, and each call's Coroutine is done before the next is made.
 /// Text in the rows is valid only until then, so state copies what it keeps.
 class Bolt {
  public:
   virtual ~Bolt() = default;
 
-  virtual Work process(Rows rows, Output& out) = 0;
+  virtual Coroutine process(Rows rows, Output& out) = 0;
 
   /// Windows have closed: its own if its plan has a `window`, else those of its inputs.
-  virtual Work advance(Watermark /*watermark*/, Output& /*out*/) { return {}; }
+  virtual Coroutine advance(Watermark /*watermark*/, Output& /*out*/) { return {}; }
 
   /// All rows of this input have been processed. Called once for each input.
-  virtual Work input_ended(size_t /*input*/, Output& /*out*/) { return {}; }
+  virtual Coroutine input_ended(size_t /*input*/, Output& /*out*/) { return {}; }
 
   /// No more rows will come but replays, until all that are tracked have been acked, and those that spouts
   /// have deferred. Called at most once.
   virtual void input_exhausted() {}
 
   /// A tick tuple, if the plan `takes_ticks` and the topology gives it a period.
-  virtual Work tick(Output& /*out*/) { return {}; }
+  virtual Coroutine tick(Output& /*out*/) { return {}; }
 
   /// Every input has ended. This is the last call, and closes every window.
-  virtual Work finish(Output& /*out*/) { return {}; }
+  virtual Coroutine finish(Output& /*out*/) { return {}; }
 
   /// When to call `wake`. Asked again after every call.
   virtual std::optional<Instant> alarm() const { return std::nullopt; }
   /// A descriptor for whose being readable to call `wake` too. It may then also be called for no reason.
   virtual std::optional<int> awaited() const { return std::nullopt; }
-  virtual Work wake(Output& /*out*/) { return {}; }
+  virtual Coroutine wake(Output& /*out*/) { return {}; }
 
   /// How many of the latest rows it may still emit for. The rounds that they came in wait for them.
   virtual uint64_t unsettled_rows() const { return 0; }
 
   /// A checkpoint is due, and no rows are on their way to it: emits or writes out all that it only delays.
-  virtual Work flush(Output& /*out*/) { return {}; }
+  virtual Coroutine flush(Output& /*out*/) { return {}; }
   /// Asked after `flush`: whether it has yet to emit or write for some row that it was given.
   virtual bool holds_rows() const { return false; }
   /// Called after `flush`, while no task of the run is at work, so task 0 may save what all tasks share.

@@ -23,19 +23,19 @@ void NewRows::inherit(const Rows& input, std::span<const uint32_t> parents, std:
   if (!fields.empty()) input.share_text_with(*batch_->text);
 }
 
-Emitter::Emitter(const Layout& layout) : layout_(layout) {
-  batch_.columns.resize(layout.width);
+Emitter::Emitter(const Shape& shape) : shape_(shape) {
+  batch_.columns.resize(shape.width);
 }
 
 void Emitter::emit(std::span<const Value> row, Origin origin) {
-  assert(row.size() == layout_.width);
+  assert(row.size() == shape_.width);
   for (size_t i = 0; i < row.size(); ++i) batch_.columns[i].push_back(batch_.text->keep(row[i]));
-  if (layout_.with_origins) batch_.origins.push_back(origin);
+  if (shape_.with_origins) batch_.origins.push_back(origin);
   ++batch_.size;
 }
 
 void Emitter::emit_direct(uint32_t receiver, std::span<const Value> row, Origin origin) {
-  assert(layout_.direct);
+  assert(shape_.direct);
   batch_.receivers.push_back(receiver);
   emit(row, origin);
 }
@@ -47,21 +47,21 @@ NewRows Emitter::extend(size_t count) {
     if (first) column.reserve(std::max(count, expected_rows_));
     column.resize(batch_.size);
   }
-  if (layout_.with_origins) {
+  if (shape_.with_origins) {
     if (first) batch_.origins.reserve(std::max(count, expected_rows_));
     batch_.origins.resize(batch_.size);
     std::ranges::fill(std::span(batch_.origins).last(count), Origin());
   }
-  if (layout_.direct) batch_.receivers.resize(batch_.size);
+  if (shape_.direct) batch_.receivers.resize(batch_.size);
   return {batch_, count};
 }
 
 std::shared_ptr<const Batch> Emitter::take() {
   // The next batch is likely of much the same size, and growing one copies it.
   expected_rows_ = batch_.size + batch_.size / 4;
-  if (layout_.loose) std::ranges::transform(batch_.origins, batch_.origins.begin(), &Origin::loose);
+  if (shape_.loose) std::ranges::transform(batch_.origins, batch_.origins.begin(), &Origin::loose);
   auto batch = std::make_shared<const Batch>(std::exchange(batch_, {}));
-  batch_.columns.resize(layout_.width);
+  batch_.columns.resize(shape_.width);
   return batch;
 }
 

@@ -45,7 +45,7 @@ class NewRows {
 /// Gathers what a task emits on one stream into a batch.
 class Emitter {
  public:
-  struct Layout {
+  struct Shape {
     size_t width = 0;
     bool direct = false;
     bool with_origins = false;
@@ -56,7 +56,7 @@ class Emitter {
     size_t batch_bytes = SIZE_MAX;
   };
 
-  explicit Emitter(const Layout& layout);
+  explicit Emitter(const Shape& shape);
 
   /// Adds one row, copying its text.
   void emit(std::span<const Value> row, Origin origin = {});
@@ -68,20 +68,20 @@ class Emitter {
   /// What keeps the text of the rows alive. It is another store after every pause.
   TextStore& text() { return *batch_.text; }
 
-  bool wants_origins() const { return layout_.with_origins; }
+  bool wants_origins() const { return shape_.with_origins; }
   /// How many rows to emit between two looks at Output::room.
-  size_t batch_rows() const { return std::min(layout_.batch_rows, paced_rows_); }
+  size_t batch_rows() const { return std::min(shape_.batch_rows, paced_rows_); }
   /// How many the bolts downstream get through in a moment. It binds also where a batch may be exceeded.
   size_t paced_rows() const { return paced_rows_; }
   size_t size() const { return batch_.size; }
-  bool full() const { return batch_.size >= batch_rows() || batch_.bytes() >= layout_.batch_bytes; }
+  bool full() const { return batch_.size >= batch_rows() || batch_.bytes() >= shape_.batch_bytes; }
 
   /// For the engine: the rows so far, leaving none.
   std::shared_ptr<const Batch> take();
   void set_paced_rows(size_t rows) { paced_rows_ = rows; }
 
  private:
-  Layout layout_;
+  Shape shape_;
   size_t paced_rows_ = SIZE_MAX;
   Batch batch_;
   size_t expected_rows_ = 0;

@@ -28,7 +28,7 @@ auto tasks_of(Config config) {
 }
 
 /// How long a spout goes on.
-enum class Extent : uint8_t {
+enum class Lifetime : uint8_t {
   Unknown,
   /// It ends by itself, and gives the same load whenever it is run.
   Repeatable,
@@ -49,7 +49,7 @@ struct SpoutPlan {
   SpoutFactory make;
   std::vector<StreamSpec> streams;
   Traits traits;
-  Extent extent = Extent::Unknown;
+  Lifetime lifetime = Lifetime::Unknown;
   /// Of a reader of files: its `paths`, which may be none.
   std::optional<std::vector<InputPath>> paths;
   /// Of one that keeps to a schedule.

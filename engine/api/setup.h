@@ -28,7 +28,7 @@ class Sink {
   /// The same for text that holds no row, such as a lone header, for which a file is not yet replaced.
   virtual void write_heading(std::string text) { write(std::move(text)); }
   /// Pauses while too much is waiting to be written.
-  virtual Work room() = 0;
+  virtual Coroutine room() = 0;
   virtual bool is_terminal() const = 0;
   /// It holds what an earlier run wrote.
   virtual bool continues() const { return false; }

@@ -28,22 +28,22 @@ void Source::begin(Part part) {
   add({taken_, std::move(part)});
 }
 
-void Source::use_lanes() {
-  if (!std::exchange(uses_lanes_, true)) lanes_.clear();
+void Source::use_splits() {
+  if (!std::exchange(uses_splits_, true)) splits_.clear();
 }
 
-size_t Source::add_lane() {
-  use_lanes();
-  if (lanes_.size() == numbering_.most_lanes()) {
+size_t Source::add_split() {
+  use_splits();
+  if (splits_.size() == numbering_.most_splits()) {
     throw RunError(fmt::format("a task of {} would read more than the limit of {} inputs side by side",
-                               quote(id_), numbering_.most_lanes()));
+                               quote(id_), numbering_.most_splits()));
   }
-  lanes_.emplace_back();
-  return lanes_.size() - 1;
+  splits_.emplace_back();
+  return splits_.size() - 1;
 }
 
-void Source::continue_lane(size_t lane, const std::string& name, uint64_t first) {
-  lane_ = lane;
+void Source::continue_split(size_t split, const std::string& name, uint64_t first) {
+  split_ = split;
   more_follow_ = false;
   if (!stretches_.empty()) {
     const Stretch& last = stretches_.back();
@@ -52,16 +52,16 @@ void Source::continue_lane(size_t lane, const std::string& name, uint64_t first)
   add({taken_, {name}, first});
 }
 
-void Source::note_quiet(size_t lane, Instant now) {
-  Lane& quiet = lanes_[lane];
+void Source::note_quiet(size_t split, Instant now) {
+  Split& quiet = splits_[split];
   if (!quiet.quiet_since) quiet.quiet_since = now;
   quiet.silence = std::max(quiet.silence, now - *quiet.quiet_since);
 }
 
 std::vector<Duration> Source::silences() const {
   std::vector<Duration> silences;
-  silences.reserve(lanes_.size());
-  for (const Lane& lane : lanes_) silences.push_back(lane.silence);
+  silences.reserve(splits_.size());
+  for (const Split& split : splits_) silences.push_back(split.silence);
   return silences;
 }
 
@@ -76,29 +76,31 @@ std::string Source::place(uint64_t position) const {
   return fmt::format("row {} of \"{}\"", position, id_);
 }
 
-std::vector<Source::Landmark> Source::landmarks(uint64_t first, uint64_t last) const {
+std::vector<Source::NamedRange> Source::named_ranges(uint64_t first, uint64_t last) const {
   const std::scoped_lock lock(mutex_);
   auto at = std::ranges::lower_bound(stretches_, first, {}, &Stretch::after);
   if (at != stretches_.begin()) --at;
-  std::vector<Landmark> landmarks;
+  std::vector<NamedRange> named_ranges;
   for (; at != stretches_.end() && at->after < last; ++at) {
     const Part& part = at->part;
     if (part.begin > 0) {
-      landmarks.push_back({at->after, fmt::format("{} (from byte {})", part.name, part.begin), at->first});
+      named_ranges.push_back({at->after, fmt::format("{} (from byte {})", part.name, part.begin), at->first});
     } else {
-      landmarks.push_back({at->after, part.name, at->first + (part.lines_before ? part.lines_before() : 0)});
+      named_ranges.push_back(
+          {at->after, part.name, at->first + (part.lines_before ? part.lines_before() : 0)});
     }
   }
-  return landmarks;
+  return named_ranges;
 }
 
-void Source::learn(std::span<const Landmark> landmarks, uint64_t last) {
-  if (landmarks.empty()) return;
+void Source::learn(std::span<const NamedRange> named_ranges, uint64_t last) {
+  if (named_ranges.empty()) return;
   const std::scoped_lock lock(mutex_);
   auto at =
-      stretches_.erase(std::ranges::lower_bound(stretches_, landmarks.front().after, {}, &Stretch::after),
+      stretches_.erase(std::ranges::lower_bound(stretches_, named_ranges.front().after, {}, &Stretch::after),
                        std::ranges::lower_bound(stretches_, last, {}, &Stretch::after));
-  for (const auto& [after, name, first] : landmarks) at = stretches_.insert(at, {after, {name}, first}) + 1;
+  for (const auto& [after, name, first] : named_ranges)
+    at = stretches_.insert(at, {after, {name}, first}) + 1;
   while (stretches_.size() > kRememberedStretches) stretches_.pop_front();
 }
 

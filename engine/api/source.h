@@ -15,8 +15,8 @@ namespace storm {
 
 /// Numbers the records of one spout task, and can say later where each of them was.
 ///
-/// A task that reads its inputs in turn has one lane, and `begin`s a part for each. One that reads several
-/// side by side, such as partitions, has a lane for each, and windows wait for the slowest.
+/// A task that reads its inputs in turn has one split, and `begin`s a part for each. One that reads several
+/// side by side, such as partitions, has a split for each, and windows wait for the slowest.
 class Source {
  public:
   /// A file, or a stretch of one.
@@ -31,13 +31,13 @@ class Source {
   };
 
   /// The records behind the first `after` are shown as `name:first`, `name:first+1` and so on.
-  struct Landmark {
+  struct NamedRange {
     uint64_t after = 0;
     std::string name;
     uint64_t first = 1;
   };
 
-  /// The silence of a lane that has ended.
+  /// The silence of a split that has ended.
   static constexpr Duration kForever = Duration::max();
 
   /// Until a part begins, records are rows of the spout `id`.
@@ -47,38 +47,38 @@ class Source {
   /// The records that follow are the lines of this part.
   void begin(Part part);
 
-  /// From now on windows wait for the lanes that are added, which may be none.
-  void use_lanes();
+  /// From now on windows wait for the splits that are added, which may be none.
+  void use_splits();
   /// Gives its number. Throws a RunError if there are too many.
-  size_t add_lane();
-  /// The records that follow are of this lane, and are shown as `name:first`, `name:first+1` and so on.
-  void continue_lane(size_t lane, const std::string& name, uint64_t first);
-  /// The lane has been looked at and has nothing to give. It counts as silent from the first such look since
-  /// its last record until the latest, so a quiet lane must be looked at again and again.
-  void note_quiet(size_t lane, Instant now);
-  void end_lane(size_t lane) { lanes_[lane].silence = kForever; }
+  size_t add_split();
+  /// The records that follow are of this split, and are shown as `name:first`, `name:first+1` and so on.
+  void continue_split(size_t split, const std::string& name, uint64_t first);
+  /// The split has been looked at and has nothing to give. It counts as silent from the first such look since
+  /// its last record until the latest, so a quiet split must be looked at again and again.
+  void note_quiet(size_t split, Instant now);
+  void end_split(size_t split) { splits_[split].silence = kForever; }
 
   /// The origin of the first of the next `count` records.
   Origin take(uint64_t count = 1) {
     taken_ += count;
-    if (count > 0 && lane_ < lanes_.size()) lanes_[lane_] = {};
-    return {numbering_.number(index_, lane_), taken_ - count + 1, !more_follow_};
+    if (count > 0 && split_ < splits_.size()) splits_[split_] = {};
+    return {numbering_.number(index_, split_), taken_ - count + 1, !more_follow_};
   }
   uint64_t taken() const { return taken_; }
 
   /// For the engine.
-  bool uses_lanes() const { return uses_lanes_; }
+  bool uses_splits() const { return uses_splits_; }
   std::vector<Duration> silences() const;
 
   /// `file:line`. Any thread may ask.
   std::string place(uint64_t position) const;
   /// What another process must `learn` to place the records in this range. Counting the lines before a part
   /// would read its file once more, so such a part is named by its offset.
-  std::vector<Landmark> landmarks(uint64_t first, uint64_t last) const;
-  void learn(std::span<const Landmark> landmarks, uint64_t last);
+  std::vector<NamedRange> named_ranges(uint64_t first, uint64_t last) const;
+  void learn(std::span<const NamedRange> named_ranges, uint64_t last);
 
  private:
-  struct Lane {
+  struct Split {
     std::optional<Instant> quiet_since;
     Duration silence{};
   };
@@ -98,9 +98,9 @@ class Source {
   std::string id_;
   uint64_t taken_ = 0;
   bool more_follow_ = false;
-  bool uses_lanes_ = false;
-  std::vector<Lane> lanes_{1};
-  size_t lane_ = 0;
+  bool uses_splits_ = false;
+  std::vector<Split> splits_{1};
+  size_t split_ = 0;
   mutable std::mutex mutex_;
   /// The latest ones.
   std::deque<Stretch> stretches_;

@@ -14,7 +14,7 @@ namespace storm {
 using TaskId = int64_t;
 
 /// A component's surroundings in Storm's terms, for an operator that stands for one written for Storm.
-struct Wiring {
+struct TopologyContext {
   struct Tasks {
     TaskId first = 0;
     size_t count = 0;

@@ -35,8 +35,8 @@ class WindowKeeper {
   struct Resumption {
     /// For Bolt::resume.
     std::vector<int64_t> written;
-    /// How many lanes it has, if it ends by itself although they may go on.
-    std::optional<size_t> finite_lanes;
+    /// How many splits it has, if it ends by itself although they may go on.
+    std::optional<size_t> finite_splits;
   };
 
   virtual ~WindowKeeper() = default;

@@ -9,13 +9,13 @@ namespace storm::cluster {
 // The jar carries the very program that submits it, so both ends lay the stats out alike.
 static_assert(std::is_trivially_copyable_v<TaskStats>);
 
-std::string Report::bytes() const {
+std::string Delivery::bytes() const {
   ByteWriter out;
   out.put_bytes(rows);
   out.put_count(lines.size());
   for (const std::string& line : lines) out.put_bytes(line);
   if (!summary) return out.take();
-  out.put_count(summary->station);
+  out.put_count(summary->storm_task);
   out.put_bytes(summary->worker);
   out.put_int(summary->began.count());
   out.put_int(summary->ended.count());
@@ -25,11 +25,11 @@ std::string Report::bytes() const {
   return out.take();
 }
 
-Report Report::read(std::string_view bytes) {
+Delivery Delivery::read(std::string_view bytes) {
   ByteReader in(bytes);
-  Report report{std::string(in.bytes())};
-  for (size_t lines = in.count(); lines > 0; --lines) report.lines.emplace_back(in.bytes());
-  if (in.empty()) return report;
+  Delivery delivery{std::string(in.bytes())};
+  for (size_t lines = in.count(); lines > 0; --lines) delivery.lines.emplace_back(in.bytes());
+  if (in.empty()) return delivery;
   Summary summary{in.count(), std::string(in.bytes()), Duration(in.integer()), Duration(in.integer()),
                   in.count()};
   while (!in.empty()) {
@@ -37,8 +37,8 @@ Report Report::read(std::string_view bytes) {
     ByteReader::require(task.size() == sizeof(TaskStats));
     std::memcpy(&summary.tasks.emplace_back(), task.data(), task.size());
   }
-  report.summary = std::move(summary);
-  return report;
+  delivery.summary = std::move(summary);
+  return delivery;
 }
 
 }  // namespace storm::cluster

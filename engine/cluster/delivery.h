@@ -8,21 +8,21 @@
 
 namespace storm::cluster {
 
-/// Of a station whose tasks have ended.
+/// Of a Storm task whose tasks have ended.
 struct Summary {
-  size_t station = 0;
+  size_t storm_task = 0;
   std::string worker;
   /// Times of day, since 1970.
   Duration began{};
   Duration ended{};
-  /// Of a reader: the size of all the component's files, as this station saw them.
+  /// Of a reader: the size of all the component's files, as this Storm task saw them.
   uint64_t input_bytes = 0;
-  /// In the order of Layout::residents_of.
+  /// In the order of TaskMap::tasks_in.
   std::vector<TaskStats> tasks;
 };
 
-/// What a station has for `submit --wait` since its last report.
-struct Report {
+/// What a Storm task has for `submit --wait` since its last delivery.
+struct Delivery {
   /// For stdout.
   std::string rows;
   /// For stderr.
@@ -31,7 +31,7 @@ struct Report {
 
   bool empty() const { return rows.empty() && lines.empty() && !summary; }
   std::string bytes() const;
-  static Report read(std::string_view bytes);
+  static Delivery read(std::string_view bytes);
 };
 
 }  // namespace storm::cluster

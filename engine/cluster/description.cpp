@@ -41,44 +41,44 @@ Json storm_config(const Plan& plan) {
 /// Sender, stream and receiver.
 using Link = std::array<std::string, 3>;
 
-std::set<Link> links_of(const Layout& layout) {
-  const Plan& plan = layout.plan();
+std::set<Link> links_of(const TaskMap& task_map) {
+  const Plan& plan = task_map.plan();
   std::set<Link> links;
   for (const Edge& edge : plan.edges) {
-    const Site& from = layout.site_of(edge.from);
-    const Site& to = layout.site_of(edge.to);
+    const StormComponent& from = task_map.component_of(edge.from);
+    const StormComponent& to = task_map.component_of(edge.to);
     if (&from == &to) continue;
-    links.insert({from.id, layout.stream_of(edge), to.id});
+    links.insert({from.id, task_map.stream_of(edge), to.id});
     if (!plan.sender_of(edge).is_spout()) links.insert({to.id, std::string(kCreditStream), from.id});
   }
-  for (const Site& site : layout.sites()) {
-    const Component& spout = plan.components[site.component];
+  for (const StormComponent& storm_component : task_map.storm_components()) {
+    const Component& spout = plan.components[storm_component.component];
     const auto probe_behind = [&](size_t component) {
-      for (const Site* bolt : layout.downstream_of(component))
-        links.insert({site.id, std::string(kProbeStream), bolt->id});
+      for (const StormComponent* bolt : task_map.downstream_of(component))
+        links.insert({storm_component.id, std::string(kProbeStream), bolt->id});
     };
     if (spout.start_after) probe_behind(*spout.start_after);
-    if (spout.traits().commits()) probe_behind(site.component);
+    if (spout.traits().commits()) probe_behind(storm_component.component);
   }
   return links;
 }
 
 }  // namespace
 
-std::string describe_for_storm(const Layout& layout, const std::string& name) {
+std::string describe_for_storm(const TaskMap& task_map, const std::string& name) {
   Json components = Json::array();
-  for (const Site& site : layout.sites()) {
-    const Component& component = layout.plan().components[site.component];
-    components.push_back({{"id", site.id},
+  for (const StormComponent& storm_component : task_map.storm_components()) {
+    const Component& component = task_map.plan().components[storm_component.component];
+    components.push_back({{"id", storm_component.id},
                           {"spout", component.is_spout()},
-                          {"executors", std::min(component.executors.size(), site.stations)},
-                          {"tasks", site.stations}});
+                          {"executors", std::min(component.executors.size(), storm_component.storm_tasks)},
+                          {"tasks", storm_component.storm_tasks}});
   }
   Json streams = Json::array();
-  for (const auto& [from, stream, to] : links_of(layout))
+  for (const auto& [from, stream, to] : links_of(task_map))
     streams.push_back({{"from", from}, {"stream", stream}, {"to", to}});
   const Json description = {{"name", name},
-                            {"config", storm_config(layout.plan())},
+                            {"config", storm_config(task_map.plan())},
                             {"components", components},
                             {"streams", streams}};
   return description.dump(1, ' ', true, Json::error_handler_t::replace);

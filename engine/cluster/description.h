@@ -7,6 +7,6 @@
 namespace storm::cluster {
 
 /// The JSON from which the adapter builds Storm's topology: its name, config, components and streams.
-std::string describe_for_storm(const Layout& layout, const std::string& name);
+std::string describe_for_storm(const TaskMap& task_map, const std::string& name);
 
 }  // namespace storm::cluster

@@ -22,7 +22,7 @@ enum class FrameKind : uint8_t {
   Ack,
   Fail,
   Rested,
-  Report,
+  Delivery,
   Log,
   Failure,
 };

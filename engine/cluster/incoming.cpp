@@ -9,8 +9,9 @@
 
 namespace storm::cluster {
 
-Incoming::Incoming(Environment& environment, const Layout& layout, const Component& receiver, Worker& worker)
-    : environment_(environment), layout_(layout), receiver_(receiver), worker_(worker) {}
+Incoming::Incoming(Environment& environment, const TaskMap& task_map, const Component& receiver,
+                   Worker& worker)
+    : environment_(environment), task_map_(task_map), receiver_(receiver), worker_(worker) {}
 
 std::optional<Incoming::Arrival> Incoming::take(uint64_t tuple, PayloadKind kind, ByteReader& in) {
   const Heading heading = Heading::read(in);
@@ -63,7 +64,7 @@ void Incoming::give_credit(const Receipt& receipt) {
   if (sender.is_spout() || stamp.life != heard.stamp.life) return;
   if (!receipt.credit_wanted && stamp.weight - heard.credited < channel_window(sender.tasks) / 4) return;
   heard.credited = stamp.weight;
-  worker_.emit(layout_.station_of({edge.from, channel.sender}), kCreditStream, {},
+  worker_.emit(task_map_.storm_task_of({edge.from, channel.sender}), kCreditStream, {},
                receipt.heading.begin(PayloadKind::Credit).bytes());
 }
 

@@ -17,11 +17,11 @@ struct Receipt {
   bool credit_wanted = false;
 };
 
-/// A station's ends of the channels from other stations. Storm may drop or repeat a tuple, and start its
-/// sender or its receiver again; the task sees only what is new.
+/// A Storm task's ends of the channels from other Storm tasks. Storm may drop or repeat a tuple, and start
+/// its sender or its receiver again; the task sees only what is new.
 class Incoming {
  public:
-  Incoming(Environment& environment, const Layout& layout, const Component& receiver, Worker& worker);
+  Incoming(Environment& environment, const TaskMap& task_map, const Component& receiver, Worker& worker);
 
   struct Arrival {
     Receipt receipt;
@@ -48,7 +48,7 @@ class Incoming {
   [[noreturn]] void lost(const Channel& channel) const;
 
   Environment& environment_;
-  const Layout& layout_;
+  const TaskMap& task_map_;
   const Component& receiver_;
   Worker& worker_;
   std::map<Channel, Heard> channels_;

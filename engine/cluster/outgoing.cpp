@@ -9,23 +9,23 @@
 
 namespace storm::cluster {
 
-Outgoing::Outgoing(Environment& environment, const Layout& layout, size_t station, Worker& worker,
+Outgoing::Outgoing(Environment& environment, const TaskMap& task_map, size_t storm_task, Worker& worker,
                    Trees& trees)
     : environment_(environment),
-      layout_(layout),
-      component_(environment.plan.components[layout.site_at(station).component]),
+      task_map_(task_map),
+      component_(environment.plan.components[task_map.component_at(storm_task).component]),
       worker_(worker),
       trees_(trees),
-      feeds_child_(feeds_child(environment.plan, layout.site_at(station).component)),
+      feeds_child_(feeds_child(environment.plan, task_map.component_at(storm_task).component)),
       races_windows_(races_windows(environment.plan, component_)),
-      probes_(layout.site_at(station).component, std::bind_front(&Outgoing::send_probe, this),
+      probes_(task_map.component_at(storm_task).component, std::bind_front(&Outgoing::send_probe, this),
               [this] { repeat(); }) {
   const Plan& plan = environment.plan;
   const Sent nothing{{.life = static_cast<uint64_t>(environment.clock.epoch().count())}};
-  for (const auto [component, task] : layout.residents_of(station)) {
+  for (const auto [component, task] : task_map.tasks_in(storm_task)) {
     for (const size_t edge : plan.components[component].outputs) {
       const Component& receiver = plan.components[plan.edges[edge].to];
-      for (size_t index = 0; !receiver.host && index < receiver.tasks; ++index)
+      for (size_t index = 0; !receiver.combines_for && index < receiver.tasks; ++index)
         channels_[{edge, task, index}] = nothing;
     }
   }
@@ -76,7 +76,8 @@ void Outgoing::send(const Channel& channel, const Message& message) {
 
 void Outgoing::emit(const Channel& channel, const Worker::Ties& ties, std::string_view payload) {
   const Edge& edge = environment_.plan.edges[channel.edge];
-  worker_.emit(layout_.station_of({edge.to, channel.receiver}), layout_.stream_of(edge), ties, payload);
+  worker_.emit(task_map_.storm_task_of({edge.to, channel.receiver}), task_map_.stream_of(edge), ties,
+               payload);
 }
 
 void Outgoing::repeat() {
@@ -101,7 +102,7 @@ void Outgoing::take_credit(const Heading& credit) {
   full_channels_ -= was_full && !is_full(credit.channel, sent) ? 1 : 0;
 }
 
-Work Outgoing::until_credited() {
+Coroutine Outgoing::until_credited() {
   std::vector<std::pair<const Sent*, uint64_t>> owed;
   for (const auto& [channel, sent] : channels_) {
     if (sent.credited < sent.stamp.weight) owed.emplace_back(&sent, sent.stamp.weight);
@@ -112,8 +113,8 @@ Work Outgoing::until_credited() {
   }
 }
 
-uint64_t Outgoing::send_probe(size_t station, std::string_view payload) {
-  worker_.emit(station, kProbeStream, {.message = ++last_message_}, payload);
+uint64_t Outgoing::send_probe(size_t storm_task, std::string_view payload) {
+  worker_.emit(storm_task, kProbeStream, {.message = ++last_message_}, payload);
   return last_message_;
 }
 

@@ -12,21 +12,22 @@
 
 namespace storm::cluster {
 
-/// A station's ends of the channels to other stations.
+/// A Storm task's ends of the channels to other Storm tasks.
 class Outgoing {
  public:
-  Outgoing(Environment& environment, const Layout& layout, size_t station, Worker& worker, Trees& trees);
+  Outgoing(Environment& environment, const TaskMap& task_map, size_t storm_task, Worker& worker,
+           Trees& trees);
 
   void send(TaskAddress sender, const Envelope& envelope);
   /// Says again on every channel how far it is, which brings credit in reply.
   void repeat();
   size_t channels() const { return channels_.size(); }
 
-  /// Whether the station must wait for credit.
+  /// Whether the Storm task must wait for credit.
   bool is_full() const { return full_channels_ > 0 || pending_weight_ >= kSpoutWindow; }
   void take_credit(const Heading& credit);
   /// For a bolt: pauses until its receivers have processed all that it has sent so far.
-  Work until_credited();
+  Coroutine until_credited();
 
   /// For a spout.
   Probes& probes() { return probes_; }
@@ -48,11 +49,11 @@ class Outgoing {
 
   void send(const Channel& channel, const Message& message);
   void emit(const Channel& channel, const Worker::Ties& ties, std::string_view payload);
-  uint64_t send_probe(size_t station, std::string_view payload);
+  uint64_t send_probe(size_t storm_task, std::string_view payload);
   bool is_full(const Channel& channel, const Sent& sent) const;
 
   Environment& environment_;
-  const Layout& layout_;
+  const TaskMap& task_map_;
   const Component& component_;
   Worker& worker_;
   Trees& trees_;

@@ -3,45 +3,45 @@
 namespace storm::cluster {
 namespace {
 
-constexpr size_t kMostReportBytes = 8 * kMiB;
+constexpr size_t kMostDeliveryBytes = 8 * kMiB;
 
 }  // namespace
 
-void Reporter::print(std::string_view rows) {
+void OutputRelay::print(std::string_view rows) {
   const std::scoped_lock lock(mutex_);
   if (next_.empty()) news_.raise();
   next_.rows += rows;
 }
 
-void Reporter::log(const std::string& line) {
+void OutputRelay::log(const std::string& line) {
   const std::scoped_lock lock(mutex_);
   if (next_.empty()) news_.raise();
   next_.lines.push_back(line);
 }
 
-void Reporter::sum_up(Summary summary) {
+void OutputRelay::sum_up(Summary summary) {
   const std::scoped_lock lock(mutex_);
   next_.summary = std::move(summary);
 }
 
-bool Reporter::is_full() const {
+bool OutputRelay::is_full() const {
   const std::scoped_lock lock(mutex_);
-  return next_.rows.size() >= kMostReportBytes;
+  return next_.rows.size() >= kMostDeliveryBytes;
 }
 
-void Reporter::send() {
+void OutputRelay::send() {
   const std::scoped_lock lock(mutex_);
   news_.lower();
   if (next_.empty() || stored_ < sent_) return;
-  const Report report = std::exchange(next_, {});
-  for (const std::string& line : report.lines) worker_.log(line);
+  const Delivery delivery = std::exchange(next_, {});
+  for (const std::string& line : delivery.lines) worker_.log(line);
   ++sent_;
-  if (awaited_) return worker_.store(report.bytes());
-  if (!report.rows.empty()) worker_.log(report.rows);
+  if (awaited_) return worker_.store(delivery.bytes());
+  if (!delivery.rows.empty()) worker_.log(delivery.rows);
   ++stored_;
 }
 
-Work Reporter::until_stored() {
+Coroutine OutputRelay::until_stored() {
   send();
   std::unique_lock lock(mutex_);
   const uint64_t last = sent_ + (next_.empty() ? 0 : 1);

@@ -4,7 +4,8 @@
 
 #include "engine/tuple/bytes.h"
 
-// What a tuple between two stations begins with: its kind and, unless it is a probe, a channel and a stamp.
+// What a tuple between two Storm tasks begins with: its kind and, unless it is a probe, a channel and a
+// stamp.
 
 namespace storm::cluster {
 

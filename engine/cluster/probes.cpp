@@ -6,10 +6,10 @@
 namespace storm::cluster {
 namespace {
 
-std::vector<size_t> stations_of(const Site& bolt) {
-  std::vector<size_t> stations(bolt.stations);
-  std::iota(stations.begin(), stations.end(), bolt.first_station);
-  return stations;
+std::vector<size_t> storm_tasks_of(const StormComponent& bolt) {
+  std::vector<size_t> storm_tasks(bolt.storm_tasks);
+  std::iota(storm_tasks.begin(), storm_tasks.end(), bolt.first_storm_task);
+  return storm_tasks;
 }
 
 }  // namespace
@@ -23,15 +23,15 @@ std::string Probes::payload_of(Question question, std::string_view details) cons
   return out.take();
 }
 
-Work Probes::poll(std::vector<size_t>& stations, std::string payload) {
+Coroutine Probes::poll(std::vector<size_t>& storm_tasks, std::string payload) {
   std::vector<std::pair<size_t, uint64_t>> asked;
-  for (const size_t station : std::exchange(stations, {})) {
-    asked.emplace_back(station, send_(station, payload));
+  for (const size_t storm_task : std::exchange(storm_tasks, {})) {
+    asked.emplace_back(storm_task, send_(storm_task, payload));
     answers_[asked.back().second] = std::nullopt;
   }
-  for (const auto& [station, message] : asked) {
+  for (const auto& [storm_task, message] : asked) {
     while (!answers_.at(message).has_value()) co_await Pause::yield();
-    if (answers_.extract(message).mapped() == false) stations.push_back(station);
+    if (answers_.extract(message).mapped() == false) storm_tasks.push_back(storm_task);
   }
 }
 
@@ -39,19 +39,19 @@ void Probes::take_outcome(uint64_t message, bool failed) {
   if (const auto answer = answers_.find(message); answer != answers_.end()) answer->second = !failed;
 }
 
-Work Probes::ask(const Site& bolt, Question question, std::string details) {
-  for (std::vector<size_t> stations = stations_of(bolt); !stations.empty();) {
+Coroutine Probes::ask(const StormComponent& bolt, Question question, std::string details) {
+  for (std::vector<size_t> storm_tasks = storm_tasks_of(bolt); !storm_tasks.empty();) {
     // A receiver must learn of rows that it has lost before it answers for them.
     repeat_markers_();
-    co_await poll(stations, payload_of(question, details));
+    co_await poll(storm_tasks, payload_of(question, details));
   }
 }
 
-Work Probes::compare(const Site& bolt, Figure figure, int64_t bound, bool& within) {
+Coroutine Probes::compare(const StormComponent& bolt, Figure figure, int64_t bound, bool& within) {
   ByteWriter details;
   details.put_count(static_cast<uint8_t>(figure));
   details.put_int(bound);
-  std::vector<size_t> unsure = stations_of(bolt);
+  std::vector<size_t> unsure = storm_tasks_of(bolt);
   for (within = true; !unsure.empty() && within;) {
     co_await poll(unsure, payload_of(Question::AtMost, details.bytes()));
     std::vector<size_t> not_above = unsure;
@@ -60,7 +60,7 @@ Work Probes::compare(const Site& bolt, Figure figure, int64_t bound, bool& withi
   }
 }
 
-Work Probes::learn(const Site& bolt, Figure figure, int64_t& value) {
+Coroutine Probes::learn(const StormComponent& bolt, Figure figure, int64_t& value) {
   repeat_markers_();
   int64_t low = INT64_MIN;
   int64_t high = INT64_MAX;

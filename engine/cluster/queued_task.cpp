@@ -2,34 +2,34 @@
 
 namespace storm::cluster {
 
-Resident::Resident(Environment& environment, TaskAddress address)
+QueuedTask::QueuedTask(Environment& environment, TaskAddress address)
     : clock_(environment.clock),
       address_(address),
       task_((environment.plan.components[address.component].is_spout() ? make_spout_task : make_bolt_task)(
           environment, address.component, address.task)) {}
 
-TaskStats Resident::stats() const {
+TaskStats QueuedTask::stats() const {
   TaskStats stats = task_->stats();
   stats.busy = busy_ + stats.busy_elsewhere;
   return stats;
 }
 
-void Resident::give(Message message, std::optional<Receipt> receipt) {
+void QueuedTask::give(Message message, std::optional<Receipt> receipt) {
   queue_.push_back({std::move(message), receipt, clock_.now()});
 }
 
-Work Resident::flush() {
+Coroutine QueuedTask::flush() {
   queue_.push_back({.arrived = clock_.now(), .flushes = true});
   for (const uint64_t through = processed_ + queue_.size(); processed_ < through;) co_await Pause::yield();
 }
 
-bool Resident::is_ready(Instant now) const {
+bool QueuedTask::is_ready(Instant now) const {
   if (!queue_.empty() && (!pause_ || pause_->reason == Pause::Reason::Input)) return true;
   return pause_ &&
          (woken_ || pause_->reason == Pause::Reason::Yield || now >= pause_->until.value_or(Instant::max()));
 }
 
-void Resident::hand_over(Instant now) {
+void QueuedTask::hand_over(Instant now) {
   std::vector<Message> messages;
   in_hand_ = !queue_.empty();
   if (in_hand_) {
@@ -40,7 +40,7 @@ void Resident::hand_over(Instant now) {
   task_->receive(std::move(messages), queue_.size() > 1 ? queue_[1].arrived : now);
 }
 
-void Resident::run(std::vector<Envelope>& outbox, std::vector<Receipt>& receipts) {
+void QueuedTask::run(std::vector<Envelope>& outbox, std::vector<Receipt>& receipts) {
   woken_ = false;
   if (pause_) {
     if (pause_->reason == Pause::Reason::Input) hand_over(clock_.now());

@@ -7,11 +7,11 @@
 
 namespace storm::cluster {
 
-/// A task in a station, with its queue and what it waits for. It is given one message at a time, so that it
-/// is known when each has been processed.
-class Resident {
+/// A task in a Storm task, with its queue and what it waits for. It is given one message at a time, so that
+/// it is known when each has been processed.
+class QueuedTask {
  public:
-  Resident(Environment& environment, TaskAddress address);
+  QueuedTask(Environment& environment, TaskAddress address);
 
   TaskAddress address() const { return address_; }
   Task& task() { return *task_; }
@@ -21,7 +21,7 @@ class Resident {
   void give(Message message, std::optional<Receipt> receipt = {});
   /// Pauses until the bolt has processed all that it has been given, and has been flushed. Its caller must be
   /// resumed after every turn, and then finds it just flushed.
-  Work flush();
+  Coroutine flush();
 
   /// Ends its pause.
   void wake() { woken_ = true; }

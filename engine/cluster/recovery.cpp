@@ -43,7 +43,7 @@ bool races_windows(const Plan& plan, const Component& component) {
 
 std::optional<std::string> loss_at_restart(const Plan& plan, size_t component) {
   const Component& own = plan.components[component];
-  const auto is_its_combiner = [&](const Component& other) { return other.host == component; };
+  const auto is_its_combiner = [&](const Component& other) { return other.combines_for == component; };
   if (holds_state(own) || std::ranges::any_of(plan.components, is_its_combiner))
     return "the state that it held";
   if (own.is_spout()) {

@@ -11,11 +11,11 @@
 namespace storm::cluster {
 
 /// Runs the tasks that one of Storm's tasks stands for. Like a Dataflow, it does no waiting.
-class Station {
+class StormTask {
  public:
   /// Makes its tasks, which throws if one cannot start. A spout stops after `duration`.
-  Station(Environment& environment, const Layout& layout, const Start& start,
-          std::optional<Duration> duration, Worker& worker, Reporter& reporter);
+  StormTask(Environment& environment, const TaskMap& task_map, const Start& start,
+            std::optional<Duration> duration, Worker& worker, OutputRelay& relay);
 
   void take_tuple(uint64_t tuple, std::string_view payload);
   void take_outcome(uint64_t message, bool failed);
@@ -31,42 +31,42 @@ class Station {
 
  private:
   void place_tasks(const Start& start);
-  bool is_held_back() const { return resuming_ || outgoing_.is_full() || reporter_.is_full(); }
+  bool is_held_back() const { return resuming_ || outgoing_.is_full() || relay_.is_full(); }
   void count_held_back(Instant now);
-  void take_turn(Resident& resident);
+  void take_turn(QueuedTask& task);
   void deliver(TaskAddress sender, Envelope& envelope);
   void note_ended_trees(const Envelope& envelope);
   void settle_trees();
-  Resident& resident_at(TaskAddress address);
+  QueuedTask& task_at(TaskAddress address);
 
-  // Errands, in station_errands.cpp: work beside the tasks, which is resumed after every step.
-  Work live(Summary summary);
-  Work stop_after(Duration duration);
-  Work pause_for(Duration time);
-  Work answer(uint64_t tuple, Question question, size_t spout, std::string details);
-  Work ack_as_written();
-  Work until_written();
+  // Coroutines, in storm_task_background.cpp: work beside the tasks, which is resumed after every step.
+  Coroutine live(Summary summary);
+  Coroutine stop_after(Duration duration);
+  Coroutine pause_for(Duration time);
+  Coroutine answer(uint64_t tuple, Question question, size_t spout, std::string details);
+  Coroutine ack_as_written();
+  Coroutine until_written();
   bool have_ended() const;
 
-  // Those that serve a spout's commits, in station_commits.cpp.
-  Work tell_bolts(Question news, std::string details = {});
-  Work resume_windows();
+  // Those that serve a spout's commits, in storm_task_commits.cpp.
+  Coroutine tell_bolts(Question news, std::string details = {});
+  Coroutine resume_windows();
   void take_resumption(ByteReader details);
-  Work commit_as_written();
-  Work follow_windows(const Site& site, WindowProgress& progress);
+  Coroutine commit_as_written();
+  Coroutine follow_windows(const StormComponent& storm_component, WindowProgress& progress);
   int64_t figure_of(Figure figure);
-  Work hand_on();
+  Coroutine hand_on();
 
   Environment& environment_;
-  const Layout& layout_;
+  const TaskMap& task_map_;
   size_t own_;
   const Component& component_;
   Worker& worker_;
-  Reporter& reporter_;
+  OutputRelay& relay_;
   Trees trees_;
   Outgoing outgoing_;
   Incoming incoming_;
-  std::deque<Resident> residents_;
+  std::deque<QueuedTask> tasks_;
   std::optional<Committer> committer_;
   /// The bolts have yet to learn which windows were written.
   bool resuming_ = false;
@@ -75,10 +75,10 @@ class Station {
   Duration blocked_{};
   /// Of a sink: tracked tuples that are to be acked once their rows are written.
   std::vector<uint64_t> unwritten_;
-  /// The times for which errands wait.
+  /// The times for which coroutines wait.
   std::multiset<Instant> alarms_;
   /// Last, since they refer to all else.
-  std::list<Work> errands_;
+  std::list<Coroutine> background_;
 };
 
 }  // namespace storm::cluster

@@ -22,19 +22,20 @@ int64_t from_slides(int64_t slides, const Component& bolt) {
 
 }  // namespace
 
-Work Station::tell_bolts(Question news, std::string details) {
-  for (const Site* bolt : layout_.downstream_of(own_)) co_await outgoing_.probes().ask(*bolt, news, details);
+Coroutine StormTask::tell_bolts(Question news, std::string details) {
+  for (const StormComponent* bolt : task_map_.downstream_of(own_))
+    co_await outgoing_.probes().ask(*bolt, news, details);
 }
 
-Work Station::resume_windows() {
+Coroutine StormTask::resume_windows() {
   const WrittenWindows written = committer_->resume();
-  for (Resident& resident : residents_) resident.task().resume(written);
-  const size_t source = component_.first_source + residents_.front().address().task;
-  const std::optional<size_t> lanes = environment_.resumption.finite_lanes(source);
+  for (QueuedTask& task : tasks_) task.task().resume(written);
+  const size_t source = component_.first_source + tasks_.front().address().task;
+  const std::optional<size_t> splits = environment_.resumption.finite_splits(source);
   ByteWriter details;
   details.put_count(source);
-  details.put_flag(lanes.has_value());
-  details.put_count(lanes.value_or(0));
+  details.put_flag(splits.has_value());
+  details.put_count(splits.value_or(0));
   for (const auto& [id, time] : written) {
     details.put_bytes(id);
     details.put_int(time);
@@ -43,22 +44,22 @@ Work Station::resume_windows() {
   resuming_ = false;
 }
 
-void Station::take_resumption(ByteReader details) {
+void StormTask::take_resumption(ByteReader details) {
   const size_t source = details.index(environment_.plan.sources);
   const bool is_finite = details.flag();
-  const size_t lanes = details.count();
-  environment_.resumption.add(source, is_finite ? std::optional(lanes) : std::nullopt);
+  const size_t splits = details.count();
+  environment_.resumption.add(source, is_finite ? std::optional(splits) : std::nullopt);
   WrittenWindows written;
   while (!details.empty()) {
     const std::string id(details.bytes());
     written[id] = details.integer();
   }
-  for (Resident& resident : residents_) resident.task().resume(written);
+  for (QueuedTask& task : tasks_) task.task().resume(written);
 }
 
 /// Notes the read position, follows what came before it through one bolt after the other, and commits it.
-Work Station::commit_as_written() {
-  Resident& spout = residents_.front();
+Coroutine StormTask::commit_as_written() {
+  QueuedTask& spout = tasks_.front();
   std::vector<WindowProgress> windows(environment_.plan.components.size(), {0, 0});
   bool ended = false;
   for (uint64_t barrier = 1; !ended; ++barrier) {
@@ -70,7 +71,7 @@ Work Station::commit_as_written() {
     const SavedTask position = committer_->position();
     co_await hand_on();
     bool settled = true;
-    for (const Site* bolt : layout_.downstream_of(own_)) {
+    for (const StormComponent* bolt : task_map_.downstream_of(own_)) {
       if (WindowProgress& progress = windows[bolt->component];
           environment_.plan.components[bolt->component].window()) {
         co_await follow_windows(*bolt, progress);
@@ -87,34 +88,34 @@ Work Station::commit_as_written() {
 }
 
 /// Pauses until the bolt has closed the windows that its rows so far are in, or has ended.
-Work Station::follow_windows(const Site& site, WindowProgress& progress) {
-  const Component& bolt = environment_.plan.components[site.component];
+Coroutine StormTask::follow_windows(const StormComponent& storm_component, WindowProgress& progress) {
+  const Component& bolt = environment_.plan.components[storm_component.component];
   Probes& probes = outgoing_.probes();
   int64_t open = in_slides(progress.open, bolt);
   int64_t unclosed = ~in_slides(progress.written, bolt);
   int64_t running = 1;
   for (bool first = true; first || (running == 1 && ~unclosed < open); first = false) {
     if (!first) co_await pause_for(kCommitInterval);
-    if (residents_.front().has_ended()) co_await probes.learn(site, Figure::Running, running);
-    if (first || running == 0) co_await probes.learn(site, Figure::Open, open);
-    co_await probes.learn(site, Figure::Unclosed, unclosed);
+    if (tasks_.front().has_ended()) co_await probes.learn(storm_component, Figure::Running, running);
+    if (first || running == 0) co_await probes.learn(storm_component, Figure::Open, open);
+    co_await probes.learn(storm_component, Figure::Unclosed, unclosed);
   }
   progress = {from_slides(~unclosed, bolt), from_slides(open, bolt)};
 }
 
-/// Of the station's own task, which has windows.
-int64_t Station::figure_of(Figure figure) {
-  Resident& bolt = residents_.front();
+/// Of the Storm task's own task, which has windows.
+int64_t StormTask::figure_of(Figure figure) {
+  QueuedTask& bolt = tasks_.front();
   if (figure == Figure::Running) return bolt.has_ended() ? 0 : 1;
   const Task::Holding holding = bolt.task().holding().value_or(Task::Holding{});
   return figure == Figure::Open ? in_slides(holding.until, component_)
                                 : ~in_slides(holding.closed, component_);
 }
 
-/// Pauses until the station's bolts have emitted for all that they have been given so far, but for what is in
-/// windows of their own.
-Work Station::hand_on() {
-  for (Resident& bolt : residents_) {
+/// Pauses until the Storm task's bolts have emitted for all that they have been given so far, but for what is
+/// in windows of their own.
+Coroutine StormTask::hand_on() {
+  for (QueuedTask& bolt : tasks_) {
     const Component& component = environment_.plan.components[bolt.address().component];
     if (component.is_spout()) continue;
     for (int64_t until = kAfterAllTime;;) {

@@ -4,50 +4,54 @@
 
 namespace storm::cluster {
 
-Layout::Layout(const Plan& plan) : plan_(plan) {
+TaskMap::TaskMap(const Plan& plan) : plan_(plan) {
   for (size_t index = 0; index < plan.components.size(); ++index) {
     const Component& component = plan.components[index];
-    site_by_component_.push_back(component.host ? site_by_component_[*component.host] : sites_.size());
-    if (component.host) continue;
+    by_component_.push_back(component.combines_for ? by_component_[*component.combines_for]
+                                                   : storm_components_.size());
+    if (component.combines_for) continue;
     std::string id = component.id;
     // The default sink comes last, and the user may have taken its name.
-    while (std::ranges::find(sites_, id, &Site::id) != sites_.end()) id += '_';
-    const size_t first = sites_.empty() ? 0 : stations();
-    sites_.push_back({index, id, first, component.prints() || component.writes_file() ? 1 : component.tasks});
+    while (std::ranges::find(storm_components_, id, &StormComponent::id) != storm_components_.end())
+      id += '_';
+    const size_t first = storm_components_.empty() ? 0 : storm_tasks();
+    storm_components_.push_back(
+        {index, id, first, component.prints() || component.writes_file() ? 1 : component.tasks});
   }
 }
 
-const Site& Layout::site_at(size_t station) const {
-  return *std::prev(std::ranges::upper_bound(sites_, station, {}, &Site::first_station));
+const StormComponent& TaskMap::component_at(size_t storm_task) const {
+  return *std::prev(
+      std::ranges::upper_bound(storm_components_, storm_task, {}, &StormComponent::first_storm_task));
 }
 
-size_t Layout::station_of(TaskAddress address) const {
-  const Site& site = site_of(address.component);
-  return site.first_station + address.task % site.stations;
+size_t TaskMap::storm_task_of(TaskAddress address) const {
+  const StormComponent& storm_component = component_of(address.component);
+  return storm_component.first_storm_task + address.task % storm_component.storm_tasks;
 }
 
-std::vector<TaskAddress> Layout::residents_of(size_t station) const {
-  const Site& site = site_at(station);
-  std::vector<TaskAddress> residents;
-  for (size_t index = site.component; index < plan_.components.size(); ++index) {
-    if (&site_of(index) != &site) continue;
-    for (size_t task = station - site.first_station; task < plan_.components[index].tasks;
-         task += site.stations)
-      residents.push_back({index, task});
+std::vector<TaskAddress> TaskMap::tasks_in(size_t storm_task) const {
+  const StormComponent& storm_component = component_at(storm_task);
+  std::vector<TaskAddress> tasks;
+  for (size_t index = storm_component.component; index < plan_.components.size(); ++index) {
+    if (&component_of(index) != &storm_component) continue;
+    for (size_t task = storm_task - storm_component.first_storm_task; task < plan_.components[index].tasks;
+         task += storm_component.storm_tasks)
+      tasks.push_back({index, task});
   }
-  return residents;
+  return tasks;
 }
 
-const std::string& Layout::stream_of(const Edge& edge) const {
+const std::string& TaskMap::stream_of(const Edge& edge) const {
   // A combiner's other stream is its `errors`, which keeps that name.
   return plan_.stream_of(edge.stream == 0 ? plan_.feed_of(edge) : edge).name;
 }
 
-std::vector<const Site*> Layout::downstream_of(size_t component) const {
+std::vector<const StormComponent*> TaskMap::downstream_of(size_t component) const {
   const std::vector<bool> reached = plan_.downstream_of(component);
-  std::vector<const Site*> downstream;
-  for (const Site& site : sites_) {
-    if (reached[site.component]) downstream.push_back(&site);
+  std::vector<const StormComponent*> downstream;
+  for (const StormComponent& storm_component : storm_components_) {
+    if (reached[storm_component.component]) downstream.push_back(&storm_component);
   }
   return downstream;
 }

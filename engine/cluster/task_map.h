@@ -12,11 +12,11 @@ constexpr std::string_view kCreditStream = "storm-run:credit";
 constexpr std::string_view kProbeStream = "storm-run:probe";
 
 /// One of Storm's components.
-struct Site {
+struct StormComponent {
   size_t component;
   std::string id;
-  size_t first_station;
-  size_t stations;
+  size_t first_storm_task;
+  size_t storm_tasks;
 };
 
 struct TaskAddress {
@@ -24,31 +24,35 @@ struct TaskAddress {
   size_t task;
 };
 
-/// How a plan lies on Storm. Each of Storm's tasks is a *station*, numbered from 0 through the whole
+/// How a plan lies on Storm. Each of Storm's tasks is a *Storm task*, numbered from 0 through the whole
 /// topology. It hosts one task and that task's combiners, or all tasks of a component that needs one process.
-class Layout {
+class TaskMap {
  public:
-  explicit Layout(const Plan& plan);
+  explicit TaskMap(const Plan& plan);
 
   const Plan& plan() const { return plan_; }
-  const std::vector<Site>& sites() const { return sites_; }
-  size_t stations() const { return sites_.back().first_station + sites_.back().stations; }
+  const std::vector<StormComponent>& storm_components() const { return storm_components_; }
+  size_t storm_tasks() const {
+    return storm_components_.back().first_storm_task + storm_components_.back().storm_tasks;
+  }
 
-  const Site& site_of(size_t component) const { return sites_[site_by_component_[component]]; }
-  const Site& site_at(size_t station) const;
-  size_t station_of(TaskAddress address) const;
+  const StormComponent& component_of(size_t component) const {
+    return storm_components_[by_component_[component]];
+  }
+  const StormComponent& component_at(size_t storm_task) const;
+  size_t storm_task_of(TaskAddress address) const;
   /// Each comes after those that send to it.
-  std::vector<TaskAddress> residents_of(size_t station) const;
+  std::vector<TaskAddress> tasks_in(size_t storm_task) const;
 
   /// The name that Storm knows an edge's stream by. A combiner's is that of the stream that feeds it.
   const std::string& stream_of(const Edge& edge) const;
   /// The bolts that tuples of a component can reach, each after those that send to it.
-  std::vector<const Site*> downstream_of(size_t component) const;
+  std::vector<const StormComponent*> downstream_of(size_t component) const;
 
  private:
   const Plan& plan_;
-  std::vector<Site> sites_;
-  std::vector<size_t> site_by_component_;
+  std::vector<StormComponent> storm_components_;
+  std::vector<size_t> by_component_;
 };
 
 }  // namespace storm::cluster

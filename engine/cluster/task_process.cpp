@@ -28,9 +28,9 @@ FileDescriptor take_over(int standard, int replacement) {
   return own;
 }
 
-class Hosting {
+class TaskProcess {
  public:
-  Hosting()
+  TaskProcess()
       : from_worker_(take_over(STDIN_FILENO, FileDescriptor(open("/dev/null", O_RDONLY)).get())),
         to_worker_(take_over(STDOUT_FILENO, STDERR_FILENO)) {}
 
@@ -51,62 +51,63 @@ class Hosting {
 
  private:
   void run(const Job& job, const Plan& plan, const Start& start) {
-    const Layout layout(plan);
+    const TaskMap task_map(plan);
     const RealClock clock;
-    Reporter reporter(worker_, start.awaited);
+    OutputRelay relay(worker_, start.awaited);
     Sinks sinks(to_worker_.get(), [&](int /*fd*/, std::string_view rows) {
-      reporter.print(rows);
+      relay.print(rows);
       return true;
     });
     Environment environment(plan, job.settings, clock, sinks,
-                            [&](const std::string& line) { reporter.log(line); });
+                            [&](const std::string& line) { relay.log(line); });
     environment.began = start.submitted;
-    if (start.restarted) go_on_after_restart(environment, layout.site_at(start.station));
-    Station station(environment, layout, start, job.duration, worker_, reporter);
+    if (start.restarted) go_on_after_restart(environment, task_map.component_at(start.storm_task));
+    StormTask storm_task(environment, task_map, start, job.duration, worker_, relay);
     while (true) {
-      take_frames(station, reporter);
-      station.step();
-      if (!station.is_busy() && std::exchange(rested_at_, last_tuple_) != last_tuple_)
+      take_frames(storm_task, relay);
+      storm_task.step();
+      if (!storm_task.is_busy() && std::exchange(rested_at_, last_tuple_) != last_tuple_)
         worker_.rest(last_tuple_);
-      if (!worker_.flush() || !wait(station, reporter, environment)) return;
+      if (!worker_.flush() || !wait(storm_task, relay, environment)) return;
     }
   }
 
-  static void go_on_after_restart(Environment& environment, const Site& site) {
-    if (const std::optional<std::string> loss = loss_at_restart(environment.plan, site.component)) {
+  static void go_on_after_restart(Environment& environment, const StormComponent& storm_component) {
+    if (const std::optional<std::string> loss =
+            loss_at_restart(environment.plan, storm_component.component)) {
       throw RunError(fmt::format(
           "a worker has been restarted, and {} has lost {}, so the results would be wrong; submit it again",
-          quote(site.id), *loss));
+          quote(storm_component.id), *loss));
     }
-    environment.say(Severity::Warning, site.id, "restart",
+    environment.say(Severity::Warning, storm_component.id, "restart",
                     "its worker has been restarted, so rows may repeat");
-    environment.sinks.keep_whole_lines(site.id);
+    environment.sinks.keep_whole_lines(storm_component.id);
   }
 
-  void take_frames(Station& station, Reporter& reporter) {
+  void take_frames(StormTask& storm_task, OutputRelay& relay) {
     while (const std::optional<Frame> frame = frames_.next()) {
       ByteReader body(frame->body);
       if (frame->kind == FrameKind::Tuple) {
         last_tuple_ = body.count();
-        station.take_tuple(last_tuple_, body.bytes());
+        storm_task.take_tuple(last_tuple_, body.bytes());
       } else if (frame->kind == FrameKind::Stored) {
-        reporter.note_stored();
+        relay.note_stored();
       } else {
-        station.take_outcome(body.count(), frame->kind == FrameKind::Failed);
+        storm_task.take_outcome(body.count(), frame->kind == FrameKind::Failed);
       }
     }
   }
 
   /// False once the worker has gone.
-  bool wait(Station& station, const Reporter& reporter, Environment& environment) {
+  bool wait(StormTask& storm_task, const OutputRelay& relay, Environment& environment) {
     std::vector<pollfd> fds = {{from_worker_.get(), POLLIN, 0},
                                {environment.sinks.failure_fd(), POLLIN, 0},
-                               {reporter.fd(), POLLIN, 0}};
+                               {relay.fd(), POLLIN, 0}};
     const auto own = std::ssize(fds);
-    for (const int fd : station.awaited()) fds.push_back({fd, POLLIN, 0});
-    poll_for(fds, station.next_step() - environment.clock.now());
+    for (const int fd : storm_task.awaited()) fds.push_back({fd, POLLIN, 0});
+    poll_for(fds, storm_task.next_step() - environment.clock.now());
     if (std::any_of(fds.begin() + own, fds.end(), [](const pollfd& fd) { return fd.revents != 0; }))
-      station.wake();
+      storm_task.wake();
     if (fds[1].revents != 0) environment.sinks.check();
     return fds[0].revents == 0 || frames_.fill();
   }
@@ -121,10 +122,10 @@ class Hosting {
 
 }  // namespace
 
-int host_station(const std::string& job_path, const Registry& registry) {
+int run_task_process(const std::string& job_path, const Registry& registry) {
   // A script that never returns would not see the end of stdin.
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  Hosting().run(job_path, registry);
+  TaskProcess().run(job_path, registry);
   return EXIT_SUCCESS;
 }
 

@@ -51,7 +51,7 @@ std::vector<uint64_t> Trees::anchors_of(const Message& message) const {
   };
   for (const Origin tree : message.trees) {
     if (tree.is_joint()) {
-      std::ranges::for_each(environment_.ledger.parts_of(tree), add);
+      std::ranges::for_each(environment_.acker.parts_of(tree), add);
     } else {
       add(tree);
     }
@@ -62,7 +62,7 @@ std::vector<uint64_t> Trees::anchors_of(const Message& message) const {
 }
 
 void Trees::take_report(size_t source) {
-  for (const Outcome& outcome : environment_.ledger.take_report(source).outcomes) {
+  for (const Outcome& outcome : environment_.acker.take_report(source).outcomes) {
     const auto [first, end] =
         tuples_.equal_range(Origin(static_cast<uint16_t>(source), outcome.position).key());
     for (auto at = first; at != end; ++at) count_down(at->second, outcome.failed);

@@ -7,7 +7,7 @@
 
 namespace storm::cluster {
 
-/// Ties the trees of a station's ledger, which are by row, to Storm's, which are by batch.
+/// Ties the trees of a Storm task's acker, which are by row, to Storm's, which are by batch.
 ///
 /// At a bolt, a tuple is settled once it has been processed and nothing here holds the trees of its rows. At
 /// a spout, a message holds its trees until Storm has acked or failed it.
@@ -33,11 +33,11 @@ class Trees {
   void note_processed(uint64_t tuple) { count_down(tuple, false); }
   /// The tuples that a message stems from.
   std::vector<uint64_t> anchors_of(const Message& message) const;
-  /// The ledger has a report on this source, which is a spout task elsewhere.
+  /// The acker has a report on this source, which is a spout task elsewhere.
   void take_report(size_t source);
   std::vector<Settled> take_settled() { return std::exchange(settled_, {}); }
 
-  /// Tells the ledger, and addresses an envelope to each source that has a report for it.
+  /// Tells the acker, and addresses an envelope to each source that has a report for it.
   void commit(std::vector<Envelope>& outbox) { tracker_.commit(outbox); }
 
  private:

@@ -15,15 +15,15 @@ struct Reach {
 void put_places(ByteWriter& out, const std::map<size_t, Reach>& reaches, const Environment& environment) {
   out.put_count(reaches.size());
   for (const auto& [source, reach] : reaches) {
-    const std::vector<Source::Landmark> landmarks =
-        environment.sources[source].landmarks(reach.first, reach.last);
+    const std::vector<Source::NamedRange> named_ranges =
+        environment.sources[source].named_ranges(reach.first, reach.last);
     out.put_count(source);
     out.put_count(reach.last);
-    out.put_count(landmarks.size());
-    for (const Source::Landmark& landmark : landmarks) {
-      out.put_count(landmark.after);
-      out.put_bytes(landmark.name);
-      out.put_count(landmark.first);
+    out.put_count(named_ranges.size());
+    for (const Source::NamedRange& range : named_ranges) {
+      out.put_count(range.after);
+      out.put_bytes(range.name);
+      out.put_count(range.first);
     }
   }
 }
@@ -32,9 +32,9 @@ void take_places(ByteReader& in, Environment& environment) {
   for (size_t sources = in.count(); sources > 0; --sources) {
     Source& source = environment.sources[in.index(environment.sources.size())];
     const uint64_t last = in.count();
-    std::vector<Source::Landmark> landmarks(in.count());
-    for (Source::Landmark& landmark : landmarks) landmark = {in.count(), std::string(in.bytes()), in.count()};
-    source.learn(landmarks, last);
+    std::vector<Source::NamedRange> named_ranges(in.count());
+    for (Source::NamedRange& range : named_ranges) range = {in.count(), std::string(in.bytes()), in.count()};
+    source.learn(named_ranges, last);
   }
 }
 
@@ -45,7 +45,7 @@ void put_origins(ByteWriter& out, std::span<const Origin> origins, const Environ
   uint64_t before = 0;
   for (Origin origin : origins) {
     // Only this process knows its joint trees. In Storm, the tuple is anchored to all their parts.
-    if (origin.is_joint()) origin = environment.ledger.record_of(origin);
+    if (origin.is_joint()) origin = environment.acker.record_of(origin);
     out.put_int(static_cast<int64_t>(origin.bits() - std::exchange(before, origin.bits())));
     if (!origin.known()) continue;
     const size_t source = environment.numbering.source_of(origin);
@@ -111,12 +111,12 @@ Slice take_rows(ByteReader& in, Environment& environment) {
 void put_marker(ByteWriter& out, const Marker& marker) {
   out.put_count(marker.rounds.size());
   for (const Round& round : marker.rounds) put_round(out, round);
-  out.put_count(marker.times.sightings.size());
-  for (const std::vector<Sighting>& lanes : marker.times.sightings) {
-    out.put_count(lanes.size());
-    for (const Sighting& sighting : lanes) {
-      out.put_int(sighting.time);
-      out.put_count(sighting.position);
+  out.put_count(marker.times.watermarks.size());
+  for (const std::vector<SplitWatermark>& splits : marker.times.watermarks) {
+    out.put_count(splits.size());
+    for (const SplitWatermark& watermark : splits) {
+      out.put_int(watermark.time);
+      out.put_count(watermark.position);
     }
   }
   for (const int64_t time : {marker.closed, marker.times.earliest, marker.times.latest}) out.put_int(time);
@@ -128,10 +128,10 @@ Marker take_marker(ByteReader& in) {
   Marker marker;
   marker.rounds.resize(in.count());
   for (Round& round : marker.rounds) round = take_round(in);
-  marker.times.sightings.resize(in.count());
-  for (std::vector<Sighting>& lanes : marker.times.sightings) {
-    lanes.resize(in.count());
-    for (Sighting& sighting : lanes) sighting = {in.integer(), in.count()};
+  marker.times.watermarks.resize(in.count());
+  for (std::vector<SplitWatermark>& splits : marker.times.watermarks) {
+    splits.resize(in.count());
+    for (SplitWatermark& watermark : splits) watermark = {in.integer(), in.count()};
   }
   for (int64_t* time : {&marker.closed, &marker.times.earliest, &marker.times.latest}) *time = in.integer();
   marker.exhausted = in.flag();

@@ -4,7 +4,7 @@
 #include "engine/runtime/task/environment.h"
 #include "engine/tuple/bytes.h"
 
-// Rows and markers as they travel in Storm's tuples. All stations run the same program.
+// Rows and markers as they travel in Storm's tuples. All Storm tasks run the same program.
 
 namespace storm::cluster {
 

@@ -12,9 +12,9 @@ Start Start::read(std::string_view body) {
   return start;
 }
 
-void Worker::emit(size_t station, std::string_view stream, const Ties& ties, std::string_view payload) {
+void Worker::emit(size_t storm_task, std::string_view stream, const Ties& ties, std::string_view payload) {
   ByteWriter body;
-  body.put_count(station);
+  body.put_count(storm_task);
   body.put_bytes(stream);
   body.put_count(ties.message);
   body.put_count(ties.anchors.size());

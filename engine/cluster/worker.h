@@ -11,14 +11,14 @@ namespace storm::cluster {
 
 /// What a worker first tells the host of one of its tasks.
 struct Start {
-  size_t station = 0;
-  /// The station has run before, and lost all that it had in memory.
+  size_t storm_task = 0;
+  /// The Storm task has run before, and lost all that it had in memory.
   bool restarted = false;
-  /// `submit --wait` collects the reports.
+  /// `submit --wait` collects the deliveries.
   bool awaited = false;
   /// The time of day of the submission, since 1970.
   Duration submitted{};
-  /// The worker's name, and all its stations.
+  /// The worker's name, and all its Storm tasks.
   std::string worker;
   std::vector<size_t> neighbours;
 
@@ -37,13 +37,13 @@ class Worker {
     std::span<const uint64_t> anchors;
   };
 
-  void emit(size_t station, std::string_view stream, const Ties& ties, std::string_view payload);
+  void emit(size_t storm_task, std::string_view stream, const Ties& ties, std::string_view payload);
   void ack(uint64_t tuple) { send_number(FrameKind::Ack, tuple); }
   void fail(uint64_t tuple) { send_number(FrameKind::Fail, tuple); }
   /// There is nothing to do for now about the tuples up to this one. Storm counts a bolt as busy until then.
   void rest(uint64_t tuple) { send_number(FrameKind::Rested, tuple); }
   /// Passes the bytes to `submit --wait`, and answers with `Stored` once that has printed them.
-  void store(std::string_view report) { append_frame(frames_, FrameKind::Report, report); }
+  void store(std::string_view delivery) { append_frame(frames_, FrameKind::Delivery, delivery); }
   void log(std::string_view text) { append_frame(frames_, FrameKind::Log, text); }
   void fail_run(std::string_view cause) { append_frame(frames_, FrameKind::Failure, cause); }
 

@@ -21,7 +21,7 @@ bool has_sink(const Plan& plan) {
 }
 
 class Dropper final : public Bolt {
-  Work process(Rows /*rows*/, Output& /*out*/) override { return {}; }
+  Coroutine process(Rows /*rows*/, Output& /*out*/) override { return {}; }
 };
 
 void adopt(Component& component, SinkPlan sink, DryRun dry_run) {
@@ -77,7 +77,7 @@ size_t add_combiner(Plan& plan, Edge feed, const Component& receiver, const Comb
       .tasks = sender.tasks,
       .executors = sender.executors,
       .hidden = true,
-      .host = feed.from};
+      .combines_for = feed.from};
   feed.grouping = {.type = GroupingType::Forward};
   return add_component(plan, std::move(component), {std::move(feed)});
 }
@@ -87,7 +87,7 @@ void add_errors_of_combiners(const Plan& plan, std::vector<Edge>& edges) {
   for (const size_t input : plan.components[edge.from].inputs) {
     edge.from = plan.edges[input].from;
     edge.stream = 1;
-    if (plan.components[edge.from].host) edges.push_back(edge);
+    if (plan.components[edge.from].combines_for) edges.push_back(edge);
   }
 }
 

@@ -223,7 +223,7 @@ std::optional<std::vector<size_t>> deciding_parts(const Plan& plan, const Edge& 
   const GroupingType type = edge.grouping.type;
   if (type == GroupingType::Global || type == GroupingType::Direct) return std::vector<size_t>();
   if (type != GroupingType::Fields && type != GroupingType::Custom) return std::nullopt;
-  const bool combined = plan.components[edge.from].host.has_value();
+  const bool combined = plan.components[edge.from].combines_for.has_value();
   std::vector<size_t> parts;
   // A bolt that works inside the windows of its input keeps their rows apart anyway.
   const size_t bounds = plan.components[edge.to].window() || keying.result == Result::Join

@@ -51,7 +51,7 @@ struct Component {
   /// Added by the plan, and shown nowhere: a combiner, or the sink of a topology that has none.
   bool hidden = false;
   /// Of a combiner: the sender, whose executors run its tasks too.
-  std::optional<size_t> host;
+  std::optional<size_t> combines_for;
 
   /// Of a spout: when it starts.
   Duration start_delay{};
@@ -107,14 +107,14 @@ struct Plan {
 
   SourceNumbering numbering() const { return SourceNumbering(sources); }
   const StreamSpec& stream_of(const Edge& edge) const { return components[edge.from].streams()[edge.stream]; }
-  /// The component that the user sees as an edge's sender: itself, or a combiner's host.
+  /// The component that the user sees as an edge's sender: itself, or the one that it combines for.
   const Component& sender_of(const Edge& edge) const {
-    return components[components[edge.from].host.value_or(edge.from)];
+    return components[components[edge.from].combines_for.value_or(edge.from)];
   }
   /// The edge by which its sender, as the user sees it, emits: itself, or the one into a combiner.
   const Edge& feed_of(const Edge& edge) const {
     const Component& sender = components[edge.from];
-    return sender.host ? edges[sender.inputs.front()] : edge;
+    return sender.combines_for ? edges[sender.inputs.front()] : edge;
   }
   /// By component: whether tuples of `component` can reach it. False for that one itself.
   std::vector<bool> downstream_of(size_t component) const;

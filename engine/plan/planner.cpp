@@ -298,7 +298,7 @@ class Planner {
   void check_not_combined(const Inlet& late) {
     const Component& windowed = plan_.components[late.from];
     const auto is_combined = [&](size_t input) {
-      return plan_.components[plan_.edges[input].from].host.has_value();
+      return plan_.components[plan_.edges[input].from].combines_for.has_value();
     };
     if (std::ranges::none_of(windowed.inputs, is_combined)) return;
     diagnostics_.error(late.def->place,

@@ -34,7 +34,7 @@ void check_waits(const Plan& plan, Diagnostics& diagnostics) {
   for (size_t at = 0; at < plan.components.size(); ++at) {
     const Component& component = plan.components[at];
     const AwaitedInputs& awaited = component.as_bolt.awaited;
-    if (component.as_spout.extent == Extent::Endless) endless[at] = &component;
+    if (component.as_spout.lifetime == Lifetime::Endless) endless[at] = &component;
     for (const size_t input : component.inputs) {
       const Edge& edge = plan.edges[input];
       const Component* spout = endless[edge.from];

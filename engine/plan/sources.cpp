@@ -51,7 +51,7 @@ Upstream upstream_of(const Plan& plan, size_t bolt) {
   for (size_t at = bolt + 1; at-- > 0;) {
     if (!reached[at]) continue;
     const Component& component = plan.components[at];
-    const bool passes = at == bolt || component.host || component.passes_origins();
+    const bool passes = at == bolt || component.combines_for || component.passes_origins();
     if (component.is_spout()) {
       upstream.spouts.insert(upstream.spouts.begin(), at);
     } else if (!passes && upstream.holder == nullptr) {
@@ -78,7 +78,7 @@ void plan_event_time(Plan& plan, size_t bolt, std::vector<bool>& watched) {
   if (!window->lag && window->length && std::ranges::none_of(plan.components, commits)) return;
   for (const size_t input : component.inputs) {
     Edge& edge = plan.edges[input];
-    if (!edge.signals && !plan.components[edge.from].host)
+    if (!edge.signals && !plan.components[edge.from].combines_for)
       edge.time_field = window->time->positions[edge.input];
   }
   if (!window->lag) return;

@@ -6,8 +6,8 @@ namespace storm {
 namespace {
 
 /// Storm counts from 1 through the components in order of their ids, with an acker for each worker.
-std::map<std::string, Wiring::Tasks> tasks_by_id(const Plan& plan) {
-  std::map<std::string, Wiring::Tasks> tasks = {{"__acker", {.count = plan.config.workers}}};
+std::map<std::string, TopologyContext::Tasks> tasks_by_id(const Plan& plan) {
+  std::map<std::string, TopologyContext::Tasks> tasks = {{"__acker", {.count = plan.config.workers}}};
   for (const Component& component : plan.components) {
     if (!component.hidden) tasks[component.id].count = component.tasks;
   }
@@ -18,14 +18,14 @@ std::map<std::string, Wiring::Tasks> tasks_by_id(const Plan& plan) {
   return tasks;
 }
 
-Wiring::Link link_of(const Plan& plan, const Edge& edge, const Component& other) {
+TopologyContext::Link link_of(const Plan& plan, const Edge& edge, const Component& other) {
   // A stream into a combiner goes by the grouping that follows the combiner.
   const Component& receiver = plan.components[edge.to];
-  const Edge& routed = receiver.host ? plan.edges[receiver.outputs.front()] : edge;
-  Wiring::Link link{.other = other.id,
-                    .stream = plan.stream_of(edge).name,
-                    .fields = plan.stream_of(edge).schema.names(),
-                    .grouping = grouping_names().at(static_cast<size_t>(routed.grouping.type))};
+  const Edge& routed = receiver.combines_for ? plan.edges[receiver.outputs.front()] : edge;
+  TopologyContext::Link link{.other = other.id,
+                             .stream = plan.stream_of(edge).name,
+                             .fields = plan.stream_of(edge).schema.names(),
+                             .grouping = grouping_names().at(static_cast<size_t>(routed.grouping.type))};
   for (const size_t field : routed.grouping.fields)
     link.grouping_fields.push_back(plan.stream_of(routed).schema.fields[field].name);
   return link;
@@ -34,31 +34,33 @@ Wiring::Link link_of(const Plan& plan, const Edge& edge, const Component& other)
 }  // namespace
 
 void number_tasks(Plan& plan) {
-  const std::map<std::string, Wiring::Tasks> tasks = tasks_by_id(plan);
+  const std::map<std::string, TopologyContext::Tasks> tasks = tasks_by_id(plan);
   for (Component& component : plan.components) {
     if (!component.hidden) component.first_task_id = tasks.at(component.id).first;
   }
 }
 
-Wiring wiring_of(const Plan& plan, const Component& component) {
-  Wiring wiring{.topology = plan.name,
-                .config = plan.config.written,
-                .message_timeout = std::chrono::seconds(plan.config.message_timeout_seconds),
-                .subprocess_timeout = std::chrono::seconds(plan.config.subprocess_timeout_seconds),
-                .tick = component.tick,
-                .tasks = tasks_by_id(plan),
-                .input_is_tracked = component.all_tracked};
+TopologyContext topology_context_of(const Plan& plan, const Component& component) {
+  TopologyContext topology_context{
+      .topology = plan.name,
+      .config = plan.config.written,
+      .message_timeout = std::chrono::seconds(plan.config.message_timeout_seconds),
+      .subprocess_timeout = std::chrono::seconds(plan.config.subprocess_timeout_seconds),
+      .tick = component.tick,
+      .tasks = tasks_by_id(plan),
+      .input_is_tracked = component.all_tracked};
   for (const size_t input : component.inputs) {
     const Edge& edge = plan.edges[input];
-    if (edge.input == wiring.inputs.size())
-      wiring.inputs.push_back(link_of(plan, edge, plan.components[edge.from]));
+    if (edge.input == topology_context.inputs.size())
+      topology_context.inputs.push_back(link_of(plan, edge, plan.components[edge.from]));
   }
   for (const size_t output : component.outputs) {
     const Edge& edge = plan.edges[output];
     const Component& receiver = plan.components[edge.to];
-    if (!receiver.hidden || receiver.host) wiring.outputs.push_back(link_of(plan, edge, receiver));
+    if (!receiver.hidden || receiver.combines_for)
+      topology_context.outputs.push_back(link_of(plan, edge, receiver));
   }
-  return wiring;
+  return topology_context;
 }
 
 }  // namespace storm

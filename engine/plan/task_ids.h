@@ -8,6 +8,6 @@ namespace storm {
 /// Gives every component its `first_task_id`.
 void number_tasks(Plan& plan);
 
-Wiring wiring_of(const Plan& plan, const Component& component);
+TopologyContext topology_context_of(const Plan& plan, const Component& component);
 
 }  // namespace storm

@@ -33,23 +33,23 @@ bool has_other_outlet(const Plan& plan) {
 
 /// Watches over a run from the caller's thread: it keeps the timeline, and acts on all that comes from
 /// outside.
-class Supervisor {
+class RunMonitor {
  public:
-  Supervisor(Host& host, Environment& environment, const LocalOptions& options, Timeline& timeline,
+  RunMonitor(Driver& driver, Environment& environment, const LocalOptions& options, Timeline& timeline,
              Checkpointer& checkpointer)
-      : host_(host),
+      : driver_(driver),
         environment_(environment),
         options_(options),
         timeline_(timeline),
         checkpointer_(checkpointer) {}
-  Supervisor(const Supervisor&) = delete;
-  Supervisor& operator=(const Supervisor&) = delete;
-  /// However the run ends, the host waits for the turns under way, so an endless script must give up.
-  ~Supervisor() { environment_.stopping = true; }
+  RunMonitor(const RunMonitor&) = delete;
+  RunMonitor& operator=(const RunMonitor&) = delete;
+  /// However the run ends, the driver waits for the turns under way, so an endless script must give up.
+  ~RunMonitor() { environment_.stopping = true; }
 
   bool was_interrupted() const { return interrupted_; }
 
-  /// Returns when the host is done, or there is no point in going on.
+  /// Returns when the driver is done, or there is no point in going on.
   void watch() {
     Sinks& sinks = environment_.sinks;
     std::array<pollfd, 5> fds = {
@@ -59,7 +59,7 @@ class Supervisor {
          {sinks.stdout_pipe().value_or(kIgnored), 0, 0},
          {checkpointer_.fd(), POLLIN, 0}}};
     auto& [stop, rebalance, write_failed, stdout_gone, checkpoint_written] = fds;
-    while (host_.wait(
+    while (driver_.wait(
         fds, std::min({stop_at_, slow_drain_at_, progress_at_, interval_end_, checkpointer_.next_step()}))) {
       const Instant now = environment_.clock.now();
       if (now >= interval_end_) end_interval(now);
@@ -75,7 +75,7 @@ class Supervisor {
       if (now >= slow_drain_at_) explain_slow_drain();
       if (rebalance.revents != 0) {
         options_.rebalance->lower();
-        if (const std::optional<Plan> placed = options_.new_placement()) host_.rebalance(*placed);
+        if (const std::optional<Plan> placed = options_.new_placement()) driver_.rebalance(*placed);
       }
       const bool lost_rows = write_failed.revents != 0 && sinks.check();
       if (lost_rows || stdout_gone.revents != 0) {
@@ -87,7 +87,7 @@ class Supervisor {
         options_.on_progress(environment_.read_progress, now);
         progress_at_ = now + kProgressInterval;
       }
-      if (!checkpointer_.step(host_)) {
+      if (!checkpointer_.step(driver_)) {
         environment_.log("note: stopped at a checkpoint; the same command goes on from there");
         return;
       }
@@ -97,14 +97,14 @@ class Supervisor {
  private:
   void end_interval(Instant now) {
     const Instant time = now / options_.stats_interval * options_.stats_interval;
-    timeline_.add(host_.stats(), time);
+    timeline_.add(driver_.stats(), time);
     interval_end_ = time + options_.stats_interval;
     if (options_.on_interval) options_.on_interval(timeline_.so_far());
   }
 
   void explain_slow_drain() {
     slow_drain_at_ = Instant::max();
-    for (const ComponentStats& component : host_.stats().components) {
+    for (const ComponentStats& component : driver_.stats().components) {
       const uint64_t queued = component.total().queued;
       if (queued == 0) continue;
       environment_.say(
@@ -115,8 +115,8 @@ class Supervisor {
   }
 
   void stop_spouts() {
-    checkpointer_.give_up(host_);
-    host_.stop_spouts();
+    checkpointer_.give_up(driver_);
+    driver_.stop_spouts();
   }
 
   /// Nothing counts as dealt with before it is in every output.
@@ -126,7 +126,7 @@ class Supervisor {
                      "closed, so no more progress is saved, and the next run repeats the rest of this one");
   }
 
-  Host& host_;
+  Driver& driver_;
   Environment& environment_;
   const LocalOptions& options_;
   Timeline& timeline_;
@@ -180,7 +180,7 @@ RunStats run_locally(const Plan& plan, const RunSettings& settings, const LocalO
   Timeline timeline;
   for (const std::string& path : options.also_read) sinks.will_read(path);
   for (const std::string& path : options.also_written) sinks.will_write(path);
-  if (continuity.resume_from) restore_snapshot(*continuity.resume_from, environment, dataflow);
+  if (continuity.resume_from) restore_task_states(*continuity.resume_from, environment, dataflow);
   continuity.resume_from.reset();
   sinks.begin();
   if (continuity.save_to != nullptr) warn_of_foreign_state(environment);
@@ -188,10 +188,10 @@ RunStats run_locally(const Plan& plan, const RunSettings& settings, const LocalO
                             barrier_interval(plan, continuity, options.simulate));
   if (continuity.commits) checkpointer.resume_windows();
   bool interrupted = false;
-  const auto supervise = [&](Host&& host) {
-    Supervisor supervisor(host, environment, options, timeline, checkpointer);
-    supervisor.watch();
-    interrupted = supervisor.was_interrupted();
+  const auto supervise = [&](Driver&& driver) {
+    RunMonitor monitor(driver, environment, options, timeline, checkpointer);
+    monitor.watch();
+    interrupted = monitor.was_interrupted();
   };
   if (options.simulate) {
     supervise(Simulator(dataflow, virtual_clock));

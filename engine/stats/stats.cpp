@@ -85,11 +85,11 @@ double RunStats::share(Duration time) const {
 RunStats summarize(const Plan& plan, std::vector<ComponentStats> all, Duration elapsed) {
   for (size_t i = 0; i < all.size(); ++i) {
     const Component& combiner = plan.components[i];
-    if (!combiner.host) continue;
+    if (!combiner.combines_for) continue;
     for (size_t task = 0; task < combiner.tasks; ++task) {
-      TaskStats& host = all[*combiner.host].tasks[task];
-      host.transferred += all[i].tasks[task].transferred;
-      host.busy += all[i].tasks[task].busy;
+      TaskStats& sender = all[*combiner.combines_for].tasks[task];
+      sender.transferred += all[i].tasks[task].transferred;
+      sender.busy += all[i].tasks[task].busy;
     }
     all[plan.edges[combiner.outputs.front()].to].tasks.front().skipped += all[i].total().skipped;
   }

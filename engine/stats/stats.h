@@ -127,7 +127,7 @@ struct RunStats {
 };
 
 /// The stats of the components that the user wrote, from those of all in the plan. What a combiner did
-/// counts as its host's, and what it left out as its receiver's.
+/// counts as its sender's, and what it left out as its receiver's.
 RunStats summarize(const Plan& plan, std::vector<ComponentStats> all, Duration elapsed);
 
 /// The document that `--stats-json` writes.

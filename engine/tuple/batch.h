@@ -25,7 +25,7 @@ class Origin {
       : bits_(uint64_t{source} << kSourceShift | position | (tells_time ? 0 : kUntimed)) {}
 
   bool known() const { return bits_ != 0; }
-  /// The source and its lane: see SourceNumbering.
+  /// The source and its split: see SourceNumbering.
   uint16_t source() const { return static_cast<uint16_t>(key() >> kSourceShift); }
   /// From 1.
   uint64_t position() const { return bits_ & (kUnseen - 1); }
@@ -61,15 +61,17 @@ class Origin {
   uint64_t bits_ = 0;
 };
 
-/// How an origin names a spout task and one of its lanes in one number. Lane 0 has the task's own.
+/// How an origin names a spout task and one of its splits in one number. Split 0 has the task's own.
 class SourceNumbering {
  public:
   explicit SourceNumbering(size_t sources) : bits_(std::countr_zero(std::bit_ceil(sources))) {}
 
-  uint16_t number(size_t source, size_t lane) const { return static_cast<uint16_t>(lane << bits_ | source); }
+  uint16_t number(size_t source, size_t split) const {
+    return static_cast<uint16_t>(split << bits_ | source);
+  }
   size_t source_of(Origin origin) const { return origin.source() & ((size_t{1} << bits_) - 1); }
-  size_t lane_of(Origin origin) const { return size_t{origin.source()} >> bits_; }
-  size_t most_lanes() const { return std::max<size_t>(1, size_t{Origin::kJointSource} >> bits_); }
+  size_t split_of(Origin origin) const { return size_t{origin.source()} >> bits_; }
+  size_t most_splits() const { return std::max<size_t>(1, size_t{Origin::kJointSource} >> bits_); }
 
  private:
   int bits_;

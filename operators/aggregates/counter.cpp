@@ -16,7 +16,7 @@ class RunningCounter final : public Bolt {
         totals_(config.computations),
         row_(key_.width() + 1) {}
 
-  Work process(Rows rows, Output& out) override {
+  Coroutine process(Rows rows, Output& out) override {
     if (config_.feeds[rows.input()] != Aggregation::Feed::Signals) {
       const std::span<const Value> keys = key_.of(rows);
       const size_t known = totals_.size();

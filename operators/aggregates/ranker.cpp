@@ -33,7 +33,7 @@ class Ranker final : public Bolt {
       order_ = context.setup().shared<UntypedOrder>(config.ranked().name);
   }
 
-  Work process(Rows rows, Output& /*out*/) override {
+  Coroutine process(Rows rows, Output& /*out*/) override {
     const std::span<const Value> values = rows.column(config_.ranked());
     if (order_) order_->survey(values, [&](size_t row) { return context_.place_of(rows.origin(row)); });
     const By how = by();
@@ -46,7 +46,7 @@ class Ranker final : public Bolt {
     return {};
   }
 
-  Work advance(Watermark watermark, Output& out) override {
+  Coroutine advance(Watermark watermark, Output& out) override {
     if (!windows_.empty() && windows_.begin()->first <= watermark.closed) settle();
     while (!windows_.empty() && windows_.begin()->first <= watermark.closed) {
       for (auto& [group, top] : windows_.begin()->second) co_await emit_ranking(top.take_sorted(), out);
@@ -54,7 +54,7 @@ class Ranker final : public Bolt {
     }
   }
 
-  Work finish(Output& out) override { return advance({kAfterAllTime}, out); }
+  Coroutine finish(Output& out) override { return advance({kAfterAllTime}, out); }
 
   bool holds_rows() const override { return !windows_.empty(); }
 
@@ -159,7 +159,7 @@ class Ranker final : public Bolt {
     return row;
   }
 
-  Work emit_ranking(std::vector<TopRecords::Record> records, Output& out) const {
+  Coroutine emit_ranking(std::vector<TopRecords::Record> records, Output& out) const {
     std::vector<Value> row;
     for (size_t i = 0; i < records.size(); ++i) {
       row.clear();

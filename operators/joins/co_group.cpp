@@ -56,7 +56,7 @@ class CoGroup final : public Bolt {
       context.warn("state", "its rows are saved, but not the Lua variables of its \"buffer\"");
   }
 
-  Work process(Rows rows, Output& out) override {
+  Coroutine process(Rows rows, Output& out) override {
     if (finder_) find_panes(rows, out);
     const row_codec::Writer writer(rows, config_.joiner.needs_origins);
     for (size_t side = 0; side < config_.join.sides.size(); ++side) {
@@ -72,7 +72,7 @@ class CoGroup final : public Bolt {
     return {};
   }
 
-  Work advance(Watermark watermark, Output& out) override {
+  Coroutine advance(Watermark watermark, Output& out) override {
     if (!finder_) co_return;
     finder_->close(watermark.closed);
     if (first_end_ > watermark.closed) co_return;
@@ -80,7 +80,7 @@ class CoGroup final : public Bolt {
     report_spills(false);
   }
 
-  Work finish(Output& out) override {
+  Coroutine finish(Output& out) override {
     if (finder_) {
       co_await join_windows(kAfterAllTime, out);
     } else {
@@ -90,7 +90,7 @@ class CoGroup final : public Bolt {
     report_spills(true);
   }
 
-  Work flush(Output& /*out*/) override {
+  Coroutine flush(Output& /*out*/) override {
     if (!context_.settings().saves_state) return {};
     for (size_t side = 0; side < config_.join.sides.size(); ++side) groups_.sorter(side).consolidate();
     count_spilled();
@@ -154,7 +154,7 @@ class CoGroup final : public Bolt {
     }
   }
 
-  Work join_windows(int64_t closed, Output& out) {
+  Coroutine join_windows(int64_t closed, Output& out) {
     groups_.sort();
     while (const std::optional<uint64_t> prefix = groups_.next_prefix()) {
       first_end_ = WindowKeys::end_of(*prefix);

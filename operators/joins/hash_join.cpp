@@ -52,7 +52,7 @@ class HashJoin final : public Bolt {
     waiting_.records().spill();
   }
 
-  Work process(Rows rows, Output& out) override {
+  Coroutine process(Rows rows, Output& out) override {
     for (size_t side = 1; side < sides_.size(); ++side) {
       if (sides_[side].input == rows.input())
         load(side, JoinTable::Additions::of(rows, keys_.of(rows, side)));
@@ -64,7 +64,7 @@ class HashJoin final : public Bolt {
     return {};
   }
 
-  Work input_ended(size_t input, Output& out) override {
+  Coroutine input_ended(size_t input, Output& out) override {
     if (loading_.erase(input) == 0 || !loading_.empty()) co_return;
     if (crowded_) note_spill();
     co_await join_waiting(out);
@@ -72,11 +72,11 @@ class HashJoin final : public Bolt {
   }
 
   /// The keys that the first side never had.
-  Work finish(Output& out) override {
+  Coroutine finish(Output& out) override {
     finished_ = true;
     if (sides_.front().required) co_return;
     PaddedBytes nulls;
-    nulls.append(std::string(sides_.front().schema.size(), row_codec::kNull));
+    nulls.append(std::string(sides_.front().schema.size(), '\0'));
     for (uint32_t key = 0; key < numbers_.size(); ++key) {
       if ((matched_[key / 8] >> key % 8 & 1) != 0 || !open(key)) continue;
       while (!joined_.add_product(nulls.view(), std::span(cursors_), out.stream().batch_rows())) {
@@ -186,7 +186,7 @@ class HashJoin final : public Bolt {
                               quote(sides_.front().from), join(settings, " and ")));
   }
 
-  Work join_waiting(Output& out) {
+  Coroutine join_waiting(Output& out) {
     more_waiting_ = reader_.start(waiting());
     while (fill(out.stream().batch_rows())) {
       joined_.move_to(out.stream());

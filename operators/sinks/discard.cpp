@@ -5,7 +5,7 @@ namespace {
 
 class Discard final : public Bolt {
  public:
-  Work process(Rows /*rows*/, Output& /*out*/) override { return {}; }
+  Coroutine process(Rows /*rows*/, Output& /*out*/) override { return {}; }
 };
 
 SinkPlan plan_discard(const Planning& /*planning*/) {

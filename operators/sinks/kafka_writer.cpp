@@ -31,20 +31,20 @@ class Writer final : public Bolt {
       producer_ = std::make_unique<Producer>(config.endpoint, context);
   }
 
-  Work process(Rows rows, Output& /*out*/) override {
+  Coroutine process(Rows rows, Output& /*out*/) override {
     for (size_t row = 0; (row = send_from(rows, row)) < rows.size();)
       co_await until_fewer_than(undelivered());
   }
 
-  Work flush(Output& /*out*/) override { return until_fewer_than(1); }
-  Work finish(Output& /*out*/) override { return until_fewer_than(1); }
+  Coroutine flush(Output& /*out*/) override { return until_fewer_than(1); }
+  Coroutine finish(Output& /*out*/) override { return until_fewer_than(1); }
   bool holds_rows() const override { return undelivered() > 0; }
 
   std::optional<Instant> alarm() const override { return producer_ ? producer_->alarm() : std::nullopt; }
   std::optional<int> awaited() const override {
     return producer_ ? std::optional(producer_->fd()) : std::nullopt;
   }
-  Work wake(Output& /*out*/) override {
+  Coroutine wake(Output& /*out*/) override {
     producer_->take_reports();
     return {};
   }
@@ -82,7 +82,7 @@ class Writer final : public Bolt {
   }
 
   /// Waits until fewer messages than this are undelivered.
-  Work until_fewer_than(uint64_t count) {
+  Coroutine until_fewer_than(uint64_t count) {
     while (undelivered() >= count) {
       producer_->take_reports();
       if (undelivered() < count) break;

@@ -31,7 +31,7 @@ class CsvReader final : public FileReader {
   }
 
  private:
-  Work read(PartReader& part, Source& source, Output& out) override {
+  Coroutine read(PartReader& part, Source& source, Output& out) override {
     ChunkReader& chunks = part.chunks();
     CsvLayoutSearch search(config_.wishes, chunks.name());
     rows_.reset();
@@ -138,7 +138,7 @@ SpoutPlan plan_csv_reader(const Planning& planning) {
   return {.make = tasks_of<CsvReader>(config),
           .streams = {planning.stream(typing.declared(FieldType::Untyped))},
           .traits = {.keeps = Keeps::State, .rejects = true},
-          .extent = Extent::Files,
+          .lifetime = Lifetime::Files,
           .paths = plan_paths(planning)};
 }
 

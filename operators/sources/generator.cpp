@@ -53,7 +53,7 @@ class Generator final : public Spout {
                                                       context.settings().seed, context.component_id())),
         next_(context.task_index()) {}
 
-  Work run(Source& source, Output& out) override {
+  Coroutine run(Source& source, Output& out) override {
     const Instant start = context_.now() - passed_before_;
     start_ = start;
     for (const Phase& phase : config_.phases) {
@@ -195,7 +195,7 @@ SpoutPlan plan_generator(const Planning& planning) {
               {{"key", FieldType::Text}, {"seq", FieldType::Int}, {"ts", FieldType::Int}})},
           .traits = {.keeps = Keeps::State},
           // A `count` has no pace, and its run may have been cut short.
-          .extent = options.has("count") ? Extent::Unknown : Extent::Repeatable,
+          .lifetime = options.has("count") ? Lifetime::Unknown : Lifetime::Repeatable,
           .schedule = schedule};
 }
 

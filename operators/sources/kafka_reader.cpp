@@ -32,21 +32,21 @@ class Reader final : public Spout {
         consumer_(config.endpoint, config.group),
         opening_(context.setup().shared<Opening>(consumer_, config.group, config.until_end)),
         bookmark_{opening_->cluster_id},
-        surveyor_(consumer_, share_, opening_->extents.size(), opening_->closing) {
-    for (size_t lane = 0; lane < share_.lanes_among(opening_->extents.size()); ++lane) {
-      const Extent extent = first_extent(lane);
+        poller_(consumer_, share_, opening_->extents.size(), opening_->closing) {
+    for (size_t split = 0; split < share_.splits_among(opening_->extents.size()); ++split) {
+      const Extent extent = first_extent(split);
       const std::optional<Committed>& committed =
-          opening_->committed[static_cast<size_t>(share_.partition_of(lane))];
+          opening_->committed[static_cast<size_t>(share_.partition_of(split))];
       const int64_t start = config.from_latest ? extent.end : extent.first;
       bookmark_.positions.push_back(
           {committed ? committed->offset : start, config.until_end ? extent.end : Position::kEndless});
     }
     if (config.group && !config.dry_run)
-      group_.emplace(*config.group, consumer_, share_, *opening_, surveyor_, bookmark_.positions, context);
+      group_.emplace(*config.group, consumer_, share_, *opening_, poller_, bookmark_.positions, context);
     count_progress();
   }
 
-  Work run(Source& source, Output& out) override {
+  Coroutine run(Source& source, Output& out) override {
     // Or a run that died before its first commit would be followed by one that begins later still.
     if (config_.from_latest && group_ && !group_->keeps_windows()) group_->commit(bookmark_.positions);
     Partitions partitions(consumer_, share_, config_.key_format, bookmark_.positions, context_, source);
@@ -55,7 +55,7 @@ class Reader final : public Spout {
     while (!config_.until_end || !partitions.finished()) {
       const Partitions::Messages messages = consumer_.take(out.stream().batch_rows());
       keep_fetching(messages.size(), partitions.emit(messages, out.stream()));
-      if (const std::optional<Survey> survey = surveyor_.take()) follow(*survey, partitions);
+      if (const std::optional<Survey> survey = poller_.take()) follow(*survey, partitions);
       count_progress();
       const Pause pause =
           messages.empty() ? Pause::until_readable(consumer_.client().arrival().fd()) : Pause::yield();
@@ -64,7 +64,7 @@ class Reader final : public Spout {
   }
 
   uint64_t backlog(Instant /*now*/) const override {
-    const int64_t end = std::max(total_end_.load(), config_.until_end ? 0 : surveyor_.total_end());
+    const int64_t end = std::max(total_end_.load(), config_.until_end ? 0 : poller_.total_end());
     return static_cast<uint64_t>(std::max<int64_t>(0, end - total_next_));
   }
 
@@ -77,17 +77,17 @@ class Reader final : public Spout {
       throw RunError(fmt::format("the saved offsets of the topic {} are of the Kafka cluster {}, not of {}",
                                  topic, quote(saved.cluster_id), quote(bookmark_.cluster_id)));
     }
-    const size_t lanes = bookmark_.positions.size();
-    if (saved.positions.size() > lanes)
+    const size_t splits = bookmark_.positions.size();
+    if (saved.positions.size() > splits)
       throw RunError(
           fmt::format("the topic {} has fewer partitions than it had, so it was made anew", topic));
-    for (size_t lane = 0; lane < lanes && !ended; ++lane) {
-      if (lane == saved.positions.size()) saved.positions.push_back({first_extent(lane).first});
+    for (size_t split = 0; split < splits && !ended; ++split) {
+      if (split == saved.positions.size()) saved.positions.push_back({first_extent(split).first});
       // As with a file, what has been added since is read too.
-      saved.positions[lane].end = bookmark_.positions[lane].end;
+      saved.positions[split].end = bookmark_.positions[split].end;
     }
-    for (size_t lane = 0; lane < saved.positions.size() && ended; ++lane) {
-      if (first_extent(lane).end > saved.positions[lane].next)
+    for (size_t split = 0; split < saved.positions.size() && ended; ++split) {
+      if (first_extent(split).end > saved.positions[split].next)
         context_.warn(
             "ended", fmt::format("the saved run has ended, so the newer messages of {} are not read", topic));
     }
@@ -101,8 +101,8 @@ class Reader final : public Spout {
   WindowKeeper* window_keeper() override { return group_ ? &*group_ : nullptr; }
 
  private:
-  Extent first_extent(size_t lane) const {
-    return opening_->extents[static_cast<size_t>(share_.partition_of(lane))];
+  Extent first_extent(size_t split) const {
+    return opening_->extents[static_cast<size_t>(share_.partition_of(split))];
   }
 
   /// Once its buffer has filled, a library before 2.2 sleeps for up to a second however soon there is room
@@ -112,7 +112,7 @@ class Reader final : public Spout {
               static_cast<double>(bytes) / Consumer::kBufferedBytes;
     if (freed_ < 0.25) return;
     freed_ = 0;
-    surveyor_.hurry();
+    poller_.hurry();
   }
 
   void follow(const Survey& survey, Partitions& partitions) {
@@ -125,7 +125,7 @@ class Reader final : public Spout {
                                : fmt::format("the topic {} is back", topic));
     }
     while (!config_.until_end && partitions.opened() < survey.extents.size()) {
-      if (group_) group_->add_lane(survey.extents[partitions.opened()]);
+      if (group_) group_->add_split(survey.extents[partitions.opened()]);
       partitions.open_next(survey.extents[partitions.opened()]);
     }
     partitions.compare_with(survey);
@@ -135,10 +135,10 @@ class Reader final : public Spout {
   void count_progress() {
     int64_t next = 0;
     int64_t end = 0;
-    for (size_t lane = 0; const Position& position : bookmark_.positions) {
+    for (size_t split = 0; const Position& position : bookmark_.positions) {
       next += position.next;
-      if (lane < share_.lanes_among(opening_->extents.size()))
-        end += std::min(position.end, first_extent(lane++).end);
+      if (split < share_.splits_among(opening_->extents.size()))
+        end += std::min(position.end, first_extent(split++).end);
     }
     total_next_ = next;
     total_end_ = end;
@@ -150,8 +150,8 @@ class Reader final : public Spout {
   Consumer consumer_;
   std::shared_ptr<const Opening> opening_;
   Bookmark bookmark_;
-  Surveyor surveyor_;
-  /// The share of the consumer's buffer that has been taken since the surveyor was last hurried.
+  MetadataPoller poller_;
+  /// The share of the consumer's buffer that has been taken since the poller was last hurried.
   double freed_ = 0;
   bool in_trouble_ = false;
   /// Sums over the partitions, of the positions and of the ends at the opening.
@@ -182,7 +182,7 @@ SpoutPlan plan_reader(const Planning& planning) {
                      .timing = Timing::External,
                      .acking = config.commits() ? Acking::Commits : Acking::ByEngine,
                      .rejects = true},
-          .extent = config.until_end ? Extent::Unknown : Extent::Endless};
+          .lifetime = config.until_end ? Lifetime::Unknown : Lifetime::Endless};
 }
 
 }  // namespace

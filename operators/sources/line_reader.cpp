@@ -12,7 +12,7 @@ class LineReader final : public FileReader {
       : FileReader(context, encoding_option, ReaderInput::Cut::AtLines), lines_(context, encoding()) {}
 
  private:
-  Work read(PartReader& part, Source& source, Output& out) override {
+  Coroutine read(PartReader& part, Source& source, Output& out) override {
     co_await part.catch_up(PartReader::LineEnds::Lf);
     while (!part.chunks().ended()) {
       co_await part.chunks().fill(out.stream().paced_rows());
@@ -43,7 +43,7 @@ SpoutPlan plan_line_reader(const Planning& planning) {
           .traits = {.keeps = Keeps::State,
                      .timing = follows ? Timing::External : Timing::Computes,
                      .rejects = true},
-          .extent = follows ? Extent::Endless : Extent::Files,
+          .lifetime = follows ? Lifetime::Endless : Lifetime::Files,
           .paths = plan_paths(planning)};
 }
 

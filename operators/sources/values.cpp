@@ -15,7 +15,7 @@ class Values final : public Spout {
  public:
   Values(const ValuesConfig& config, Context& context) : config_(config), context_(context) {}
 
-  Work run(Source& source, Output& out) override {
+  Coroutine run(Source& source, Output& out) override {
     if (next_ > 0) source.take(next_);
     while (next_ < config_.rows.size()) {
       const size_t row = next_++;
@@ -73,7 +73,7 @@ SpoutPlan plan_values(const Planning& planning) {
   return {.make = tasks_of<Values>(std::move(config)),
           .streams = {planning.stream(std::move(fields))},
           .traits = {.keeps = Keeps::State},
-          .extent = Extent::Repeatable};
+          .lifetime = Lifetime::Repeatable};
 }
 
 }  // namespace

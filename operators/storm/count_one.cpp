@@ -10,7 +10,7 @@ class CountOne final : public Bolt {
  public:
   CountOne(const FieldRef& field, Context& /*context*/) : field_(field) {}
 
-  Work process(Rows rows, Output& out) override {
+  Coroutine process(Rows rows, Output& out) override {
     parents_.resize(rows.size());
     std::iota(parents_.begin(), parents_.end(), 0);
     const NewRows added = out.stream().extend(rows.size());

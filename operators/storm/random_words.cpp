@@ -24,7 +24,7 @@ class RandomWords final : public Spout {
   RandomWords(const RandomWordsConfig& config, Context& context)
       : config_(config), context_(context), random_(seeded_for(context)) {}
 
-  Work run(Source& source, Output& out) override {
+  Coroutine run(Source& source, Output& out) override {
     while (emitted_ < config_.count) {
       const Instant due = context_.now() + config_.every;
       while (context_.now() < due) co_await Pause::until_time(due);

@@ -14,9 +14,9 @@ namespace storm {
 namespace {
 
 using namespace std::chrono_literals;
+using multilang::Connection;
 using multilang::Fault;
 using multilang::Message;
-using multilang::Session;
 
 constexpr size_t kMostUnwrittenBytes = 64 * kKiB;
 /// A child that does not ack shows by heartbeats how far it is.
@@ -37,12 +37,12 @@ class ShellBolt final : public Bolt {
   ShellBolt(const ShellBoltConfig& config, Context& context)
       : config_(config),
         context_(context),
-        wiring_(context.for_child().wiring()),
-        given_(context.for_child().tracker(), wiring_.message_timeout),
+        topology_(context.for_child().topology_context()),
+        given_(context.for_child().tracker(), topology_.message_timeout),
         meter_(context),
-        session_(std::make_unique<Session>(config, wiring_, context)) {}
+        connection_(std::make_unique<Connection>(config, topology_, context)) {}
 
-  Work process(Rows rows, Output& out) override {
+  Coroutine process(Rows rows, Output& out) override {
     for (size_t row = 0; (row = give(rows, row)) < rows.size();) {
       pace();
       if (!can_give()) co_await wait();
@@ -51,7 +51,7 @@ class ShellBolt final : public Bolt {
     pace();
   }
 
-  Work tick(Output& /*out*/) override {
+  Coroutine tick(Output& /*out*/) override {
     if (can_write()) send_tick();
     pace();
     return {};
@@ -59,7 +59,7 @@ class ShellBolt final : public Bolt {
 
   void input_exhausted() override { exhausted_ = true; }
 
-  Work finish(Output& out) override {
+  Coroutine finish(Output& out) override {
     ended_ = true;
     for (pace(); !done_; pace()) {
       co_await wait();
@@ -67,10 +67,10 @@ class ShellBolt final : public Bolt {
     }
   }
 
-  std::optional<int> awaited() const override { return session_->child().fd(); }
+  std::optional<int> awaited() const override { return connection_->child().fd(); }
   std::optional<Instant> alarm() const override { return next_duty() + context_.for_child().held_back(); }
 
-  Work wake(Output& out) override {
+  Coroutine wake(Output& out) override {
     listen(out);
     pace();
     return {};
@@ -80,7 +80,7 @@ class ShellBolt final : public Bolt {
 
   /// A checkpoint cannot hold the child's tuples, so it waits for their acks. Last comes a heartbeat's
   /// answer, since a child may ack a tuple first and then emit for it.
-  Work flush(Output& out) override {
+  Coroutine flush(Output& out) override {
     const bool seems_never_to_ack = given_.any_presumed() && !given_.any_answered();
     saving_ =
         context_.settings().saves_state && (!seems_never_to_ack || context_.for_child().at_last_checkpoint());
@@ -89,11 +89,11 @@ class ShellBolt final : public Bolt {
         co_await wait();
         listen(out);
       }
-      if (session_->greeted()) send_heartbeat();
+      if (connection_->greeted()) send_heartbeat();
     }
     saving_ = false;
     while (!done_ && (heartbeats_.owed() || heartbeats_.answered() < given_.last())) {
-      if (session_->greeted() && heartbeats_.covered() < given_.last()) send_heartbeat();
+      if (connection_->greeted() && heartbeats_.covered() < given_.last()) send_heartbeat();
       pace();
       co_await wait();
       listen(out);
@@ -108,16 +108,18 @@ class ShellBolt final : public Bolt {
   Pause wait() const { return {Pause::Reason::Idle, alarm(), awaited()}; }
 
   bool awaits_acks() const { return (ended_ || saving_) && given_.unsettled() > 0; }
-  bool can_write() { return session_->greeted() && session_->child().input().size() < kMostUnwrittenBytes; }
+  bool can_write() {
+    return connection_->greeted() && connection_->child().input().size() < kMostUnwrittenBytes;
+  }
   bool can_give() { return can_write() && given_.ahead() < read_ahead_.limit(); }
 
   /// Gives the first row that the child cannot take yet.
   size_t give(const Rows& rows, size_t row) {
-    const Wiring::Link& input = wiring_.inputs[rows.input()];
-    const TaskId sender = wiring_.tasks.at(input.other).first + static_cast<TaskId>(rows.sender());
+    const TopologyContext::Link& input = topology_.inputs[rows.input()];
+    const TaskId sender = topology_.tasks.at(input.other).first + static_cast<TaskId>(rows.sender());
     for (const Instant time = now(); row < rows.size() && can_give(); ++row) {
       std::string message = multilang::tuple(given_.last() + 1, input, sender, rows, row);
-      session_->send(message);
+      connection_->send(message);
       given_.add(rows, row, std::move(message), time);
       if (given_.last() - heartbeats_.covered() >= kTuplesPerHeartbeat) send_heartbeat();
     }
@@ -125,47 +127,48 @@ class ShellBolt final : public Bolt {
   }
 
   void send_heartbeat() {
-    if (!heartbeats_.owed()) session_->reset_silence();
-    session_->send(multilang::heartbeat());
+    if (!heartbeats_.owed()) connection_->reset_silence();
+    connection_->send(multilang::heartbeat());
     heartbeats_.sent(given_.last());
     next_heartbeat_ = now() + kHeartbeatPeriod;
   }
 
-  void send_tick() { session_->send(multilang::tick(wiring_.tick.value_or(Duration()))); }
+  void send_tick() { connection_->send(multilang::tick(topology_.tick.value_or(Duration()))); }
 
   /// Sends what is due of heartbeats, extra ticks and the end of the input. To be called before each pause.
   void pace() {
-    if (session_->greeted() && !session_->hung_up()) send_due();
-    session_->child().flush();
-    meter_.set_working(session_->greeted() && given_.ahead() > 0);
+    if (connection_->greeted() && !connection_->hung_up()) send_due();
+    connection_->child().flush();
+    meter_.set_working(connection_->greeted() && given_.ahead() > 0);
     read_ahead_.measure(given_.passed(), meter_.total());
   }
 
   void send_due() {
-    const bool owes_last_tick = ended_ && wiring_.tick && ticked_behind_ != given_.last();
+    const bool owes_last_tick = ended_ && topology_.tick && ticked_behind_ != given_.last();
     if (owes_last_tick || (wants_extra_tick() && now() >= next_extra_tick_)) return send_extra_tick();
     if (ended_ && !std::exchange(beaten_at_end_, true)) return send_heartbeat();
     if (heartbeats_.owed()) return;
-    if (ended_ && !awaits_acks()) return session_->hang_up();
-    if (awaits_acks() && given_.ahead() == 0 && (!wiring_.tick || tick_gap_ == kLongestTickGap)) note_wait();
+    if (ended_ && !awaits_acks()) return connection_->hang_up();
+    if (awaits_acks() && given_.ahead() == 0 && (!topology_.tick || tick_gap_ == kLongestTickGap))
+      note_wait();
     // Without an answer, a child that is slow to ack would seem to be at work all the while.
     if (given_.ahead() > 0 || now() >= next_heartbeat_) send_heartbeat();
   }
 
   void note_wait() {
     if (std::exchange(noted_wait_, true)) return;
-    context_.note("acks",
-                  session_->child().describe(fmt::format("has tuples to ack, for which {} waits up to {} "
-                                                         "(topology.message.timeout.secs); if it never acks, "
-                                                         "set \"acks: false\"",
-                                                         ended_ ? "the end of its input" : "a checkpoint",
-                                                         format_duration(wiring_.message_timeout))));
+    context_.note("acks", connection_->child().describe(
+                              fmt::format("has tuples to ack, for which {} waits up to {} "
+                                          "(topology.message.timeout.secs); if it never acks, "
+                                          "set \"acks: false\"",
+                                          ended_ ? "the end of its input" : "a checkpoint",
+                                          format_duration(topology_.message_timeout))));
   }
 
   /// A child that works in batches needs ticks to let go of its last one.
   bool wants_extra_tick() const {
-    return (exhausted_ || ended_ || saving_) && wiring_.tick && !heartbeats_.owed() && given_.ahead() == 0 &&
-           given_.unsettled() > 0;
+    return (exhausted_ || ended_ || saving_) && topology_.tick && !heartbeats_.owed() &&
+           given_.ahead() == 0 && given_.unsettled() > 0;
   }
 
   void send_extra_tick() {
@@ -177,13 +180,13 @@ class ShellBolt final : public Bolt {
     beaten_at_end_ = ended_;
   }
 
-  bool owes_answer() const { return !session_->greeted() || session_->hung_up() || heartbeats_.owed(); }
-  Instant doubts_end() const { return session_->silent_since() + kHeartbeatPeriod / 2; }
+  bool owes_answer() const { return !connection_->greeted() || connection_->hung_up() || heartbeats_.owed(); }
+  Instant doubts_end() const { return connection_->silent_since() + kHeartbeatPeriod / 2; }
 
   Instant next_duty() const {
-    Instant next = owes_answer() ? session_->deadline() : next_heartbeat_;
+    Instant next = owes_answer() ? connection_->deadline() : next_heartbeat_;
     if (heartbeats_.only_doubts_left()) next = std::min(next, doubts_end());
-    if (!session_->greeted() || session_->hung_up()) return next;
+    if (!connection_->greeted() || connection_->hung_up()) return next;
     if (wants_extra_tick()) next = std::min(next, next_extra_tick_);
     return std::min(next, given_.next_expiry().value_or(next));
   }
@@ -191,17 +194,17 @@ class ShellBolt final : public Bolt {
   /// Takes what the child has said, and then minds the time.
   void listen(Output& out) {
     try {
-      session_->receive();
+      connection_->receive();
       while (const std::optional<Message> message = next_message()) take(*message, out);
-      if (session_->hung_up()) return see_off();
-      if (const auto& exit = session_->child().exit()) throw session_->exit_fault(*exit);
+      if (connection_->hung_up()) return see_off();
+      if (const auto& exit = connection_->child().exit()) throw connection_->exit_fault(*exit);
       while (heartbeats_.only_doubts_left() && now() >= doubts_end()) {
         take_heartbeat_answer();
         // The child may only be slow, so the end of its input waits for a fresh answer.
         beaten_at_end_ = false;
       }
-      if (owes_answer()) session_->check_deadline();
-      if (session_->greeted()) expire();
+      if (owes_answer()) connection_->check_deadline();
+      if (connection_->greeted()) expire();
     } catch (const Fault& fault) {
       recover(fault);
     }
@@ -211,32 +214,32 @@ class ShellBolt final : public Bolt {
     const bool had_presumed = given_.any_presumed();
     given_.expire(now());
     if (had_presumed || !given_.any_presumed()) return;
-    context_.warn("timeout", session_->child().describe(
+    context_.warn("timeout", connection_->child().describe(
                                  fmt::format("has not acked a tuple in {} (topology.message.timeout.secs), "
                                              "so that is taken as done; raise the "
                                              "timeout if it needs longer, or set \"acks: false\"",
-                                             format_duration(wiring_.message_timeout))));
+                                             format_duration(topology_.message_timeout))));
   }
 
   /// Clients take the end of their input for an error, so an exit status says nothing. But a child that is
   /// killed has not finished with the tuples that it never acked.
   void see_off() {
-    Child& child = session_->child();
+    Child& child = connection_->child();
     const std::optional<ExitStatus> exit = child.exit();
-    if (exit && exit->signal != 0 && given_.any_presumed()) throw session_->exit_fault(*exit);
-    done_ = exit || now() >= session_->deadline();
+    if (exit && exit->signal != 0 && given_.any_presumed()) throw connection_->exit_fault(*exit);
+    done_ = exit || now() >= connection_->deadline();
     if (exit || !done_) return;
     child.kill();
     context_.warn("end",
                   child.describe(fmt::format(
                       "has been silent for {} (topology.subprocess.timeout.secs) after its input ended",
-                      format_duration(wiring_.subprocess_timeout))));
+                      format_duration(topology_.subprocess_timeout))));
   }
 
   std::optional<Message> next_message() {
-    const bool greeted = session_->greeted();
-    std::optional<Message> message = session_->next();
-    if (!greeted && session_->greeted()) session_->send(given_.resend(now()));
+    const bool greeted = connection_->greeted();
+    std::optional<Message> message = connection_->next();
+    if (!greeted && connection_->greeted()) connection_->send(given_.resend(now()));
     return message;
   }
 
@@ -245,7 +248,7 @@ class ShellBolt final : public Bolt {
     const bool after_error = std::exchange(after_error_, message.kind == Error);
     const std::optional<uint64_t> number = multilang::tuple_number(message.id.value_or(""));
     if (message.kind == Emit) {
-      session_->emit(message, given_.origin_for(message.anchors, now()), out);
+      connection_->emit(message, given_.origin_for(message.anchors, now()), out);
     } else if (message.kind == Ack && number) {
       given_.ack(*number, now());
       restarts_ = 0;
@@ -254,7 +257,7 @@ class ShellBolt final : public Bolt {
     } else if (message.kind == Sync) {
       after_error ? heartbeats_.doubt() : take_heartbeat_answer();
     } else if (message.kind == Unknown) {
-      context_.warn("command", session_->child().describe(fmt::format(
+      context_.warn("command", connection_->child().describe(fmt::format(
                                    "sent the unknown command {}, which is ignored", quote(message.text))));
     }
   }
@@ -273,23 +276,23 @@ class ShellBolt final : public Bolt {
         lost.record ? "the tuple " + quote(*lost.record) : "a tuple that was taken as done";
     context_.reject({.origin = lost.origin,
                      .record = lost.record.value_or(""),
-                     .cause = session_->child().describe("failed " + tuple),
+                     .cause = connection_->child().describe("failed " + tuple),
                      .remedy = "have it replayed with the spout's option \"reliable\""});
   }
 
   void recover(const Fault& fault) {
-    Child& child = session_->child();
+    Child& child = connection_->child();
     child.kill();
-    if (session_->hung_up() || !wiring_.input_is_tracked || !given_.all_tracked())
+    if (connection_->hung_up() || !topology_.input_is_tracked || !given_.all_tracked())
       throw RunError(child.describe_failure(fault.what()));
     if (restarts_++ == kMostRestarts) {
       throw RunError(child.describe_failure(
           fmt::format("{}, having been started again {} times in a row", fault.what(), kMostRestarts)));
     }
     child.log(child.describe(fmt::format("{}; starting it again", fault.what())));
-    if (session_->greeted()) given_.abandon(now());
-    session_.reset();
-    session_ = std::make_unique<Session>(config_, wiring_, context_);
+    if (connection_->greeted()) given_.abandon(now());
+    connection_.reset();
+    connection_ = std::make_unique<Connection>(config_, topology_, context_);
     heartbeats_ = {};
     after_error_ = beaten_at_end_ = false;
     ticked_behind_.reset();
@@ -297,11 +300,11 @@ class ShellBolt final : public Bolt {
 
   const ShellBoltConfig& config_;
   Context& context_;
-  Wiring wiring_;
+  TopologyContext topology_;
   GivenTuples given_;
   WorkMeter meter_;
   ReadAhead read_ahead_;
-  std::unique_ptr<Session> session_;
+  std::unique_ptr<Connection> connection_;
   Heartbeats heartbeats_;
   Instant next_heartbeat_ = kHeartbeatPeriod;
   /// The tuple that the latest extra tick came behind.

@@ -30,25 +30,25 @@ class ShellSpout final : public Spout {
   ShellSpout(const ShellConfig& config, Context& context)
       : context_(context),
         tracker_(context.for_child().tracker()),
-        wiring_(context.for_child().wiring()),
+        topology_(context.for_child().topology_context()),
         meter_(context),
-        session_(config, wiring_, context) {}
+        connection_(config, topology_, context) {}
 
-  Work run(Source& source, Output& out) override {
+  Coroutine run(Source& source, Output& out) override {
     source_ = &source;
     out_ = &out;
     try {
       co_await converse();
     } catch (const Fault& fault) {
-      session_.child().kill();
-      if (!session_.hung_up()) throw RunError(session_.child().describe_failure(fault.what()));
+      connection_.child().kill();
+      if (!connection_.hung_up()) throw RunError(connection_.child().describe_failure(fault.what()));
     }
     for (collect(); tracker_.pending() > 0; collect()) co_await Pause{Pause::Reason::Idle};
     for (const Verdict& verdict : untold_) {
       if (!verdict.failed) continue;
       context_.reject(
           {.record = verdict.id,
-           .cause = session_.child().describe(fmt::format(
+           .cause = connection_.child().describe(fmt::format(
                "exited before it could hear that its tuple with the id {} failed", printable(verdict.id))),
            .remedy = "have it wait for its acks"});
     }
@@ -64,11 +64,11 @@ class ShellSpout final : public Spout {
     bool failed;
   };
 
-  bool exited() const { return session_.child().exit().has_value(); }
+  bool exited() const { return connection_.child().exit().has_value(); }
 
-  Work converse() {
-    session_.reset_silence();
-    while (!session_.greeted()) co_await await_reply();
+  Coroutine converse() {
+    connection_.reset_silence();
+    while (!connection_.greeted()) co_await await_reply();
     co_await notify("activate");
     while (!exited() && !stopped_) {
       co_await tell_verdicts();
@@ -80,7 +80,7 @@ class ShellSpout final : public Spout {
       co_await listen();
       co_await tell_verdicts();
     }
-    session_.hang_up();
+    connection_.hang_up();
     const Instant until = child_time(context_) + kFarewell;
     while (!exited() && child_time(context_) < until) co_await listen(until);
   }
@@ -90,7 +90,7 @@ class ShellSpout final : public Spout {
       untold_.push_back({std::move(ids_.extract(outcome.position).mapped()), outcome.failed});
   }
 
-  Work tell_verdicts() {
+  Coroutine tell_verdicts() {
     for (collect(); !untold_.empty() && !exited(); collect()) {
       send(multilang::command(untold_.front().failed ? "fail" : "ack", untold_.front().id));
       untold_.pop_front();
@@ -98,7 +98,7 @@ class ShellSpout final : public Spout {
     }
   }
 
-  Work ask_for_more() {
+  Coroutine ask_for_more() {
     if (exited() || stopped_) co_return;
     if (tracker_.room() == 0) co_return co_await listen();
     if (child_time(context_) < rest_until_) co_return co_await listen(rest_until_);
@@ -112,48 +112,48 @@ class ShellSpout final : public Spout {
   }
 
   void send(const std::string& command) {
-    session_.send(command);
-    session_.reset_silence();
+    connection_.send(command);
+    connection_.reset_silence();
     synced_ = false;
   }
 
-  Work notify(std::string_view name) {
+  Coroutine notify(std::string_view name) {
     send(multilang::command(name));
     return await_sync_briefly();
   }
 
-  Work await_sync_briefly() {
+  Coroutine await_sync_briefly() {
     const Instant until = child_time(context_) + kCourtesy;
     while (!synced_ && !exited() && child_time(context_) < until) co_await listen(until);
   }
 
-  Work await_reply() {
-    co_await listen(session_.deadline());
-    if (!exited()) session_.check_deadline();
+  Coroutine await_reply() {
+    co_await listen(connection_.deadline());
+    if (!exited()) connection_.check_deadline();
   }
 
   /// Pauses until something happens or this child_time has come, and takes what the child has said.
-  Work listen(std::optional<Instant> until = {}) {
-    session_.child().flush();
-    meter_.set_working(!synced_ && session_.greeted());
+  Coroutine listen(std::optional<Instant> until = {}) {
+    connection_.child().flush();
+    meter_.set_working(!synced_ && connection_.greeted());
     if (until) *until += context_.for_child().held_back();
-    co_await Pause{Pause::Reason::Idle, until, session_.child().fd()};
-    session_.receive();
-    while (const std::optional<Message> message = session_.next()) {
+    co_await Pause{Pause::Reason::Idle, until, connection_.child().fd()};
+    connection_.receive();
+    while (const std::optional<Message> message = connection_.next()) {
       if (message->kind == Message::Kind::Emit && message->id) co_await wait_for_room();
       take(*message);
     }
-    const std::optional<ExitStatus>& exit = session_.child().exit();
-    if (exit && (!exit->is(0) || !session_.greeted())) throw session_.exit_fault(*exit);
+    const std::optional<ExitStatus>& exit = connection_.child().exit();
+    if (exit && (!exit->is(0) || !connection_.greeted())) throw connection_.exit_fault(*exit);
     if (exit && in_error_) throw Fault("exited after reporting an error");
   }
 
   /// One answer may hold more tuples than may be pending.
-  Work wait_for_room() {
+  Coroutine wait_for_room() {
     if (tracker_.room() > 0) co_return;
     meter_.set_working(false);
     for (collect(); tracker_.room() == 0; collect()) co_await Pause{Pause::Reason::Idle};
-    session_.reset_silence();
+    connection_.reset_silence();
   }
 
   void take(const Message& message) {
@@ -167,7 +167,7 @@ class ShellSpout final : public Spout {
 
   void emit(const Message& message) {
     const Origin record = source_->take();
-    session_.emit(message, message.id ? record : record.loose(), *out_);
+    connection_.emit(message, message.id ? record : record.loose(), *out_);
     if (!message.id) return;
     tracker_.open(record);
     ids_.emplace(record.position(), *message.id);
@@ -175,9 +175,9 @@ class ShellSpout final : public Spout {
 
   Context& context_;
   Tracker& tracker_;
-  Wiring wiring_;
+  TopologyContext topology_;
   WorkMeter meter_;
-  multilang::Session session_;
+  multilang::Connection connection_;
   Source* source_ = nullptr;
   Output* out_ = nullptr;
   /// The child's ids of its pending tuples, by record.

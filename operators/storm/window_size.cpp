@@ -23,7 +23,7 @@ class WindowSize final : public Bolt {
   WindowSize(const WindowSizeConfig& config, Context& context)
       : config_(config), context_(context), next_firing_(context.now() + config.slide.time) {}
 
-  Work process(Rows rows, Output& out) override {
+  Coroutine process(Rows rows, Output& out) override {
     const Instant now = context_.now();
     fire_if_due(now, out.stream());
     const size_t slide = config_.slide.tuples.value_or(SIZE_MAX);
@@ -41,7 +41,7 @@ class WindowSize final : public Bolt {
     return config_.slide.tuples || held_ == 0 ? std::nullopt : std::optional(next_firing_);
   }
 
-  Work wake(Output& out) override {
+  Coroutine wake(Output& out) override {
     fire_if_due(context_.now(), out.stream());
     return {};
   }

@@ -60,7 +60,7 @@ class Blocklist final : public Bolt {
     }
   }
 
-  Work process(Rows rows, Output& out) override {
+  Coroutine process(Rows rows, Output& out) override {
     if (config_.signals[rows.input()]) {
       for (size_t row = 0; row < rows.size(); ++row) obey(rows, row);
     } else {

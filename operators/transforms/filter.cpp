@@ -15,7 +15,7 @@ class Filter final : public Bolt {
   Filter(const FilterConfig& config, Context& context)
       : config_(config), context_(context), sandbox_(context), where_(sandbox_, config.where) {}
 
-  Work process(Rows rows, Output& out) override {
+  Coroutine process(Rows rows, Output& out) override {
     arguments_.clear();
     for (const size_t field : config_.where.parameters)
       arguments_.push_back(rows.column(config_.fields[field]));

@@ -62,7 +62,7 @@ class JsonParser final : public ParserBolt {
         tally_(context.setup().shared<PathTally>(texts_of(config.paths), context.task_count())),
         found_(config.paths.size()) {}
 
-  Work finish(Output& /*out*/) override {
+  Coroutine finish(Output& /*out*/) override {
     tally_->finish_task(context_);
     return {};
   }

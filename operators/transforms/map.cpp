@@ -35,7 +35,7 @@ class Map final : public Bolt {
     for (const MapConfig::Step& step : config.steps) functions_.emplace_back(sandbox_, step.formula);
   }
 
-  Work process(Rows rows, Output& out) override {
+  Coroutine process(Rows rows, Output& out) override {
     for (size_t done = 0; done < rows.size();) {
       done += emit_block(rows.part(done, rows.size()), out);
       co_await out.room();

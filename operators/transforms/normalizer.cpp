@@ -26,7 +26,7 @@ class Normalizer final : public Bolt {
   Normalizer(const NormalizerConfig& config, Context& /*context*/)
       : config_(config), stop_words_(config.stop_words.begin(), config.stop_words.end()) {}
 
-  Work process(Rows rows, Output& out) override {
+  Coroutine process(Rows rows, Output& out) override {
     next_row_ = 0;
     while (next_row_ < rows.size() || !rest_.empty()) {
       emit_block(rows, out.stream());
@@ -77,7 +77,7 @@ class HashtagNormalizer final : public Bolt {
   HashtagNormalizer(const NormalizerConfig& config, Context& /*context*/)
       : config_(config), stop_words_(config.stop_words.begin(), config.stop_words.end()) {}
 
-  Work process(Rows rows, Output& out) override {
+  Coroutine process(Rows rows, Output& out) override {
     constexpr size_t kBlockRows = 256;
     for (size_t first = 0; first < rows.size(); first += kBlockRows) {
       emit_block(rows.part(first, kBlockRows), out.stream());

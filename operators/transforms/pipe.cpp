@@ -20,7 +20,7 @@ class PipeBolt final : public Bolt {
   PipeBolt(const PipeConfig& config, Context& context)
       : config_(config), context_(context), child_(std::in_place, config.command, context), meter_(context) {}
 
-  Work process(Rows rows, Output& out) override {
+  Coroutine process(Rows rows, Output& out) override {
     if (std::exchange(finishing_, false)) child_.emplace(config_.command, context_);
     given_rows_ = true;
     write_lines(rows.column(config_.field));
@@ -35,19 +35,19 @@ class PipeBolt final : public Bolt {
     return child_->exit() ? std::nullopt : std::optional(child_->fd());
   }
 
-  Work wake(Output& out) override {
+  Coroutine wake(Output& out) override {
     exchange(out);
     return {};
   }
 
   /// A filter cannot be asked how far it is, and its lines need not match those that it was given. Only
   /// the end of its input brings out what it holds.
-  Work flush(Output& out) override {
+  Coroutine flush(Output& out) override {
     return context_.for_child().at_last_checkpoint() && holds_rows() ? finish(out) : wake(out);
   }
   bool holds_rows() const override { return given_rows_ && !child_->exit(); }
 
-  Work finish(Output& out) override {
+  Coroutine finish(Output& out) override {
     child_->close_input();
     finishing_ = true;
     exchange(out);
@@ -59,7 +59,7 @@ class PipeBolt final : public Bolt {
 
  private:
   /// A filter such as `sort` is rightly silent for long, so one that is stays alive and is only named.
-  Work wait_for_child() {
+  Coroutine wait_for_child() {
     const Instant deadline = context_.now() + patience_;
     const Pause pause{Pause::Reason::Idle, deadline, child_->fd()};
     co_await pause;
@@ -128,7 +128,7 @@ class PipeBolt final : public Bolt {
 
   const PipeConfig& config_;
   Context& context_;
-  Duration patience_ = context_.for_child().wiring().subprocess_timeout;
+  Duration patience_ = context_.for_child().topology_context().subprocess_timeout;
   /// Replaced when rows come after a last checkpoint has ended it.
   std::optional<Child> child_;
   WorkMeter meter_;

@@ -31,7 +31,7 @@ class Script final : public Bolt {
     }
   }
 
-  Work process(Rows rows, Output& out) override {
+  Coroutine process(Rows rows, Output& out) override {
     given_rows_ = true;
     co_await variables_.load(out);
     for (size_t row = 0; (row = process_while_plain(rows, row, out)) < rows.size(); ++row) {
@@ -43,14 +43,14 @@ class Script final : public Bolt {
     }
   }
 
-  Work tick(Output& out) override { return call_if_defined("tick", out); }
+  Coroutine tick(Output& out) override { return call_if_defined("tick", out); }
 
-  Work finish(Output& out) override {
+  Coroutine finish(Output& out) override {
     co_await call_if_defined("finish", out);
     finished_ = true;
   }
 
-  Work flush(Output& out) override { return variables_.load(out); }
+  Coroutine flush(Output& out) override { return variables_.load(out); }
 
   void save(StateWriter& state) override {
     if (!finished_) variables_.save(state);
@@ -101,7 +101,7 @@ class Script final : public Bolt {
     lua_xmove(lua, runner_.stack(), 3);
   }
 
-  Work call_if_defined(const char* function, Output& out) {
+  Coroutine call_if_defined(const char* function, Output& out) {
     co_await variables_.load(out);
     if (!runner_.push_function(function)) co_return;
     if (!runner_.start(0, out)) co_await runner_.complete();

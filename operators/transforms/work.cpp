@@ -22,7 +22,7 @@ class StandIn final : public Bolt {
  public:
   StandIn(const WorkConfig& config, Context& context) : config_(config), context_(context) {}
 
-  Work process(Rows rows, Output& out) override {
+  Coroutine process(Rows rows, Output& out) override {
     const Duration cost = context_.setup().cost();
     size_t step = std::max<size_t>(1, out.stream().batch_rows() / std::max<size_t>(1, config_.fanout));
     if (cost > Duration()) step = std::clamp(static_cast<size_t>(kStep / cost), size_t{1}, step);
@@ -36,7 +36,7 @@ class StandIn final : public Bolt {
   }
 
  private:
-  Work spend(Duration time) {
+  Coroutine spend(Duration time) {
     if (config_.uses_core) {
       context_.clock().burn(time);
       co_return;

@@ -24,8 +24,8 @@ streams: [{from: load, to: print}]
 )");
   }
 
-  ChildResult expect_status(int status, const std::string& script) const {
-    ChildResult result = shell(folder, script);
+  CapturedRun expect_status(int status, const std::string& script) const {
+    CapturedRun result = shell(folder, script);
     CAPTURE(script, result.out, result.err);
     CHECK(result.status.value_or(-1) == status);
     return result;
@@ -42,7 +42,7 @@ bolts: [{id: echo, type: printer}, {id: count, type: counter}, {id: print, type:
 streams: [{from: read, to: echo}, {from: read, to: count}, {from: count, to: print}]
 )");
   // The echo shows that the line has been read. Stdin stays open throughout.
-  const ChildResult result = expect_status(status, "signal=" + signal + R"(
+  const CapturedRun result = expect_status(status, "signal=" + signal + R"(
 mkfifo in out
 storm-run echo.yaml <in >out &
 exec 3>in 4<out
@@ -56,7 +56,7 @@ wait $!)");
 
 TEST_CASE_METHOD(Commands, "a second signal ends a run that cannot drain") {
   // Nobody reads the last rows, which are more than a pipe holds.
-  const ChildResult result = shell(folder, R"(
+  const CapturedRun result = shell(folder, R"(
 seq 200000 >numbers
 mkfifo out
 storm-run count.yaml numbers >out &
@@ -69,7 +69,7 @@ wait $!)");
 }
 
 TEST_CASE_METHOD(Commands, "a closed stdout ends the run quietly") {
-  const ChildResult result = expect_status(0, "set -o pipefail; storm-run endless.yaml | head -n 2 | wc -l");
+  const CapturedRun result = expect_status(0, "set -o pipefail; storm-run endless.yaml | head -n 2 | wc -l");
   CHECK(result.out == "2\n");
   CHECK(result.err.empty());
 }
@@ -83,7 +83,7 @@ TEST_CASE_METHOD(Commands, "a full disk fails the run and is named") {
 }
 
 TEST_CASE_METHOD(Commands, "stats go to stderr, or to a file as JSON") {
-  const ChildResult result =
+  const CapturedRun result =
       expect_status(0, "echo a b a | storm-run count.yaml --stats --stats-json s.json");
   CHECK(result.out == "a\t2\nb\t1\n");
   for (const char* column : {"executors", "executed", "capacity", "blocked", "skew"}) {
@@ -161,7 +161,7 @@ TEST_CASE_METHOD(Commands, "every operator is listed, and its example runs witho
     folder.write("example.yaml", spec.example);
     expect_status(0, "storm-run check --strict example.yaml");
     if (spec.name.starts_with("kafka-")) continue;  // tests/cluster runs these, against a broker.
-    const ChildResult result = shell(folder, "storm-run example.yaml");
+    const CapturedRun result = shell(folder, "storm-run example.yaml");
     CAPTURE(result.err);
     // Stdin is empty here, which a reader that needs a header row rightly refuses.
     CHECK((result.status == 0 || result.err.starts_with("storm-run: stdin: it has no header row")));

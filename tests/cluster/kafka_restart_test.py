@@ -37,7 +37,7 @@ class RestartTest(KafkaTest):
         return self.start(self.counting(topic, window, until_end=True, **options)).ends()
 
 
-class EveryHost:
+class HereAndSubmitted:
     def test_a_window_that_was_open_comes_again_whole(self):
         topic = self.topic(stamped(500, *range(1000, 1300)))
         self.assertEqual(counts(self.to_the_end(topic)), [(0, 1000, 1), (1000, 2000, 300)])
@@ -157,7 +157,7 @@ class EveryHost:
         self.check_interruptions(SLIDING, seed=2)
 
 
-class OnOneMachine(EveryHost, RestartTest):
+class OnOneMachine(HereAndSubmitted, RestartTest):
     def interrupt(self, run, seeded):
         seeded.choice([run.kill, run.kill, run.stop])()
 
@@ -225,7 +225,7 @@ class OnOneMachine(EveryHost, RestartTest):
         self.assertEqual(counts(self.start(topology).ends()), [(1000, 2000, 0, 0, 2)])
 
 
-class Submitted(EveryHost, RestartTest):
+class Submitted(HereAndSubmitted, RestartTest):
     """To the mock of Storm, which loses some of the spouts' questions."""
 
     def setUp(self):

@@ -1,4 +1,4 @@
-"""Stands in for Java and Storm under `storm-run submit --wait`: it starts the hosts, carries their tuples
+"""Stands in for Java and Storm under `storm-run submit --wait`: it starts the processes, carries their tuples
 and tracks their trees, with the faults that the variable FAULTS asks for.
 
 FAULTS is JSON: `seed`; `drop` and `repeat`, each a share by kind of payload; and `kill`, the ids of
@@ -21,7 +21,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 Kind = enum.IntEnum(
-    "Kind", "START TUPLE ACKED FAILED STORED EMIT ACK FAIL RESTED REPORT LOG FAILURE", start=0
+    "Kind", "START TUPLE ACKED FAILED STORED EMIT ACK FAIL RESTED DELIVERY LOG FAILURE", start=0
 )
 PAYLOAD_KINDS = ["rows", "marker", "repeat", "credit", "probe"]
 HEADER = struct.Struct(">IB")
@@ -60,7 +60,7 @@ class Body:
 
 @dataclass(eq=False)
 class Root:
-    spout: "Host"
+    spout: "TaskProcess"
     message: int
     open_tuples: int = 0
     ended: bool = False
@@ -72,8 +72,8 @@ class Root:
 
 
 @dataclass(eq=False)
-class Host:
-    station: int
+class TaskProcess:
+    task: int
     component: str
     process: "subprocess.Popen[bytes]"
     held: dict[int, set[Root]] = field(default_factory=dict)
@@ -96,7 +96,7 @@ class Host:
         assert self.process.stdout
         more = os.read(self.process.stdout.fileno(), 1 << 20)
         if not more:
-            yield Kind.FAILURE, b"a host has ended"
+            yield Kind.FAILURE, b"a task_process has ended"
         self.unread += more
         while len(self.unread) >= HEADER.size:
             size, kind = HEADER.unpack_from(self.unread)
@@ -119,54 +119,58 @@ class Cluster:
         self.submitted = int(time.time() * 1000)
         self.selector = selectors.DefaultSelector()
         self.selector.register(sys.stdin, selectors.EVENT_READ)
-        self.hosts = [self.start(station, False) for station in range(len(self.ids))]
+        self.processes = [self.start(task, False) for task in range(len(self.ids))]
 
-    def start(self, station: int, restarted: bool) -> Host:
-        command = [self.resources / "storm-run", Path("host-station"), self.resources / "job"]
+    def start(self, task: int, restarted: bool) -> TaskProcess:
+        command = [self.resources / "storm-run", Path("storm-task"), self.resources / "job"]
         process = subprocess.Popen(command, cwd="/", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         assert process.stdin and process.stdout
         os.set_blocking(process.stdin.fileno(), False)
-        host = Host(station, self.ids[station], process)
-        worker = station % self.workers
+        task_process = TaskProcess(task, self.ids[task], process)
+        worker = task % self.workers
         neighbours = range(worker, len(self.ids), self.workers)
-        host.send(Kind.START, counts(station, restarted, True, self.submitted, 1, worker, *neighbours))
-        self.selector.register(process.stdout, selectors.EVENT_READ, host)
-        return host
+        task_process.send(Kind.START, counts(task, restarted, True, self.submitted, 1, worker, *neighbours))
+        self.selector.register(process.stdout, selectors.EVENT_READ, task_process)
+        return task_process
 
     def run(self) -> None:
         while True:
-            for host in self.hosts:
-                if host.unsent:
-                    host.flush()
-            for key, _ in self.selector.select(0.001 if any(host.unsent for host in self.hosts) else None):
+            for task_process in self.processes:
+                if task_process.unsent:
+                    task_process.flush()
+            for key, _ in self.selector.select(
+                0.001 if any(task_process.unsent for task_process in self.processes) else None
+            ):
                 if key.data is None:
                     return
                 for kind, body in key.data.frames():
                     if not self.obey(key.data, kind, body):
                         return
-            for station in [each for each in self.victims if self.hosts[each].batches >= FAULTS["after"]]:
-                self.victims.remove(station)
-                self.restart(self.hosts[station])
+            for task in [each for each in self.victims if self.processes[each].batches >= FAULTS["after"]]:
+                self.victims.remove(task)
+                self.restart(self.processes[task])
 
-    def obey(self, host: Host, kind: Kind, data: bytes) -> bool:
+    def obey(self, task_process: TaskProcess, kind: Kind, data: bytes) -> bool:
         body = Body(data)
         if kind == Kind.EMIT:
-            receiver, stream, message = self.hosts[body.count()], body.text().decode(), body.count()
-            assert (host.component, stream, receiver.component) in self.links
-            roots = {root for _ in range(body.count()) for root in host.held[body.count()]}
-            self.carry(host, receiver, {Root(host, message)} if message else roots, body.text())
+            receiver, stream, message = self.processes[body.count()], body.text().decode(), body.count()
+            assert (task_process.component, stream, receiver.component) in self.links
+            roots = {root for _ in range(body.count()) for root in task_process.held[body.count()]}
+            self.carry(
+                task_process, receiver, {Root(task_process, message)} if message else roots, body.text()
+            )
         elif kind in (Kind.ACK, Kind.FAIL):
-            settle(host.held.pop(body.count()), kind == Kind.FAIL)
-        elif kind in (Kind.REPORT, Kind.FAILURE):
+            settle(task_process.held.pop(body.count()), kind == Kind.FAIL)
+        elif kind in (Kind.DELIVERY, Kind.FAILURE):
             sys.stdout.buffer.write(HEADER.pack(len(data), kind) + data)
             sys.stdout.buffer.flush()
-            host.send(Kind.STORED, b"")
+            task_process.send(Kind.STORED, b"")
         return kind != Kind.FAILURE
 
-    def carry(self, sender: Host, receiver: Host, roots: set[Root], payload: bytes) -> None:
+    def carry(self, sender: TaskProcess, receiver: TaskProcess, roots: set[Root], payload: bytes) -> None:
         kind = PAYLOAD_KINDS[payload[0]]
-        for host in sender, receiver:
-            host.batches += kind == "rows"
+        for task_process in sender, receiver:
+            task_process.batches += kind == "rows"
         for root in roots:
             root.open_tuples += 1
         if self.happens("drop", kind):
@@ -180,21 +184,21 @@ class Cluster:
     def happens(self, fault: str, kind: str) -> bool:
         return bool(self.random.random() < FAULTS.get(fault, {}).get(kind, 0))
 
-    def restart(self, host: Host) -> None:
-        assert host.process.stdout
-        self.selector.unregister(host.process.stdout)
-        host.process.kill()
-        for roots in host.held.values():
+    def restart(self, task_process: TaskProcess) -> None:
+        assert task_process.process.stdout
+        self.selector.unregister(task_process.process.stdout)
+        task_process.process.kill()
+        for roots in task_process.held.values():
             settle(roots, failed=True)
-        self.hosts[host.station] = self.start(host.station, True)
+        self.processes[task_process.task] = self.start(task_process.task, True)
 
     def stop(self) -> None:
-        for host in self.hosts:
-            assert host.process.stdin and host.process.stdout
-            host.process.stdin.close()
-            host.process.stdout.close()
-        # A sanitizer's finding in a host must fail the test.
-        sys.exit(max(host.process.wait() for host in self.hosts))
+        for task_process in self.processes:
+            assert task_process.process.stdin and task_process.process.stdout
+            task_process.process.stdin.close()
+            task_process.process.stdout.close()
+        # A sanitizer's finding in a task_process must fail the test.
+        sys.exit(max(task_process.process.wait() for task_process in self.processes))
 
 
 def settle(roots: Iterable[Root], failed: bool) -> None:

@@ -9,10 +9,10 @@
 namespace storm::test {
 
 /// Runs a bash script in the folder, with the storm-run that was built first on its PATH.
-inline ChildResult shell(const TempFolder& folder, const std::string& script) {
+inline CapturedRun shell(const TempFolder& folder, const std::string& script) {
   const std::string programs = std::filesystem::absolute(STORM_RUN_PATH).parent_path();
-  return run_child({"/bin/bash", "-c", "PATH=$1:$PATH\n" + script, "bash", programs}, folder.path(), "",
-                   std::chrono::minutes(2));
+  return run_captured({"/bin/bash", "-c", "PATH=$1:$PATH\n" + script, "bash", programs}, folder.path(), "",
+                      std::chrono::minutes(2));
 }
 
 inline void check_holds(const std::string& text, const std::string& part) {

@@ -31,7 +31,7 @@ Instant Checkpointer::next_step() const {
   return draining_ || given_up_ || writing_.valid() ? Instant::max() : due_;
 }
 
-bool Checkpointer::step(Host& host) {
+bool Checkpointer::step(Driver& driver) {
   if (writing_.valid() &&
       (environment_.clock.is_virtual() || writing_.wait_for(Duration()) == std::future_status::ready)) {
     writer_.join();
@@ -40,7 +40,7 @@ bool Checkpointer::step(Host& host) {
   }
   if (given_up_ || writing_.valid()) return true;
   bool goes_on = true;
-  host.act([&](Instant now) {
+  driver.act([&](Instant now) {
     if (!draining_) {
       environment_.at_last_checkpoint = stopping_ || dataflow_.awaits_last_barrier();
       draining_ = environment_.at_last_checkpoint || now >= due_;
@@ -72,7 +72,7 @@ void Checkpointer::go_on(Instant stopped_at) {
 
 void Checkpointer::save() {
   if (folder_ != nullptr) {
-    write_behind(has_moved() ? std::optional(take_snapshot(environment_, dataflow_)) : std::nullopt,
+    write_behind(has_moved() ? std::optional(save_task_states(environment_, dataflow_)) : std::nullopt,
                  commits_.of_checkpoint());
   } else if (std::optional<Commit> commit = commits_.advance()) {
     write_behind(std::nullopt, std::move(*commit));
@@ -114,9 +114,9 @@ bool Checkpointer::stop_at_next() {
   return stopping_;
 }
 
-void Checkpointer::give_up(Host& host) {
+void Checkpointer::give_up(Driver& driver) {
   given_up_ = true;
-  if (std::exchange(draining_, false)) host.act([&](Instant now) { dataflow_.lift_barrier(now); });
+  if (std::exchange(draining_, false)) driver.act([&](Instant now) { dataflow_.lift_barrier(now); });
 }
 
 void Checkpointer::finish(bool complete) {

@@ -27,11 +27,11 @@ class Checkpointer {
   int fd() const { return written_.fd(); }
 
   /// Does what is due. False once the run has stopped at its last checkpoint. Throws if one was not written.
-  bool step(Host& host);
+  bool step(Driver& driver);
   /// Has the run stop at the next checkpoint. False if it saves no state, and so has to drain instead.
   bool stop_at_next();
   /// For a run whose spouts are cut short, which is nothing to go on from.
-  void give_up(Host& host);
+  void give_up(Driver& driver);
   /// Waits for the last checkpoint. `complete`: every task has ended, and all results are written.
   void finish(bool complete);
 

@@ -36,7 +36,7 @@ WrittenWindows Committer::resume() const {
                      R"(with no "lag", its windows never close for good, so each run writes them all anew)");
   }
   const WindowKeeper::Resumption resumption = keeper_->resume(bolts);
-  environment_.resumption.add(source_, resumption.finite_lanes);
+  environment_.resumption.add(source_, resumption.finite_splits);
   WrittenWindows written;
   for (size_t i = 0; i < bolts.size(); ++i) {
     if (!bolts[i].by_clock) written[environment_.plan.components[windowed_[i]].id] = resumption.written[i];

@@ -13,7 +13,7 @@ SavedTask save_task(Task& task) {
   return {state.take(), state.blobs()};
 }
 
-Checkpoint take_snapshot(const Environment& environment, Dataflow& dataflow) {
+Checkpoint save_task_states(const Environment& environment, Dataflow& dataflow) {
   const Sinks::FileMarks outputs = environment.sinks.file_marks();
   const Plan& plan = environment.plan;
   Checkpoint checkpoint{environment.clock.epoch() + environment.clock.now(), environment.clock.is_virtual()};
@@ -30,7 +30,7 @@ Checkpoint take_snapshot(const Environment& environment, Dataflow& dataflow) {
   return checkpoint;
 }
 
-void restore_snapshot(const Checkpoint& checkpoint, Environment& environment, Dataflow& dataflow) {
+void restore_task_states(const Checkpoint& checkpoint, Environment& environment, Dataflow& dataflow) {
   const Plan& plan = environment.plan;
   for (size_t index = 0; index < plan.components.size(); ++index) {
     const std::optional<std::string> id = saved_id(plan.components[index]);

@@ -9,9 +9,9 @@ namespace storm {
 
 SavedTask save_task(Task& task);
 
-Checkpoint take_snapshot(const Environment& environment, Dataflow& dataflow);
+Checkpoint save_task_states(const Environment& environment, Dataflow& dataflow);
 
 /// The checkpoint must suit the plan: see obstacle_to_resuming.
-void restore_snapshot(const Checkpoint& checkpoint, Environment& environment, Dataflow& dataflow);
+void restore_task_states(const Checkpoint& checkpoint, Environment& environment, Dataflow& dataflow);
 
 }  // namespace storm

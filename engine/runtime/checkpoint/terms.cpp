@@ -135,7 +135,7 @@ std::optional<std::string> changed_term(const std::string& id, const Terms& befo
 }  // namespace
 
 std::optional<std::string> saved_id(const Component& component) {
-  if (component.host) return std::nullopt;
+  if (component.combines_for) return std::nullopt;
   return component.hidden ? "__" + component.id : component.id;
 }
 

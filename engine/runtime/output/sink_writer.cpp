@@ -44,7 +44,7 @@ void SinkWriter::take(std::string text, bool commits) {
   changed_.notify_one();
 }
 
-Work SinkWriter::room() {
+Coroutine SinkWriter::room() {
   while (full_) co_await Pause{.reason = Pause::Reason::Blocked, .readable = has_room_.fd()};
 }
 

@@ -43,7 +43,7 @@ class SinkWriter final : public Sink {
 
   void write(std::string text) override;
   void write_heading(std::string text) override;
-  Work room() override;
+  Coroutine room() override;
   bool is_terminal() const override;
   bool continues() const override { return continues_; }
 

@@ -14,7 +14,7 @@
 namespace storm {
 
 /// The outputs of a run. A file stays as it was, or absent, until it is given a row or the run succeeds.
-/// All but the Sinks themselves is for the host's own thread.
+/// All but the Sinks themselves is for the driver's own thread.
 class Sinks {
  public:
   explicit Sinks(int stdout_fd, WriteAll write_stdout = write_all)

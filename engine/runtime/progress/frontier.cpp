@@ -23,7 +23,7 @@ uint32_t channel_of(const Plan& plan, size_t edge, size_t sender_task) {
 }
 
 Frontier::Frontier(const Plan& plan, const Component& receiver)
-    : awaited_(receiver.as_bolt.awaited.inputs), lane_times_(receiver.watched_sources.size()) {
+    : awaited_(receiver.as_bolt.awaited.inputs), split_times_(receiver.watched_sources.size()) {
   const std::vector<size_t>& watched = receiver.watched_sources;
   for (const size_t input : receiver.inputs) {
     const Edge& edge = plan.edges[input];
@@ -32,7 +32,7 @@ Frontier::Frontier(const Plan& plan, const Component& receiver)
                 .first_channel = open_channels_,
                 .channels = channels_of(plan, edge),
                 .windowed = plan.stream_of(edge).schema.windowed && !edge.signals,
-                .combined = sender.host.has_value()};
+                .combined = sender.combines_for.has_value()};
     for (const size_t source : sender.watched_sources) {
       inlet.sources.push_back(
           static_cast<size_t>(std::ranges::lower_bound(watched, source) - watched.begin()));
@@ -70,25 +70,25 @@ void Frontier::note_barrier(const Marker& marker, const Marker* before) {
 }
 
 void Frontier::note_times(const Inlet& inlet, const EventTimes& times, const Marker* before) {
-  for (size_t i = 0; i < times.sightings.size(); ++i) {
-    const std::vector<Sighting>& sightings = times.sightings[i];
-    std::span<const Sighting> known;
-    if (before != nullptr && i < before->times.sightings.size()) known = before->times.sightings[i];
-    std::vector<LaneTime>& lanes = lane_times_[inlet.sources[i]];
-    lanes.resize(std::max(lanes.size(), sightings.size()));
-    for (size_t lane = 0; lane < sightings.size(); ++lane) {
-      const bool repeated = lane < known.size() && known[lane] == sightings[lane];
-      if (!repeated && sightings[lane].time > lanes[lane].settled)
-        lanes[lane].ahead.push_back(sightings[lane]);
+  for (size_t i = 0; i < times.watermarks.size(); ++i) {
+    const std::vector<SplitWatermark>& watermarks = times.watermarks[i];
+    std::span<const SplitWatermark> known;
+    if (before != nullptr && i < before->times.watermarks.size()) known = before->times.watermarks[i];
+    std::vector<SplitTime>& splits = split_times_[inlet.sources[i]];
+    splits.resize(std::max(splits.size(), watermarks.size()));
+    for (size_t split = 0; split < watermarks.size(); ++split) {
+      const bool repeated = split < known.size() && known[split] == watermarks[split];
+      if (!repeated && watermarks[split].time > splits[split].settled)
+        splits[split].ahead.push_back(watermarks[split]);
     }
   }
-  times_.sightings = times.sightings;
+  times_.watermarks = times.watermarks;
   times_.earliest = std::min(times_.earliest, times.earliest);
   times_.latest = std::max(times_.latest, times.latest);
 }
 
 std::vector<Round> Frontier::rounds() const {
-  std::vector<Round> least(lane_times_.size(), kLastRound);
+  std::vector<Round> least(split_times_.size(), kLastRound);
   for (const Inlet& inlet : inlets_) {
     for (size_t channel = 0; !inlet.sources.empty() && channel < inlet.channels; ++channel) {
       const Marker* marker = latest_[inlet.first_channel + channel].get();
@@ -151,13 +151,13 @@ void Frontier::restore(ByteReader& state) {
   times_.latest = saved_time(state);
 }
 
-int64_t Frontier::time_of(size_t source, size_t lane, const Round& round) {
-  if (lane >= lanes_of(source)) return kBeforeAllTime;
-  LaneTime& time = lane_times_[source][lane];
-  for (const Sighting& sighting : time.ahead) {
-    if (sighting.position <= round.records) time.settled = std::max(time.settled, sighting.time);
+int64_t Frontier::time_of(size_t source, size_t split, const Round& round) {
+  if (split >= splits_of(source)) return kBeforeAllTime;
+  SplitTime& time = split_times_[source][split];
+  for (const SplitWatermark& watermark : time.ahead) {
+    if (watermark.position <= round.records) time.settled = std::max(time.settled, watermark.time);
   }
-  std::erase_if(time.ahead, [&](const Sighting& sighting) { return sighting.time <= time.settled; });
+  std::erase_if(time.ahead, [&](const SplitWatermark& watermark) { return watermark.time <= time.settled; });
   return time.settled;
 }
 

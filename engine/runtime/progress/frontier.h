@@ -36,15 +36,15 @@ class Frontier {
   /// The same of the channel that is furthest ahead.
   int64_t furthest_closed() const;
 
-  /// The greatest time of a lane's rows up to its source's round, whichever tasks they went to.
-  int64_t time_of(size_t source, size_t lane, const Round& round);
-  /// The lanes of a source of which a time has been heard.
-  size_t lanes_of(size_t source) const { return lane_times_[source].size(); }
-  /// Of all that has been sent to any task of the receiver. Its sightings are those of the last marker,
+  /// The greatest time of a split's rows up to its source's round, whichever tasks they went to.
+  int64_t time_of(size_t source, size_t split, const Round& round);
+  /// The splits of a source of which a time has been heard.
+  size_t splits_of(size_t source) const { return split_times_[source].size(); }
+  /// Of all that has been sent to any task of the receiver. Its watermarks are those of the last marker,
   /// which suits a combiner: it has one channel, and passes them on.
   const EventTimes& times() const { return times_; }
 
-  /// Only the span of times outlasts a run. Rounds and lanes start anew.
+  /// Only the span of times outlasts a run. Rounds and splits start anew.
   void save(ByteWriter& state) const;
   void restore(ByteReader& state);
 
@@ -59,10 +59,10 @@ class Frontier {
     std::vector<size_t> sources;
   };
 
-  struct LaneTime {
+  struct SplitTime {
     int64_t settled = kBeforeAllTime;
     /// Greater times, whose rounds have not come by every channel yet.
-    std::vector<Sighting> ahead;
+    std::vector<SplitWatermark> ahead;
   };
 
   bool awaits_input() const;
@@ -81,7 +81,7 @@ class Frontier {
   std::vector<size_t> open_by_input_;
   /// See AwaitedInputs.
   std::vector<size_t> awaited_;
-  std::vector<std::vector<LaneTime>> lane_times_;
+  std::vector<std::vector<SplitTime>> split_times_;
   EventTimes times_;
 };
 

@@ -16,8 +16,8 @@ struct Round {
   uint64_t records = 0;
   /// How often `silences` has changed.
   uint64_t changes = 0;
-  /// For each of its lanes: how long that has been silent, in steps of the `idle` periods downstream. Null
-  /// stands for one lane that is not silent.
+  /// For each of its splits: how long that has been silent, in steps of the `idle` periods downstream. Null
+  /// stands for one split that is not silent.
   std::shared_ptr<const std::vector<Duration>> silences;
 
   bool operator==(const Round& other) const { return records == other.records && changes == other.changes; }
@@ -28,18 +28,18 @@ struct Round {
 
 inline const Round kLastRound{UINT64_MAX};
 
-/// The greatest time among a lane's rows so far, and the record that had it.
-struct Sighting {
+/// The greatest time among a split's rows so far, and the record that had it.
+struct SplitWatermark {
   int64_t time = kBeforeAllTime;
   uint64_t position = 0;
 
-  bool operator==(const Sighting&) const = default;
+  bool operator==(const SplitWatermark&) const = default;
 };
 
 /// What a sender has seen of the field that its receiver's windows go by.
 struct EventTimes {
-  /// For each of the sender's watched sources, or for none; then by lane.
-  std::vector<std::vector<Sighting>> sightings;
+  /// For each of the sender's watched sources, or for none; then by split.
+  std::vector<std::vector<SplitWatermark>> watermarks;
   int64_t earliest = kAfterAllTime;
   int64_t latest = kBeforeAllTime;
 

@@ -26,9 +26,9 @@ class Resumption {
       : plan_(plan), sources_(plan.sources), stops_(plan.components.size()) {}
 
   /// Before the source gives a row.
-  void add(size_t source, std::optional<size_t> finite_lanes) { sources_[source] = {true, finite_lanes}; }
+  void add(size_t source, std::optional<size_t> finite_splits) { sources_[source] = {true, finite_splits}; }
   bool has(size_t source) const { return sources_[source].resumed; }
-  std::optional<size_t> finite_lanes(size_t source) const { return sources_[source].finite_lanes; }
+  std::optional<size_t> finite_splits(size_t source) const { return sources_[source].finite_splits; }
 
   /// Before a task of the spout ends for having been stopped. Any thread may call these two.
   void note_stop(size_t spout, bool behind);
@@ -37,7 +37,7 @@ class Resumption {
  private:
   struct Entry {
     bool resumed = false;
-    std::optional<size_t> finite_lanes;
+    std::optional<size_t> finite_splits;
   };
 
   const Plan& plan_;

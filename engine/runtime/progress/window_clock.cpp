@@ -47,33 +47,33 @@ bool WindowClock::update(Frontier& frontier, const std::vector<Round>& rounds, I
 }
 
 /// If the next run goes on with them. Beside a source that may never end, that would stall the windows.
-bool WindowClock::waits_for_ended_lanes() const {
-  const auto is_finite = [&](size_t source) { return resumption_.finite_lanes(source).has_value(); };
+bool WindowClock::waits_for_ended_splits() const {
+  const auto is_finite = [&](size_t source) { return resumption_.finite_splits(source).has_value(); };
   return !sources_.empty() && std::ranges::all_of(component_.timing_sources, is_finite);
 }
 
-/// The time of the slowest lane that counts. If all are idle or finished, nobody is waited for.
+/// The time of the slowest split that counts. If all are idle or finished, nobody is waited for.
 int64_t WindowClock::event_time(Frontier& frontier, const std::vector<Round>& rounds) const {
   int64_t fastest = kBeforeAllTime;
   for (const size_t source : sources_) {
-    for (size_t lane = 0; lane < frontier.lanes_of(source); ++lane)
-      fastest = std::max(fastest, frontier.time_of(source, lane, rounds[source]));
+    for (size_t split = 0; split < frontier.splits_of(source); ++split)
+      fastest = std::max(fastest, frontier.time_of(source, split, rounds[source]));
   }
   if (fastest == kBeforeAllTime) return fastest;
-  const bool ended_lanes_count = waits_for_ended_lanes();
+  const bool ended_splits_count = waits_for_ended_splits();
   // One that has ended is idle if the others have gone on for that long.
   const int64_t least_awake = window_->idle ? fastest - to_milliseconds(*window_->idle) + 1 : kBeforeAllTime;
   int64_t slowest = fastest;
   for (size_t i = 0; i < sources_.size(); ++i) {
     const Round& round = rounds[sources_[i]];
     const bool ended = round == kLastRound;
-    size_t lanes = round.silences ? round.silences->size() : 1;
-    if (ended) lanes = resumption_.finite_lanes(component_.timing_sources[i]).value_or(0);
-    for (size_t lane = 0; lane < lanes; ++lane) {
-      const int64_t time = frontier.time_of(sources_[i], lane, round);
+    size_t splits = round.silences ? round.silences->size() : 1;
+    if (ended) splits = resumption_.finite_splits(component_.timing_sources[i]).value_or(0);
+    for (size_t split = 0; split < splits; ++split) {
+      const int64_t time = frontier.time_of(sources_[i], split, round);
       Duration silence = ended ? Source::kForever : Duration();
-      if (round.silences) silence = (*round.silences)[lane];
-      const bool counts = silence == Source::kForever ? ended_lanes_count && time >= least_awake
+      if (round.silences) silence = (*round.silences)[split];
+      const bool counts = silence == Source::kForever ? ended_splits_count && time >= least_awake
                                                       : silence < window_->idle.value_or(Source::kForever);
       if (counts) slowest = std::min(slowest, time);
     }
@@ -83,7 +83,7 @@ int64_t WindowClock::event_time(Frontier& frontier, const std::vector<Round>& ro
 
 bool WindowClock::update_before_end(Frontier& frontier, Instant now) {
   now_ = now;
-  return (is_behind() || waits_for_ended_lanes()) && update(frontier, frontier.rounds(), now);
+  return (is_behind() || waits_for_ended_splits()) && update(frontier, frontier.rounds(), now);
 }
 
 bool WindowClock::leaves_open_windows() const {

@@ -39,7 +39,7 @@ class WindowClock {
  private:
   Resumption::Stop stop() const { return resumption_.stop_upstream_of(index_); }
   bool is_behind() const { return stop() == Resumption::Stop::Behind; }
-  bool waits_for_ended_lanes() const;
+  bool waits_for_ended_splits() const;
   int64_t event_time(Frontier& frontier, const std::vector<Round>& rounds) const;
   bool move_to(int64_t closed, const Frontier& frontier);
 

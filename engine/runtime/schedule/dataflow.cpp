@@ -53,9 +53,9 @@ void Dataflow::form_executors(const Plan& placed, Instant now) {
     const size_t first = first_slot_[ranges_.size()];
     ranges_.push_back(component.executors);
     for (const ExecutorPlan& range : component.executors) {
-      if (!component.host) executors_.push_back({.first_slot = first + range.first_task});
-      const size_t executor = component.host
-                                  ? slots_[first_slot_[*component.host] + range.first_task].executor
+      if (!component.combines_for) executors_.push_back({.first_slot = first + range.first_task});
+      const size_t executor = component.combines_for
+                                  ? slots_[first_slot_[*component.combines_for] + range.first_task].executor
                                   : executors_.size() - 1;
       for (Slot& slot : std::span(slots_).subspan(first + range.first_task, range.tasks)) {
         slot.executor = executor;

@@ -16,7 +16,7 @@ namespace storm {
 
 /// The tasks of a topology, their queues, and whose turn it is.
 ///
-/// It does no waiting and no locking: a host takes turns from it, runs them, possibly side by side, and
+/// It does no waiting and no locking: a driver takes turns from it, runs them, possibly side by side, and
 /// hands them back, calling one method at a time.
 ///
 /// A queue takes every message. One that is over its bound, in tuples, bytes or time, holds its senders back
@@ -72,7 +72,7 @@ class Dataflow {
   /// At that barrier.
   void let_all_end();
   /// Whether it goes on only once a barrier is raised or lifted.
-  bool awaits_host() const { return raised_ ? at_barrier() : awaits_last_barrier_; }
+  bool awaits_driver() const { return raised_ ? at_barrier() : awaits_last_barrier_; }
   Task& task(size_t component, size_t index) { return *slots_[first_slot_[component] + index].task; }
 
   /// Regroups the tasks as a copy of the plan with other executors has them. Only while no turn is under way.

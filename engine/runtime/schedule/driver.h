@@ -11,9 +11,9 @@ struct pollfd;
 namespace storm {
 
 /// Drives a dataflow: on threads in real time, or on a virtual clock. One thread owns it and calls these.
-class Host {
+class Driver {
  public:
-  virtual ~Host() = default;
+  virtual ~Driver() = default;
 
   /// Lets the run go on until one of the caller's descriptors is ready, `until` has come or the dataflow
   /// is done, but may return sooner. False once it is done. Throws what a task threw.

@@ -41,9 +41,9 @@ bool must_end_early(const Plan& plan, size_t spout, const std::vector<bool>& rea
   for (size_t index = 0; index < live.size(); ++index) {
     const Component& component = plan.components[index];
     if (reading[index]) {
-      others_may_last = others_may_last || component.as_spout.extent != Extent::Files;
+      others_may_last = others_may_last || component.as_spout.lifetime != Lifetime::Files;
       is_awaited = is_awaited || component.start_after == spout;
-    } else if (finished[index] && !component.is_spout() && !component.host) {
+    } else if (finished[index] && !component.is_spout() && !component.combines_for) {
       if (waits_with_rows(plan, component, finished, live)) return true;
       due[index] = !live[index] && component.traits().keeps != Keeps::Nothing;
     }

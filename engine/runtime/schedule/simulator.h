@@ -9,7 +9,7 @@ namespace storm {
 
 /// Runs a dataflow on the caller's thread and a virtual clock. Every executor has a core to itself, and a
 /// turn lasts as long as the `cost` of its tuples. Reading and writing take no time.
-class Simulator final : public Host {
+class Simulator final : public Driver {
  public:
   Simulator(Dataflow& dataflow, VirtualClock& clock) : dataflow_(dataflow), clock_(clock) {}
 

@@ -14,7 +14,7 @@ namespace storm {
 
 /// Runs the turns of a dataflow on threads. They wait for nothing but work and the disk; the thread that
 /// owns the pool does all waiting for timers and descriptors, in `wait`.
-class ThreadPool final : public Host {
+class ThreadPool final : public Driver {
  public:
   ThreadPool(Dataflow& dataflow, const Clock& clock, size_t threads);
   /// Lets the turns under way end, and begins no more.

@@ -47,7 +47,7 @@ class BoltTask final : public Task {
   }
 
  private:
-  Work live() override {
+  Coroutine live() override {
     // Of a restored task: the operator learns again which windows have closed.
     if (windows_.watermark().closed != kBeforeAllTime) co_await close_windows();
     while (true) {
@@ -67,12 +67,12 @@ class BoltTask final : public Task {
     if (has_own_windows()) windows_at_end_ = holding();
     if (windows_.update_at_end(frontier_, last_marker_at_)) co_await close_windows();
     co_await flood_watch_.watch(bolt_->finish(out_));
-    if (component_.host) progress_.times = frontier_.times();
+    if (component_.combines_for) progress_.times = frontier_.times();
   }
 
-  Work close_windows() { return flood_watch_.watch(bolt_->advance(windows_.watermark(), out_)); }
+  Coroutine close_windows() { return flood_watch_.watch(bolt_->advance(windows_.watermark(), out_)); }
 
-  bool has_own_windows() const { return component_.window() && !component_.host; }
+  bool has_own_windows() const { return component_.window() && !component_.combines_for; }
 
   void leave_open_windows() {
     if (!has_own_windows()) return;
@@ -82,7 +82,7 @@ class BoltTask final : public Task {
                     "stopped before it had caught up, so it leaves its open windows to the next run");
   }
 
-  Work take(Message message) {
+  Coroutine take(Message message) {
     if (message.marker) {
       last_marker_at_ = std::max(last_marker_at_, message.sent);
       if (frontier_.note(message) && ended_inputs_.insert(message.input).second)
@@ -112,7 +112,7 @@ class BoltTask final : public Task {
   }
 
   /// Does what time and the markers call for, and only then moves on what the receivers are told.
-  Work catch_up() {
+  Coroutine catch_up() {
     const std::optional<Instant> alarm = bolt_->alarm();
     if (frontier_.exhausted() && !std::exchange(exhausted_, true)) bolt_->input_exhausted();
     if ((alarm && *alarm <= context_.now()) || bolt_->awaited()) co_await bolt_->wake(out_);
@@ -125,7 +125,7 @@ class BoltTask final : public Task {
     }
     Marker reached{.rounds = std::move(rounds), .exhausted = exhausted_};
     if (emits_windows_) reached.closed = windows_.watermark().closed;
-    if (component_.host) reached.times = frontier_.times();
+    if (component_.combines_for) reached.times = frontier_.times();
     pass_on_when_settled(std::move(reached));
   }
 

@@ -13,7 +13,7 @@ Environment::Environment(const Plan& the_plan, const RunSettings& the_settings, 
       settings(the_settings),
       clock(the_clock),
       sinks(the_sinks),
-      ledger(plan.sources),
+      acker(plan.sources),
       shared(plan.components.size()),
       log_(std::move(log)) {
   for (size_t index = 0; index < plan.components.size(); ++index) {

@@ -18,7 +18,7 @@ namespace storm {
 /// Takes one line for the user, without its line end. Calls never overlap.
 using Log = std::function<void(const std::string&)>;
 
-/// What all tasks of a run share. The host provides its clock, its sinks and its log.
+/// What all tasks of a run share. The driver provides its clock, its sinks and its log.
 class Environment {
  public:
   struct SpoutTask {
@@ -44,13 +44,13 @@ class Environment {
   Duration began = clock.epoch();
   Sinks& sinks;
   ReadProgress read_progress;
-  /// Set by the host: see Context for these.
+  /// Set by the driver: see Context for these.
   std::atomic<bool> stopping = false;
   std::atomic<bool> at_last_checkpoint = false;
   /// By the number of the source.
   std::deque<Source> sources;
   std::vector<SpoutTask> spouts;
-  Ledger ledger;
+  Acker acker;
   Resumption resumption{plan};
   /// By component: see Setup::shared.
   std::vector<Setup::SharedObjects> shared;

@@ -13,7 +13,7 @@ constexpr Duration kPatienceWithWindows = std::chrono::seconds(1);
 
 }  // namespace
 
-Work FloodWatch::watch(Work closing) {
+Coroutine FloodWatch::watch(Coroutine closing) {
   closing_ = true;
   patient_until_.reset();
   last_end_.reset();

@@ -16,7 +16,7 @@ class FloodWatch {
   explicit FloodWatch(const Context& context) : context_(context) {}
 
   /// Does the bolt's work of closing windows.
-  Work watch(Work closing);
+  Coroutine watch(Coroutine closing);
   /// For the rows of a windowed stream. Throws a RunError if they begin a window too many.
   void check(const Rows& rows);
 

@@ -7,7 +7,7 @@
 namespace storm {
 
 Outlet::Outlet(const Environment& environment, size_t edge, Context& sender)
-    : ledger_(&environment.ledger),
+    : acker_(&environment.acker),
       numbering_(environment.plan.numbering()),
       edge_(&environment.plan.edges[edge]),
       receiver_(&environment.plan.components[edge_->to]),
@@ -15,7 +15,7 @@ Outlet::Outlet(const Environment& environment, size_t edge, Context& sender)
       channel_(channel_of(environment.plan, edge, sender_task_)),
       most_rows_(message_rows(environment.plan.config)),
       watched_sources_(&environment.plan.components[edge_->from].watched_sources) {
-  if (edge_->time_field) times_.sightings.resize(watched_sources_->size());
+  if (edge_->time_field) times_.watermarks.resize(watched_sources_->size());
   place(environment.plan, sender);
 }
 
@@ -42,16 +42,16 @@ void Outlet::watch_times(const Rows& rows, size_t field) {
     times_.earliest = std::min(times_.earliest, value.as_int());
     times_.latest = std::max(times_.latest, value.as_int());
     Origin origin = rows.origin(row);
-    if (origin.is_joint()) origin = ledger_->record_of(origin);
+    if (origin.is_joint()) origin = acker_->record_of(origin);
     if (!origin.known() || !origin.tells_time()) continue;
     if (source == sources.end() || *source != numbering_.source_of(origin))
       source = std::ranges::find(sources, numbering_.source_of(origin));
     if (source == sources.end()) continue;
-    std::vector<Sighting>& lanes = times_.sightings[static_cast<size_t>(source - sources.begin())];
-    const size_t lane = numbering_.lane_of(origin);
-    if (lane >= lanes.size()) lanes.resize(lane + 1);
-    Sighting& sighting = lanes[lane];
-    if (value.as_int() > sighting.time) sighting = {value.as_int(), origin.position()};
+    std::vector<SplitWatermark>& splits = times_.watermarks[static_cast<size_t>(source - sources.begin())];
+    const size_t split = numbering_.split_of(origin);
+    if (split >= splits.size()) splits.resize(split + 1);
+    SplitWatermark& watermark = splits[split];
+    if (value.as_int() > watermark.time) watermark = {value.as_int(), origin.position()};
   }
 }
 

@@ -28,7 +28,7 @@ class Outlet {
   void watch_times(const Rows& rows, size_t field);
   Envelope address(size_t task, Instant now) const;
 
-  const Ledger* ledger_;
+  const Acker* acker_;
   SourceNumbering numbering_;
   const Edge* edge_;
   const Component* receiver_;

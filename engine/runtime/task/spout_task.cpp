@@ -13,7 +13,8 @@ bool may_defer(const Plan& plan, size_t spout) {
   const std::vector<bool> reached = plan.downstream_of(spout);
   for (size_t index = 0; index < reached.size(); ++index) {
     const Component& other = plan.components[index];
-    const bool ends = other.as_spout.extent == Extent::Files || other.as_spout.extent == Extent::Repeatable;
+    const bool ends =
+        other.as_spout.lifetime == Lifetime::Files || other.as_spout.lifetime == Lifetime::Repeatable;
     if (other.is_spout() && (!ends || other.start_after == spout)) return false;
     if (reached[index] && other.as_bolt.emits == Emits::Buffered) return false;
   }
@@ -39,7 +40,7 @@ class SpoutTask final : public Task {
       environment_.resumption.note_stop(component_index_, spout_->window_keeper()->is_behind());
     stopped_ = true;
     spout_->stop();
-    if (!started_ || !component_.any_tracked) life_ = Work();
+    if (!started_ || !component_.any_tracked) life_ = Coroutine();
   }
   Spout* spout() override { return spout_.get(); }
   void stop_at(uint64_t barrier) override {
@@ -50,7 +51,7 @@ class SpoutTask final : public Task {
   uint64_t backlog(Instant now) const override { return spout_->backlog(now) + gated_rows_; }
 
  private:
-  Work live() override {
+  Coroutine live() override {
     while (held_) co_await Pause{Pause::Reason::Idle};
     while (!resumed_ && context_.now() < component_.start_delay)
       co_await Pause::until_time(component_.start_delay);
@@ -66,7 +67,7 @@ class SpoutTask final : public Task {
     co_await give(spout_->run_deferred(source_, out_));
   }
 
-  Work give(Work giving) {
+  Coroutine give(Coroutine giving) {
     return replayer_ ? run_tracked(std::move(giving), *replayer_) : std::move(giving);
   }
 
@@ -82,7 +83,7 @@ class SpoutTask final : public Task {
   }
 
   /// Resumes the operator only when all that it has given is on its way.
-  Work run_tracked(Work giving, Replayer& replayer) {
+  Coroutine run_tracked(Coroutine giving, Replayer& replayer) {
     while (true) {
       const bool given_all = giving.done();
       pass_through(replayer);
@@ -93,7 +94,7 @@ class SpoutTask final : public Task {
       const Pause pause = given_all || gated_ ? Pause{Pause::Reason::Idle} : giving.pause();
       co_await pause;
       if (stopped_) {
-        giving = Work();
+        giving = Coroutine();
         // Its read position is already past them.
         if (!component_.traits().commits()) replayer.drop_unsent();
       } else if (!given_all && !gated_) {
@@ -125,7 +126,7 @@ class SpoutTask final : public Task {
     const Instant now = context_.now();
     const bool gave_records = std::exchange(round_.records, records_sent()) != records_sent();
     if (gave_records || !idle || gated_ || has_deferred_) heard_at_ = now;
-    if (!source_.uses_lanes()) {
+    if (!source_.uses_splits()) {
       const bool stays_silent = !gave_records && round_.silences;
       note_silences({std::max(now - heard_at_, stays_silent ? round_.silences->front() : Duration())});
     } else if (records_sent() == source_.taken()) {
@@ -149,7 +150,7 @@ class SpoutTask final : public Task {
   }
 
   std::optional<Instant> next_progress() const override {
-    if (source_.uses_lanes() || !round_.silences) return std::nullopt;
+    if (source_.uses_splits() || !round_.silences) return std::nullopt;
     const auto period = std::ranges::upper_bound(component_.idle_periods, round_.silences->front());
     return period == component_.idle_periods.end() ? std::nullopt : std::optional(heard_at_ + *period);
   }

@@ -35,17 +35,17 @@ Output make_output(const Plan& plan, const Component& component) {
   std::vector<Emitter> emitters;
   emitters.reserve(component.streams().size());
   for (const StreamSpec& stream : component.streams()) {
-    emitters.emplace_back(Emitter::Layout{.width = stream.schema.size(),
-                                          .direct = stream.direct,
-                                          .with_origins = component.carries_origins[emitters.size()],
-                                          .loose = leaves_trees(component, stream),
-                                          .batch_rows = scale * message_rows(plan.config),
-                                          .batch_bytes = scale * kBatchBytes});
+    emitters.emplace_back(Emitter::Shape{.width = stream.schema.size(),
+                                         .direct = stream.direct,
+                                         .with_origins = component.carries_origins[emitters.size()],
+                                         .loose = leaves_trees(component, stream),
+                                         .batch_rows = scale * message_rows(plan.config),
+                                         .batch_bytes = scale * kBatchBytes});
   }
   return Output(std::move(emitters));
 }
 
-Wiring::Tasks task_ids_of(const Component& component) {
+TopologyContext::Tasks task_ids_of(const Component& component) {
   return {component.first_task_id, component.hidden ? 0 : component.tasks};
 }
 
@@ -165,7 +165,7 @@ void Task::save(StateWriter& state) {
 }
 
 void Task::restore(StateReader& state) {
-  if (state.flag()) life_ = Work();
+  if (state.flag()) life_ = Coroutine();
   try {
     restore_work(state);
   } catch (const std::bad_alloc&) {

@@ -19,7 +19,7 @@ using WrittenWindows = std::map<std::string, int64_t>;
 
 /// One instance of an operator, with its routing and its markers.
 ///
-/// A task knows nothing of threads or queues. Its host calls `run` whenever what it waits for has come,
+/// A task knows nothing of threads or queues. Its driver calls `run` whenever what it waits for has come,
 /// from one thread at a time, and delivers what it puts in the outbox.
 class Task {
  public:
@@ -41,7 +41,7 @@ class Task {
   /// For a spout: give nothing new from the next call of `run` on, and end once nothing is pending.
   virtual void stop() {}
   /// For a spout: announce this barrier as soon as nothing is pending. A bolt does so once all its senders
-  /// have. The host then gives the task no turn until every task has announced it or ended.
+  /// have. The driver then gives the task no turn until every task has announced it or ended.
   virtual void stop_at(uint64_t /*barrier*/) {}
   /// For a bolt: after its next messages, do as at a barrier, but go on.
   virtual void flush_next() {}
@@ -88,7 +88,7 @@ class Task {
   Task(Environment& environment, size_t component, size_t index);
 
   /// All that the task does, from its first call to its last.
-  virtual Work live() = 0;
+  virtual Coroutine live() = 0;
   /// What to tell the receivers, once all that has been emitted is sent. `idle`: it has nothing to do.
   virtual Marker progress(bool idle) = 0;
   /// When being idle any longer would change that.
@@ -110,7 +110,7 @@ class Task {
   TaskContext context_;
   FloodWatch flood_watch_{context_};
   /// Absent until the first call. It refers to the operator, so a subclass drops it before that.
-  std::optional<Work> life_;
+  std::optional<Coroutine> life_;
 
  private:
   std::optional<Pause> take_turn(std::vector<Envelope>& outbox);

@@ -43,8 +43,8 @@ std::optional<size_t> TaskContext::direct_receivers(size_t stream) const {
   return least;
 }
 
-Wiring TaskContext::wiring() const {
-  return wiring_of(environment_.plan, component_);
+TopologyContext TaskContext::topology_context() const {
+  return topology_context_of(environment_.plan, component_);
 }
 
 void TaskContext::log(const std::string& line) {
@@ -52,7 +52,7 @@ void TaskContext::log(const std::string& line) {
 }
 
 std::string TaskContext::place_of(Origin origin) const {
-  origin = environment_.ledger.record_of(origin);
+  origin = environment_.acker.record_of(origin);
   if (!origin.known()) return "";
   return environment_.sources[environment_.numbering.source_of(origin)].place(origin.position()) + ": ";
 }

@@ -41,7 +41,7 @@ class TaskContext final : public Context, public Setup, public ChildContext {
   void count_spilled(uint64_t rows) override { stats_.spilled_rows += rows; }
 
   TaskTracker& tracker() override { return tracker_; }
-  Wiring wiring() const override;
+  TopologyContext topology_context() const override;
   std::vector<TaskId> send_now(size_t stream, std::span<const Value> row, Origin origin,
                                std::optional<TaskId> receiver) override {
     return send_now_(stream, row, origin, receiver);

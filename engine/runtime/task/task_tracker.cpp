@@ -48,7 +48,7 @@ void TaskTracker::fail(Origin origin) {
 }
 
 Origin TaskTracker::join(std::span<const Origin> trees) {
-  const Origin joint = environment_.ledger.join(trees);
+  const Origin joint = environment_.acker.join(trees);
   changes_.released.push_back(joint);
   return joint;
 }
@@ -61,7 +61,7 @@ void TaskTracker::open(Origin record) {
 
 std::vector<Outcome> TaskTracker::take_outcomes() {
   if (pending_ == 0) return {};
-  Ledger::Report report = environment_.ledger.take_report(source_);
+  Acker::Report report = environment_.acker.take_report(source_);
   const auto failed = static_cast<size_t>(std::ranges::count(report.outcomes, true, &Outcome::failed));
   stats_.failed += failed;
   stats_.acked += report.outcomes.size() - failed;
@@ -84,7 +84,7 @@ void TaskTracker::release(const Message& message) {
 
 void TaskTracker::commit(std::vector<Envelope>& outbox) {
   if (changes_.empty()) return;
-  for (const size_t source : environment_.ledger.apply(changes_, environment_.clock.now()))
+  for (const size_t source : environment_.acker.apply(changes_, environment_.clock.now()))
     outbox.push_back({environment_.spouts[source].component, environment_.spouts[source].task, {}});
 }
 

@@ -6,7 +6,7 @@
 
 namespace storm {
 
-/// Gathers what a task holds and releases during a turn, so that the ledger is locked once for all of it.
+/// Gathers what a task holds and releases during a turn, so that the acker is locked once for all of it.
 class TaskTracker final : public Tracker {
  public:
   TaskTracker(Environment& environment, const Component& component, size_t index, TaskStats& stats);
@@ -33,7 +33,7 @@ class TaskTracker final : public Tracker {
   size_t most_pending_;
   TaskStats& stats_;
   size_t pending_ = 0;
-  Ledger::Changes changes_;
+  Acker::Changes changes_;
   Buffer<Origin> distinct_;
 };
 

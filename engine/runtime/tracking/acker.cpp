@@ -5,7 +5,7 @@
 
 namespace storm {
 
-Ledger::Tree& Ledger::find(Origin origin) {
+Acker::Tree& Acker::find(Origin origin) {
   const uint64_t number = origin.key() / kPageTrees;
   if (page_ == nullptr || number != page_number_) {
     page_ = &pages_[number];
@@ -14,14 +14,14 @@ Ledger::Tree& Ledger::find(Origin origin) {
   return page_->trees[origin.key() % kPageTrees];
 }
 
-void Ledger::hold(Origin origin, Instant now) {
+void Acker::hold(Origin origin, Instant now) {
   Tree& tree = find(origin);
   if (tree.holds++ > 0) return;
   tree.opened = now;
   ++page_->open;
 }
 
-std::vector<size_t> Ledger::apply(Changes& changes, Instant now) {
+std::vector<size_t> Acker::apply(Changes& changes, Instant now) {
   std::vector<size_t> reported;
   const std::scoped_lock lock(mutex_);
   for (const Origin origin : changes.held) hold(origin, now);
@@ -39,7 +39,7 @@ std::vector<size_t> Ledger::apply(Changes& changes, Instant now) {
   return reported;
 }
 
-void Ledger::end(Origin origin, Tree tree, Instant now, Changes& changes, std::vector<size_t>& reported) {
+void Acker::end(Origin origin, Tree tree, Instant now, Changes& changes, std::vector<size_t>& reported) {
   if (--page_->open == 0) {
     pages_.erase(page_number_);
     page_ = nullptr;
@@ -59,12 +59,12 @@ void Ledger::end(Origin origin, Tree tree, Instant now, Changes& changes, std::v
   if (!tree.failed) report.latency += now - tree.opened;
 }
 
-Ledger::Report Ledger::take_report(size_t source) {
+Acker::Report Acker::take_report(size_t source) {
   const std::scoped_lock lock(mutex_);
   return std::exchange(reports_[source], {});
 }
 
-Origin Ledger::join(std::span<const Origin> trees) {
+Origin Acker::join(std::span<const Origin> trees) {
   const std::scoped_lock lock(mutex_);
   const Origin origin(Origin::kJointSource, ++last_joint_);
   Joint joint{.parts = {trees.begin(), trees.end()}};
@@ -78,18 +78,18 @@ Origin Ledger::join(std::span<const Origin> trees) {
   return origin;
 }
 
-Origin Ledger::record_of(Origin origin) const {
+Origin Acker::record_of(Origin origin) const {
   if (!origin.is_joint()) return origin;
   const std::scoped_lock lock(mutex_);
   return record_of_locked(origin);
 }
 
-std::vector<Origin> Ledger::parts_of(Origin joint) const {
+std::vector<Origin> Acker::parts_of(Origin joint) const {
   const std::scoped_lock lock(mutex_);
   return joints_.at(joint.position()).parts;
 }
 
-Origin Ledger::record_of_locked(Origin origin) const {
+Origin Acker::record_of_locked(Origin origin) const {
   if (!origin.is_joint()) return origin;
   const auto joint = joints_.find(origin.position());
   return joint == joints_.end() ? Origin() : joint->second.record;

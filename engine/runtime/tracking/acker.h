@@ -16,7 +16,7 @@ namespace storm {
 /// A message holds the trees of its rows, and a task those that its child has not acked. Every hold is
 /// released in the end, a failed one too, so a tree's outcome comes only when nothing of it is left, and
 /// a replay can use the same origin.
-class Ledger {
+class Acker {
  public:
   /// What one turn of a task changed. New holds count first, so a tree never ends between a row and the
   /// rows made from it.
@@ -35,7 +35,7 @@ class Ledger {
     Duration latency{};
   };
 
-  explicit Ledger(size_t sources) : numbering_(sources), reports_(sources) {}
+  explicit Acker(size_t sources) : numbering_(sources), reports_(sources) {}
 
   /// Empties `changes`. Gives the sources that now have a report and had none.
   std::vector<size_t> apply(Changes& changes, Instant now);

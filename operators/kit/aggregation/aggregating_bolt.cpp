@@ -24,7 +24,7 @@ class AggregatingBolt final : public Bolt {
         look_alikes_(aggregation.by, context),
         row_((aggregation.windowed() ? kWindowFields : 0) + key_.width() + aggregation.computations.size()) {}
 
-  Work process(Rows rows, Output& out) override {
+  Coroutine process(Rows rows, Output& out) override {
     if (aggregation_.feeds[rows.input()] != Aggregation::Feed::Signals) {
       panes_.add(rows, out);
     } else if (clears_totals(rows, aggregation_.action)) {
@@ -34,7 +34,7 @@ class AggregatingBolt final : public Bolt {
     return {};
   }
 
-  Work advance(Watermark watermark, Output& out) override {
+  Coroutine advance(Watermark watermark, Output& out) override {
     panes_.close(watermark.closed);
     const std::optional<WindowPlan>& window = aggregation_.window;
     if (!window || window->spec.length == window->spec.slide) return emit_panes(watermark.closed, out);
@@ -42,7 +42,7 @@ class AggregatingBolt final : public Bolt {
     return slide(window->spec, watermark.closed, out);
   }
 
-  Work finish(Output& out) override {
+  Coroutine finish(Output& out) override {
     // Running totals have been advanced to the end, and would go on for ever.
     if (aggregation_.window && !aggregation_.window->spec.length) return {};
     if (!aggregation_.windowed() && key_.width() == 0 && panes_.empty() && context_.task_index() == 0) {
@@ -82,7 +82,7 @@ class AggregatingBolt final : public Bolt {
     return true;
   }
 
-  Work emit_total_of_nothing(Output& out) {
+  Coroutine emit_total_of_nothing(Output& out) {
     Totals totals(panes_.computations());
     const Value key = Value::of_text("");
     Buffer<uint32_t> ids(1, 0);
@@ -97,7 +97,7 @@ class AggregatingBolt final : public Bolt {
   }
 
   /// Where each window is one pane.
-  Work emit_panes(int64_t closed, Output& out) {
+  Coroutine emit_panes(int64_t closed, Output& out) {
     while (!panes_.empty() && panes_.first().end <= closed) {
       const PaneBounds bounds = panes_.first();
       const Totals totals = take_first_pane();
@@ -109,7 +109,7 @@ class AggregatingBolt final : public Bolt {
     }
   }
 
-  Work slide(const WindowSpec& window, int64_t closed, Output& out) {
+  Coroutine slide(const WindowSpec& window, int64_t closed, Output& out) {
     // Running totals start anew behind those that were written.
     while (!window.length && !panes_.empty() && panes_.is_written(panes_.first().end)) panes_.take_first();
     while (!sliding_.empty() || !panes_.empty()) {
@@ -129,7 +129,7 @@ class AggregatingBolt final : public Bolt {
     }
   }
 
-  Work emit(PaneBounds bounds, const Totals& totals, Buffer<uint32_t>& ids, Output& out) {
+  Coroutine emit(PaneBounds bounds, const Totals& totals, Buffer<uint32_t>& ids, Output& out) {
     if (aggregation_.top) keep_top(totals, *aggregation_.top, ids);
     for (const uint32_t id : ids) {
       emit_row(bounds, totals, id, out.stream());

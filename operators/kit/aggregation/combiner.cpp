@@ -18,23 +18,23 @@ class CombiningBolt final : public Bolt {
         row_((aggregation.windowed() ? kWindowFields : 0) + aggregation.by.size() +
              aggregation.computations.size()) {}
 
-  Work process(Rows rows, Output& out) override {
+  Coroutine process(Rows rows, Output& out) override {
     panes_.add(rows, out);
     unflushed_rows_ += rows.size();
     if (!flush_at_) flush_at_ = context_.now() + kDelay;
-    return panes_.bytes() >= kMostBytes ? emit_all(out) : Work();
+    return panes_.bytes() >= kMostBytes ? emit_all(out) : Coroutine();
   }
 
   std::optional<Instant> alarm() const override { return flush_at_; }
   uint64_t unsettled_rows() const override { return unflushed_rows_; }
 
-  Work wake(Output& out) override {
+  Coroutine wake(Output& out) override {
     flush_at_.reset();
     unflushed_rows_ = 0;
     return emit_all(out);
   }
 
-  Work advance(Watermark watermark, Output& out) override {
+  Coroutine advance(Watermark watermark, Output& out) override {
     // Which tuples are late is for the receiver to say.
     if (by_clock_) panes_.close(watermark.closed);
     return wake(out);
@@ -42,11 +42,11 @@ class CombiningBolt final : public Bolt {
 
   void resume(int64_t written) override { panes_.resume_combiner(written); }
 
-  Work flush(Output& out) override { return wake(out); }
-  Work finish(Output& out) override { return emit_all(out); }
+  Coroutine flush(Output& out) override { return wake(out); }
+  Coroutine finish(Output& out) override { return emit_all(out); }
 
  private:
-  Work emit_all(Output& out) {
+  Coroutine emit_all(Output& out) {
     while (!panes_.empty()) {
       const PaneBounds bounds = panes_.first();
       const Totals totals = panes_.take_first();

@@ -39,7 +39,7 @@ void refuse_wide_text(std::string_view text, const std::string& name) {
 
 }  // namespace
 
-Work ChunkReader::fill(size_t most_lines) {
+Coroutine ChunkReader::fill(size_t most_lines) {
   while (!try_fill(most_lines)) co_await Pause::until_readable(stream_->fd());
 }
 

@@ -25,7 +25,7 @@ class ChunkReader {
 
   /// Waits for more bytes behind `text`, or for the end. It adds about `most_lines` at most, and keeps the
   /// rest for the next time.
-  Work fill(size_t most_lines = SIZE_MAX);
+  Coroutine fill(size_t most_lines = SIZE_MAX);
   /// The same without waiting: false if there are none yet.
   bool try_fill(size_t most_lines = SIZE_MAX);
   bool ended() const { return ended_; }

@@ -10,11 +10,11 @@ namespace storm {
 /// A spout that reads its share of the component's files in turn, and can go on from a checkpoint.
 class FileReader : public Spout {
  public:
-  Work run(Source& source, Output& out) final { return read_parts(first_pass_, source, out); }
+  Coroutine run(Source& source, Output& out) final { return read_parts(first_pass_, source, out); }
 
   void allow_deferring() final { first_pass_ = PartReader::Pass::Deferring; }
   bool has_deferred() const final { return has_deferred_; }
-  Work run_deferred(Source& source, Output& out) final {
+  Coroutine run_deferred(Source& source, Output& out) final {
     return read_parts(PartReader::Pass::Deferred, source, out);
   }
 
@@ -33,9 +33,9 @@ class FileReader : public Spout {
 
  private:
   /// Catches up, and then emits to the part's end, noting its position before every pause.
-  virtual Work read(PartReader& part, Source& source, Output& out) = 0;
+  virtual Coroutine read(PartReader& part, Source& source, Output& out) = 0;
 
-  Work read_parts(PartReader::Pass pass, Source& source, Output& out) {
+  Coroutine read_parts(PartReader::Pass pass, Source& source, Output& out) {
     for (std::span parts = input_->parts_of(context_.task_index()); !parts.empty();
          parts = parts.subspan(1)) {
       if (parts.front().at.done) continue;

@@ -57,7 +57,7 @@ void PartReader::number_after(uint64_t lines) {
   taken_before_ = source_.taken();
 }
 
-Work PartReader::catch_up(LineEnds ends) {
+Coroutine PartReader::catch_up(LineEnds ends) {
   const ReadPosition& at = part_.at;
   if (at.bytes == 0 || at.bytes < chunks_.offset()) co_return;
   if (input_.is_plain(part_.file.path)) {

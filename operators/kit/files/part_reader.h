@@ -27,7 +27,7 @@ class PartReader {
 
   /// Passes over what earlier runs have emitted. If their last line has grown since, its rest is a bad
   /// record.
-  Work catch_up(LineEnds ends);
+  Coroutine catch_up(LineEnds ends);
   /// All that has been consumed has been emitted. Only after `catch_up`.
   void note_position();
 

@@ -39,7 +39,7 @@ BoltPlan parser_plan(const Planning& planning, const ParserConfig& config, Field
           .emits = Emits::PerRow};
 }
 
-Work ParserBolt::process(Rows rows, Output& out) {
+Coroutine ParserBolt::process(Rows rows, Output& out) {
   for (size_t first = 0; first < rows.size(); first += TypedRows::kMostRows) {
     const Rows block = rows.part(first, TypedRows::kMostRows);
     parse(block, out.stream().text());

@@ -28,7 +28,7 @@ BoltPlan parser_plan(const Planning& planning, const ParserConfig& config, Field
 /// A bolt that makes at most one row from the text in one field of each input row.
 class ParserBolt : public Bolt {
  public:
-  Work process(Rows rows, Output& out) final;
+  Coroutine process(Rows rows, Output& out) final;
   void save(StateWriter& state) final { currencies_->save(state); }
   void restore(StateReader& state) final { currencies_->restore(state); }
 

@@ -40,7 +40,7 @@ class BufferJoiner final : public Joiner {
                Context& context)
       : join_(join), context_(context), runner_(program, streams, context), readers_(join.sides.size()) {}
 
-  Work join(KeyGroups& groups, std::span<const Value> bounds, Output& out) override {
+  Coroutine join(KeyGroups& groups, std::span<const Value> bounds, Output& out) override {
     constexpr size_t kKeysBetweenPauses = 4096;
     groups_ = &groups;
     runner_.set_leading(bounds);

@@ -33,7 +33,7 @@ class ComputingJoiner final : public Joiner {
     for (const Computation& computation : computations_) aggregators_.push_back(make_aggregator(computation));
   }
 
-  Work join(KeyGroups& groups, std::span<const Value> bounds, Output& out) override {
+  Coroutine join(KeyGroups& groups, std::span<const Value> bounds, Output& out) override {
     bounds_ = bounds;
     while (products_.fill(groups, joined_, out.stream().batch_rows(), &key_starts_)) {
       absorb(out.stream());

@@ -12,7 +12,7 @@ class Joiner {
 
   /// Takes keys until the groups have no more. `bounds` are those of their window, or none, and go in front
   /// of all that is emitted.
-  virtual Work join(KeyGroups& groups, std::span<const Value> bounds, Output& out) = 0;
+  virtual Coroutine join(KeyGroups& groups, std::span<const Value> bounds, Output& out) = 0;
 };
 
 /// How a co-group joins, as its options say.

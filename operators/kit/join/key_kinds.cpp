@@ -9,38 +9,38 @@ namespace storm {
 
 void KeyKinds::note(size_t side, size_t column, const Value& key, const std::string& place) {
   const JoinSide& owner = join_.sides[side];
-  Sighting sighting{
+  Example example{
       side, column, key.is_text(),
       fmt::format("the key {} of {} is the {} {}", quote(owner.schema.fields[owner.key[column]].name),
                   quote(owner.from), key.is_text() ? "text" : "number", describe(key))};
   const std::scoped_lock lock(mutex_);
-  for (const Sighting& earlier : sightings_) {
+  for (const Example& earlier : examples_) {
     if (earlier.column != column) continue;
-    if (earlier.side == side && earlier.is_text == sighting.is_text) return;
-    if (earlier.side == side || earlier.is_text == sighting.is_text) continue;
-    throw RunError(fmt::format("{}{}, but {}, and text never matches a number; {}", place, sighting.words,
+    if (earlier.side == side && earlier.is_text == example.is_text) return;
+    if (earlier.side == side || earlier.is_text == example.is_text) continue;
+    throw RunError(fmt::format("{}{}, but {}, and text never matches a number; {}", place, example.words,
                                earlier.words, kMixedKeysRemedy));
   }
-  sightings_.push_back(std::move(sighting));
+  examples_.push_back(std::move(example));
 }
 
 void KeyKinds::save(StateWriter& state) {
   const std::scoped_lock lock(mutex_);
-  state.put_count(sightings_.size());
-  for (const Sighting& sighting : sightings_) {
-    state.put_count(sighting.side);
-    state.put_count(sighting.column);
-    state.put_flag(sighting.is_text);
-    state.put_bytes(sighting.words);
+  state.put_count(examples_.size());
+  for (const Example& example : examples_) {
+    state.put_count(example.side);
+    state.put_count(example.column);
+    state.put_flag(example.is_text);
+    state.put_bytes(example.words);
   }
 }
 
 void KeyKinds::restore(StateReader& state) {
   const std::scoped_lock lock(mutex_);
   for (size_t count = state.length(); count > 0; --count) {
-    sightings_.push_back({state.index(join_.sides.size()), state.index(join_.compare.size()), state.flag(),
-                          std::string(state.bytes())});
-    ByteReader::require(is_utf8(sightings_.back().words));
+    examples_.push_back({state.index(join_.sides.size()), state.index(join_.compare.size()), state.flag(),
+                         std::string(state.bytes())});
+    ByteReader::require(is_utf8(examples_.back().words));
   }
 }
 

@@ -19,7 +19,7 @@ class KeyKinds {
   void restore(StateReader& state);
 
  private:
-  struct Sighting {
+  struct Example {
     size_t side;
     size_t column;
     bool is_text;
@@ -28,7 +28,7 @@ class KeyKinds {
 
   const JoinPlan& join_;
   std::mutex mutex_;
-  std::vector<Sighting> sightings_;
+  std::vector<Example> examples_;
 };
 
 }  // namespace storm

@@ -9,7 +9,7 @@ class RowJoiner final : public Joiner {
   RowJoiner(const JoinPlan& join, size_t width, SpillStore& store)
       : products_(join, 0, store), joined_(width) {}
 
-  Work join(KeyGroups& groups, std::span<const Value> bounds, Output& out) override {
+  Coroutine join(KeyGroups& groups, std::span<const Value> bounds, Output& out) override {
     joined_.set_leading(bounds);
     while (products_.fill(groups, joined_, out.stream().batch_rows())) {
       joined_.move_to(out.stream());

@@ -23,7 +23,7 @@ struct Position {
 /// What a task of kafka-reader saves.
 struct Bookmark {
   std::string cluster_id;
-  /// By lane.
+  /// By split.
   std::vector<Position> positions;
 
   void write(StateWriter& state) const;

@@ -57,17 +57,17 @@ Owned<rd_kafka_topic_partition_list_t> Consumer::list_of(Share share,
   Owned<rd_kafka_topic_partition_list_t> list(
       rd().topic_partition_list_new(static_cast<int>(offsets.size())));
   const char* topic = client_.endpoint().topic.c_str();
-  for (size_t lane = 0; lane < offsets.size(); ++lane)
-    rd().topic_partition_list_add(list.get(), topic, share.partition_of(lane))->offset = offsets[lane];
+  for (size_t split = 0; split < offsets.size(); ++split)
+    rd().topic_partition_list_add(list.get(), topic, share.partition_of(split))->offset = offsets[split];
   return list;
 }
 
-std::vector<Extent> Consumer::extents(Share share, size_t lanes) const {
-  if (lanes == 0) return {};
+std::vector<Extent> Consumer::extents(Share share, size_t splits) const {
+  if (splits == 0) return {};
   // In Kafka's protocol, the library's two special offsets are the times that mean the earliest and the
   // latest.
   const auto offsets_at = [&](int64_t time) {
-    const auto list = list_of(share, std::vector<int64_t>(lanes, time));
+    const auto list = list_of(share, std::vector<int64_t>(splits, time));
     check(rd().offsets_for_times(client_.handle(), list.get(), in_milliseconds(kPatience)));
     std::vector<int64_t> offsets = offsets_in(*list);
     if (std::ranges::min(offsets) < 0) throw RequestError(RD_KAFKA_RESP_ERR_LEADER_NOT_AVAILABLE);
@@ -75,29 +75,29 @@ std::vector<Extent> Consumer::extents(Share share, size_t lanes) const {
   };
   const std::vector<int64_t> firsts = offsets_at(RD_KAFKA_OFFSET_BEGINNING);
   const std::vector<int64_t> ends = offsets_at(RD_KAFKA_OFFSET_END);
-  std::vector<Extent> extents(lanes);
-  for (size_t lane = 0; lane < lanes; ++lane) extents[lane] = {firsts[lane], ends[lane]};
+  std::vector<Extent> extents(splits);
+  for (size_t split = 0; split < splits; ++split) extents[split] = {firsts[split], ends[split]};
   return extents;
 }
 
-std::vector<std::optional<Committed>> Consumer::committed(Share share, size_t lanes) const {
-  const auto list = list_of(share, std::vector<int64_t>(lanes, RD_KAFKA_OFFSET_INVALID));
+std::vector<std::optional<Committed>> Consumer::committed(Share share, size_t splits) const {
+  const auto list = list_of(share, std::vector<int64_t>(splits, RD_KAFKA_OFFSET_INVALID));
   check(rd().committed(client_.handle(), list.get(), in_milliseconds(kLongestGroupLookup)));
   const std::vector<int64_t> offsets = offsets_in(*list);
-  std::vector<std::optional<Committed>> commits(lanes);
-  for (size_t lane = 0; lane < lanes; ++lane) {
-    const rd_kafka_topic_partition_t& entry = list->elems[lane];
+  std::vector<std::optional<Committed>> commits(splits);
+  for (size_t split = 0; split < splits; ++split) {
+    const rd_kafka_topic_partition_t& entry = list->elems[split];
     const std::string_view metadata(static_cast<const char*>(entry.metadata), entry.metadata_size);
-    if (offsets[lane] >= 0) commits[lane] = {offsets[lane], std::string(metadata)};
+    if (offsets[split] >= 0) commits[split] = {offsets[split], std::string(metadata)};
   }
   return commits;
 }
 
 void Consumer::commit(Share share, std::span<const Committed> commits) const {
   const auto asked = list_of(share, std::vector<int64_t>(commits.size()));
-  for (size_t lane = 0; lane < commits.size(); ++lane) {
-    const auto& [offset, metadata] = commits[lane];
-    rd_kafka_topic_partition_t& entry = asked->elems[lane];
+  for (size_t split = 0; split < commits.size(); ++split) {
+    const auto& [offset, metadata] = commits[split];
+    rd_kafka_topic_partition_t& entry = asked->elems[split];
     entry.offset = offset;
     if (metadata.empty()) continue;
     // The list frees it.

@@ -11,14 +11,14 @@
 
 namespace storm::kafka {
 
-/// The partitions of one task: every `tasks`-th, from its own index on. Its lanes are numbered from 0.
+/// The partitions of one task: every `tasks`-th, from its own index on. Its splits are numbered from 0.
 struct Share {
   size_t task = 0;
   size_t tasks = 1;
 
-  int32_t partition_of(size_t lane) const { return static_cast<int32_t>(task + lane * tasks); }
-  size_t lane_of(int32_t partition) const { return static_cast<size_t>(partition) / tasks; }
-  size_t lanes_among(size_t partitions) const { return (partitions + tasks - 1 - task) / tasks; }
+  int32_t partition_of(size_t split) const { return static_cast<int32_t>(task + split * tasks); }
+  size_t split_of(int32_t partition) const { return static_cast<size_t>(partition) / tasks; }
+  size_t splits_among(size_t partitions) const { return (partitions + tasks - 1 - task) / tasks; }
 };
 
 /// What a consumer has unless the properties say otherwise.
@@ -38,9 +38,9 @@ class Consumer {
 
   Client& client() { return client_; }
 
-  // These wait for the brokers, on any thread, and throw a RequestError. Their lists are by lane.
-  std::vector<Extent> extents(Share share, size_t lanes) const;
-  std::vector<std::optional<Committed>> committed(Share share, size_t lanes) const;
+  // These wait for the brokers, on any thread, and throw a RequestError. Their lists are by split.
+  std::vector<Extent> extents(Share share, size_t splits) const;
+  std::vector<std::optional<Committed>> committed(Share share, size_t splits) const;
   void commit(Share share, std::span<const Committed> commits) const;
 
   // These do not, and are for one thread at a time.

@@ -16,12 +16,12 @@ constexpr Duration kCommitRenewal = std::chrono::hours(1);
 }  // namespace
 
 Group::Group(std::string name, const Consumer& consumer, Share share, const Opening& opening,
-             const Surveyor& surveyor, std::vector<Position>& positions, Context& context)
+             const MetadataPoller& poller, std::vector<Position>& positions, Context& context)
     : name_(std::move(name)),
       consumer_(consumer),
       share_(share),
       opening_(opening),
-      surveyor_(surveyor),
+      poller_(poller),
       positions_(positions),
       context_(context) {}
 
@@ -37,7 +37,7 @@ void Group::send(std::vector<Committed> offsets) {
   if (offsets.empty() || (offsets == sent_ && SurveyClock::now() < sent_at_ + kCommitRenewal)) return;
   try {
     // Or each task in turn would wait for brokers that are known to be away.
-    if (surveyor_.hears_nothing()) throw RequestError(RD_KAFKA_RESP_ERR__TRANSPORT);
+    if (poller_.hears_nothing()) throw RequestError(RD_KAFKA_RESP_ERR__TRANSPORT);
     consumer_.commit(share_, offsets);
     sent_ = std::move(offsets);
     sent_at_ = SurveyClock::now();
@@ -49,13 +49,13 @@ void Group::send(std::vector<Committed> offsets) {
 }
 
 template <typename Change>
-void Group::commit_notes(size_t lanes, Change change) {
+void Group::commit_notes(size_t splits, Change change) {
   std::vector<Committed> offsets;
   {
     const std::scoped_lock lock(notes_mutex_);
-    for (size_t lane = 0; lane < lanes; ++lane) {
-      change(lane, notes_[lane]);
-      offsets.push_back(notes_[lane].to_commit());
+    for (size_t split = 0; split < splits; ++split) {
+      change(split, notes_[split]);
+      offsets.push_back(notes_[split].to_commit());
     }
   }
   send(std::move(offsets));
@@ -66,23 +66,23 @@ WindowKeeper::Resumption Group::resume(std::span<const WindowedBolt> bolts) {
   partitions.reserve(opening_.extents.size());
   for (size_t partition = 0; partition < opening_.extents.size(); ++partition)
     partitions.push_back({opening_.extents[partition], opening_.committed[partition]});
-  for (size_t lane = 0; lane < positions_.size(); ++lane)
-    partitions[static_cast<size_t>(share_.partition_of(lane))].start = positions_[lane].next;
+  for (size_t split = 0; split < positions_.size(); ++split)
+    partitions[static_cast<size_t>(share_.partition_of(split))].start = positions_[split].next;
   const std::vector<WindowNote> all =
       resume_notes(partitions, bolts, to_milliseconds(context_.clock().epoch() + context_.now()));
-  for (size_t lane = 0; lane < positions_.size(); ++lane) {
-    notes_.push_back(all[static_cast<size_t>(share_.partition_of(lane))]);
-    positions_[lane].next = notes_.back().from;
-    positions_[lane].unseen = notes_.back().read;
+  for (size_t split = 0; split < positions_.size(); ++split) {
+    notes_.push_back(all[static_cast<size_t>(share_.partition_of(split))]);
+    positions_[split].next = notes_.back().from;
+    positions_[split].unseen = notes_.back().read;
   }
   blank_ = {.bolts = all.front().bolts, .written = all.front().written};
   // However this run ends, the next can then tell that it is not the first.
-  commit_notes(notes_.size(), [](size_t /*lane*/, WindowNote& /*note*/) {});
+  commit_notes(notes_.size(), [](size_t /*split*/, WindowNote& /*note*/) {});
   const bool is_endless = std::ranges::count(positions_, Position::kEndless, &Position::end) > 0;
   return {all.front().written, is_endless ? std::nullopt : std::optional(positions_.size())};
 }
 
-void Group::add_lane(Extent extent) {
+void Group::add_split(Extent extent) {
   if (!blank_) return;
   const std::scoped_lock lock(notes_mutex_);
   notes_.push_back(*blank_);
@@ -90,9 +90,10 @@ void Group::add_lane(Extent extent) {
 }
 
 bool Group::is_behind() const {
-  for (size_t lane = 0; lane < share_.lanes_among(opening_.extents.size()); ++lane) {
-    const auto partition = static_cast<size_t>(share_.partition_of(lane));
-    if (opening_.committed[partition] && positions_[lane].next < opening_.extents[partition].end) return true;
+  for (size_t split = 0; split < share_.splits_among(opening_.extents.size()); ++split) {
+    const auto partition = static_cast<size_t>(share_.partition_of(split));
+    if (opening_.committed[partition] && positions_[split].next < opening_.extents[partition].end)
+      return true;
   }
   return false;
 }
@@ -100,14 +101,14 @@ bool Group::is_behind() const {
 void Group::commit_settled(StateReader& settled, StateReader& read, std::span<const WindowProgress> bolts) {
   const std::vector<Position> earlier = Bookmark::read(settled).positions;
   const std::vector<Position> latest = Bookmark::read(read).positions;
-  commit_notes(latest.size(), [&](size_t lane, WindowNote& note) {
-    note.settle(lane < earlier.size() ? earlier[lane].next : note.from, latest[lane].next, bolts);
+  commit_notes(latest.size(), [&](size_t split, WindowNote& note) {
+    note.settle(split < earlier.size() ? earlier[split].next : note.from, latest[split].next, bolts);
   });
 }
 
 void Group::commit_end(StateReader& read, std::span<const WindowProgress> bolts) {
   const std::vector<Position> latest = Bookmark::read(read).positions;
-  commit_notes(latest.size(), [&](size_t lane, WindowNote& note) { note.end(latest[lane].next, bolts); });
+  commit_notes(latest.size(), [&](size_t split, WindowNote& note) { note.end(latest[split].next, bolts); });
 }
 
 }  // namespace storm::kafka

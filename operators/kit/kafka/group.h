@@ -17,14 +17,14 @@ namespace storm::kafka {
 /// for it, or else some messages are read again.
 class Group final : public WindowKeeper {
  public:
-  /// The positions are the task's own, by lane, which `resume` moves back.
+  /// The positions are the task's own, by split, which `resume` moves back.
   Group(std::string name, const Consumer& consumer, Share share, const Opening& opening,
-        const Surveyor& surveyor, std::vector<Position>& positions, Context& context);
+        const MetadataPoller& poller, std::vector<Position>& positions, Context& context);
 
   /// For a run with a checkpoint, or with no windows. Any thread may call it.
   void commit(std::span<const Position> positions);
   /// Of a partition that the topic has gained.
-  void add_lane(Extent extent);
+  void add_split(Extent extent);
   bool keeps_windows() const { return blank_.has_value(); }
 
   Resumption resume(std::span<const WindowedBolt> bolts) override;
@@ -34,19 +34,19 @@ class Group final : public WindowKeeper {
   void commit_end(StateReader& read, std::span<const WindowProgress> bolts) override;
 
  private:
-  /// Changes the note of each lane that has been read, and commits them.
+  /// Changes the note of each split that has been read, and commits them.
   template <typename Change>
-  void commit_notes(size_t lanes, Change change);
+  void commit_notes(size_t splits, Change change);
   void send(std::vector<Committed> offsets);
 
   std::string name_;
   const Consumer& consumer_;
   Share share_;
   const Opening& opening_;
-  const Surveyor& surveyor_;
+  const MetadataPoller& poller_;
   std::vector<Position>& positions_;
   Context& context_;
-  /// What a new lane's note begins as. Set by `resume`.
+  /// What a new split's note begins as. Set by `resume`.
   std::optional<WindowNote> blank_;
   std::mutex notes_mutex_;
   std::vector<WindowNote> notes_;

@@ -11,7 +11,7 @@ constexpr Duration kCountPeriod = std::chrono::seconds(2);
 
 }  // namespace
 
-Surveyor::Surveyor(Consumer& consumer, Share share, size_t partitions, std::stop_source stop)
+MetadataPoller::MetadataPoller(Consumer& consumer, Share share, size_t partitions, std::stop_source stop)
     : consumer_(consumer),
       share_(share),
       partitions_(partitions),
@@ -19,23 +19,23 @@ Surveyor::Surveyor(Consumer& consumer, Share share, size_t partitions, std::stop
       stop_(std::move(stop)),
       thread_([this] { keep_surveying(); }) {}
 
-Surveyor::~Surveyor() {
+MetadataPoller::~MetadataPoller() {
   stop_.request_stop();
   thread_.join();
 }
 
-std::optional<Survey> Surveyor::take() {
+std::optional<Survey> MetadataPoller::take() {
   const std::scoped_lock lock(mutex_);
   return std::exchange(latest_, std::nullopt);
 }
 
-void Surveyor::hurry() {
+void MetadataPoller::hurry() {
   const std::scoped_lock lock(mutex_);
   hurried_ = true;
   wakeup_.notify_one();
 }
 
-void Surveyor::keep_surveying() {
+void MetadataPoller::keep_surveying() {
   std::unique_lock lock(mutex_);
   while (true) {
     wakeup_.wait_for(lock, stop_.get_token(), kSurveyPeriod, [&] { return hurried_; });
@@ -49,7 +49,7 @@ void Surveyor::keep_surveying() {
   }
 }
 
-Survey Surveyor::survey() {
+Survey MetadataPoller::survey() {
   Client& client = consumer_.client();
   Survey survey{SurveyClock::now()};
   try {
@@ -58,7 +58,7 @@ Survey Surveyor::survey() {
       partitions_ = std::max(partitions_, client.count_partitions(kPatience));
       next_count_ = survey.begun + kCountPeriod;
     }
-    survey.extents = consumer_.extents(share_, share_.lanes_among(partitions_));
+    survey.extents = consumer_.extents(share_, share_.splits_among(partitions_));
     int64_t total = 0;
     for (const Extent& extent : survey.extents) total += extent.end;
     total_end_ = total;

@@ -19,7 +19,7 @@ using SurveyClock = std::chrono::steady_clock;
 /// What the brokers said of a task's partitions.
 struct Survey {
   SurveyClock::time_point begun;
-  /// By lane, with those of partitions that were added to the topic.
+  /// By split, with those of partitions that were added to the topic.
   std::vector<Extent> extents;
   /// Set instead if they did not answer: why not.
   std::optional<std::string> trouble;
@@ -29,13 +29,13 @@ struct Survey {
 
 /// Asks the brokers about a task's partitions twice a second, on a thread of its own. Fetches do not tell of
 /// new partitions, nor of anything while the task is held back.
-class Surveyor {
+class MetadataPoller {
  public:
-  /// Surveyors that share `stop` all stop when the first is destroyed, so their last waits overlap.
-  Surveyor(Consumer& consumer, Share share, size_t partitions, std::stop_source stop);
-  Surveyor(const Surveyor&) = delete;
-  Surveyor& operator=(const Surveyor&) = delete;
-  ~Surveyor();
+  /// Pollers that share `stop` all stop when the first is destroyed, so their last waits overlap.
+  MetadataPoller(Consumer& consumer, Share share, size_t partitions, std::stop_source stop);
+  MetadataPoller(const MetadataPoller&) = delete;
+  MetadataPoller& operator=(const MetadataPoller&) = delete;
+  ~MetadataPoller();
 
   /// The latest survey, once. The consumer's Client::arrival is raised for each.
   std::optional<Survey> take();

@@ -18,7 +18,7 @@ struct Opening {
   /// By partition. For a reader that ends, or that has read so far, they reach past open transactions.
   std::vector<Extent> extents;
   std::vector<std::optional<Committed>> committed;
-  /// For the tasks' surveyors.
+  /// For the tasks' pollers.
   std::stop_source closing;
 };
 

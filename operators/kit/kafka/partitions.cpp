@@ -54,79 +54,79 @@ Partitions::Partitions(Consumer& consumer, Share share, KeyFormat key_format,
       positions_(positions),
       context_(context),
       source_(source) {
-  source_.use_lanes();
+  source_.use_splits();
 }
 
 void Partitions::open_next(Extent extent) {
-  const size_t lane = source_.add_lane();
-  lanes_.push_back({fmt::format("{}/{}", consumer_.client().endpoint().topic, share_.partition_of(lane))});
-  if (lane == positions_.size()) positions_.push_back({extent.first});
-  fetch(lane, extent);
+  const size_t split = source_.add_split();
+  splits_.push_back({fmt::format("{}/{}", consumer_.client().endpoint().topic, share_.partition_of(split))});
+  if (split == positions_.size()) positions_.push_back({extent.first});
+  fetch(split, extent);
 }
 
 bool Partitions::finished() const {
   return std::ranges::all_of(positions_, &Position::finished);
 }
 
-void Partitions::fetch(size_t lane, Extent extent) {
-  const Position position = positions_[lane];
+void Partitions::fetch(size_t split, Extent extent) {
+  const Position position = positions_[split];
   if (position.next > extent.end) {
     throw RunError(fmt::format(
         "{}: it was read up to offset {} but now ends at {}, so the topic was made anew or lost messages; to "
         "read it from the start, use another {}",
-        lanes_[lane].name, position.next, extent.end,
+        splits_[split].name, position.next, extent.end,
         context_.settings().saves_state ? "--state folder and group" : "group"));
   }
   if (const int64_t kept = std::min(extent.first, position.end); position.next < kept)
-    report_deleted(lane, position.next, kept);
-  move_to(lane, extent.first);
-  if (!positions_[lane].finished()) consumer_.start(share_.partition_of(lane), positions_[lane].next);
+    report_deleted(split, position.next, kept);
+  move_to(split, extent.first);
+  if (!positions_[split].finished()) consumer_.start(share_.partition_of(split), positions_[split].next);
 }
 
-void Partitions::report_deleted(size_t lane, int64_t first, int64_t end) {
-  context_.reject({take_records(lane, first, 1), "",
+void Partitions::report_deleted(size_t split, int64_t first, int64_t end) {
+  context_.reject({take_records(split, first, 1), "",
                    fmt::format("offsets {} to {} were deleted before they were read", first, end - 1)});
   // Of the bad records that are skipped only the first is shown, but each such loss must be.
-  context_.log(fmt::format("{} goes on at offset {}, past {}", lanes_[lane].name, end,
+  context_.log(fmt::format("{} goes on at offset {}, past {}", splits_[split].name, end,
                            count_of(static_cast<size_t>(end - first), "deleted offset")));
 }
 
-void Partitions::move_to(size_t lane, int64_t next) {
-  Position& position = positions_[lane];
+void Partitions::move_to(size_t split, int64_t next) {
+  Position& position = positions_[split];
   position.next = std::max(position.next, std::min(next, position.end));
   if (!position.finished()) return;
-  consumer_.stop(share_.partition_of(lane));
-  source_.end_lane(lane);
+  consumer_.stop(share_.partition_of(split));
+  source_.end_split(split);
 }
 
-Origin Partitions::take_records(size_t lane, int64_t offset, size_t count) {
-  source_.continue_lane(lane, lanes_[lane].name, static_cast<uint64_t>(offset));
+Origin Partitions::take_records(size_t split, int64_t offset, size_t count) {
+  source_.continue_split(split, splits_[split].name, static_cast<uint64_t>(offset));
   const Origin first = source_.take(count);
-  return offset >= positions_[lane].unseen ? first.unseen() : first;
+  return offset >= positions_[split].unseen ? first.unseen() : first;
 }
 
 size_t Partitions::emit(Messages messages, Emitter& stream) {
   const size_t before = stream.text().bytes();
   while (!messages.empty()) {
     const rd_kafka_message_t& first = *messages.front();
-    const size_t lane = share_.lane_of(first.partition);
+    const size_t split = share_.split_of(first.partition);
     size_t count = 1;
     if (first.err != RD_KAFKA_RESP_ERR_NO_ERROR) {
-      note_error(lane, first);
-    } else if (first.offset >= positions_[lane].end) {
-      move_to(lane, first.offset);
-    } else if (const size_t sound = run_length(messages, positions_[lane], key_format_); sound > 0) {
+      note_error(split, first);
+    } else if (first.offset >= positions_[split].end) {
+      move_to(split, first.offset);
+    } else if (const size_t sound = run_length(messages, positions_[split], key_format_); sound > 0) {
       count = sound;
-      emit_rows(lane, messages.first(count), stream);
+      emit_rows(split, messages.first(count), stream);
     } else {
-      reject(lane, first);
+      reject(split, first);
     }
     messages = messages.subspan(count);
   }
   return stream.text().bytes() - before;
 }
 
-void Partitions::emit_rows(size_t lane, Messages run, Emitter& stream) {
+void Partitions::emit_rows(size_t split, Messages run, Emitter& stream) {
   const NewRows rows = stream.extend(run.size());
   TextStore& text = stream.text();
   const std::span<Value> values = rows.column(0);
@@ -138,13 +138,13 @@ void Partitions::emit_rows(size_t lane, Messages run, Emitter& stream) {
     offsets[i] = Value::of_int(run[i]->offset);
   }
   std::ranges::fill(rows.column(2), Value::of_int(run.front()->partition));
-  rows.number_from(take_records(lane, run.front()->offset, run.size()));
-  move_to(lane, run.back()->offset + 1);
+  rows.number_from(take_records(split, run.front()->offset, run.size()));
+  move_to(split, run.back()->offset + 1);
 }
 
-void Partitions::reject(size_t lane, const rd_kafka_message_t& message) {
+void Partitions::reject(size_t split, const rd_kafka_message_t& message) {
   const std::string_view value = value_of(message);
-  BadRecord bad{take_records(lane, message.offset, 1), std::string(value)};
+  BadRecord bad{take_records(split, message.offset, 1), std::string(value)};
   if (message.payload == nullptr) {
     bad.cause = "the message has no value";
   } else if (!is_utf8(value)) {
@@ -154,16 +154,16 @@ void Partitions::reject(size_t lane, const rd_kafka_message_t& message) {
     bad.remedy = "set key-format: hex";
   }
   context_.reject(bad);
-  move_to(lane, message.offset + 1);
+  move_to(split, message.offset + 1);
 }
 
-void Partitions::note_error(size_t lane, const rd_kafka_message_t& error) {
+void Partitions::note_error(size_t split, const rd_kafka_message_t& error) {
   const Endpoint& endpoint = consumer_.client().endpoint();
   if (error.err == RD_KAFKA_RESP_ERR__PARTITION_EOF) {
     // The last offsets may be no messages, but the markers of transactions.
-    move_to(lane, error.offset);
+    move_to(split, error.offset);
   } else if (error.err == RD_KAFKA_RESP_ERR__AUTO_OFFSET_RESET) {
-    lanes_[lane].out_of_range = SurveyClock::now();
+    splits_[split].out_of_range = SurveyClock::now();
   } else if (error.err == RD_KAFKA_RESP_ERR_REQUEST_TIMED_OUT || error.err == RD_KAFKA_RESP_ERR_UNKNOWN) {
     context_.warn("fetch", fmt::format("trying again: {}", endpoint.shown(value_of(error))));
   } else if (!says_unknown(error.err)) {
@@ -175,19 +175,19 @@ void Partitions::note_error(size_t lane, const rd_kafka_message_t& error) {
 }
 
 void Partitions::compare_with(const Survey& survey) {
-  for (size_t lane = 0; lane < std::min(lanes_.size(), survey.extents.size()); ++lane) {
-    if (positions_[lane].finished()) continue;
-    std::optional<SurveyClock::time_point>& out_of_range = lanes_[lane].out_of_range;
-    const bool is_at_end = positions_[lane].next >= survey.extents[lane].end;
+  for (size_t split = 0; split < std::min(splits_.size(), survey.extents.size()); ++split) {
+    if (positions_[split].finished()) continue;
+    std::optional<SurveyClock::time_point>& out_of_range = splits_[split].out_of_range;
+    const bool is_at_end = positions_[split].next >= survey.extents[split].end;
     if (out_of_range && *out_of_range <= survey.begun) {
       out_of_range.reset();
-      consumer_.stop(share_.partition_of(lane));
-      fetch(lane, survey.extents[lane]);
-    } else if (is_at_end && positions_[lane].end == Position::kEndless) {
-      source_.note_quiet(lane, context_.now());
+      consumer_.stop(share_.partition_of(split));
+      fetch(split, survey.extents[split]);
+    } else if (is_at_end && positions_[split].end == Position::kEndless) {
+      source_.note_quiet(split, context_.now());
     } else if (is_at_end) {
       context_.note("transaction", fmt::format("waiting for the transaction that is open at {}:{}",
-                                               lanes_[lane].name, survey.extents[lane].end));
+                                               splits_[split].name, survey.extents[split].end));
     }
   }
 }

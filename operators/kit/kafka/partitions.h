@@ -15,40 +15,40 @@ namespace storm::kafka {
 /// How the bytes of a message's key become text.
 enum class KeyFormat : uint8_t { Text, Hex };
 
-/// Reads a task's partitions side by side, each as a lane of its source, and turns their messages into rows.
+/// Reads a task's partitions side by side, each as a split of its source, and turns their messages into rows.
 class Partitions {
  public:
   using Messages = std::span<rd_kafka_message_t* const>;
 
-  /// It moves the positions, which are by lane, and adds to them.
+  /// It moves the positions, which are by split, and adds to them.
   Partitions(Consumer& consumer, Share share, KeyFormat key_format, std::vector<Position>& positions,
              Context& context, Source& source);
 
-  /// Begins the next lane: at its position if it has one, else at its first message.
+  /// Begins the next split: at its position if it has one, else at its first message.
   void open_next(Extent extent);
-  size_t opened() const { return lanes_.size(); }
+  size_t opened() const { return splits_.size(); }
   bool finished() const;
 
   /// Gives the bytes that they held.
   size_t emit(Messages messages, Emitter& stream);
-  /// Notes which lanes have nothing to give, and goes on with those whose position was out of range.
+  /// Notes which splits have nothing to give, and goes on with those whose position was out of range.
   void compare_with(const Survey& survey);
 
  private:
-  struct Lane {
+  struct Split {
     /// `topic/partition`.
     std::string name;
     /// When the broker said that it does not have the position. The next survey tells why.
     std::optional<SurveyClock::time_point> out_of_range;
   };
 
-  void fetch(size_t lane, Extent extent);
-  void report_deleted(size_t lane, int64_t first, int64_t end);
-  void move_to(size_t lane, int64_t next);
-  Origin take_records(size_t lane, int64_t offset, size_t count);
-  void emit_rows(size_t lane, Messages run, Emitter& stream);
-  void reject(size_t lane, const rd_kafka_message_t& message);
-  void note_error(size_t lane, const rd_kafka_message_t& error);
+  void fetch(size_t split, Extent extent);
+  void report_deleted(size_t split, int64_t first, int64_t end);
+  void move_to(size_t split, int64_t next);
+  Origin take_records(size_t split, int64_t offset, size_t count);
+  void emit_rows(size_t split, Messages run, Emitter& stream);
+  void reject(size_t split, const rd_kafka_message_t& message);
+  void note_error(size_t split, const rd_kafka_message_t& error);
 
   Consumer& consumer_;
   Share share_;
@@ -56,7 +56,7 @@ class Partitions {
   std::vector<Position>& positions_;
   Context& context_;
   Source& source_;
-  std::vector<Lane> lanes_;
+  std::vector<Split> splits_;
 };
 
 }  // namespace storm::kafka

@@ -47,7 +47,7 @@ Runner::Runner(const Program& program, std::span<const StreamSpec> streams, Cont
   sandbox_.clear();
 }
 
-Work Runner::run_top_level(Output& out) {
+Coroutine Runner::run_top_level(Output& out) {
   loaded_ = true;
   if (luaL_loadbufferx(thread_, program_.chunk.data(), program_.chunk.size(), kChunkName, "t") != LUA_OK) {
     throw RunError(sandbox_.explain(thread_, program_.label));
@@ -73,7 +73,7 @@ bool Runner::start(int arguments, Output& out, Origin origin) {
   return advance(arguments);
 }
 
-Work Runner::complete() {
+Coroutine Runner::complete() {
   do {
     co_await out_->room();
   } while (!advance(0));
@@ -182,7 +182,7 @@ int Runner::send(lua_State* lua, size_t stream, int first, std::optional<uint32_
 }
 
 int Runner::task_count(lua_State* lua) {
-  const Context& context = sandbox_.context();
+  Context& context = sandbox_.context();
   const std::string_view id = lua_isnone(lua, 1) ? context.component_id() : check_text(lua, 1);
   const std::optional<size_t> count = context.setup().task_count_of(id);
   if (!count)
@@ -192,7 +192,7 @@ int Runner::task_count(lua_State* lua) {
 }
 
 int Runner::now(lua_State* lua) {
-  const Context& context = sandbox_.context();
+  Context& context = sandbox_.context();
   lua_pushinteger(
       lua, std::chrono::floor<std::chrono::milliseconds>(context.clock().epoch() + context.now()).count());
   return 1;

@@ -27,7 +27,7 @@ class Runner {
 
   /// Runs the chunk's top level, the first time only; an error there ends the run. It is not for
   /// constructors, where nothing could end a loop.
-  Work load(Output& out) { return loaded_ ? Work() : run_top_level(out); }
+  Coroutine load(Output& out) { return loaded_ ? Coroutine() : run_top_level(out); }
 
   Sandbox& sandbox() { return sandbox_; }
   /// Of the thread that calls run on. It is empty between them.
@@ -40,7 +40,7 @@ class Runner {
 
   /// Calls the function under its arguments on the stack. False if it has paused and must be completed.
   bool start(int arguments, Output& out, Origin origin = {});
-  Work complete();
+  Coroutine complete();
   /// Why the last call failed, if it did. What it had emitted by then stays emitted.
   const std::optional<std::string>& failure() const { return failure_; }
   /// Ends the run if the last call failed.
@@ -52,7 +52,7 @@ class Runner {
     return (static_cast<Runner*>(lua_touserdata(lua, lua_upvalueindex(1)))->*Method)(lua);
   }
 
-  Work run_top_level(Output& out);
+  Coroutine run_top_level(Output& out);
   bool advance(int arguments);
 
   int emit(lua_State* lua);

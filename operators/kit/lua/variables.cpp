@@ -13,7 +13,7 @@ namespace storm::lua {
 Variables::Variables(Runner& runner, const Program& program, std::span<const StreamSpec> streams)
     : runner_(runner), streams_(streams), code_hash_(XXH64(program.chunk.data(), program.chunk.size(), 0)) {}
 
-Work Variables::run_top_level(Output& out) {
+Coroutine Variables::run_top_level(Output& out) {
   loaded_ = true;
   const Sandbox& sandbox = runner_.sandbox();
   if (sandbox.context().settings().saves_state) outline_.emplace(sandbox.state());
@@ -34,10 +34,10 @@ void Variables::load_muted() {
   emitters.reserve(streams_.size());
   for (const StreamSpec& stream : streams_) {
     emitters.emplace_back(
-        Emitter::Layout{.width = stream.schema.size(), .direct = stream.direct, .batch_rows = kBatchRows});
+        Emitter::Shape{.width = stream.schema.size(), .direct = stream.direct, .batch_rows = kBatchRows});
   }
   Output muted(std::move(emitters));
-  for (const Work loading = runner_.load(muted); !loading.done(); loading.resume()) {
+  for (const Coroutine loading = runner_.load(muted); !loading.done(); loading.resume()) {
     for (size_t stream = 0; stream < muted.stream_count(); ++stream) muted.stream(stream).take();
   }
 }

@@ -17,7 +17,7 @@ class Variables {
 
   /// In place of Runner::load. In a resumed run, what the top level emits is dropped, and the saved values
   /// then take the place of its own.
-  Work load(Output& out) { return loaded_ ? Work() : run_top_level(out); }
+  Coroutine load(Output& out) { return loaded_ ? Coroutine() : run_top_level(out); }
 
   /// Once it is loaded and between calls. Throws a RunError that names a variable which cannot be saved.
   void save(ByteWriter& state);
@@ -25,7 +25,7 @@ class Variables {
   void restore(ByteReader& state);
 
  private:
-  Work run_top_level(Output& out);
+  Coroutine run_top_level(Output& out);
   void load_muted();
   void put_back(ByteReader saved);
 

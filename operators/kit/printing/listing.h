@@ -21,7 +21,7 @@ class Listing {
   }
 
   const RowFormat& layout(size_t index) const { return layouts_[index]; }
-  Work room() { return sink_.room(); }
+  Coroutine room() { return sink_.room(); }
 
   /// Takes whole lines of one layout. Those of a table are held back, to be aligned with the next ones,
   /// and it then gives true.

@@ -1,6 +1,9 @@
 #include "operators/kit/printing/printer_tasks.h"
 
+#include <fmt/core.h>
+
 #include "engine/base/errors.h"
+#include "engine/base/text.h"
 
 namespace storm {
 namespace {
@@ -24,7 +27,7 @@ class StreamingPrinter final : public Bolt {
   StreamingPrinter(const PrinterConfig& config, Context& context)
       : config_(config), context_(context), shared_(context.setup().shared<Shared>(config, context)) {}
 
-  Work process(Rows rows, Output& /*out*/) override {
+  Coroutine process(Rows rows, Output& /*out*/) override {
     const size_t limit = config_.limit.value_or(SIZE_MAX);
     const size_t count = std::min(rows.size(), limit - std::min(limit, shared_->rows.fetch_add(rows.size())));
     if (count == 0) return {};
@@ -41,18 +44,18 @@ class StreamingPrinter final : public Bolt {
 
   std::optional<Instant> alarm() const override { return flush_at_; }
 
-  Work wake(Output& /*out*/) override {
+  Coroutine wake(Output& /*out*/) override {
     flush_at_.reset();
     shared_->listing.flush();
     return {};
   }
 
-  Work finish(Output& /*out*/) override {
+  Coroutine finish(Output& /*out*/) override {
     if (--shared_->unfinished == 0) shared_->listing.finish();
     return {};
   }
 
-  Work flush(Output& out) override { return wake(out); }
+  Coroutine flush(Output& out) override { return wake(out); }
 
   void save(StateWriter& state) override {
     state.put_count(shared_->rows);

@@ -26,7 +26,7 @@ class SortingPrinter final : public Bolt {
   SortingPrinter(const PrinterConfig& config, Context& context)
       : config_(config), context_(context), shared_(context.setup().shared<Shared>(config, context)) {}
 
-  Work process(Rows rows, Output& /*out*/) override {
+  Coroutine process(Rows rows, Output& /*out*/) override {
     const PrintedColumns columns(config_, rows, context_.task_index());
     const std::scoped_lock lock(shared_->mutex);
     shared_->rows.add(config_.inputs[rows.input()].layout, columns.all(), rows.size());
@@ -34,7 +34,7 @@ class SortingPrinter final : public Bolt {
     return {};
   }
 
-  Work finish(Output& /*out*/) override {
+  Coroutine finish(Output& /*out*/) override {
     if (--shared_->unfinished > 0) co_return;
     RunMerger& sorted = shared_->rows.sort();
     while (print_some(sorted)) {
@@ -47,7 +47,7 @@ class SortingPrinter final : public Bolt {
     shared_->holds_rows = false;
   }
 
-  Work flush(Output& /*out*/) override {
+  Coroutine flush(Output& /*out*/) override {
     if (context_.task_index() > 0 || !context_.settings().saves_state) return {};
     const std::scoped_lock lock(shared_->mutex);
     if (shared_->unfinished > 0) shared_->rows.consolidate();

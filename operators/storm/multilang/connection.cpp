@@ -10,27 +10,27 @@
 namespace storm::multilang {
 namespace {
 
-bool is_debugged(const ShellConfig& config, const Wiring& wiring) {
+bool is_debugged(const ShellConfig& config, const TopologyContext& topology_context) {
   const Node* debug = config.config.find("topology.debug");
-  if (debug == nullptr) debug = wiring.config.find("topology.debug");
+  if (debug == nullptr) debug = topology_context.config.find("topology.debug");
   return debug != nullptr && ascii_lower(debug->text) == "true";
 }
 
 }  // namespace
 
-Session::Session(const ShellConfig& config, const Wiring& wiring, Context& context)
+Connection::Connection(const ShellConfig& config, const TopologyContext& topology_context, Context& context)
     : config_(config),
-      wiring_(wiring),
+      topology_(topology_context),
       context_(context),
-      shows_detail_(is_debugged(config, wiring)),
+      shows_detail_(is_debugged(config, topology_context)),
       child_(config.command, context, pid_folder_.path()),
       silent_since_(child_time(context)) {
-  send(handshake({wiring, context.component_id(), context.task_index(), config.streams, config.config,
-                  pid_folder_.path()}));
+  send(handshake({topology_context, context.component_id(), context.task_index(), config.streams,
+                  config.config, pid_folder_.path()}));
   child_.flush();
 }
 
-std::optional<Message> Session::read() {
+std::optional<Message> Connection::read() {
   while (true) {
     try {
       return reader_.next();
@@ -41,7 +41,7 @@ std::optional<Message> Session::read() {
   }
 }
 
-std::optional<Message> Session::next() {
+std::optional<Message> Connection::next() {
   using enum Message::Kind;
   while (std::optional<Message> message = read()) {
     // One that logs the end of its input over and over must still run out of time.
@@ -55,7 +55,7 @@ std::optional<Message> Session::next() {
   return std::nullopt;
 }
 
-size_t Session::stream_of(const Message& message) const {
+size_t Connection::stream_of(const Message& message) const {
   const bool is_default = !message.stream || *message.stream == kDefaultStream;
   const std::string& name = is_default ? config_.default_stream : *message.stream;
   const auto stream = std::ranges::find(config_.streams, name, &StreamSpec::name);
@@ -72,21 +72,21 @@ size_t Session::stream_of(const Message& message) const {
   return static_cast<size_t>(stream - config_.streams.begin());
 }
 
-void Session::check_receiver(const StreamSpec& stream, std::optional<TaskId> task) const {
+void Connection::check_receiver(const StreamSpec& stream, std::optional<TaskId> task) const {
   if (stream.direct && !task)
     throw Fault(fmt::format("named no task for a tuple on the direct stream {}", quote(stream.name)));
   if (!task) return;
-  const auto reads = [&](const Wiring::Link& link) {
-    return link.stream == stream.name && wiring_.tasks.at(link.other).contains(*task);
+  const auto reads = [&](const TopologyContext::Link& link) {
+    return link.stream == stream.name && topology_.tasks.at(link.other).contains(*task);
   };
-  if (!stream.direct || std::ranges::none_of(wiring_.outputs, reads)) {
+  if (!stream.direct || std::ranges::none_of(topology_.outputs, reads)) {
     throw Fault(
         fmt::format("emitted directly to task {}, which does not read the stream {} by a direct grouping",
                     *task, quote(stream.name)));
   }
 }
 
-void Session::emit(const Message& message, Origin origin, Output& out) {
+void Connection::emit(const Message& message, Origin origin, Output& out) {
   const size_t stream = stream_of(message);
   if (!message.task && !message.needs_task_ids) {
     out.stream(stream).emit(message.tuple, origin);
@@ -97,26 +97,26 @@ void Session::emit(const Message& message, Origin origin, Output& out) {
   if (message.needs_task_ids) send(task_ids(receivers));
 }
 
-void Session::hang_up() {
+void Connection::hang_up() {
   hung_up_ = true;
   reset_silence();
   child_.close_input();
 }
 
-std::string Session::with_rest(std::string what) const {
+std::string Connection::with_rest(std::string what) const {
   if (!reader_.rest().empty())
     what += fmt::format(", after writing {} with no line \"end\"", quote(repair_utf8(reader_.rest())));
   return what;
 }
 
-void Session::check_deadline() const {
+void Connection::check_deadline() const {
   if (child_time(context_) < deadline()) return;
   throw Fault(with_rest(fmt::format("{} for {} (topology.subprocess.timeout.secs)",
                                     greeted_ ? "has been silent" : "has not answered the handshake",
-                                    format_duration(wiring_.subprocess_timeout))));
+                                    format_duration(topology_.subprocess_timeout))));
 }
 
-Fault Session::exit_fault(const ExitStatus& status) const {
+Fault Connection::exit_fault(const ExitStatus& status) const {
   return Fault{with_rest(status.words() + (greeted_ ? "" : " before answering the handshake"))};
 }
 

@@ -9,10 +9,10 @@ namespace storm::multilang {
 
 /// One life of a multilang child, in all that spouts and bolts have in common: the handshake, logs, emits
 /// and the limit on silence. Its methods throw a Fault when the child is at fault.
-class Session {
+class Connection {
  public:
   /// Starts the child and sends the handshake.
-  Session(const ShellConfig& config, const Wiring& wiring, Context& context);
+  Connection(const ShellConfig& config, const TopologyContext& topology_context, Context& context);
 
   Child& child() { return child_; }
   const Child& child() const { return child_; }
@@ -36,7 +36,7 @@ class Session {
   Instant silent_since() const { return silent_since_; }
   void reset_silence() { silent_since_ = child_time(context_); }
   /// When it will have been silent for too long, in child_time.
-  Instant deadline() const { return silent_since_ + wiring_.subprocess_timeout; }
+  Instant deadline() const { return silent_since_ + topology_.subprocess_timeout; }
   void check_deadline() const;
   /// The fault of a child that has exited.
   Fault exit_fault(const ExitStatus& status) const;
@@ -49,7 +49,7 @@ class Session {
   std::string with_rest(std::string what) const;
 
   const ShellConfig& config_;
-  const Wiring& wiring_;
+  const TopologyContext& topology_;
   Context& context_;
   bool shows_detail_;
   ScratchFolder pid_folder_{"pids"};

@@ -67,7 +67,7 @@ class Reader {
 std::optional<uint64_t> tuple_number(std::string_view id);
 
 struct Introduction {
-  const Wiring& wiring;
+  const TopologyContext& topology_context;
   const std::string& component;
   size_t task_index;
   const std::vector<StreamSpec>& streams;
@@ -77,7 +77,8 @@ struct Introduction {
 };
 
 std::string handshake(const Introduction& introduction);
-std::string tuple(uint64_t number, const Wiring::Link& input, TaskId sender, const Rows& rows, size_t row);
+std::string tuple(uint64_t number, const TopologyContext::Link& input, TaskId sender, const Rows& rows,
+                  size_t row);
 std::string tick(Duration period);
 std::string heartbeat();
 std::string task_ids(std::span<const TaskId> tasks);

@@ -20,20 +20,20 @@ Json seconds_of(Duration period) {
 }
 
 Json conf_of(const Introduction& introduction) {
-  const Wiring& wiring = introduction.wiring;
-  Json conf = {{"topology.name", wiring.topology},
+  const TopologyContext& topology_context = introduction.topology_context;
+  Json conf = {{"topology.name", topology_context.topology},
                {"topology.debug", false},
-               {"topology.message.timeout.secs", seconds_of(wiring.message_timeout)},
-               {"topology.subprocess.timeout.secs", seconds_of(wiring.subprocess_timeout)}};
-  for (const Node* layer : {&wiring.config, &introduction.config}) {
+               {"topology.message.timeout.secs", seconds_of(topology_context.message_timeout)},
+               {"topology.subprocess.timeout.secs", seconds_of(topology_context.subprocess_timeout)}};
+  for (const Node* layer : {&topology_context.config, &introduction.config}) {
     if (layer->is_map()) conf.update(json_of(*layer));
   }
-  if (wiring.tick) conf["topology.tick.tuple.freq.secs"] = seconds_of(*wiring.tick);
+  if (topology_context.tick) conf["topology.tick.tuple.freq.secs"] = seconds_of(*topology_context.tick);
   return conf;
 }
 
 /// By the names of Storm's own types, among which partial-key is a custom grouping.
-Json grouping_of(const Wiring::Link& link) {
+Json grouping_of(const TopologyContext::Link& link) {
   if (link.grouping == "fields" || link.grouping == "global")
     return {{"type", "FIELDS"}, {"fields", link.grouping_fields}};
   if (link.grouping == "custom" || link.grouping == "partial-key") return {{"type", "CUSTOM_SERIALIZED"}};
@@ -43,8 +43,8 @@ Json grouping_of(const Wiring::Link& link) {
 }
 
 Json context_of(const Introduction& introduction) {
-  const Wiring& wiring = introduction.wiring;
-  Json context = {{"taskid", wiring.tasks.at(introduction.component).first +
+  const TopologyContext& topology_context = introduction.topology_context;
+  Json context = {{"taskid", topology_context.tasks.at(introduction.component).first +
                                  static_cast<TaskId>(introduction.task_index)},
                   {"componentid", introduction.component},
                   {"streams", Json::array()}};
@@ -52,7 +52,7 @@ Json context_of(const Introduction& introduction) {
                           "source->stream->grouping", "source->stream->fields"}) {
     context[key] = Json::object();
   }
-  for (const auto& [id, tasks] : wiring.tasks) {
+  for (const auto& [id, tasks] : topology_context.tasks) {
     for (TaskId task = tasks.first; tasks.contains(task); ++task)
       context["task->component"][std::to_string(task)] = id;
   }
@@ -60,9 +60,9 @@ Json context_of(const Introduction& introduction) {
     context["streams"].push_back(stream.name);
     context["stream->outputfields"][stream.name] = stream.schema.names();
   }
-  for (const Wiring::Link& link : wiring.outputs)
+  for (const TopologyContext::Link& link : topology_context.outputs)
     context["stream->target->grouping"][link.stream][link.other] = grouping_of(link);
-  for (const Wiring::Link& link : wiring.inputs) {
+  for (const TopologyContext::Link& link : topology_context.inputs) {
     context["source->stream->grouping"][link.other][link.stream] = grouping_of(link);
     context["source->stream->fields"][link.other][link.stream] = link.fields;
   }
@@ -83,7 +83,8 @@ std::string handshake(const Introduction& introduction) {
                  {"context", context_of(introduction)}});
 }
 
-std::string tuple(uint64_t number, const Wiring::Link& input, TaskId sender, const Rows& rows, size_t row) {
+std::string tuple(uint64_t number, const TopologyContext::Link& input, TaskId sender, const Rows& rows,
+                  size_t row) {
   Json values = Json::array();
   for (size_t field = 0; field < rows.width(); ++field) values.push_back(json_of(rows.column(field)[row]));
   return tuple_message(std::to_string(number), input.other, input.stream, sender, values);

@@ -27,7 +27,7 @@ streams: [{{from: load, to: step, grouping: {}}}, {{from: step, to: end}}]
   }
 
   std::string output(const std::string& script) const {
-    const ChildResult result = shell(folder, script);
+    const CapturedRun result = shell(folder, script);
     CAPTURE(script, result.err);
     REQUIRE(result.status == 0);
     return result.out;

@@ -9,7 +9,7 @@
 namespace storm::test {
 namespace {
 
-Work inner(std::string& trace, bool fails) {
+Coroutine inner(std::string& trace, bool fails) {
   trace += "b";
   co_await Pause();
   co_await Pause::until_readable(7);
@@ -17,23 +17,23 @@ Work inner(std::string& trace, bool fails) {
   trace += "c";
 }
 
-Work outer(std::string& trace, bool fails) {
+Coroutine outer(std::string& trace, bool fails) {
   trace += "a";
-  co_await Work();
+  co_await Coroutine();
   co_await inner(trace, fails);
   trace += "d";
   co_await Pause::yield();
   trace += "e";
 }
 
-Work hold(std::shared_ptr<int> held) {
+Coroutine hold(std::shared_ptr<int> held) {
   co_await Pause::yield();
   ++*held;
 }
 
-TEST_CASE("Work starts at once and stops at each pause, however deep") {
+TEST_CASE("Coroutine starts at once and stops at each pause, however deep") {
   std::string trace;
-  const Work work = outer(trace, false);
+  const Coroutine work = outer(trace, false);
   CHECK(trace == "ab");
   CHECK(work.pause().readable == 7);
   work.resume();
@@ -45,18 +45,18 @@ TEST_CASE("Work starts at once and stops at each pause, however deep") {
   CHECK(work.done());
 }
 
-TEST_CASE("Work hands up what inner work throws") {
+TEST_CASE("Coroutine hands up what inner work throws") {
   std::string trace;
-  const Work work = outer(trace, true);
+  const Coroutine work = outer(trace, true);
   work.resume();
   CHECK_THROWS_WITH(work.done(), "it failed");
   CHECK(trace == "ab");
 }
 
-TEST_CASE("Work that is dropped lets go of what it holds") {
+TEST_CASE("Coroutine that is dropped lets go of what it holds") {
   const auto held = std::make_shared<int>(0);
   {
-    const Work work = hold(held);
+    const Coroutine work = hold(held);
     CHECK(held.use_count() == 2);
   }
   CHECK(held.use_count() == 1);

@@ -145,7 +145,7 @@ spouts: [{id: in, className: ${class}, parallelism: ${ENV-TASKS}}]
 bolts: [{id: out, type: printer}]
 streams: [{from: in, to: out, grouping: {type: FIELDS, args: [user]}}, {from: in, to: nowhere}]
 )");
-  const ChildResult result = shell(folder, "TASKS=2 storm-run graph t.yaml --format mermaid --filter p");
+  const CapturedRun result = shell(folder, "TASKS=2 storm-run graph t.yaml --format mermaid --filter p");
   CHECK(result.status == 2);
   CHECK(result.out == R"x(flowchart LR
   n0(["in<br>Feed ×2"])
@@ -163,9 +163,9 @@ spouts: [{id: load, type: generator, options: {count: ${rows}}}]
 bolts: [{id: count, type: counter}]
 streams: [{from: load, to: count}]
 )");
-  CHECK(variations_of("t.yaml", folder.path(), {}, builtins()).empty());
-  CHECK_FALSE(variations_of("t.yaml", folder.path(), {"--filter", "p"}, builtins()).empty());
-  CHECK_FALSE(variations_of("t.yaml", folder.path(), {"--properties=p"}, builtins()).empty());
+  CHECK(variations_of("t.yaml", folder.path(), {}, builtins()).settings.empty());
+  CHECK_FALSE(variations_of("t.yaml", folder.path(), {"--filter", "p"}, builtins()).settings.empty());
+  CHECK_FALSE(variations_of("t.yaml", folder.path(), {"--properties=p"}, builtins()).settings.empty());
 }
 
 }  // namespace

@@ -14,8 +14,8 @@ namespace {
 struct Children {
   Children() { std::filesystem::copy("tests/cases/children", folder.path()); }
 
-  ChildResult expect_status(int status, const std::string& script) const {
-    ChildResult result = shell(folder, script);
+  CapturedRun expect_status(int status, const std::string& script) const {
+    CapturedRun result = shell(folder, script);
     CAPTURE(script, result.err);
     CHECK(result.status.value_or(-1) == status);
     return result;
@@ -38,7 +38,7 @@ TEST_CASE_METHOD(Children, "every tracked line arrives though the child is kille
   std::string lives;
   for (size_t life = 0; life < kKills; ++life) lives += fmt::format("{}e-6 ", dice.between(1, 10'000));
   folder.write("lives", lives);
-  const ChildResult result =
+  const CapturedRun result =
       expect_status(0, fmt::format("seq {} | storm-run shell.yaml --set read.options.reliable=true "
                                    "--set 'child.options.command=[python3, -S, child.py, killed]'",
                                    kLines));
@@ -62,7 +62,7 @@ TMPDIR=tmp storm-run shell.yaml --set \
 }
 
 TEST_CASE_METHOD(Children, "a stopped spout's child is deactivated, and nothing is left pending") {
-  const ChildResult result = expect_status(143, R"(
+  const CapturedRun result = expect_status(143, R"(
 mkfifo out
 storm-run shell-spout.yaml --set 'child.options.command=[python3, child.py, endless_spout]' >out &
 { read -r; kill -TERM $!; cat; } <out

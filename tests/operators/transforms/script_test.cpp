@@ -53,7 +53,7 @@ TEST_CASE("a script's tick sees the run's clock") {
 
 TEST_CASE("a script that emits much pauses at every full batch") {
   Task task("function finish() for i = 0, 999 do emit(i) end end");
-  const Work work = task.bolt->finish(task.out);
+  const Coroutine work = task.bolt->finish(task.out);
   int64_t next = 0;
   for (; !work.done(); work.resume(), next += Task::kBatchRows) {
     REQUIRE(task.out.stream().size() == Task::kBatchRows);
@@ -88,7 +88,7 @@ TEST_CASE("a call that waits for room after the run is told to end is not cut sh
   Task task("function finish() for i = 1, 20000 do emit(i) end end");
   task.clock.step = {};
   task.environment.stopping = true;
-  const Work work = task.bolt->finish(task.out);
+  const Coroutine work = task.bolt->finish(task.out);
   size_t rows = 0;
   for (; !work.done(); work.resume()) {
     rows += task.out.stream().take()->size;

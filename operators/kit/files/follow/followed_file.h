@@ -66,8 +66,8 @@ class FollowedFile {
   /// All that has been consumed of `chunks` has been emitted, which was so many more lines.
   void note_emitted(uint64_t lines);
 
-  /// Its lane in the Source, once it has one.
-  std::optional<size_t> lane;
+  /// Its split in the Source, once it has one.
+  std::optional<size_t> split;
   /// It has been rotated and its writer has gone on, so its last line will get no line end.
   bool abandoned = false;
 

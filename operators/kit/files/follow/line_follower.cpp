@@ -23,8 +23,8 @@ namespace {
 constexpr Duration kLookInterval = std::chrono::milliseconds(100);
 /// Very many files are looked at less often, so that looking takes one part in so many of the time.
 constexpr int kTimePerLook = 20;
-/// Windows remember the time of a lane, so one is given to another file only when it is long out of use.
-constexpr size_t kSpareLanes = 64;
+/// Windows remember the time of a split, so one is given to another file only when it is long out of use.
+constexpr size_t kSpareSplits = 64;
 
 /// Throws unless it is a file that can be followed, or is not there yet.
 void check_followable(const std::string& path, bool named, Context& context) {
@@ -67,8 +67,8 @@ class LineFollower final : public Spout {
     if (context.task_count() > 1) context.note("tasks", "with `follow`, one task reads all the files");
   }
 
-  Work run(Source& source, Output& out) override {
-    source.use_lanes();
+  Coroutine run(Source& source, Output& out) override {
+    source.use_splits();
     while (true) {
       if (context_.now() >= next_look_) look(source, out.stream());
       // The homes of the files that have more to read, whose successors wait for them.
@@ -101,22 +101,22 @@ class LineFollower final : public Spout {
     const FollowedFiles::List gone = files_.look(looked_at_);
     next_look_ = looked_at_ + std::max(kLookInterval, kTimePerLook * (context_.now() - looked_at_));
     for (const std::unique_ptr<FollowedFile>& file : gone) {
-      if (!file->lane) continue;
+      if (!file->split) continue;
       file->end();
       emit(*file, source, stream, LineSplitter::LastLine::Whole);
-      source.end_lane(*file->lane);
-      free_lanes_.push_back(*file->lane);
+      source.end_split(*file->split);
+      free_splits_.push_back(*file->split);
     }
     for (const std::unique_ptr<FollowedFile>& file : files_.all()) {
-      if (!file->lane) file->lane = take_lane(source);
+      if (!file->split) file->split = take_split(source);
     }
   }
 
-  size_t take_lane(Source& source) {
-    if (free_lanes_.size() <= kSpareLanes) return source.add_lane();
-    const size_t lane = free_lanes_.front();
-    free_lanes_.pop_front();
-    return lane;
+  size_t take_split(Source& source) {
+    if (free_splits_.size() <= kSpareSplits) return source.add_split();
+    const size_t split = free_splits_.front();
+    free_splits_.pop_front();
+    return split;
   }
 
   /// One chunk. False if there was none.
@@ -129,9 +129,9 @@ class LineFollower final : public Spout {
       emit(file, source, stream, LineSplitter::LastLine::Whole);
     warn_of_returns(file.chunks());
     if (file.mark().rotated) {
-      source.end_lane(*file.lane);
+      source.end_split(*file.split);
     } else {
-      source.note_quiet(*file.lane, looked_at_);
+      source.note_quiet(*file.split, looked_at_);
     }
     return false;
   }
@@ -143,7 +143,7 @@ class LineFollower final : public Spout {
   }
 
   void emit(FollowedFile& file, Source& source, Emitter& stream, LineSplitter::LastLine last) {
-    source.continue_lane(*file.lane, file.file().path, file.mark().lines + 1);
+    source.continue_split(*file.split, file.file().path, file.mark().lines + 1);
     const uint64_t before = source.taken();
     lines_.emit_whole_lines(file.chunks(), last, source, stream);
     file.note_emitted(source.taken() - before);
@@ -154,14 +154,14 @@ class LineFollower final : public Spout {
   InputTerms terms_;
   LineSplitter lines_;
   FollowedFiles files_;
-  std::deque<size_t> free_lanes_;
+  std::deque<size_t> free_splits_;
   Instant looked_at_{};
   Instant next_look_{};
 };
 
 class SpareTask final : public Spout {
  public:
-  Work run(Source& /*source*/, Output& /*out*/) override { return {}; }
+  Coroutine run(Source& /*source*/, Output& /*out*/) override { return {}; }
 };
 
 }  // namespace

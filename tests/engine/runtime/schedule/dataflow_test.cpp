@@ -178,7 +178,7 @@ TEST_CASE("fast bolts get whole batches") {
 
 TEST_CASE("a dry run spares a sink that does not say where its rows go") {
   struct Sender final : Bolt {
-    Work process(Rows /*rows*/, Output& /*out*/) override { throw RunError("sent"); }
+    Coroutine process(Rows /*rows*/, Output& /*out*/) override { throw RunError("sent"); }
   };
   Registry registry = builtins();
   registry.add(OperatorSpec{.name = "sender", .plan = [](const Planning&) {
@@ -200,7 +200,7 @@ streams: [{from: load, to: send}])");
 
 TEST_CASE("running out of memory names the component and a remedy") {
   struct Greedy final : Bolt {
-    Work process(Rows /*rows*/, Output& /*out*/) override { throw std::bad_alloc(); }
+    Coroutine process(Rows /*rows*/, Output& /*out*/) override { throw std::bad_alloc(); }
   };
   Registry registry = builtins();
   registry.add(OperatorSpec{.name = "greedy", .plan = [](const Planning&) {

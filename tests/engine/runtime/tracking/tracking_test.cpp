@@ -14,7 +14,7 @@ class Flaky final : public Bolt {
  public:
   explicit Flaky(Context& context) : tracker_(context.for_child().tracker()), dice_(context.task_index()) {}
 
-  Work process(Rows rows, Output& out) override {
+  Coroutine process(Rows rows, Output& out) override {
     for (size_t row = 0; row < rows.size(); ++row) {
       const std::array trees = {rows.origin(row), rows.origin(dice_.below(rows.size()))};
       tracker_.hold(trees[0]);

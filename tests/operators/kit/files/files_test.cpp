@@ -84,7 +84,7 @@ TEST_CASE("a file that is no text is refused as what it is") {
        {std::pair("storm-run lines.yaml data --on-error skip --encoding latin1", 1),
         {"(head -c 2 data; tail -c +3 data) | storm-run cells.yaml", 1},
         {"storm-run data lines.yaml", 2}}) {
-    const ChildResult result = shell(folder, command);
+    const CapturedRun result = shell(folder, command);
     CHECK(result.status == status);
     CHECK(result.out.empty());
     check_holds(result.err, name);
@@ -102,7 +102,7 @@ TEST_CASE("data that is given as the topology is answered with the command that 
   folder.write("it's $HOME.jsonl", "{\"name\": \"a\"}\n{\"name\": \"b\"}\n");
   folder.write("more", "c\n");
   folder.write("lines.yaml", copy_lines());
-  const ChildResult refused = shell(folder, "storm-run it*.jsonl lines.yaml more");
+  const CapturedRun refused = shell(folder, "storm-run it*.jsonl lines.yaml more");
   CHECK(refused.status == 2);
   check_holds(refused.err, "is a data file, not a topology");
   const size_t begin = refused.err.find('`') + 1;

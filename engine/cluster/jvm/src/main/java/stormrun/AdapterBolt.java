@@ -13,16 +13,16 @@ import org.apache.storm.topology.base.BaseRichBolt;
 import org.apache.storm.tuple.Tuple;
 import org.apache.storm.utils.TupleUtils;
 
-/** Hands tuples to its host, and emits, acks and fails as that says. */
-final class HostBolt extends BaseRichBolt {
+/** Hands tuples to its process, and emits, acks and fails as that says. */
+final class AdapterBolt extends BaseRichBolt {
   private static final long serialVersionUID = 1;
   private static final String LOCK = "storm-run.lock";
 
-  private final Site site;
+  private final ComponentConfig component;
   /** How long a tuple goes at most before it is taken, and then between renewals of its timeout. */
   private final int patienceSeconds;
   private transient OutputCollector collector;
-  private transient Host host;
+  private transient TaskProcess process;
   /** The tasks of an executor share parts of their collectors. It guards `held` too. */
   private transient Object lock;
   private transient Map<Long, Tuple> held;
@@ -30,14 +30,14 @@ final class HostBolt extends BaseRichBolt {
   private transient long taken;
   private transient volatile long restedAt;
 
-  HostBolt(Site site, int timeoutSeconds) {
-    this.site = site;
+  AdapterBolt(ComponentConfig component, int timeoutSeconds) {
+    this.component = component;
     patienceSeconds = timeoutSeconds / 4;
   }
 
   @Override
   public void declareOutputFields(OutputFieldsDeclarer declarer) {
-    site.declare(declarer);
+    component.declare(declarer);
   }
 
   @Override
@@ -52,13 +52,13 @@ final class HostBolt extends BaseRichBolt {
     collector = output;
     held = new HashMap<>();
     rests = new Semaphore(0);
-    host = new Host(site, context, collector);
-    host.start(this::obey);
+    process = new TaskProcess(component, context, collector);
+    process.start(this::obey);
   }
 
   @Override
   public void execute(Tuple tuple) {
-    if (host.isOver()) return;
+    if (process.isOver()) return;
     synchronized (lock) {
       if (TupleUtils.isTick(tuple)) {
         // Waiting in a queue is no reason for a replay.
@@ -67,12 +67,12 @@ final class HostBolt extends BaseRichBolt {
       }
       held.put(++taken, tuple);
     }
-    host.send(new Frame.Builder().count(taken).bytes(tuple.getBinary(1)).as(Frame.Kind.TUPLE));
+    process.send(new Frame.Builder().count(taken).bytes(tuple.getBinary(1)).as(Frame.Kind.TUPLE));
     awaitRest(
         Math.min(tuple.getLong(0), System.currentTimeMillis()) + TimeUnit.SECONDS.toMillis(patienceSeconds));
   }
 
-  /** Storm's capacity is the time spent in `execute`, so that lasts while the host works. */
+  /** Storm's capacity is the time spent in `execute`, so that lasts while the process works. */
   private void awaitRest(long deadline) {
     try {
       while (restedAt < taken
@@ -89,7 +89,7 @@ final class HostBolt extends BaseRichBolt {
       switch (frame.kind()) {
         case EMIT -> {
           Emission emission = Emission.of(frame);
-          collector.emitDirect(host.taskOf(emission), emission.stream(),
+          collector.emitDirect(process.taskOf(emission), emission.stream(),
               Arrays.stream(emission.anchors()).mapToObj(held::get).toList(), emission.values());
         }
         case ACK -> collector.ack(held.remove(frame.takeCount()));
@@ -98,13 +98,13 @@ final class HostBolt extends BaseRichBolt {
           restedAt = frame.takeCount();
           rests.release();
         }
-        default -> throw new IllegalArgumentException("a host has sent " + frame.kind());
+        default -> throw new IllegalArgumentException("a process has sent " + frame.kind());
       }
     }
   }
 
   @Override
   public void cleanup() {
-    host.close();
+    process.close();
   }
 }

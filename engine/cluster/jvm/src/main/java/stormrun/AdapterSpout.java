@@ -8,30 +8,33 @@ import org.apache.storm.task.TopologyContext;
 import org.apache.storm.topology.OutputFieldsDeclarer;
 import org.apache.storm.topology.base.BaseRichSpout;
 
-/** Emits what its host gives it. The host stands still while too much is unacked, which bounds the queue. */
-final class HostSpout extends BaseRichSpout {
+/**
+ * Emits what its process gives it. The process stands still while too much is unacked, which bounds the
+ * queue.
+ */
+final class AdapterSpout extends BaseRichSpout {
   private static final long serialVersionUID = 1;
 
-  private final Site site;
+  private final ComponentConfig component;
   private transient Queue<Emission> ready;
   private transient SpoutOutputCollector collector;
-  private transient Host host;
+  private transient TaskProcess process;
 
-  HostSpout(Site site) {
-    this.site = site;
+  AdapterSpout(ComponentConfig component) {
+    this.component = component;
   }
 
   @Override
   public void declareOutputFields(OutputFieldsDeclarer declarer) {
-    site.declare(declarer);
+    component.declare(declarer);
   }
 
   @Override
   public void open(Map<String, Object> config, TopologyContext context, SpoutOutputCollector output) {
     collector = output;
     ready = new ConcurrentLinkedQueue<>();
-    host = new Host(site, context, collector::reportError);
-    host.start(frame -> ready.add(Emission.of(frame)));
+    process = new TaskProcess(component, context, collector::reportError);
+    process.start(frame -> ready.add(Emission.of(frame)));
   }
 
   @Override
@@ -39,21 +42,21 @@ final class HostSpout extends BaseRichSpout {
     Emission next = ready.poll();
     if (next == null) return;
     Long message = next.message() == 0 ? null : next.message();
-    collector.emitDirect(host.taskOf(next), next.stream(), next.values(), message);
+    collector.emitDirect(process.taskOf(next), next.stream(), next.values(), message);
   }
 
   @Override
   public void ack(Object message) {
-    host.send(new Frame.Builder().count((Long) message).as(Frame.Kind.ACKED));
+    process.send(new Frame.Builder().count((Long) message).as(Frame.Kind.ACKED));
   }
 
   @Override
   public void fail(Object message) {
-    host.send(new Frame.Builder().count((Long) message).as(Frame.Kind.FAILED));
+    process.send(new Frame.Builder().count((Long) message).as(Frame.Kind.FAILED));
   }
 
   @Override
   public void close() {
-    host.close();
+    process.close();
   }
 }

@@ -5,7 +5,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Names what a topology leaves in Nimbus's blob store: a worker's reports, numbered from 0, and tasks'
+ * Names what a topology leaves in Nimbus's blob store: a worker's deliveries, numbered from 0, and tasks'
  * claims.
  */
 record BlobKey(String topologyId, String sender, long number) {
@@ -24,7 +24,7 @@ record BlobKey(String topologyId, String sender, long number) {
     return Optional.of(new BlobKey(parts.group(1), parts.group(2), Long.parseLong(parts.group(3))));
   }
 
-  boolean isReport() {
+  boolean isDelivery() {
     return !sender.equals(CLAIMS);
   }
 

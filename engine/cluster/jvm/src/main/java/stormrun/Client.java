@@ -23,11 +23,11 @@ import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.Utils;
 
 /**
- * The JVM behind `storm-run submit`: {@code Attend HOST PORT wait|leave}, with an empty host and port for
- * those in storm.yaml. It writes frames to stdout. With `wait` it passes on the workers' reports until its
+ * The JVM behind `storm-run submit`: {@code Client HOST PORT wait|leave}, with an empty host and port for
+ * those in storm.yaml. It writes frames to stdout. With `wait` it passes on the workers' deliveries until its
  * stdin ends, and then removes the topology.
  */
-public final class Attend {
+public final class Client {
   private static final int CONTACT_MILLIS = 5000;
   private static final int POLL_MILLIS = 50;
   private static final long OUTAGE_NANOS = TimeUnit.MINUTES.toNanos(2);
@@ -52,7 +52,7 @@ public final class Attend {
   private final Semaphore answers = new Semaphore(0);
   private volatile boolean dismissed;
 
-  private Attend(String host, String port) {
+  private Client(String host, String port) {
     if (!host.isEmpty()) {
       address.put(Config.NIMBUS_SEEDS, List.of(host));
       address.put(Config.NIMBUS_THRIFT_PORT, Integer.parseInt(port));
@@ -67,7 +67,7 @@ public final class Attend {
     System.setOut(System.err);
     System.setProperty("log4j.configurationFile", "classpath:stormrun/silent-log.xml");
     try {
-      new Attend(arguments[0], arguments[1]).run(arguments[2].equals("wait"));
+      new Client(arguments[0], arguments[1]).run(arguments[2].equals("wait"));
     } catch (TException | InterruptedException | RuntimeException error) {
       tell(Frame.ofText(Frame.Kind.FAILURE, explain(error)).encoded());
     }
@@ -213,9 +213,9 @@ public final class Attend {
     }
   }
 
-  private boolean havePrinted(byte[] reports) {
+  private boolean havePrinted(byte[] deliveries) {
     if (dismissed) return false;
-    tell(reports);
+    tell(deliveries);
     tell(new Frame.Builder().as(Frame.Kind.STORED).encoded());
     answers.acquireUninterruptibly();
     return !dismissed;

@@ -6,7 +6,7 @@ import java.util.function.Predicate;
 import org.apache.storm.thrift.TApplicationException;
 import org.apache.storm.thrift.TException;
 
-/** Takes the reports of a topology's workers from Nimbus: each once, and those of one worker in order. */
+/** Takes the deliveries of a topology's workers from Nimbus: each once, and those of one worker in order. */
 final class Collector {
   private final Nimbus nimbus;
   private final String topologyId;
@@ -20,7 +20,7 @@ final class Collector {
   /** The printer says whether it has printed them. Only then does their deletion tell the worker so. */
   void collect(Predicate<byte[]> printer) throws TException {
     for (BlobKey key : nimbus.keys()) {
-      if (!key.isReport() || !key.topologyId().equals(topologyId)) continue;
+      if (!key.isDelivery() || !key.topologyId().equals(topologyId)) continue;
       long next = nextBySender.getOrDefault(key.sender(), 0L);
       try {
         if (key.number() == next && printer.test(nimbus.read(key))) nextBySender.put(key.sender(), ++next);

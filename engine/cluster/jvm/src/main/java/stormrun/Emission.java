@@ -12,17 +12,17 @@ import org.apache.storm.tuple.Values;
  * @param message of a spout: the number by which it is acked, or 0
  * @param anchors of a bolt: the numbers of tuples that it holds
  */
-record Emission(int station, String stream, long message, long[] anchors, byte[] payload) {
+record Emission(int task, String stream, long message, long[] anchors, byte[] payload) {
   /** Of every stream. */
   static final Fields FIELDS = new Fields("sent", "batch");
 
   static Emission of(Frame frame) {
-    int station = (int) frame.takeCount();
+    int task = (int) frame.takeCount();
     String stream = new String(frame.takeBytes(), UTF_8);
     long message = frame.takeCount();
     long[] anchors = new long[(int) frame.takeCount()];
     for (int i = 0; i < anchors.length; i++) anchors[i] = frame.takeCount();
-    return new Emission(station, stream, message, anchors, frame.takeBytes());
+    return new Emission(task, stream, message, anchors, frame.takeBytes());
   }
 
   List<Object> values() {

@@ -9,7 +9,7 @@ import java.nio.ByteBuffer;
 
 /** One message to or from storm-run, as engine/cluster/frames.h has it. */
 record Frame(Kind kind, ByteBuffer body) {
-  enum Kind { START, TUPLE, ACKED, FAILED, STORED, EMIT, ACK, FAIL, RESTED, REPORT, LOG, FAILURE }
+  enum Kind { START, TUPLE, ACKED, FAILED, STORED, EMIT, ACK, FAIL, RESTED, DELIVERY, LOG, FAILURE }
 
   private static final Kind[] KINDS = Kind.values();
 

@@ -96,7 +96,7 @@ final class Mailbox {
       try {
         return request.make();
       } catch (TException | RuntimeException error) {
-        LOG.warn("cannot leave a report with Nimbus, and will try again: {}", error.toString());
+        LOG.warn("cannot leave a delivery with Nimbus, and will try again: {}", error.toString());
         Thread.sleep(RETRY_MILLIS);
       }
     }

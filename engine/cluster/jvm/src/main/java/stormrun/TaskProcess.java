@@ -18,25 +18,27 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The storm-run process that does the work of one of Storm's tasks. */
-final class Host {
-  private static final Logger LOG = LoggerFactory.getLogger(Host.class);
+final class TaskProcess {
+  private static final Logger LOG = LoggerFactory.getLogger(TaskProcess.class);
 
-  private final Site site;
+  private final ComponentConfig component;
   private final TopologyContext context;
   private final IErrorReporter errors;
   private final Mailbox mailbox;
-  private final List<Integer> taskOfStation;
+  private final List<Integer> taskIds;
   private Process process;
   private OutputStream input = OutputStream.nullOutputStream();
   private volatile boolean over;
 
-  Host(Site site, TopologyContext context, IErrorReporter errors) {
-    this.site = site;
+  TaskProcess(ComponentConfig component, TopologyContext context, IErrorReporter errors) {
+    this.component = component;
     this.context = context;
     this.errors = errors;
     mailbox = Mailbox.of(context.getStormId());
-    taskOfStation =
-        site.components().stream().flatMap(id -> context.getComponentTasks(id).stream().sorted()).toList();
+    taskIds = component.components()
+                  .stream()
+                  .flatMap(id -> context.getComponentTasks(id).stream().sorted())
+                  .toList();
   }
 
   /** The process ends with the calling thread at the latest. Its frames about tuples go to the listener. */
@@ -56,11 +58,11 @@ final class Host {
   }
 
   private Frame greeting(boolean restarted) throws IOException {
-    Frame.Builder start = new Frame.Builder().count(taskOfStation.indexOf(context.getThisTaskId()));
-    start.flag(restarted).flag(site.awaited()).count(site.submitted());
+    Frame.Builder start = new Frame.Builder().count(taskIds.indexOf(context.getThisTaskId()));
+    start.flag(restarted).flag(component.awaited()).count(component.submitted());
     start.bytes((Utils.hostname() + ":" + context.getThisWorkerPort()).getBytes(UTF_8));
-    for (int station = 0; station < taskOfStation.size(); station++) {
-      if (context.getThisWorkerTasks().contains(taskOfStation.get(station))) start.count(station);
+    for (int task = 0; task < taskIds.size(); task++) {
+      if (context.getThisWorkerTasks().contains(taskIds.get(task))) start.count(task);
     }
     return start.as(Frame.Kind.START);
   }
@@ -74,7 +76,7 @@ final class Host {
     try {
       loader.toFile().setExecutable(true);
       return new ProcessBuilder(loader.toString(), "--library-path", resources.toString(),
-          resources.resolve("storm-run").toString(), "host-station", resources.resolve("job").toString())
+          resources.resolve("storm-run").toString(), "storm-task", resources.resolve("job").toString())
           .redirectError(ProcessBuilder.Redirect.INHERIT)
           .start();
     } finally {
@@ -89,7 +91,7 @@ final class Host {
         Frame frame = Frame.read(output);
         switch (frame.kind()) {
           case LOG -> LOG.info("{}", frame.asText().stripTrailing());
-          case REPORT -> mailbox.post(frame, () -> send(new Frame.Builder().as(Frame.Kind.STORED)));
+          case DELIVERY -> mailbox.post(frame, () -> send(new Frame.Builder().as(Frame.Kind.STORED)));
           case FAILURE -> failRun(frame.asText());
           default -> listener.accept(frame);
         }
@@ -108,7 +110,7 @@ final class Host {
     over = true;
     LOG.error("{}", cause);
     errors.reportError(new IllegalStateException(cause));
-    if (site.awaited()) {
+    if (component.awaited()) {
       mailbox.post(Frame.ofText(Frame.Kind.FAILURE, cause), () -> {});
     } else {
       mailbox.deactivate((String) context.getConf().get(Config.TOPOLOGY_NAME));
@@ -120,7 +122,7 @@ final class Host {
   }
 
   int taskOf(Emission emission) {
-    return taskOfStation.get(emission.station());
+    return taskIds.get(emission.task());
   }
 
   synchronized void send(Frame frame) {
