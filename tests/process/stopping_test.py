@@ -38,6 +38,17 @@ class SlowBoltTest(ProcessTest):
                 self.assertEqual(numbers, list(range(len(numbers))))
                 self.assertLess(len(numbers), 2000)
 
+    def test_behind_a_filter_that_has_dropped_all_so_far(self) -> None:
+        pick = node("pick", "filter", options={"where": "line >= 50000"})
+        self.assertLess(
+            len(self.interrupt(chain(READERS["lines"], pick, SLOW | {"cost": "1ms"}, PRINT))), 8000
+        )
+
+    def test_results_that_are_in_a_checkpoint_are_left_to_the_next_run(self) -> None:
+        keys = node("keys", "map", options={"keep": ["line"]})
+        topology = chain(READERS["lines"], node("count", "counter"), keys, SLOW, PRINT)
+        self.assertLess(len(self.interrupt(topology, "--state=state")), 2000)
+
     def test_checkpoints_keep_coming(self) -> None:
         self.start(chain(READERS["lines"], SLOW, PRINT), "--state=state", "--checkpoint-interval=100ms")
         wait_until(lambda: any(int(file.name[-12:]) > 3 for file in self.folder.glob("state/checkpoint-*")))

@@ -16,6 +16,10 @@ constexpr double kBatchesPerQueue = 4;
 constexpr double kGuessedSeconds = 0.1;
 constexpr double kGuessedFanout = 64;
 
+/// A bolt that drops most tuples may come to pass them all. In case it does, its queue is as short as it
+/// would then be, but no shorter than this, which would slow the dropping.
+constexpr double kLeastWaryQueue = 800;
+
 /// The sums cover about this much of each task's past, whichever is less.
 constexpr double kRememberedSeconds = 1;
 constexpr double kRememberedTuples = 1 << 17;
@@ -53,7 +57,8 @@ Pacing::Pacing(const Plan& plan, bool measures)
     for (const size_t output : component.outputs) {
       const size_t receiver = plan.edges[output].to;
       if (std::ranges::count(pace.receivers, receiver, &Receiver::component) == 0)
-        pace.receivers.push_back({receiver, kGuessedFanout * pace.tuples});
+        pace.receivers.push_back({receiver, kGuessedFanout * pace.tuples,
+                                  component.passes_origins() && plan.edges[output].stream == 0});
     }
   }
 }
@@ -116,8 +121,12 @@ void Pacing::review_bolt(Pace& pace) {
   const double all_seconds = std::accumulate(pace.seconds_by_task.begin(), pace.seconds_by_task.end(), 0.0);
   const double busiest = std::max(all_seconds / executors, std::ranges::max(pace.seconds_by_task));
   double behind = 0;
-  for (const Receiver& receiver : pace.receivers)
-    behind = std::max(behind, receiver.tuples * paces_[receiver.component].drain_seconds);
+  const double most_wary_seconds = kQueueSeconds / static_cast<double>(depth_) / kLeastWaryQueue / tasks;
+  for (const Receiver& receiver : pace.receivers) {
+    const double each = paces_[receiver.component].drain_seconds;
+    const double if_all_passed = receiver.may_get_all ? pace.tuples * std::min(each, most_wary_seconds) : 0;
+    behind = std::max({behind, receiver.tuples * each, if_all_passed});
+  }
 
   pace.drain_seconds = std::max(busiest, behind) / pace.tuples;
   pace.queue_tuples =

@@ -32,6 +32,7 @@ class Pacing {
   struct Receiver {
     size_t component;
     double tuples;
+    bool may_get_all;
   };
 
   struct Pace {

@@ -86,7 +86,7 @@ class BoltTask final : public Task {
     if (message.marker) {
       last_marker_at_ = std::max(last_marker_at_, message.sent);
       if (frontier_.note(message) && ended_inputs_.insert(message.input).second)
-        co_await bolt_->input_ended(message.input, out_);
+        co_await flood_watch_.watch(bolt_->input_ended(message.input, out_));
       co_return;
     }
     const Rows rows(message.rows, message.input, message.sent, message.sender);

@@ -7,22 +7,23 @@
 
 namespace storm {
 
-/// Gives up on a bolt that goes on closing window after window once the run has been interrupted.
+/// Gives up on a bolt that goes on emitting what it held once the run has been interrupted: any rows if the
+/// next run has them in a checkpoint, and else window after window, of which one far-off time closes
+/// millions.
 ///
-/// One far-off time can close millions. To skip them would let the bolts downstream take a part of a window
-/// for the whole, so the run fails instead.
+/// To skip them would let the bolts downstream take a part for the whole, so the run fails instead.
 class FloodWatch {
  public:
   explicit FloodWatch(const Context& context) : context_(context) {}
 
-  /// Does the bolt's work of closing windows.
-  Coroutine watch(Coroutine closing);
-  /// For the rows of a windowed stream. Throws a RunError if they begin a window too many.
-  void check(const Rows& rows);
+  /// Does work in which the bolt emits what it held.
+  Coroutine watch(Coroutine emitting);
+  /// For all rows that the task sends. Throws a RunError if they are too many.
+  void check(const Rows& rows, bool windowed);
 
  private:
   const Context& context_;
-  bool closing_ = false;
+  bool watching_ = false;
   std::optional<Instant> patient_until_;
   std::optional<int64_t> last_end_;
 };

@@ -120,7 +120,7 @@ void Task::send_emitted(size_t stream, std::optional<TaskId> receiver) {
 }
 
 void Task::send(size_t stream, const Slice& rows, std::optional<TaskId> receiver) {
-  if (component_.streams()[stream].schema.windowed) flood_watch_.check(Rows(rows, 0));
+  flood_watch_.check(Rows(rows, 0), component_.streams()[stream].schema.windowed);
   stats_.emitted += rows.size;
   if (component_.is_spout()) charged_ += cost_ * static_cast<int64_t>(rows.size);
   const size_t first = outbox_->size();
