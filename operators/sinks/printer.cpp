@@ -26,7 +26,8 @@ std::optional<Format> format_of_file(const Planning& planning, std::filesystem::
                                                          {".ndjson", Format::Json}, {".csv", Format::Csv},
                                                          {".tsv", Format::Tsv},     {".tab", Format::Tsv}};
   static const std::set<std::string> kBinary = {".parquet", ".avro", ".xlsx", ".xls", ".ods"};
-  static const std::set<std::string> kArchives = {".zip", ".bz2", ".xz", ".lz4"};
+  static const std::set<std::string> kArchives = {".zip", ".bz2",  ".xz",  ".lz4", ".7z",
+                                                  ".br",  ".gzip", ".tar", ".tgz", ".zstd"};
   const auto extension = [&] { return ascii_lower(path.extension().string()); };
   if (extension() == ".gz" || extension() == ".zst") path.replace_extension();
   if (kBinary.contains(extension())) {

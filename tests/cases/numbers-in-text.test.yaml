@@ -92,6 +92,29 @@ cases:
     stdin: "k,v\na,soon\n"
     status: 1
     stderr: ["stdin:2", spells no number]
+  - name: nor has a word for null, with a field that spells one
+    args: [--set, use.type=filter, --set, "use.options={where: k > v}"]
+    stdin: "k,v\nNULL,5\n"
+    status: 1
+    stderr: spells no number
+  - name: but text in quotes is ordered with any text
+    args: [--set, use.type=filter, --set, 'use.options={where: v >= "2026"}']
+    stdin: "k,v\na,2026-03-02\nb,2025-01-01\nc,\n"
+    expect: "a\t2026-03-02\n"
+  - name: typed text stays text through a method
+    args: [--set, use.type=filter, --set, 'use.options={where: "v:sub(1, (3)):lower() > k"}', --set, "read.options.types={v: text}"]
+    stdin: "k,v\n50,9\n50,100\n"
+    expect: "50\t9\n"
+  - name: and so does a token
+    topology: |
+      spouts: [{id: read, type: line-reader}]
+      bolts:
+        - {id: split, type: normalizer}
+        - {id: shout, type: map, options: {set: {word: "word:upper()"}}}
+        - {id: last, type: aggregate, options: {compute: {word: max(word)}}}
+      streams: [{from: read, to: split}, {from: split, to: shout}, {from: shout, to: last}]
+    stdin: a 10 b
+    expect: "B\n"
   - name: typed text is no number
     args: [--set, use.type=filter, --set, "use.options={where: v == 5}", --set, "read.options.types={v: text}"]
     stdin: "k,v\na,5\n"

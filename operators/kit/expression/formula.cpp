@@ -49,6 +49,7 @@ class Binder {
                          fmt::format("this uses more than the limit of {} fields", kMostParameters));
     }
     for (const Comparison& comparison : find_comparisons(tokens_)) bind_comparison(comparison);
+    if (is_made_of_typed_text(0, tokens_.size())) formula_.type = FieldType::Text;
     formula_.chunk = chunk();
     return formula_;
   }
@@ -117,12 +118,28 @@ class Binder {
     fields_at_[{first, last + 1}] = &field;
   }
 
+  /// Whether the tokens are a field of typed text and one or more methods that make other text of it.
+  bool is_made_of_typed_text(size_t first, size_t end) const {
+    const auto field = fields_at_.lower_bound({first, first});
+    if (field == fields_at_.end() || field->first.first != first || !holds_typed_text(field->second->type))
+      return false;
+    size_t at = field->first.second;
+    while (at < end && tokens_[at].text == ":" && tokens_[at + 2].text == "(" &&
+           tokens_[at + 1].is_one_of({"lower", "upper", "sub", "gsub", "match", "rep", "reverse"})) {
+      at += 3;
+      for (size_t open = 1; open > 0 && at < end; ++at)
+        open = open + (tokens_[at].text == "(" ? 1 : 0) - (tokens_[at].text == ")" ? 1 : 0);
+    }
+    return at == end && at > field->first.second;
+  }
+
   Known known_of(size_t first, size_t end) const {
     if (const auto field = fields_at_.find({first, end}); field != fields_at_.end()) {
       const FieldType type = field->second->type;
       if (holds_text(type)) return holds_typed_text(type) ? Known::TypedText : Known::UntypedText;
       return holds_numbers(type) ? Known::Number : Known::Nothing;
     }
+    if (is_made_of_typed_text(first, end)) return Known::TypedText;
     const Token token = tokens_[first];
     if (end == first + 1 && token.type == Type::String) {
       const std::string text = value_of_string(token.text);
@@ -160,7 +177,9 @@ class Binder {
     pieces_[sign] = ", ";
     // The brackets keep a call that gives no value from leaving an argument out.
     pieces_[sign + 1].insert(0, "(");
-    pieces_[end - 1] += "))";
+    const bool has_literal = (sign == first + 1 && tokens_[first].type == Type::String) ||
+                             (end == sign + 2 && tokens_[end - 1].type == Type::String);
+    pieces_[end - 1] += has_literal ? "), true)" : "))";
   }
 
   void warn_of_typed_text(size_t at) {

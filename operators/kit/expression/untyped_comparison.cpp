@@ -30,8 +30,8 @@ int equals(lua_State* lua) {
   return lua_compare(lua, 1, 2, LUA_OPEQ);
 }
 
-/// `how` is LUA_OPLT or LUA_OPLE.
-int precedes(lua_State* lua, int first, int second, int how) {
+/// `how` is LUA_OPLT or LUA_OPLE. With `text_is_meant`, a word for null is a word like any other.
+int precedes(lua_State* lua, int first, int second, int how, bool text_is_meant = false) {
   if (lua_type(lua, first) != LUA_TSTRING && lua_type(lua, second) != LUA_TSTRING)
     return lua_compare(lua, first, second, how);
   const Operand left(lua, first);
@@ -42,7 +42,7 @@ int precedes(lua_State* lua, int first, int second, int how) {
   }
   const Operand& number = left.has_number() || left.type == LUA_TNUMBER ? left : right;
   const Operand& other = &number == &left ? right : left;
-  const bool null_among_numbers = number.has_number() && other.is_word_for_null();
+  const bool null_among_numbers = !text_is_meant && number.has_number() && other.is_word_for_null();
   if (other.type == LUA_TSTRING && (number.type == LUA_TNUMBER || null_among_numbers))
     return luaL_error(lua, "attempt to compare text that spells no number with a number");
   return lua_compare(lua, first, second, how);
@@ -56,7 +56,7 @@ int test_equality(lua_State* lua) {
 
 template <int kFirst, int kHow>
 int test_order(lua_State* lua) {
-  lua_pushboolean(lua, precedes(lua, kFirst, 3 - kFirst, kHow));
+  lua_pushboolean(lua, precedes(lua, kFirst, 3 - kFirst, kHow, lua_toboolean(lua, 3) != 0));
   return 1;
 }
 

@@ -13,6 +13,7 @@ struct UntypedComparison {
   std::string_view sign;
   /// What the code calls it.
   std::string_view name;
+  /// Takes both sides, and then true if one is written in quotes.
   lua_CFunction function;
 };
 
