@@ -107,10 +107,9 @@ class RunMonitor {
     for (const ComponentStats& component : driver_.stats().components) {
       const uint64_t queued = component.total().queued;
       if (queued == 0) continue;
-      environment_.say(
-          Severity::Note, component.id, "drain",
-          fmt::format("still draining {}; a smaller topology.executor.receive.buffer.size would end sooner",
-                      count_of(queued, "queued tuple")));
+      environment_.say(Severity::Note, component.id, "drain",
+                       fmt::format("still draining {}, and whatever the bolts before it hold",
+                                   count_of(queued, "queued tuple")));
     }
   }
 

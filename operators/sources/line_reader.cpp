@@ -51,7 +51,7 @@ SpoutPlan plan_line_reader(const Planning& planning) {
 
 OperatorSpec line_reader_operator() {
   return {.name = "line-reader",
-          .summary = "Emits each line of its files or of stdin, without its LF or CRLF.",
+          .summary = "Emits each line of its files or of stdin, without its line end.",
           .options = {paths_option(),
                       {.name = "field",
                        .help = "The name of the field that holds the line.",

@@ -179,3 +179,11 @@ cases:
     args: [--set, 'read.options.decimal=","']
     stdin: "k;x\na;1.234\nb;1,234\n"
     expect: "a\t1234.0\nb\t1.234\n"
+  - name: one short line does not excuse the rows between two stray quotes
+    topology: |
+      spouts: [{id: read, type: csv-reader, options: {fields: [k, v]}}]
+      bolts: [{id: print, type: printer}]
+      streams: [{from: read, to: print}]
+    stdin: "k\tv\n\"Rain\t1\na\t1\nb\t1\nc\t1\nd\t1\ne\t1\nf\t1\ng\t1\nshort\nnail 5\"\t1\n"
+    status: 1
+    stderr: "`quote: none`"

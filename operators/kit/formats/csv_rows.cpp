@@ -32,20 +32,22 @@ BadRecord bad_quotes(Found fault, std::string_view row, Origin origin, const Csv
                                       kIfQuotesAreText)};
 }
 
-/// Whether each line of the row that is not blank would be a row by itself, if the quotes that hold its line
-/// ends were plain text.
+/// Whether nine in ten of the lines of the row that are not blank would be rows by themselves, if the quotes
+/// that hold its line ends were plain text.
 bool spans_whole_rows(std::span<const CsvCell> cells, const CsvLayout& layout) {
   // Of the line so far: its cells, and how many there are up to the last that is not blank.
   size_t count = 0;
   size_t filled = 0;
-  bool whole = true;
+  size_t lines = 0;
+  size_t whole_lines = 0;
   bool spans = false;
   const auto add_cell = [&](bool blank) {
     ++count;
     if (!blank) filled = count;
   };
   const auto end_line = [&] {
-    whole = whole && (filled == 0 || (count >= layout.named_cells && filled <= layout.width));
+    lines += filled > 0 ? 1 : 0;
+    whole_lines += filled > 0 && count >= layout.named_cells && filled <= layout.width ? 1 : 0;
     count = filled = 0;
   };
   for (const CsvCell& cell : cells) {
@@ -57,7 +59,7 @@ bool spans_whole_rows(std::span<const CsvCell> cells, const CsvLayout& layout) {
     // Its first and its last piece each have a quote.
     bool blank = false;
     bool in_comment = false;
-    for (size_t i = 0; whole && i < cell.text.size(); ++i) {
+    for (size_t i = 0; i < cell.text.size(); ++i) {
       const char c = cell.text[i];
       const bool ends_line = c == '\r' || c == '\n';
       if (!ends_line && c != layout.dialect.delimiter) {
@@ -73,7 +75,7 @@ bool spans_whole_rows(std::span<const CsvCell> cells, const CsvLayout& layout) {
     add_cell(false);
   }
   end_line();
-  return spans && whole;
+  return spans && 10 * whole_lines >= 9 * lines;
 }
 
 [[noreturn]] void refuse_spanned_rows(const std::string& place, size_t lines) {
