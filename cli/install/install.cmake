@@ -5,7 +5,7 @@ set(shared ${CMAKE_INSTALL_DATADIR}/storm-run)
 
 install(TARGETS storm-run)
 # Laid out as in the repository, so that the manual's commands and the links between its pages hold.
-install(FILES README.md DESTINATION ${shared})
+install(FILES README.md CHANGELOG.md DESTINATION ${shared})
 install(DIRECTORY docs topologies DESTINATION ${shared} USE_SOURCE_PERMISSIONS
   DIRECTORY_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE
   PATTERN ".*" EXCLUDE PATTERN __pycache__ EXCLUDE)
