@@ -1,4 +1,6 @@
-"""Reads the fenced blocks of the manual. docs/testing.md describes the comments that may precede them.
+"""Reads the fenced blocks of the manual.
+
+docs/contributing/testing.md describes the comments that may precede them.
 
 As a program, it prints the commands of one page that have one need: blocks.py README.md clone
 """
@@ -13,7 +15,7 @@ from typing import Any
 import yaml  # type: ignore[import-untyped]
 
 ROOT = Path(__file__).resolve().parents[2]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 BLOCK = re.compile(
     r"^(?: *<!--(?P<note>(?:(?!-->).)*)-->\n+)?(?P<indent> *)(?P<fence>```+|~~~+)(?P<language>[^\n]*)\n"

@@ -1,4 +1,4 @@
-"""Runs every fenced block of README.md and docs/*.md, and checks their links and inline commands."""
+"""Runs every fenced block of README.md and docs/, and checks their links and inline commands."""
 
 import re
 

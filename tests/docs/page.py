@@ -113,7 +113,7 @@ class PageTest(unittest.TestCase):
         elif block.language == "yaml":
             self.run_yaml(block)
         elif "file" not in block.note:
-            self.fail("say in a comment above it what it is; see docs/testing.md")
+            self.fail("say in a comment above it what it is; see docs/contributing/testing.md")
 
     def assert_shows(self, text: str, shown: str) -> None:
         self.assertTrue(re.fullmatch(pattern_of(shown), text, re.DOTALL), f"\n{shown}\nis not:\n{text}")
