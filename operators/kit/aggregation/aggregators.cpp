@@ -142,14 +142,16 @@ class ExtremeState {
  public:
   void add(const Value& value, const Computation& computation) {
     auto [best, null_word] = unpacked();
-    const std::optional<Value> number =
-        computation.order || value.is_number() ? as_number(value) : std::nullopt;
-    if (number && number->is_null()) {
+    const bool is_numeric = computation.order || value.is_number();
+    const std::optional<Value> number = as_number(is_numeric ? value : Value());
+    const bool by_value = is_numeric && number.has_value();
+    const Value candidate = by_value ? number.value_or(Value()) : value;
+    if (candidate.is_null()) {
       if (!value.is_text() || !beats(value, null_word, false)) return;
       null_word = value;
     } else {
-      if (!beats(number.value_or(value), best, number.has_value())) return;
-      best = number.value_or(value);
+      if (!beats(candidate, best, by_value)) return;
+      best = candidate;
     }
     std::string packed;
     pack(packed, best);
