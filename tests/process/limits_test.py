@@ -213,7 +213,7 @@ class DataLimitsTest(LimitTest):
         for script, message in [
             ('printf \'{"a":"\'; cat /dev/zero', "a message longer than the limit of 64MiB"),
             ("echo '{\"a\":['; yes 1,", "a message longer than the limit of 64MiB"),
-            (f"echo '{{\"a\":{'[' * 200}{']' * 200}}}'; echo end; cat", "deeper than the limit of 200"),
+            (f"echo '{{\"a\":{'[' * 200}1{']' * 200}}}'; echo end; cat", "deeper than the limit of 200"),
         ]:
             with self.subTest(script[:24]):
                 child = node("child", "shell", options={"command": ["sh", "-c", script], "fields": ["x"]})

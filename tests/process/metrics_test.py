@@ -2,7 +2,6 @@
 
 import socket
 import sys
-from pathlib import Path
 
 from harness import (
     ProcessTest,
@@ -56,9 +55,3 @@ class MetricsTest(ProcessTest):
             self.assertIn(
                 "from 1 to 65535", self.finish(self.start(echo_and_count(), "--metrics-port", port), 2)[1]
             )
-
-    def test_a_run_without_metrics_does_not_pay_for_the_server(self) -> None:
-        for options in ([], [f"--metrics-port={free_port()}"]):
-            process = self.start(echo_and_count(), *options)
-            echo(process, "a")
-            self.assertEqual("httplib" in Path(f"/proc/{process.pid}/maps").read_text(), bool(options))

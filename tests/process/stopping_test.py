@@ -45,7 +45,7 @@ class SlowBoltTest(ProcessTest):
         )
 
     def test_results_that_are_in_a_checkpoint_are_left_to_the_next_run(self) -> None:
-        keys = node("keys", "map", options={"keep": ["line"]})
+        keys = node("keys", "map", options={"keep": [], "set": {"line": "line"}})
         topology = chain(READERS["lines"], node("count", "counter"), keys, SLOW, PRINT)
         self.assertLess(len(self.interrupt(topology, "--state=state")), 2000)
 
