@@ -26,18 +26,31 @@ Amount split_amount(std::string_view text);
 /// The mark of a number such as `1.234` or `-12,500`, whose value depends on what that mark means.
 std::optional<char> ambiguous_mark(std::string_view text);
 
-/// Turns text of one to eight digits, and nothing else, into that int, without a branch for each digit.
-inline bool convert_short_digits(Value& value) {
+/// The number that the first `size` bytes of a word spell, from 1 to 8, if they are all digits.
+inline std::optional<uint32_t> digits_in(uint64_t word, size_t size) {
   constexpr uint64_t kEachByte = 0x0101010101010101;
-  if (!value.is_inline_text()) return false;
-  const size_t size = value.as_text().size();
-  if (size == 0 || size > 8) return false;
-  uint64_t digits = (value.low_bits() ^ '0' * kEachByte) << (8 - size) * 8;
-  if (((digits | (digits + (0x80 - 10) * kEachByte)) & 0x80 * kEachByte) != 0) return false;
+  uint64_t digits = (word ^ '0' * kEachByte) << (8 - size) * 8;
+  if (((digits | (digits + (0x80 - 10) * kEachByte)) & 0x80 * kEachByte) != 0) return std::nullopt;
   // Neighbours are joined into numbers of two digits, then four, then eight.
   digits = (digits * 10 + (digits >> 8)) & 0x00FF00FF00FF00FF;
   digits = (digits * 100 + (digits >> 16)) & 0x0000FFFF0000FFFF;
-  value = Value::of_int(static_cast<uint32_t>(digits * 10000 + (digits >> 32)));
+  return static_cast<uint32_t>(digits * 10000 + (digits >> 32));
+}
+
+/// Turns text of 1 to 15 digits, and nothing else, into that int, without a branch for each digit.
+inline bool convert_short_digits(Value& value) {
+  if (!value.is_inline_text() || value.as_text().empty()) return false;
+  const size_t size = value.as_text().size();
+  const size_t leading = size > 8 ? size - 8 : size;
+  const std::optional<uint32_t> high = digits_in(value.low_bits(), leading);
+  if (!high) return false;
+  int64_t number = *high;
+  if (size > 8) {
+    const auto low = digits_in(value.low_bits() >> leading * 8 | value.high_bits() << (64 - leading * 8), 8);
+    if (!low) return false;
+    number = number * 100'000'000 + *low;
+  }
+  value = Value::of_int(number);
   return true;
 }
 

@@ -90,12 +90,12 @@ TEST_CASE("numbers are read as people write them, or not at all") {
 TEST_CASE("the quick way to an int agrees with parse_number") {
   Dice dice(1);
   for (int round = 0; round < 5000; ++round) {
-    std::string text(dice.below(11), '0');
+    std::string text(dice.below(18), '0');
     for (char& c : text)
-      c = static_cast<char>(dice.one_in(12) ? dice.between(0, 255) : dice.between('0', '9'));
+      c = static_cast<char>(dice.one_in(24) ? dice.between(0, 255) : dice.between('0', '9'));
     Value value = Value::of_text(text);
     const bool short_digits =
-        !text.empty() && text.size() <= 8 && text.find_first_not_of("0123456789") == std::string::npos;
+        !text.empty() && text.size() <= 15 && text.find_first_not_of("0123456789") == std::string::npos;
     REQUIRE(convert_short_digits(value) == short_digits);
     if (short_digits) REQUIRE(value.as_int() == parse_number(text)->as_int());
   }
