@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <array>
-
 #include "cli/commands/commands.h"
 #include "cli/generate/operator_text.h"
 #include "cli/views/console.h"

@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cctype>
 #include <nlohmann/json.hpp>
 

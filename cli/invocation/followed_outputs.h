@@ -1,8 +1,5 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include "cli/invocation/arguments.h"
 #include "engine/plan/plan.h"
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "engine/api/registry.h"
 #include "engine/topology/topology.h"
 

@@ -1,7 +1,5 @@
 #include "engine/plan/task_ids.h"
 
-#include <algorithm>
-
 namespace storm {
 namespace {
 

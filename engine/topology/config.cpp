@@ -1,7 +1,5 @@
 #include "engine/topology/config.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 

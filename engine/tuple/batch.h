@@ -4,7 +4,6 @@
 #include <bit>
 #include <cstdint>
 #include <memory>
-#include <span>
 #include <vector>
 
 #include "engine/base/buffer.h"

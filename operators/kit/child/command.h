@@ -1,9 +1,5 @@
 #pragma once
 
-#include <map>
-#include <string>
-#include <vector>
-
 #include "engine/api/planning.h"
 #include "engine/base/spawn.h"
 

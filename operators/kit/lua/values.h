@@ -2,7 +2,6 @@
 
 #include <lua.hpp>
 #include <optional>
-#include <span>
 #include <string>
 
 #include "engine/api/context.h"

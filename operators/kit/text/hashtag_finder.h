@@ -3,7 +3,6 @@
 #include <span>
 #include <string>
 #include <unordered_set>
-#include <vector>
 
 #include "engine/tuple/text_store.h"
 

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "engine/base/text.h"
 #include "operators/kit/types/numbers.h"
 #include "operators/kit/types/times.h"

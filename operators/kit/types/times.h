@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <string>
 #include <string_view>
 
 // Times are milliseconds since 1970. Finer digits are dropped, and a time with no offset is in UTC.

@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "engine/config/node_json.h"
 #include "operators/storm/multilang/multilang.h"
 

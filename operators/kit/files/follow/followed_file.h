@@ -2,7 +2,6 @@
 
 #include <optional>
 #include <string>
-#include <string_view>
 
 #include "operators/kit/files/chunk_reader.h"
 #include "operators/kit/files/follow/trail.h"

@@ -49,13 +49,13 @@ public final class Submit {
                               .map(link -> link.get("stream"))
                               .distinct()
                               .toList();
-      ComponentConfig component = new ComponentConfig(ids, sent, awaited, now);
+      ComponentConfig settings = new ComponentConfig(ids, sent, awaited, now);
       if ((Boolean) component.get("spout")) {
-        builder.setSpout(id, new AdapterSpout(component), executors).setNumTasks(tasks);
+        builder.setSpout(id, new AdapterSpout(settings), executors).setNumTasks(tasks);
         continue;
       }
       BoltDeclarer bolt =
-          builder.setBolt(id, new AdapterBolt(component, timeoutSeconds), executors).setNumTasks(tasks);
+          builder.setBolt(id, new AdapterBolt(settings, timeoutSeconds), executors).setNumTasks(tasks);
       for (Map<String, String> link : streams) {
         if (link.get("to").equals(id)) bolt.directGrouping(link.get("from"), link.get("stream"));
       }
