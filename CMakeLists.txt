@@ -86,7 +86,7 @@ function(storm_folder folder)
     file(STRINGS ${file} includes REGEX "^#include \"")
     list(FILTER includes EXCLUDE REGEX "\"(${allowed})/[^/]+\"")
     if(includes)
-      message(SEND_ERROR "${file} may not use ${includes}")
+      message(SEND_ERROR "${file} may not use ${includes}, unless the USES of ${folder} allow it")
     endif()
   endforeach()
 endfunction()
@@ -127,7 +127,7 @@ storm_folder(operators/kit/aggregation USES state)
 storm_folder(operators/kit/join USES aggregation expression sort LIBRARIES PkgConfig::lua5.4)
 
 storm_folder(operators/sources USES follow formats kafka sampling)
-storm_folder(operators/transforms USES child expression formats
+storm_folder(operators/transforms USES child expression state
   LIBRARIES PkgConfig::lua5.4 PkgConfig::re2 simdjson::simdjson)
 storm_folder(operators/aggregates USES aggregation sort)
 storm_folder(operators/joins USES join LIBRARIES PkgConfig::lua5.4)

@@ -26,7 +26,7 @@ class AdapterProcess {
   ~AdapterProcess();
 
   int output() const { return output_.get(); }
-  /// Answers a frame `Stored`: the reports before it have been printed.
+  /// Answers a frame `Stored`: the deliveries before it have been printed.
   void confirm() const { write_all(input_.get(), "\n"); }
   void dismiss() { input_ = {}; }
   /// Waits for its end. Throws a RunError unless that was a good one.

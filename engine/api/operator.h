@@ -30,7 +30,7 @@ class Spout {
   /// Emits those, as `run` would have.
   virtual Coroutine run_deferred(Source& /*source*/, Output& /*out*/) { return {}; }
 
-  /// One that `tracks_itself` is told of a stop instead, and is resumed until it ends.
+  /// One with Acking::ByItself is told of a stop instead, and is resumed until it ends.
   virtual void stop() {}
   /// Of such a spout: it has nothing new to give, and only waits for what is pending.
   virtual bool exhausted() const { return false; }

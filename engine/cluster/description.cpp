@@ -16,7 +16,7 @@ using Json = nlohmann::ordered_json;
 constexpr size_t kLeastTimeoutSeconds = 10;
 constexpr size_t kMostQueueSlots = 1 << 20;
 
-/// The user's, but for what the hosts do themselves and what they rely on.
+/// The user's, but for what the task processes do themselves and what they rely on.
 Json storm_config(const Plan& plan) {
   Json config = plan.config.written.is_map() ? json_of(plan.config.written) : Json::object();
   config.update(

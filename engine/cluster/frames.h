@@ -11,7 +11,7 @@
 namespace storm::cluster {
 
 enum class FrameKind : uint8_t {
-  // From a worker to the host of one of its tasks.
+  // From a worker to the process of one of its tasks.
   Start,
   Tuple,
   Acked,

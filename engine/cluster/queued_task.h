@@ -7,8 +7,8 @@
 
 namespace storm::cluster {
 
-/// A task in a Storm task, with its queue and what it waits for. It is given one message at a time, so that
-/// it is known when each has been processed.
+/// One of a StormTask's Tasks, with its queue and what it waits for. It is given one message at a time, so
+/// that it is known when each has been processed.
 class QueuedTask {
  public:
   QueuedTask(Environment& environment, TaskAddress address);

@@ -24,8 +24,8 @@ struct TaskAddress {
   size_t task;
 };
 
-/// How a plan lies on Storm. Each of Storm's tasks is a *Storm task*, numbered from 0 through the whole
-/// topology. It hosts one task and that task's combiners, or all tasks of a component that needs one process.
+/// How a plan lies on Storm, whose tasks are numbered from 0 through the whole topology. Each runs one Task
+/// and its combiners, or all those of a sink that writes through Setup::open_sink.
 class TaskMap {
  public:
   explicit TaskMap(const Plan& plan);

@@ -9,7 +9,7 @@
 
 namespace storm::cluster {
 
-/// What a worker first tells the host of one of its tasks.
+/// What a worker first tells the process of one of its tasks.
 struct Start {
   size_t storm_task = 0;
   /// The Storm task has run before, and lost all that it had in memory.

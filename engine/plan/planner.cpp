@@ -196,7 +196,6 @@ class Planner {
     Component component{.id = def.id.text,
                         .spec = spec,
                         .place = def.id.place,
-
                         .tasks = def.tasks,
                         .executors = split_tasks(def.tasks, def.executors),
                         .cost = def.cost,

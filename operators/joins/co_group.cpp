@@ -38,7 +38,7 @@ class CoGroup final : public Bolt {
     std::mutex mutex;
     size_t unfinished;
     uint64_t spilled_rows = 0;
-    Demand demand;
+    MemoryWanted demand;
   };
 
   CoGroup(const CoGroupConfig& config, Context& context)

@@ -18,9 +18,9 @@ struct WorkConfig {
   size_t fanout;
 };
 
-class StandIn final : public Bolt {
+class WorkBolt final : public Bolt {
  public:
-  StandIn(const WorkConfig& config, Context& context) : config_(config), context_(context) {}
+  WorkBolt(const WorkConfig& config, Context& context) : config_(config), context_(context) {}
 
   Coroutine process(Rows rows, Output& out) override {
     const Duration cost = context_.setup().cost();
@@ -64,7 +64,7 @@ BoltPlan plan_work(const Planning& planning) {
   const WorkConfig config{planning.all_fields(), planning.options().text("mode") == "cpu",
                           static_cast<size_t>(planning.options().integer("fanout"))};
   const StreamSpec stream = planning.passed_stream({config.fields.begin(), config.fields.end()});
-  return {.make = tasks_of<StandIn>(config),
+  return {.make = tasks_of<WorkBolt>(config),
           .streams = {stream},
           .traits = {.timing = config.uses_core ? Timing::Computes : Timing::Waits},
           .emits = Emits::PerRow};

@@ -96,7 +96,7 @@ class TaskProcess:
         assert self.process.stdout
         more = os.read(self.process.stdout.fileno(), 1 << 20)
         if not more:
-            yield Kind.FAILURE, b"a task_process has ended"
+            yield Kind.FAILURE, b"a task's process has ended"
         self.unread += more
         while len(self.unread) >= HEADER.size:
             size, kind = HEADER.unpack_from(self.unread)
@@ -197,7 +197,7 @@ class Cluster:
             assert task_process.process.stdin and task_process.process.stdout
             task_process.process.stdin.close()
             task_process.process.stdout.close()
-        # A sanitizer's finding in a task_process must fail the test.
+        # A sanitizer's finding in a task's process must fail the test.
         sys.exit(max(task_process.process.wait() for task_process in self.processes))
 
 

@@ -87,8 +87,8 @@ uint64_t KeyGroups::take_spilled() {
   return std::exchange(spilled_, 0) + std::exchange(memory_.sorting.spilled_records, 0);
 }
 
-Demand KeyGroups::demand() const {
-  Demand demand{memory_.sorting.most_wanted_bytes, most_group_bytes_};
+MemoryWanted KeyGroups::demand() const {
+  MemoryWanted demand{memory_.sorting.most_wanted_bytes, most_group_bytes_};
   for (const Side& side : sides_) demand.group_rows.push_back(side.most_rows);
   return demand;
 }

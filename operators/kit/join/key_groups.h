@@ -16,7 +16,7 @@ struct GroupMemory {
 };
 
 /// What it would have taken to spill nothing.
-struct Demand {
+struct MemoryWanted {
   size_t run_bytes = 0;
   size_t group_bytes = 0;
   /// By side: the most rows of one key.
@@ -58,7 +58,7 @@ class KeyGroups {
 
   /// The rows that have gone to the store since the last call.
   uint64_t take_spilled();
-  Demand demand() const;
+  MemoryWanted demand() const;
 
  private:
   struct Side {

@@ -9,7 +9,7 @@
 namespace storm {
 namespace {
 
-std::optional<std::string> advise_on_memory(const JoinPlan& join, size_t tasks, const Demand& demand) {
+std::optional<std::string> advise_on_memory(const JoinPlan& join, size_t tasks, const MemoryWanted& demand) {
   const auto suffices = [&](size_t memory) {
     const GroupMemory share(memory / tasks, join.sides.size());
     return share.sorting.run_bytes >= demand.run_bytes && share.group_bytes >= demand.group_bytes;
@@ -21,7 +21,8 @@ std::optional<std::string> advise_on_memory(const JoinPlan& join, size_t tasks, 
                      format_size(enough));
 }
 
-std::optional<std::string> advise_on_threshold(const JoinPlan& join, size_t threshold, const Demand& demand) {
+std::optional<std::string> advise_on_threshold(const JoinPlan& join, size_t threshold,
+                                               const MemoryWanted& demand) {
   const std::vector<size_t>& rows = demand.group_rows;
   const auto largest = std::max_element(rows.begin() + 1, rows.end());
   if (*largest <= threshold) return std::nullopt;
@@ -38,7 +39,7 @@ std::optional<std::string> advise_on_threshold(const JoinPlan& join, size_t thre
 
 }  // namespace
 
-void merge_demand(Demand& total, const Demand& more) {
+void merge_demand(MemoryWanted& total, const MemoryWanted& more) {
   total.run_bytes = std::max(total.run_bytes, more.run_bytes);
   total.group_bytes = std::max(total.group_bytes, more.group_bytes);
   total.group_rows.resize(more.group_rows.size());
@@ -47,7 +48,7 @@ void merge_demand(Demand& total, const Demand& more) {
 }
 
 std::string advise_on_spill(const JoinPlan& join, size_t spill_threshold, size_t tasks,
-                            const Demand& demand) {
+                            const MemoryWanted& demand) {
   std::vector<std::string> parts;
   if (auto advice = advise_on_memory(join, tasks, demand)) parts.push_back(std::move(*advice));
   if (auto advice = advise_on_threshold(join, spill_threshold, demand)) parts.push_back(std::move(*advice));

@@ -5,10 +5,11 @@
 namespace storm {
 
 /// Raises `total` to cover `more` too.
-void merge_demand(Demand& total, const Demand& more);
+void merge_demand(MemoryWanted& total, const MemoryWanted& more);
 
 /// What was too large for a co-group, and the settings or the order of inputs with which it would not have
 /// been. `demand` covers each of its tasks.
-std::string advise_on_spill(const JoinPlan& join, size_t spill_threshold, size_t tasks, const Demand& demand);
+std::string advise_on_spill(const JoinPlan& join, size_t spill_threshold, size_t tasks,
+                            const MemoryWanted& demand);
 
 }  // namespace storm

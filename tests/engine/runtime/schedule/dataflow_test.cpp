@@ -14,7 +14,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// A host with one thread, on a clock that moves only when it is told to.
+/// A driver with one thread, on a clock that moves only when it is told to.
 class ManualRun final : public Clock {
  public:
   explicit ManualRun(const std::string& yaml) : plan_(plan_of(yaml, builtins())) {}

@@ -7,7 +7,7 @@ import org.apache.storm.topology.OutputFieldsDeclarer;
 /**
  * What a spout or bolt takes with it to the workers.
  *
- * @param components the ids of all, in the order in which storm-run numbers their tasks as tasks
+ * @param components the ids of all, in the order in which storm-run numbers their tasks
  * @param streams those that this one sends on
  * @param awaited whether `submit --wait` collects deliveries
  * @param submitted in milliseconds since 1970

@@ -7,7 +7,7 @@ import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Values;
 
 /**
- * A tuple that a host wants sent. Its rows are routed already, so it names its receiver.
+ * A tuple that a task's process wants sent. Its rows are routed already, so it names its receiver.
  *
  * @param message of a spout: the number by which it is acked, or 0
  * @param anchors of a bolt: the numbers of tuples that it holds
