@@ -32,12 +32,13 @@ constexpr auto kSizeUnits = std::to_array<Unit>(
 std::optional<int64_t> parse_quantity(std::string_view text, std::span<const Unit> units, int64_t most) {
   const size_t digits = text.find_first_not_of("0123456789.");
   if (digits == std::string_view::npos) return std::nullopt;
-  const char* end = text.data() + digits;
+  const std::string_view figure = text.substr(0, digits);
   // It holds every whole number of 64 bits exactly.
   long double number = 0;
-  const std::from_chars_result read = std::from_chars(text.data(), end, number);
+  const std::from_chars_result read = std::from_chars(figure.begin(), figure.end(), number);
   for (const Unit& unit : units) {
-    if (read.ec != std::errc() || read.ptr != end || trim(text.substr(digits)) != unit.name) continue;
+    if (read.ec != std::errc() || read.ptr != figure.end() || trim(text.substr(digits)) != unit.name)
+      continue;
     if (number * unit.factor > most) break;
     return std::llround(number * unit.factor);
   }

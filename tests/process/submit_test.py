@@ -1,4 +1,4 @@
-"""`submit` and the processes of its tasks, on a mock of Storm that loses and repeats tuples and kills tasks."""
+"""`submit` and its tasks' processes, on a mock of Storm that loses and repeats tuples and kills tasks."""
 
 import json
 import os

@@ -75,7 +75,7 @@ std::vector<std::string> plain_hashtags(std::string_view text) {
     }
     const char32_t c = take_code_point(rest);
     // A mark or a joiner belongs to what is before it, which may be no word.
-    in_word = is_tag_character(c) && (in_word || !(is_mark(c) || c == kJoiner || c == kNonJoiner));
+    in_word = is_tag_character(c) && (in_word || (!is_mark(c) && c != kJoiner && c != kNonJoiner));
     in_url = in_url && c != '"' && c != '<' && c != '>' && !is_white_space(c);
   }
   return tags;

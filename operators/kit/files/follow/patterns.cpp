@@ -19,7 +19,7 @@ bool matches_name(const InputPath& input, const std::string& name) {
 /// The name of the log among the input's that a file of this name is a rotation of.
 std::optional<std::string> log_name_of(const InputPath& input, const std::string& name) {
   for (size_t size = 1; size < name.size(); ++size) {
-    const std::string log = name.substr(0, size);
+    std::string log = name.substr(0, size);
     if (rotation_by_name(name, log) == Rotation::Certain && matches_name(input, log)) return log;
   }
   return std::nullopt;
