@@ -225,7 +225,7 @@ int dispatch(std::vector<std::string> arguments, const Registry& registry) {
 
   DocumentSource topology;
   bool strict = false;
-  CLI::App& check_parser = *app.add_subcommand("check", "Delivery all mistakes in a topology");
+  CLI::App& check_parser = *app.add_subcommand("check", "Report all mistakes in a topology");
   add_topology(check_parser, topology);
   check_parser.add_flag("--strict", strict, "Fail on warnings too");
 
