@@ -146,7 +146,7 @@ storm_folder(cli/submission USES invocation)
 storm_folder(cli/testing USES invocation LIBRARIES ${json})
 storm_folder(cli/commands USES generate submission testing advice cluster LIBRARIES CLI11::CLI11 PkgConfig::re2)
 storm_folder(cli USES commands operators LIBRARIES CLI11::CLI11)
-set_source_files_properties(cli/generate/version.cpp PROPERTIES COMPILE_DEFINITIONS STORM_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(storm_generate PUBLIC STORM_VERSION="${PROJECT_VERSION}")
 
 add_executable(storm-run cli/main.cpp)
 target_link_libraries(storm-run PRIVATE storm_cli)

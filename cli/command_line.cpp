@@ -4,11 +4,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "cli/commands/advise.h"
 #include "cli/commands/commands.h"
-#include "cli/commands/generate.h"
-#include "cli/commands/submit.h"
-#include "cli/generate/version.h"
 #include "cli/invocation/load.h"
 #include "cli/views/console.h"
 #include "engine/base/errors.h"
@@ -200,7 +196,7 @@ int dispatch(std::vector<std::string> arguments, const Registry& registry) {
       "  storm-run topologies/word-count.yaml < book.txt\n",
       "storm-run");
   app.require_subcommand(1);
-  app.set_version_flag("--version", "storm-run " + version(), "Print the version and exit");
+  app.set_version_flag("--version", "storm-run " STORM_VERSION, "Print the version and exit");
 
   RunArguments run;
   CLI::App& run_parser = *app.add_subcommand("run", "Run a topology until its input ends");
@@ -245,12 +241,12 @@ int dispatch(std::vector<std::string> arguments, const Registry& registry) {
   add_text(test_parser, "--junit", "FILE", "Also write the results as JUnit XML", test.junit);
   test_parser.add_flag("--vary", test.vary, "Repeat each case at other batch sizes and parallelisms");
 
-  Generated generated = Generated::Schema;
+  std::string generated;
   CLI::App& generate_parser =
       *app.add_subcommand("generate", "Print a file for an editor, a shell or the manual");
   add_choice(generate_parser, "WHAT", generated_names(),
              "The JSON Schema of topologies, a shell's completion, the man page or the operator reference",
-             [&](size_t choice) { generated = static_cast<Generated>(choice); })
+             [&](size_t choice) { generated = generated_names()[choice]; })
       ->required();
 
   if (arguments.empty()) {

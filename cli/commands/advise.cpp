@@ -1,16 +1,14 @@
-#include "cli/commands/advise.h"
-
 #include <fcntl.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <filesystem>
 
+#include "cli/commands/commands.h"
 #include "cli/invocation/interrupts.h"
 #include "cli/invocation/invocation.h"
 #include "cli/invocation/saved_state.h"
 #include "cli/views/console.h"
-#include "engine/advice/rehearsal.h"
 #include "engine/base/errors.h"
 #include "engine/base/text.h"
 #include "engine/config/secrets.h"

@@ -5,10 +5,13 @@
 #include <vector>
 
 #include "cli/invocation/arguments.h"
-#include "engine/plan/plan.h"
-#include "engine/topology/document.h"
+#include "engine/advice/advice.h"
 
 // Each command gives the exit status, or throws a RunError or a UsageError.
+
+namespace CLI {  // NOLINT(readability-identifier-naming)
+class App;
+}
 
 namespace storm {
 
@@ -29,5 +32,35 @@ int check_command(const DocumentSource& topology, bool strict, const Registry& r
 int graph_command(const DocumentSource& topology, GraphFormat format, const Registry& registry);
 int operators_command(const std::optional<std::string>& type, const Registry& registry);
 int test_command(const TestArguments& arguments, const Registry& registry);
+
+struct AdviseArguments {
+  Goal goal;
+  bool json = false;
+  std::optional<std::string> write;
+};
+
+/// The value of `--rate` or `--utilization`. Throws a UsageError unless it makes sense.
+double parse_rate(const std::string& text);
+double parse_utilization(const std::string& text);
+
+/// What an Adviser must know of a run that was made with these arguments.
+RunConditions conditions_of(const RunArguments& arguments, const RunSettings& settings);
+
+int advise_command(const RunArguments& run, const AdviseArguments& arguments, const Registry& registry);
+
+struct SubmitArguments {
+  /// HOST:PORT.
+  std::optional<std::string> nimbus;
+  std::optional<std::string> name;
+  std::optional<std::string> jar;
+  bool wait = false;
+};
+
+int submit_command(const RunArguments& run, const SubmitArguments& submit, const Registry& registry);
+
+std::vector<std::string> generated_names();
+
+/// Prints the file with one of those names, which describes the commands of `app` or the operators.
+int generate_command(const std::string& name, const CLI::App& app, const Registry& registry);
 
 }  // namespace storm

@@ -1,5 +1,3 @@
-#include "cli/commands/generate.h"
-
 #include <CLI/CLI.hpp>
 #include <sstream>
 
@@ -47,20 +45,11 @@ Usage usage_of(const CLI::App& app, const Registry& registry) {
   return usage;
 }
 
-std::string generated_text(Generated what, const Usage& usage, const Registry& registry) {
-  switch (what) {
-    case Generated::Schema:
-      return topology_schema(registry);
-    case Generated::Bash:
-      return bash_completion(usage);
-    case Generated::Zsh:
-      return zsh_completion(usage);
-    case Generated::Man:
-      return man_page(usage, registry);
-    case Generated::Reference:
-      break;
-  }
-  return operator_reference(registry);
+std::string generated_text(const std::string& name, const Usage& usage, const Registry& registry) {
+  if (name == "schema") return topology_schema(registry);
+  if (name == "bash") return bash_completion(usage);
+  if (name == "zsh") return zsh_completion(usage);
+  return name == "man" ? man_page(usage, registry) : operator_reference(registry);
 }
 
 }  // namespace
@@ -69,8 +58,8 @@ std::vector<std::string> generated_names() {
   return {"schema", "bash", "zsh", "man", "reference"};
 }
 
-int generate_command(Generated what, const CLI::App& app, const Registry& registry) {
-  print(generated_text(what, usage_of(app, registry), registry));
+int generate_command(const std::string& name, const CLI::App& app, const Registry& registry) {
+  print(generated_text(name, usage_of(app, registry), registry));
   return kExitDone;
 }
 

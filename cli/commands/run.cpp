@@ -1,4 +1,3 @@
-#include "cli/commands/advise.h"
 #include "cli/commands/commands.h"
 #include "cli/invocation/interrupts.h"
 #include "cli/invocation/invocation.h"

@@ -1,5 +1,3 @@
-#include "cli/commands/submit.h"
-
 #include <fmt/core.h>
 #include <poll.h>
 #include <re2/re2.h>
@@ -10,6 +8,7 @@
 #include <filesystem>
 #include <set>
 
+#include "cli/commands/commands.h"
 #include "cli/invocation/interrupts.h"
 #include "cli/invocation/invocation.h"
 #include "cli/invocation/load.h"

@@ -8,17 +8,6 @@
 namespace storm {
 namespace {
 
-/// What a shell offers as a parameter's value. The value's name tells.
-enum class Offer : uint8_t { Nothing, Choices, Files, Folders, FileAfterId };
-
-Offer offer_for(const Parameter& parameter) {
-  const std::string& value = parameter.value;
-  if (!parameter.choices.empty()) return Offer::Choices;
-  if (value.starts_with("FILE") || value == "PATH" || value == "TOPOLOGY") return Offer::Files;
-  if (value == "DIR") return Offer::Folders;
-  return value == "ID=PATH" ? Offer::FileAfterId : Offer::Nothing;
-}
-
 /// The first word may also be an option of the program, or an argument of the implied command.
 CommandUsage first_word(const Usage& usage) {
   CommandUsage first = usage.implied();
@@ -29,17 +18,28 @@ CommandUsage first_word(const Usage& usage) {
   return first;
 }
 
-std::vector<std::string> command_names(const Usage& usage) {
-  std::vector<std::string> names;
-  names.reserve(usage.commands.size());
-  for (const CommandUsage& command : usage.commands) names.push_back(command.name);
-  return names;
-}
-
 std::string shell_quoted(std::string_view text) {
   std::string out = "'";
   for (const char c : text) out += c == '\'' ? R"('\'')" : std::string(1, c);
   return out + "'";
+}
+
+/// The actions by which each shell offers a parameter's value.
+struct Offer {
+  std::string bash;
+  std::string zsh;
+};
+
+/// The value's name tells what it is.
+Offer offer_for(const Parameter& parameter) {
+  const std::string& value = parameter.value;
+  const std::string choices = join(parameter.choices, " ");
+  if (!choices.empty()) return {"_storm_run_words " + shell_quoted(choices), "(" + choices + ")"};
+  if (value.starts_with("FILE") || value == "PATH" || value == "TOPOLOGY")
+    return {"compopt -o default", "_files"};
+  if (value == "DIR") return {"compopt -o dirnames", "_files -/"};
+  if (value == "ID=PATH") return {"[[ -z $assigned ]] || compopt -o default", "_storm_run_file_after_id"};
+  return {":", " "};
 }
 
 constexpr std::string_view kBash = R"bash(# Completion of storm-run for bash, from: storm-run generate bash
@@ -66,22 +66,6 @@ _storm_run() {{
 complete -F _storm_run storm-run
 )bash";
 
-std::string bash_action(const Parameter& parameter) {
-  switch (offer_for(parameter)) {
-    case Offer::Choices:
-      return "_storm_run_words " + shell_quoted(join(parameter.choices, " "));
-    case Offer::Files:
-      return "compopt -o default";
-    case Offer::Folders:
-      return "compopt -o dirnames";
-    case Offer::FileAfterId:
-      return "[[ -z $assigned ]] || compopt -o default";
-    case Offer::Nothing:
-      break;
-  }
-  return ":";
-}
-
 /// Each pattern is for the command, the word before and the word so far.
 std::string bash_cases(const CommandUsage& command, const std::string& positional_action) {
   std::string out;
@@ -90,7 +74,7 @@ std::string bash_cases(const CommandUsage& command, const std::string& positiona
     for (const std::string& flag : option.flags) {
       flags.push_back(flag);
       if (!option.value.empty())
-        out += fmt::format("    {},{},*) {} ;;\n", command.name, flag, bash_action(option));
+        out += fmt::format("    {},{},*) {} ;;\n", command.name, flag, offer_for(option).bash);
     }
   }
   return out + fmt::format("    {0},*,-*) _storm_run_words '{1}' ;;\n    {0},*) {2} ;;\n", command.name,
@@ -130,34 +114,13 @@ fi
 
 /// For a part of a specification of `_arguments`.
 std::string zsh_escaped(std::string_view text) {
-  std::string out;
-  for (const char c : text) {
-    if (std::string_view("[]:\\$`").find(c) != std::string_view::npos) out += '\\';
-    out += c;
-  }
-  return out;
-}
-
-std::string zsh_action(const Parameter& parameter) {
-  switch (offer_for(parameter)) {
-    case Offer::Choices:
-      return fmt::format("({})", join(parameter.choices, " "));
-    case Offer::Files:
-      return "_files";
-    case Offer::Folders:
-      return "_files -/";
-    case Offer::FileAfterId:
-      return "_storm_run_file_after_id";
-    case Offer::Nothing:
-      break;
-  }
-  return " ";
+  return backslashed(text, "[]:\\$`");
 }
 
 std::string zsh_case(const CommandUsage& command) {
   std::string out = fmt::format("    {}) _arguments -S", command.name);
   const auto add = [&](const Parameter& parameter, const std::string& head) {
-    const std::string value = fmt::format(":{}:{}", zsh_escaped(parameter.value), zsh_action(parameter));
+    const std::string value = fmt::format(":{}:{}", zsh_escaped(parameter.value), offer_for(parameter).zsh);
     out += " \\\n      " +
            shell_quoted((parameter.repeats ? "*" : "") + head + (parameter.value.empty() ? "" : value));
   };
@@ -172,13 +135,14 @@ std::string zsh_case(const CommandUsage& command) {
 }  // namespace
 
 std::string bash_completion(const Usage& usage) {
-  const std::vector<std::string> names = command_names(usage);
+  const std::vector<std::string> names = collect(usage.commands, &CommandUsage::name);
   std::string cases = bash_cases(
       first_word(usage),
       fmt::format(R"(compopt -o filenames; mapfile -t COMPREPLY < <(compgen -f -W '{}' -- "$word"))",
                   join(names, " ")));
   for (const CommandUsage& command : usage.commands)
-    cases += bash_cases(command, command.positionals.empty() ? ":" : bash_action(command.positionals.back()));
+    cases +=
+        bash_cases(command, command.positionals.empty() ? ":" : offer_for(command.positionals.back()).bash);
   return fmt::format(kBash, fmt::arg("implied", usage.implied().name),
                      fmt::arg("patterns", join(names, " | ")), fmt::arg("cases", cases));
 }
@@ -191,7 +155,8 @@ std::string zsh_completion(const Usage& usage) {
     cases += zsh_case(command);
   }
   return fmt::format(kZsh, fmt::arg("implied", usage.implied().name), fmt::arg("summaries", summaries),
-                     fmt::arg("patterns", join(command_names(usage), "|")), fmt::arg("cases", cases));
+                     fmt::arg("patterns", join(collect(usage.commands, &CommandUsage::name), "|")),
+                     fmt::arg("cases", cases));
 }
 
 }  // namespace storm

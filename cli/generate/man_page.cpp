@@ -4,7 +4,6 @@
 
 #include "cli/generate/generated.h"
 #include "cli/generate/operator_text.h"
-#include "cli/generate/version.h"
 #include "engine/base/text.h"
 
 namespace storm {
@@ -142,7 +141,7 @@ std::string man_page(const Usage& usage, const Registry& registry) {
   std::string operators;
   for (const OperatorSpec& spec : registry.operators())
     operators += man_entry(fmt::format("{} ({})", bold(spec.name), role_name(spec.role())), spec.summary);
-  return fmt::format(kManPage, fmt::arg("version", version()), fmt::arg("synopsis", synopses),
+  return fmt::format(kManPage, fmt::arg("version", STORM_VERSION), fmt::arg("synopsis", synopses),
                      fmt::arg("options", man_entries(usage.options)), fmt::arg("commands", commands),
                      fmt::arg("operators", operators));
 }

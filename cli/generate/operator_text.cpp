@@ -11,8 +11,7 @@ std::string role_name(Role role) {
 }
 
 std::vector<std::string> operator_names(const Registry& registry) {
-  std::vector<std::string> names;
-  for (const OperatorSpec& spec : registry.operators()) names.push_back(spec.name);
+  std::vector<std::string> names = collect(registry.operators(), &OperatorSpec::name);
   for (const GroupingSpec& spec : registry.groupings()) names.push_back(spec.name);
   return names;
 }

@@ -30,12 +30,7 @@ These let [Storm's own Flux files](coming-from-storm.md) run.
 
 /// Text that Markdown shows as it is, also in a table.
 std::string markdown(std::string_view text) {
-  std::string out;
-  for (const char c : text) {
-    if (std::string_view("\\`*<|$").find(c) != std::string_view::npos) out += '\\';
-    out += c;
-  }
-  return out;
+  return backslashed(text, "\\`*<|$");
 }
 
 std::string index_row(std::string_view name, std::string_view role, std::string_view summary) {

@@ -73,7 +73,7 @@ Invocation::Invocation(const RunArguments& arguments, const LoadedTopology& load
 
 RunStats Invocation::run(LocalOptions options, Continuity continuity) {
   StatusArea status;
-  LiveViews views({arguments_.watch, arguments_.metrics_port, arguments_.simulate}, loaded_.plan, status);
+  LiveViews views(arguments_.watch, arguments_.metrics_port, arguments_.simulate, loaded_.plan, status);
   Plan running = loaded_.plan;
   options.threads = arguments_.threads.value_or(default_threads(running));
   options.duration = arguments_.duration;

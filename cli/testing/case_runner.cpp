@@ -70,9 +70,7 @@ class CaseRun {
   Verdict varied(const Registry& registry) const {
     const Variations variations = variations_of(topology_, file_.folder, test_.args, registry);
     for (const std::vector<std::string>& sets : variations.settings) {
-      std::vector<std::string> args;
-      args.reserve(sets.size());
-      for (const std::string& set : sets) args.push_back("--set=" + set);
+      const auto args = collect(sets, [](const std::string& set) { return "--set=" + set; });
       const CapturedRun result = run(args);
       std::string failure = check_status(test_, result);
       if (failure.empty() && test_.status == 0 && test_.expect)

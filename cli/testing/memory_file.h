@@ -14,7 +14,7 @@ class MemoryFile {
 
   int fd() const { return file_.get(); }
   std::string path() const;
-  std::string content() const;
+  std::string content() const { return read_file(path()); }
 
  private:
   FileDescriptor file_;

@@ -2,11 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
 
 #include "cli/invocation/load.h"
-#include "engine/topology/loader.h"
 
 namespace storm {
 namespace {
@@ -45,14 +43,6 @@ bool is_flawless(const CheckedTopology& checked) {
   return checked.plan && checked.diagnostics.count(Severity::Warning) == 0;
 }
 
-/// Whether the `top` of each of its tasks is merged by the next component.
-bool is_merged(const Plan& plan, const Component& component) {
-  return std::ranges::all_of(component.outputs, [&](size_t output) {
-    const std::optional<Keying>& next = plan.components[plan.edges[output].to].keying();
-    return next && next->result == Keying::Result::Ranking;
-  });
-}
-
 bool may_vary(const Plan& plan, size_t index) {
   const Component& component = plan.components[index];
   if (component.traits().depends_on != DependsOn::Nothing) return false;
@@ -66,16 +56,14 @@ bool may_vary(const Plan& plan, size_t index) {
     spread = spread || (!edge.signals && type != GroupingType::Global);
   }
   if (const auto& keying = component.keying();
-      keying && keying->top && spread && !is_merged(plan, component)) {
+      keying && keying->top && spread && !plan.feeds_only_rankers(component)) {
     return false;
   }
-  const std::vector<bool> downstream = plan.downstream_of(index);
-  for (size_t i = 0; i < downstream.size(); ++i) {
+  const auto is_affected = [&](const Component& later) {
     // Each task of a spout is a source of its own, and what is late depends on its source.
-    const bool changes_lateness = component.is_spout() && !plan.components[i].timing_sources.empty();
-    if (downstream[i] && (plan.components[i].traits().depends_on_order() || changes_lateness)) return false;
-  }
-  return true;
+    return later.traits().depends_on_order() || (component.is_spout() && !later.timing_sources.empty());
+  };
+  return plan.find_downstream(index, is_affected) == nullptr;
 }
 
 }  // namespace

@@ -27,9 +27,10 @@ RunStats stats_at_start(const Plan& plan) {
 
 }  // namespace
 
-LiveViews::LiveViews(const Options& options, const Plan& plan, StatusArea& status)
-    : status_(status), watching_(options.watch), tables_(gap_between_tables(in_place_, options.simulated)) {
-  if (options.metrics_port) metrics_.emplace(*options.metrics_port, stats_at_start(plan));
+LiveViews::LiveViews(bool watch, std::optional<uint16_t> metrics_port, bool simulated, const Plan& plan,
+                     StatusArea& status)
+    : status_(status), watching_(watch), tables_(gap_between_tables(in_place_, simulated)) {
+  if (metrics_port) metrics_.emplace(*metrics_port, stats_at_start(plan));
   if (watching_ && in_place_)
     status_.set_table(watch_table(stats_at_start(plan), StatusArea::table_height()));
 }

@@ -13,13 +13,8 @@ namespace storm {
 class LiveViews {
  public:
   /// Throws a RunError if the port cannot be had.
-  struct Options {
-    bool watch;
-    std::optional<uint16_t> metrics_port;
-    bool simulated;
-  };
-
-  LiveViews(const Options& options, const Plan& plan, StatusArea& status);
+  LiveViews(bool watch, std::optional<uint16_t> metrics_port, bool simulated, const Plan& plan,
+            StatusArea& status);
 
   bool any() const { return watching_ || metrics_; }
   /// Takes the stats at the end of an interval.

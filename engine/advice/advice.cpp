@@ -102,9 +102,7 @@ std::string describe_rehearsal(const Workload& workload, const Rehearsal& rehear
     return fmt::format("{}, this holds {} tuples/s, at a peak capacity of {:.2f}.", how,
                        amount(workload.target), rehearsal.peak_capacity);
   }
-  std::vector<std::string> ids;
-  ids.reserve(rehearsal.behind.size());
-  for (const size_t stage : rehearsal.behind) ids.push_back(workload.stages[stage].name());
+  const auto ids = collect(rehearsal.behind, [&](size_t stage) { return workload.stages[stage].name(); });
   return fmt::format(
       "{}, this does not hold {} tuples/s: {} cannot keep up.{}", how, amount(workload.target), join(ids),
       rehearsal.pending_limited ? " Raise topology.max.spout.pending, which holds it back." : "");

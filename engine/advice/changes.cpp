@@ -48,7 +48,7 @@ std::string describe_changes(const Workload& workload, const Deployment& deploym
     if (def.grouping.stream) ends += " on the stream " + quote(def.grouping.stream->as_written());
     const Deployment::Route& route = deployment.routes[i];
     if (route.grouping != before.routes[i].grouping) {
-      changes.push_back(grouping_names()[static_cast<size_t>(route.grouping)] + ends +
+      changes.push_back(name_of(route.grouping) + ends +
                         in_place_of(def.grouping.type ? &*def.grouping.type : nullptr));
     }
     if (route.combine != before.routes[i].combine)

@@ -5,10 +5,6 @@
 namespace storm {
 namespace {
 
-const std::string& name_of(GroupingType type) {
-  return grouping_names()[static_cast<size_t>(type)];
-}
-
 void set_text(Node& map, const std::string& key, const std::string& text) {
   map.set(Node::scalar(key, map.place), Node::scalar(text, map.place));
 }

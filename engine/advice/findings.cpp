@@ -172,7 +172,7 @@ class Diagnosis {
         text += fmt::format(
             " It keeps nothing by key, so group the stream from {} by {}. A key's tuples may "
             "then pass each other, and a step that it stands in for must merge partial results.",
-            sender, grouping_names()[static_cast<size_t>(route.grouping)]);
+            sender, name_of(route.grouping));
       }
     }
     return text;

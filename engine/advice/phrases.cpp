@@ -23,14 +23,10 @@ std::string percent(double share) {
 }
 
 std::string key_name(const Key& key) {
-  std::vector<std::string> parts;
-  for (const KeyPart& part : key) {
-    if (part.kind == Kind::Text) {
-      parts.push_back(quote(part.text));
-    } else {
-      parts.push_back(part.kind == Kind::Null ? "null" : part.text);
-    }
-  }
+  const std::vector<std::string> parts = collect(key, [](const KeyPart& part) {
+    if (part.kind == Kind::Text) return quote(part.text);
+    return part.kind == Kind::Null ? "null" : part.text;
+  });
   return parts.size() == 1 ? parts.front() : "(" + join(parts) + ")";
 }
 

@@ -101,20 +101,15 @@ std::optional<RunStats> replay(const Workload& workload, const Plan& plan, const
 RunStats simulate_steady(const Workload& workload, const Deployment& deployment,
                          const RunConditions& conditions) {
   const double seconds = steady_seconds(workload);
-  Moment steady{seconds};
-  std::vector<double> tuples;
-  tuples.reserve(workload.flows.size());
-  for (const Stage& stage : workload.stages) steady.rates.push_back(stage.rate);
-  for (const Flow& flow : workload.flows) tuples.push_back(flow.rate * seconds);
+  const Moment steady{seconds, collect(workload.stages, &Stage::rate)};
+  const auto tuples = collect(workload.flows, [&](const Flow& flow) { return flow.rate * seconds; });
   return simulate(stand_in_plan(workload, deployment, {steady}, tuples), conditions,
                   from_seconds(seconds / 4));
 }
 
 RunStats simulate_phases(const Workload& workload, const Deployment& deployment,
                          const RunConditions& conditions) {
-  std::vector<double> tuples;
-  tuples.reserve(workload.flows.size());
-  for (const Flow& flow : workload.flows) tuples.push_back(flow.tuples);
+  const std::vector<double> tuples = collect(workload.flows, &Flow::tuples);
   return simulate(stand_in_plan(workload, deployment, workload.schedule, tuples), conditions,
                   std::max(least_interval(workload), from_seconds(workload.schedule_seconds() / 100)));
 }

@@ -78,11 +78,8 @@ class Sizer {
   /// Each task's `top` is a result of its own, unless a ranker chooses among them.
   bool shows_tops(const Component& component) const {
     const std::optional<Keying>& keying = component.keying();
-    if (!keying || !keying->top || keying->result != Keying::Result::Totals) return false;
-    return !std::ranges::all_of(component.outputs, [&](size_t output) {
-      const Component& next = workload_.plan->components[workload_.plan->edges[output].to];
-      return next.keying() && next.keying()->result == Keying::Result::Ranking;
-    });
+    return keying && keying->top && keying->result == Keying::Result::Totals &&
+           !workload_.plan->feeds_only_rankers(component);
   }
 
   Obstacle obstacle_of(size_t index) const {
@@ -106,13 +103,9 @@ class Sizer {
         component.traits().depends_on != DependsOn::Nothing || component.spec->takes_signals) {
       return false;
     }
-    const std::vector<Component>& all = workload_.plan->components;
-    const std::vector<bool> behind =
-        workload_.plan->downstream_of(static_cast<size_t>(&component - all.data()));
-    for (size_t i = 0; i < all.size(); ++i) {
-      if (behind[i] && all[i].traits().depends_on_order()) return false;
-    }
-    return true;
+    const auto index = static_cast<size_t>(&component - workload_.plan->components.data());
+    const auto minds_order = [](const Component& later) { return later.traits().depends_on_order(); };
+    return workload_.plan->find_downstream(index, minds_order) == nullptr;
   }
 
   bool keeps_tasks(size_t index) const {

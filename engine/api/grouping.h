@@ -63,6 +63,10 @@ inline const std::vector<std::string>& grouping_names() {
   return kNames;
 }
 
+inline const std::string& name_of(GroupingType type) {
+  return grouping_names().at(static_cast<size_t>(type));
+}
+
 /// A grouping as the plan resolved it.
 struct GroupingPlan {
   GroupingType type = GroupingType::Shuffle;

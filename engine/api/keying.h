@@ -44,6 +44,8 @@ struct Keying {
   std::vector<Side> sides;
   /// Of a join: what it emits stems from all the rows of a key together.
   bool whole_keys = false;
+
+  std::vector<std::string> key_names() const { return collect(key, &FieldRef::name); }
 };
 
 }  // namespace storm

@@ -4,6 +4,7 @@
 
 #include <stdexcept>
 
+#include "engine/base/collect.h"
 #include "engine/base/text.h"
 #include "engine/config/node_reader.h"
 
@@ -87,10 +88,7 @@ std::optional<std::string> Options::optional_text(std::string_view name) const {
 }
 
 std::vector<std::string> Options::texts(std::string_view name) const {
-  std::vector<std::string> texts;
-  if (!has(name)) return texts;
-  for (const Node& item : node(name).one_or_many()) texts.push_back(item.text);
-  return texts;
+  return has(name) ? collect(node(name).one_or_many(), &Node::text) : std::vector<std::string>();
 }
 
 std::optional<size_t> Options::optional_count(std::string_view name) const {

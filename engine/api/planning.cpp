@@ -69,10 +69,9 @@ FieldRef Planning::signal_field(std::string_view name) const {
 
 FieldRef Planning::field_or_first(std::string_view option) const {
   if (options_.has(option)) return field(options_.node(option));
-  const auto first_of = [](const Schema& schema) { return std::min(schema.first(), schema.size() - 1); };
-  FieldRef first{main_input().schema.fields[first_of(main_input().schema)]};
+  FieldRef first{main_input().schema.fields[main_input().schema.default_field()]};
   for (const Input& input : inputs_) {
-    first.positions.push_back(first_of(input.schema));
+    first.positions.push_back(input.schema.default_field());
     if (!input.signals)
       first.type = common_type(first.type, input.schema.fields[first.positions.back()].type);
   }
@@ -80,17 +79,13 @@ FieldRef Planning::field_or_first(std::string_view option) const {
 }
 
 std::vector<FieldRef> Planning::fields(std::string_view option) const {
-  std::vector<FieldRef> fields;
-  if (!options_.has(option)) return fields;
-  for (const Node& name : options_.node(option).one_or_many()) fields.push_back(field(name));
-  return fields;
+  if (!options_.has(option)) return {};
+  return collect(options_.node(option).one_or_many(), std::bind_front(&Planning::field, this));
 }
 
 std::vector<FieldRef> Planning::all_fields() const {
-  std::vector<FieldRef> fields;
-  for (const Field& each : main_input().schema.fields)
-    fields.push_back(resolve(each.name, std::nullopt, false));
-  return fields;
+  const auto resolved = [&](const Field& each) { return resolve(each.name, std::nullopt, false); };
+  return collect(main_input().schema.fields, resolved);
 }
 
 bool Planning::input_is_windowed() const {

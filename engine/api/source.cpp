@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/base/collect.h"
 #include "engine/base/errors.h"
 #include "engine/base/text.h"
 
@@ -59,10 +60,7 @@ void Source::note_quiet(size_t split, Instant now) {
 }
 
 std::vector<Duration> Source::silences() const {
-  std::vector<Duration> silences;
-  silences.reserve(splits_.size());
-  for (const Split& split : splits_) silences.push_back(split.silence);
-  return silences;
+  return collect(splits_, &Split::silence);
 }
 
 std::string Source::place(uint64_t position) const {

@@ -1,6 +1,7 @@
 #include "engine/base/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <simdjson.h>
 #include <utf8proc.h>
 
@@ -21,13 +22,17 @@ std::string_view trim(std::string_view text) {
   return text;
 }
 
-std::string join(std::span<const std::string> parts, std::string_view separator) {
-  std::string joined;
-  for (const std::string& part : parts) {
-    if (&part != parts.data()) joined += separator;
-    joined += part;
+std::string backslashed(std::string_view text, std::string_view special) {
+  std::string out;
+  for (const char c : text) {
+    if (special.find(c) != std::string_view::npos) out += '\\';
+    out += c;
   }
-  return joined;
+  return out;
+}
+
+std::string join(std::span<const std::string> parts, std::string_view separator) {
+  return fmt::format("{}", fmt::join(parts, separator));
 }
 
 std::string count_of(size_t count, std::string_view noun) {
@@ -35,9 +40,7 @@ std::string count_of(size_t count, std::string_view noun) {
 }
 
 std::string with_commas(uint64_t count) {
-  std::string digits = std::to_string(count);
-  for (size_t at = digits.size(); at > 3;) digits.insert(at -= 3, ",");
-  return digits;
+  return fmt::format("{}", fmt::group_digits(count));
 }
 
 bool has_only_letters_digits_and(std::string_view others, std::string_view text) {

@@ -34,6 +34,11 @@ std::string ascii_lower(std::string_view text);
 /// Without ASCII white space at either end.
 std::string_view trim(std::string_view text);
 
+/// Joining files leaves one before a line.
+inline std::string_view without_byte_order_mark(std::string_view line) {
+  return line.substr(line.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+}
+
 /// Removes the first line from the text, and gives it without its LF or CRLF.
 inline std::string_view take_line(std::string_view& text) {
   std::string_view line = text.substr(0, text.find('\n'));
@@ -41,6 +46,16 @@ inline std::string_view take_line(std::string_view& text) {
   if (line.ends_with('\r')) line.remove_suffix(1);
   return line;
 }
+
+/// Removes the prefix if the text has it.
+inline bool take_prefix(std::string_view& text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return false;
+  text.remove_prefix(prefix.size());
+  return true;
+}
+
+/// With a backslash before each of the special characters.
+std::string backslashed(std::string_view text, std::string_view special);
 
 std::string join(std::span<const std::string> parts, std::string_view separator = ", ");
 

@@ -13,15 +13,6 @@ bool holds_state(const Component& bolt) {
   return !bolt.is_spout() && bolt.traits().keeps != Keeps::Nothing;
 }
 
-template <typename Predicate>
-const Component* find_downstream(const Plan& plan, size_t component, Predicate matches) {
-  const std::vector<bool> reached = plan.downstream_of(component);
-  for (size_t index = 0; index < reached.size(); ++index) {
-    if (reached[index] && matches(plan.components[index])) return &plan.components[index];
-  }
-  return nullptr;
-}
-
 }  // namespace
 
 bool is_stateless(const Plan& plan) {
@@ -32,7 +23,7 @@ bool is_stateless(const Plan& plan) {
 
 bool feeds_child(const Plan& plan, size_t component) {
   const auto acks_itself = [](const Component& bolt) { return bolt.traits().acks_itself(); };
-  return find_downstream(plan, component, acks_itself) != nullptr;
+  return plan.find_downstream(component, acks_itself) != nullptr;
 }
 
 bool races_windows(const Plan& plan, const Component& component) {
@@ -47,7 +38,7 @@ std::optional<std::string> loss_at_restart(const Plan& plan, size_t component) {
   if (holds_state(own) || std::ranges::any_of(plan.components, is_its_combiner))
     return "the state that it held";
   if (own.is_spout()) {
-    if (const Component* holder = find_downstream(plan, component, holds_state))
+    if (const Component* holder = plan.find_downstream(component, holds_state))
       return fmt::format("its place in the input, some of which {} has taken in", quote(holder->id));
     if (own.traits().is_external() && own.traits().acking == Acking::ByEngine)
       return "its place in the input, which it commits nowhere";

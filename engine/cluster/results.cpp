@@ -25,10 +25,9 @@ void Results::add(Summary summary) {
 
 RunStats Results::stats() const {
   const Plan& plan = task_map_.plan();
-  std::vector<ComponentStats> all;
-  all.reserve(plan.components.size());
-  for (const Component& component : plan.components)
-    all.push_back({component.id, component.spec->name, component.is_spout()});
+  std::vector<ComponentStats> all = collect(plan.components, [](const Component& component) {
+    return ComponentStats{component.id, component.spec->name, component.is_spout()};
+  });
   std::map<std::string, size_t> workers;
   Duration began = Duration::max();
   Duration ended = Duration::min();

@@ -23,16 +23,11 @@ std::optional<Value> plain_number(std::string_view text) {
 }  // namespace
 
 Node Node::scalar(std::string text, Place place) {
-  Node node = empty(Shape::Scalar, std::move(place));
-  node.text = std::move(text);
-  return node;
+  return {.shape = Shape::Scalar, .text = std::move(text), .place = std::move(place)};
 }
 
 Node Node::empty(Shape shape, Place place) {
-  Node node;
-  node.shape = shape;
-  node.place = std::move(place);
-  return node;
+  return {.shape = shape, .place = std::move(place)};
 }
 
 const Node* Node::find(std::string_view key) const {
@@ -50,6 +45,28 @@ Node& Node::set(const Node& key, Node value) {
   if (Node* present = find(key.text)) return *present = std::move(value);
   keys.push_back(key);
   return items.emplace_back(std::move(value));
+}
+
+std::optional<Node> Node::take(std::string_view key) {
+  Node* found = find(key);
+  if (found == nullptr) return std::nullopt;
+  Node taken = std::move(*found);
+  const auto position = found - items.data();
+  keys.erase(keys.begin() + position);
+  items.erase(items.begin() + position);
+  return taken;
+}
+
+std::optional<size_t> quoted_scalar_size(std::string_view yaml) {
+  const char mark = yaml.front();
+  for (size_t i = 1; i < yaml.size(); ++i) {
+    if (yaml.substr(i).starts_with(mark == '"' ? "\\" : "''")) {
+      ++i;
+    } else if (yaml[i] == mark) {
+      return i + 1;
+    }
+  }
+  return std::nullopt;
 }
 
 Value Node::value() const {

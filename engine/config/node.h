@@ -43,6 +43,8 @@ struct Node {
   Node* find(std::string_view key);
   /// Adds the entry to a map, or replaces its value.
   Node& set(const Node& key, Node value);
+  /// Removes a key from a map, and gives its value.
+  std::optional<Node> take(std::string_view key);
 
   /// The items of a list, or else this node alone.
   std::span<const Node> one_or_many() const { return is_list() ? std::span(items) : std::span(this, 1); }
@@ -50,5 +52,8 @@ struct Node {
   /// What a null or a scalar stands for. Text refers to this node. `007` and `no` are text.
   Value value() const;
 };
+
+/// Of the quoted scalar that the text begins with, quotes included. Nothing if it is never closed.
+std::optional<size_t> quoted_scalar_size(std::string_view yaml);
 
 }  // namespace storm

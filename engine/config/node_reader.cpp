@@ -94,6 +94,11 @@ std::span<const Node> NodeReader::list(const Node& node, std::string_view what) 
   return {};
 }
 
+std::span<const Node> NodeReader::optional_list(const Node& map, std::string_view key) const {
+  const Node* node = map.find(key);
+  return node == nullptr || node->is_null() ? std::span<const Node>() : list(*node, quote(key));
+}
+
 bool NodeReader::map(const Node& node, std::string_view what) const {
   if (!node.is_map()) expected(node, what, "a map of keys and values");
   return node.is_map();

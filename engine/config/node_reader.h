@@ -35,6 +35,8 @@ class NodeReader {
 
   /// The items of a list; none if it is something else.
   std::span<const Node> list(const Node& node, std::string_view what) const;
+  /// The same for the list under a key, which may be absent or null.
+  std::span<const Node> optional_list(const Node& map, std::string_view key) const;
   bool map(const Node& node, std::string_view what) const;
   /// Whether the node is a map. Keys other than the known ones are reported, but do not make it false.
   bool map(const Node& node, std::string_view what, const std::vector<std::string>& known) const;

@@ -27,14 +27,7 @@ bool ends_in_suspect_key(std::string_view text) {
 size_t value_length(std::string_view text, bool in_braces) {
   const char mark = text.front();
   if (mark != '"' && mark != '\'') return std::min(text.size(), in_braces ? text.find(", ") : text.size());
-  for (size_t i = 1; i < text.size(); ++i) {
-    if (text.substr(i).starts_with(mark == '"' ? "\\" : "''")) {
-      ++i;
-    } else if (text[i] == mark) {
-      return i + 1;
-    }
-  }
-  return text.size();
+  return quoted_scalar_size(text).value_or(text.size());
 }
 
 /// As in the body of a private key.

@@ -36,8 +36,7 @@ void check_custom(const GroupingDef& def, const Registry& registry, Diagnostics&
       diagnostics.error(def.place, R"(a grouping with a "customClass" takes no "name", "lua" or "args")");
     return;
   }
-  std::vector<std::string> names;
-  for (const GroupingSpec& spec : registry.groupings()) names.push_back(spec.name);
+  const std::vector<std::string> names = collect(registry.groupings(), &GroupingSpec::name);
   if (def.name.has_value() == (def.lua && registry.script_grouping() != nullptr)) {
     diagnostics.error(def.place, R"(a custom grouping needs either "name" or "lua")",
                       "the names are: " + join(names));
@@ -45,10 +44,6 @@ void check_custom(const GroupingDef& def, const Registry& registry, Diagnostics&
     diagnostics.error(def.name->place, fmt::format("unknown custom grouping {}", quote(def.name->text)),
                       suggest(def.name->text, names));
   }
-}
-
-size_t first_field(const Schema& schema) {
-  return std::min(schema.first(), schema.size() - 1);
 }
 
 std::vector<size_t> positions_of(const Node& names, const Input& input, Diagnostics& diagnostics) {
@@ -68,7 +63,7 @@ GroupingPlan plan_java_grouping(const JavaObject& object, const GroupedStream& s
   GroupingPlan grouping{.type = java->type, .name = java->name, .make = java->make};
   if (!hashes_fields(grouping.type)) return grouping;
   grouping.fields = java->fields ? positions_of(*java->fields, stream.input, diagnostics)
-                                 : std::vector{first_field(stream.input.schema)};
+                                 : std::vector{stream.input.schema.default_field()};
   return grouping;
 }
 
@@ -129,7 +124,7 @@ GroupingPlan plan_grouping(const GroupingDef& def, std::optional<GroupingType> t
   }
   if (hashes_fields(grouping.type) && grouping.fields.empty()) grouping.type = GroupingType::Global;
   if (const GroupingSpec* custom = def.name ? registry.find_grouping(def.name->text) : nullptr) {
-    if (grouping.fields.empty()) grouping.fields = {first_field(stream.input.schema)};
+    if (grouping.fields.empty()) grouping.fields = {stream.input.schema.default_field()};
     grouping.name = custom->name;
     grouping.make = custom->plan(grouping.fields);
   } else if (def.lua && stream.input.stream == kErrorsStream) {
@@ -145,12 +140,9 @@ GroupingPlan plan_grouping(const GroupingDef& def, std::optional<GroupingType> t
 std::string describe_grouping(const GroupingPlan& grouping, const Schema& schema) {
   if (grouping.type == GroupingType::Custom)
     return fmt::format("custom({})", grouping.name.empty() ? "lua" : grouping.name);
-  const std::string& name = grouping_names().at(static_cast<size_t>(grouping.type));
-  if (!hashes_fields(grouping.type)) return name;
-  std::vector<std::string> fields;
-  fields.reserve(grouping.fields.size());
-  for (const size_t position : grouping.fields) fields.push_back(schema.fields[position].name);
-  return fmt::format("{}({})", name, join(fields));
+  const std::string& name = name_of(grouping.type);
+  return hashes_fields(grouping.type) ? fmt::format("{}({})", name, join(schema.names_at(grouping.fields)))
+                                      : name;
 }
 
 }  // namespace storm

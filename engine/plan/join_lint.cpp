@@ -1,5 +1,3 @@
-#include "engine/plan/join_lint.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -43,11 +41,8 @@ class JoinLinter {
   std::string sender(const Edge& edge) const { return quote(plan_.sender_of(edge).id); }
 
   std::string right_grouping(const Edge& edge) const {
-    std::vector<std::string> names;
-    names.reserve(keying_.key.size());
-    for (const FieldRef& field : keying_.key)
-      names.push_back(plan_.stream_of(edge).schema.fields[field.positions[edge.input]].name);
-    return advise_grouping(names);
+    const auto position = [&](const FieldRef& field) { return field.positions[edge.input]; };
+    return advise_grouping(plan_.stream_of(edge).schema.names_at(collect(keying_.key, position)));
   }
 
   /// Whether equal keys of this input go to one task. Only the fields grouping sees keys as they are

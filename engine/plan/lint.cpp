@@ -5,20 +5,11 @@
 #include <algorithm>
 
 #include "engine/base/text.h"
-#include "engine/plan/join_lint.h"
-#include "engine/plan/silence_lint.h"
 
 namespace storm {
 namespace {
 
 using Result = Keying::Result;
-
-std::vector<std::string> key_names(const Keying& keying) {
-  std::vector<std::string> names;
-  names.reserve(keying.key.size());
-  for (const FieldRef& field : keying.key) names.push_back(field.name);
-  return names;
-}
 
 /// Whether the later bolt makes right totals of the earlier one's partial results. A field that is none of
 /// those may be one under another name, and is given the benefit of the doubt.
@@ -37,7 +28,7 @@ std::string why_top_misses(const Keying& earlier, const Keying& later) {
     return fmt::format("goes by {}, unlike that", quote(earlier.top_by));
   }
   const std::vector<std::string> groups =
-      earlier.result == Result::Ranking ? key_names(earlier) : std::vector<std::string>();
+      earlier.result == Result::Ranking ? earlier.key_names() : std::vector<std::string>();
   for (const FieldRef& field : later.key) {
     const bool is_bound = field.name == "window_start" || field.name == "window_end";
     if (!is_bound && std::ranges::count(groups, field.name) == 0)
@@ -119,7 +110,7 @@ class Linter {
       diagnostics_.warn(edge.place,
                         fmt::format("with the grouping all, each tuple counts {} times in {}",
                                     component.tasks, quote(component.id)),
-                        advise_grouping(key_names(keying)));
+                        advise_grouping(keying.key_names()));
       return true;
     }
     return false;
@@ -150,10 +141,10 @@ class Linter {
                                           component.tasks, quote(component.id));
     if (keying.top) {
       diagnostics_.warn(edge->place, split + ", so its \"top\" cuts partial counts",
-                        advise_grouping(key_names(keying)));
+                        advise_grouping(keying.key_names()));
     } else if (!feeds(index, [&](const Keying& next) { return can_merge(next, keying); })) {
       diagnostics_.warn(edge->place, split + ", and nothing after it merges their partial results",
-                        advise_grouping(key_names(keying)));
+                        advise_grouping(keying.key_names()));
     } else {
       check_partials(index, keying);
     }
@@ -183,7 +174,7 @@ class Linter {
                       fmt::format("{} is the last ranker, yet each of its {} tasks ranks only its own "
                                   "share",
                                   quote(component.id), component.tasks),
-                      advise_grouping(key_names(keying)) + ", or add a last ranker with one task");
+                      advise_grouping(keying.key_names()) + ", or add a last ranker with one task");
   }
 
   void check_top(size_t index, const Keying& keying) const {

@@ -7,6 +7,13 @@ namespace storm {
 /// Warns of what runs but gives wrong answers, such as a key that is split over tasks and never merged.
 void lint(const Plan& plan, Diagnostics& diagnostics);
 
+/// Warns of groupings into a join that keep equal keys apart or repeat rows.
+void lint_join(const Plan& plan, const Component& join, const Keying& keying, Diagnostics& diagnostics);
+
+/// Warns of rows that would never be seen: those that nothing reads, and those that wait for the end of an
+/// endless input. The plan must have its default sink.
+void lint_silence(const Plan& plan, Diagnostics& diagnostics);
+
 /// The hint that names the grouping which keeps a key of these fields in one task.
 std::string advise_grouping(std::span<const std::string> key);
 

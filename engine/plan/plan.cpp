@@ -17,6 +17,22 @@ std::vector<bool> Plan::downstream_of(size_t component) const {
   return reached;
 }
 
+const Component* Plan::find_downstream(size_t component,
+                                       const std::function<bool(const Component&)>& matches) const {
+  const std::vector<bool> reached = downstream_of(component);
+  for (size_t index = 0; index < reached.size(); ++index) {
+    if (reached[index] && matches(components[index])) return &components[index];
+  }
+  return nullptr;
+}
+
+bool Plan::feeds_only_rankers(const Component& component) const {
+  return std::ranges::all_of(component.outputs, [&](size_t output) {
+    const std::optional<Keying>& next = components[edges[output].to].keying();
+    return next && next->result == Keying::Result::Ranking;
+  });
+}
+
 bool Plan::prints() const {
   return std::ranges::any_of(components, &Component::prints);
 }

@@ -118,6 +118,11 @@ struct Plan {
   }
   /// By component: whether tuples of `component` can reach it. False for that one itself.
   std::vector<bool> downstream_of(size_t component) const;
+  /// The first of those that matches, or null.
+  const Component* find_downstream(size_t component,
+                                   const std::function<bool(const Component&)>& matches) const;
+  /// Whether all that it emits goes to rankers, which merge the `top` of each of its tasks.
+  bool feeds_only_rankers(const Component& component) const;
   /// Whether a sink writes to stdout.
   bool prints() const;
 };

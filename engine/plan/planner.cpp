@@ -27,13 +27,6 @@ struct Inlet {
   size_t receiving_tasks = 1;
 };
 
-std::vector<std::string> stream_names(const Component& component) {
-  std::vector<std::string> names;
-  names.reserve(component.streams().size());
-  for (const StreamSpec& stream : component.streams()) names.push_back(stream.name);
-  return names;
-}
-
 /// Makes a grouping hash the parts of a key as their receiver compares them.
 void route_as_compared(GroupingPlan& grouping, const std::vector<size_t>& key, const Keying& keying) {
   for (const size_t field : grouping.fields) {
@@ -119,9 +112,9 @@ class Planner {
     if (stream == streams.end()) {
       diagnostics_.error(
           name.place, fmt::format("{} has no stream {}", quote(def.from.text), quote(name.text)),
-          streams.empty() ? "it is a sink, which emits nothing"
-                          : "set the grouping's streamId; " +
-                                suggest(name.text, stream_names(plan_.components[sender->second])));
+          streams.empty()
+              ? "it is a sink, which emits nothing"
+              : "set the grouping's streamId; " + suggest(name.text, collect(streams, &StreamSpec::name)));
       return std::nullopt;
     }
     return Inlet{
@@ -189,10 +182,8 @@ class Planner {
       }
       return;
     }
-    std::vector<Input> inputs;
-    for (const Inlet& inlet : *inlets) inputs.push_back(inlet.input);
-    const Planning planning(def.id.text, *options, inputs, def.folder, diagnostics_, direct_streams_of(def),
-                            topology_.dry_run);
+    const Planning planning(def.id.text, *options, collect(*inlets, &Inlet::input), def.folder, diagnostics_,
+                            direct_streams_of(def), topology_.dry_run);
     Component component{.id = def.id.text,
                         .spec = spec,
                         .place = def.id.place,

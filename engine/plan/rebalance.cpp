@@ -25,20 +25,13 @@ std::optional<Place> difference(const Node& before, const Node& now) {
   return before.items.size() == now.items.size() ? std::nullopt : std::optional(now.place);
 }
 
-Node without_parallelism(Node entry) {
-  const auto key = std::ranges::find(entry.keys, kParallelism, &Node::text);
-  if (key == entry.keys.end()) return entry;
-  entry.items.erase(entry.items.begin() + (key - entry.keys.begin()));
-  entry.keys.erase(key);
-  return entry;
-}
-
 /// All that a rebalance may not change.
 Node fixed_parts(const Topology& topology) {
   Node parts = Node::empty(Node::Shape::List, topology.place);
   parts.items = {Node::scalar(topology.name, topology.place), topology.config.written};
   if (!parts.items.back().place.source) parts.items.back().place = topology.place;
-  for (const ComponentDef& def : topology.components) parts.items.push_back(without_parallelism(def.written));
+  for (const ComponentDef& def : topology.components)
+    parts.items.emplace_back(def.written).take(kParallelism);
   for (const StreamDef& def : topology.streams) parts.items.push_back(def.written);
   return parts;
 }

@@ -1,10 +1,9 @@
-#include "engine/plan/silence_lint.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "engine/base/text.h"
+#include "engine/plan/lint.h"
 
 namespace storm {
 namespace {

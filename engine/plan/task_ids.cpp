@@ -20,13 +20,11 @@ TopologyContext::Link link_of(const Plan& plan, const Edge& edge, const Componen
   // A stream into a combiner goes by the grouping that follows the combiner.
   const Component& receiver = plan.components[edge.to];
   const Edge& routed = receiver.combines_for ? plan.edges[receiver.outputs.front()] : edge;
-  TopologyContext::Link link{.other = other.id,
-                             .stream = plan.stream_of(edge).name,
-                             .fields = plan.stream_of(edge).schema.names(),
-                             .grouping = grouping_names().at(static_cast<size_t>(routed.grouping.type))};
-  for (const size_t field : routed.grouping.fields)
-    link.grouping_fields.push_back(plan.stream_of(routed).schema.fields[field].name);
-  return link;
+  return {.other = other.id,
+          .stream = plan.stream_of(edge).name,
+          .fields = plan.stream_of(edge).schema.names(),
+          .grouping = name_of(routed.grouping.type),
+          .grouping_fields = plan.stream_of(routed).schema.names_at(routed.grouping.fields)};
 }
 
 }  // namespace

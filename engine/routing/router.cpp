@@ -59,13 +59,6 @@ class GroupingRouter final : public Router {
   size_t tasks_;
 };
 
-std::vector<std::unique_ptr<KeyForm>> make_forms(const GroupingPlan& grouping, Context& sender) {
-  std::vector<std::unique_ptr<KeyForm>> forms;
-  forms.reserve(grouping.key_forms.size());
-  for (const KeyFormFactory& make : grouping.key_forms) forms.push_back(make ? make(sender) : nullptr);
-  return forms;
-}
-
 }  // namespace
 
 std::vector<size_t> reachable_tasks(GroupingType type, size_t sender_task, size_t sender_worker,
@@ -83,23 +76,18 @@ std::vector<size_t> reachable_tasks(GroupingType type, size_t sender_task, size_
 std::unique_ptr<Router> make_router(const GroupingPlan& grouping, std::vector<size_t> receivers,
                                     Context& sender) {
   const size_t tasks = receivers.size();
+  const auto by = [&](auto chooser) { return std::make_unique<GroupingRouter>(std::move(chooser), tasks); };
   // A custom grouping may drop rows, so it is asked even when there is no choice.
-  if (grouping.type == GroupingType::Custom) {
-    return std::make_unique<GroupingRouter>(grouping.make(sender, tasks), tasks);
-  }
+  if (grouping.type == GroupingType::Custom) return by(grouping.make(sender, tasks));
   if (grouping.type == GroupingType::All || tasks == 1)
     return std::make_unique<BroadcastRouter>(std::move(receivers));
-  switch (grouping.type) {
-    case GroupingType::Fields:
-      return std::make_unique<GroupingRouter>(
-          fields_grouping(grouping.fields, tasks, make_forms(grouping, sender)), tasks);
-    case GroupingType::PartialKey:
-      return std::make_unique<GroupingRouter>(partial_key_grouping(grouping.fields, tasks), tasks);
-    case GroupingType::Direct:
-      return std::make_unique<GroupingRouter>(direct_grouping(tasks), tasks);
-    default:
-      return std::make_unique<ShuffleRouter>(std::move(receivers), sender.task_index());
+  if (grouping.type == GroupingType::Fields) {
+    const auto form_of = [&](const KeyFormFactory& make) { return make ? make(sender) : nullptr; };
+    return by(fields_grouping(grouping.fields, tasks, collect(grouping.key_forms, form_of)));
   }
+  if (grouping.type == GroupingType::PartialKey) return by(partial_key_grouping(grouping.fields, tasks));
+  if (grouping.type == GroupingType::Direct) return by(direct_grouping(tasks));
+  return std::make_unique<ShuffleRouter>(std::move(receivers), sender.task_index());
 }
 
 }  // namespace storm

@@ -35,9 +35,10 @@ bool has_other_outlet(const Plan& plan) {
 /// outside.
 class RunMonitor {
  public:
-  RunMonitor(Driver& driver, Environment& environment, const LocalOptions& options, Timeline& timeline,
-             Checkpointer& checkpointer)
+  RunMonitor(Driver& driver, Dataflow& dataflow, Environment& environment, const LocalOptions& options,
+             Timeline& timeline, Checkpointer& checkpointer)
       : driver_(driver),
+        dataflow_(dataflow),
         environment_(environment),
         options_(options),
         timeline_(timeline),
@@ -95,16 +96,22 @@ class RunMonitor {
   }
 
  private:
+  RunStats stats() {
+    RunStats so_far;
+    driver_.act([&](Instant now) { so_far = dataflow_.stats(now); });
+    return so_far;
+  }
+
   void end_interval(Instant now) {
     const Instant time = now / options_.stats_interval * options_.stats_interval;
-    timeline_.add(driver_.stats(), time);
+    timeline_.add(stats(), time);
     interval_end_ = time + options_.stats_interval;
     if (options_.on_interval) options_.on_interval(timeline_.so_far());
   }
 
   void explain_slow_drain() {
     slow_drain_at_ = Instant::max();
-    for (const ComponentStats& component : driver_.stats().components) {
+    for (const ComponentStats& component : stats().components) {
       const uint64_t queued = component.total().queued;
       if (queued == 0) continue;
       environment_.say(Severity::Note, component.id, "drain",
@@ -115,7 +122,7 @@ class RunMonitor {
 
   void stop_spouts() {
     checkpointer_.give_up(driver_);
-    driver_.stop_spouts();
+    driver_.act([&](Instant now) { dataflow_.stop_spouts(now); });
   }
 
   /// Nothing counts as dealt with before it is in every output.
@@ -126,6 +133,7 @@ class RunMonitor {
   }
 
   Driver& driver_;
+  Dataflow& dataflow_;
   Environment& environment_;
   const LocalOptions& options_;
   Timeline& timeline_;
@@ -188,7 +196,7 @@ RunStats run_locally(const Plan& plan, const RunSettings& settings, const LocalO
   if (continuity.commits) checkpointer.resume_windows();
   bool interrupted = false;
   const auto supervise = [&](Driver&& driver) {
-    RunMonitor monitor(driver, environment, options, timeline, checkpointer);
+    RunMonitor monitor(driver, dataflow, environment, options, timeline, checkpointer);
     monitor.watch();
     interrupted = monitor.was_interrupted();
   };

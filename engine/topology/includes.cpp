@@ -31,16 +31,6 @@ struct Found {
   Node folder;
 };
 
-std::optional<Node> take_entry(Node& map, std::string_view key) {
-  const auto found = std::ranges::find(map.keys, key, &Node::text);
-  if (found == map.keys.end()) return std::nullopt;
-  const auto item = map.items.begin() + (found - map.keys.begin());
-  Node value = std::move(*item);
-  map.items.erase(item);
-  map.keys.erase(found);
-  return value;
-}
-
 class IncludeLoader {
  public:
   IncludeLoader(fs::path working_folder, Substitution& substitution, Diagnostics& diagnostics,
@@ -55,7 +45,7 @@ class IncludeLoader {
     files_.push_back(path);
     std::optional<SourceText> source = load_source(path, diagnostics_);
     std::optional<Node> document = source ? substitution_.parse(std::move(*source)) : std::nullopt;
-    const std::optional<Node> includes = document ? take_entry(*document, "includes") : std::nullopt;
+    const std::optional<Node> includes = document ? document->take("includes") : std::nullopt;
     if (!includes || includes->is_null()) return document;
     bool whole = includes->is_list();
     open_.push_back(path);

@@ -4,6 +4,7 @@
 
 #include <cctype>
 
+#include "engine/base/collect.h"
 #include "engine/base/text.h"
 
 namespace storm {
@@ -47,10 +48,10 @@ std::optional<JavaObject> JavaObjectReader::object(const Node& map, std::string_
     diagnostics_->error(unused->place, by_factory ? R"(with a "factory", the arguments go in "factoryArgs")"
                                                   : R"("factoryArgs" needs a "factory")");
   }
-  for (const Node& property : list(map, "properties")) {
+  for (const Node& property : read_.optional_list(map, "properties")) {
     if (auto call = setter(property)) object.calls.push_back(std::move(*call));
   }
-  for (const Node& method : list(map, "configMethods")) {
+  for (const Node& method : read_.optional_list(map, "configMethods")) {
     if (!read_.map(method, "a config method", {"name", "args"})) continue;
     if (const Node* called = name(method, "a config method", "name"))
       object.calls.push_back({*called, arguments(method, "args")});
@@ -60,20 +61,13 @@ std::optional<JavaObject> JavaObjectReader::object(const Node& map, std::string_
   return object;
 }
 
-std::span<const Node> JavaObjectReader::list(const Node& map, std::string_view key) const {
-  const Node* node = map.find(key);
-  return node == nullptr || node->is_null() ? std::span<const Node>() : read_.list(*node, quote(key));
-}
-
 const Node* JavaObjectReader::name(const Node& map, std::string_view what, std::string_view key) const {
   const Node* node = read_.required(map, what, key);
   return node != nullptr && read_.text(*node, quote(key)) ? node : nullptr;
 }
 
 std::vector<JavaArgument> JavaObjectReader::arguments(const Node& map, std::string_view key) const {
-  std::vector<JavaArgument> args;
-  for (const Node& written : list(map, key)) args.push_back(argument(written));
-  return args;
+  return collect(read_.optional_list(map, key), std::bind_front(&JavaObjectReader::argument, this));
 }
 
 JavaArgument JavaObjectReader::argument(const Node& written) const {

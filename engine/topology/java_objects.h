@@ -27,7 +27,6 @@ class JavaObjectReader {
   std::optional<JavaObject> object(const Node& map, std::string_view what) const;
 
  private:
-  std::span<const Node> list(const Node& map, std::string_view key) const;
   const Node* name(const Node& map, std::string_view what, std::string_view key) const;
   std::vector<JavaArgument> arguments(const Node& map, std::string_view key) const;
   JavaArgument argument(const Node& written) const;

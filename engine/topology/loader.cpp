@@ -43,31 +43,26 @@ class TopologyReader {
     Topology topology{.name = path.stem(), .folder = path.parent_path(), .place = document.place};
     if (const auto name = scalar(document, "name")) topology.name = name->text;
     if (const Node* config = document.find("config")) topology.config = read_config(*config, diagnostics_);
-    topology.java_arguments = java_.components(section(document, "components"));
-    for (const Node& entry : section(document, "workerHooks")) {
+    topology.java_arguments = java_.components(read_.optional_list(document, "components"));
+    for (const Node& entry : read_.optional_list(document, "workerHooks")) {
       if (auto hook = java_object(entry, "a worker hook", {"id"}))
         topology.java_hooks.push_back(std::move(*hook));
     }
     for (const bool is_spout : {true, false}) {
-      for (const Node& entry : section(document, is_spout ? "spouts" : "bolts")) {
+      for (const Node& entry : read_.optional_list(document, is_spout ? "spouts" : "bolts")) {
         // Each has a task, so these are enough for the planner to refuse it.
         if (std::ssize(topology.components) > kMostTasks) break;
         if (auto def = component(entry, is_spout, topology.folder))
           topology.components.push_back(std::move(*def));
       }
     }
-    for (const Node& entry : section(document, "streams")) {
+    for (const Node& entry : read_.optional_list(document, "streams")) {
       if (auto def = stream(entry)) topology.streams.push_back(std::move(*def));
     }
     return topology;
   }
 
  private:
-  std::span<const Node> section(const Node& document, std::string_view key) const {
-    const Node* node = document.find(key);
-    return node == nullptr || node->is_null() ? std::span<const Node>() : read_.list(*node, quote(key));
-  }
-
   std::optional<Node> scalar(const Node& map, std::string_view key) const {
     const Node* node = map.find(key);
     return node != nullptr && read_.text(*node, quote(key)) ? std::optional(*node) : std::nullopt;

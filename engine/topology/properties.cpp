@@ -48,11 +48,7 @@ class PropertiesParser {
   void advance_to(size_t position) { rest_.remove_prefix(std::min(position, rest_.size())); }
   void skip(std::string_view characters) { advance_to(rest_.find_first_not_of(characters)); }
 
-  bool take(std::string_view prefix) {
-    if (!rest_.starts_with(prefix)) return false;
-    rest_.remove_prefix(prefix.size());
-    return true;
-  }
+  bool take(std::string_view prefix) { return take_prefix(rest_, prefix); }
 
   /// A backslash at the end of a line joins the next one to it, without that one's indent.
   bool take_continuation() {

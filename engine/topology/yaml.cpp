@@ -32,21 +32,6 @@ struct PastLimit : Malformed {
   using Malformed::Malformed;
 };
 
-/// Whether the quoted scalar at the start of `text` ends. yaml-cpp lets an open one run to the end of the
-/// file.
-bool is_closed(std::string_view text) {
-  const char mark = text.front();
-  for (size_t i = 1; i < text.size(); ++i) {
-    const bool escapes_next = mark == '"' ? text[i] == '\\' : text.substr(i, 2) == "''";
-    if (escapes_next) {
-      ++i;
-    } else if (text[i] == mark) {
-      return true;
-    }
-  }
-  return false;
-}
-
 /// Builds Nodes from the parser's events, within budgets, since yaml-cpp's own tree has none.
 class TreeBuilder final : public YAML::EventHandler {
  public:
@@ -94,7 +79,8 @@ class TreeBuilder final : public YAML::EventHandler {
     written.remove_prefix(std::min(node.place.offset, written.size()));
     if (anchor != YAML::NullAnchor)
       written = trim(written.substr(std::min(written.find(' '), written.size())));
-    if ((written.starts_with('"') || written.starts_with('\'')) && !is_closed(written)) {
+    // yaml-cpp lets an open quote run to the end of the file.
+    if ((written.starts_with('"') || written.starts_with('\'')) && !quoted_scalar_size(written)) {
       throw Malformed(node.place, "this quote is never closed");
     }
     // yaml-cpp writes the escapes \N and \_ as lone bytes.

@@ -11,13 +11,6 @@ std::optional<size_t> Schema::find(std::string_view name) const {
   return std::nullopt;
 }
 
-std::vector<std::string> Schema::names() const {
-  std::vector<std::string> names;
-  names.reserve(fields.size());
-  for (const Field& field : fields) names.push_back(field.name);
-  return names;
-}
-
 std::optional<std::string> Schema::repeated_name() const {
   std::set<std::string_view> seen;
   for (const Field& field : fields) {

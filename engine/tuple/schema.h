@@ -1,10 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "engine/base/collect.h"
 
 namespace storm {
 
@@ -68,8 +71,13 @@ struct Schema {
   size_t size() const { return fields.size(); }
   /// The position of the first field that is no window bound.
   size_t first() const { return windowed ? kWindowFields : 0; }
+  /// The field that is meant where none is named: that one, or the last if there are only bounds.
+  size_t default_field() const { return std::min(first(), size() - 1); }
   std::optional<size_t> find(std::string_view name) const;
-  std::vector<std::string> names() const;
+  std::vector<std::string> names() const { return collect(fields, &Field::name); }
+  std::vector<std::string> names_at(const std::vector<size_t>& positions) const {
+    return collect(positions, [&](size_t position) { return fields[position].name; });
+  }
   /// A name that two fields have, if there is one.
   std::optional<std::string> repeated_name() const;
 };

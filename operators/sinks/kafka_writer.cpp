@@ -106,9 +106,7 @@ SinkPlan plan_writer(const Planning& planning) {
                       .dry_run = is_dry_run(planning)};
   if (options.has("key")) config.key = planning.field(options.node("key"));
   for (const Input& input : planning.inputs()) {
-    std::vector<PrintedField> fields;
-    fields.reserve(input.schema.size());
-    for (const Field& field : input.schema.fields) fields.push_back({field});
+    auto fields = collect(input.schema.fields, [](const Field& field) { return PrintedField{field}; });
     config.formats.emplace_back(Format::Json, std::move(fields), false);
   }
   return {.make = tasks_of<Writer>(std::move(config)),

@@ -116,8 +116,7 @@ SinkPlan plan_printer(const Planning& planning) {
     planning.error("format", *obstacle, "keep one of them in a map before it, or use tsv");
   plan_decimals(planning, config);
   plan_sort(planning, config);
-  const auto shared = std::make_shared<const PrinterConfig>(config);
-  return {.make = [shared](Context& context) { return make_printer(*shared, context); },
+  return {.make = printer_tasks(config),
           .traits = {.keeps = config.sort.empty() && !config.limit ? Keeps::Nothing : Keeps::State,
                      .depends_on = config.with_task                      ? DependsOn::TasksAndOrder
                                    : config.limit && config.sort.empty() ? DependsOn::Order

@@ -46,9 +46,7 @@ BoltPlan plan_filter(const Planning& planning) {
   config.where =
       lua::check_expression(planning.options().node("where"), "\"where\"", fields, planning.diagnostics());
   const bool varies = config.where.varies;
-  std::vector<std::string> evaluates;
-  evaluates.reserve(config.where.parameters.size());
-  for (const size_t field : config.where.parameters) evaluates.push_back(fields[field].name);
+  std::vector<std::string> evaluates = Schema{fields}.names_at(config.where.parameters);
   return {.make = tasks_of<Filter>(std::move(config)),
           .streams = {planning.passed_stream(fields)},
           .traits = {.depends_on = varies ? DependsOn::TasksAndOrder : DependsOn::Nothing, .rejects = true},

@@ -46,12 +46,6 @@ std::string remedy_for(std::string_view line) {
   return spans_lines ? "put one whole object on each line, as `jq -c .` does" : "";
 }
 
-std::vector<std::string> texts_of(std::span<const JsonPath> paths) {
-  std::vector<std::string> texts(paths.size());
-  std::ranges::transform(paths, texts.begin(), &JsonPath::text);
-  return texts;
-}
-
 class JsonParser final : public ParserBolt {
  public:
   JsonParser(const JsonParserConfig& config, Context& context)
@@ -59,7 +53,8 @@ class JsonParser final : public ParserBolt {
         config_(config),
         takes_arrays_(std::ranges::any_of(config.paths, &JsonPath::starts_with_index)),
         context_(context),
-        tally_(context.setup().shared<PathTally>(texts_of(config.paths), context.task_count())),
+        tally_(
+            context.setup().shared<PathTally>(collect(config.paths, &JsonPath::text), context.task_count())),
         found_(config.paths.size()) {}
 
   Coroutine finish(Output& /*out*/) override {

@@ -140,9 +140,7 @@ std::string topology_diagram(const Plan& plan, const RunStats& stats) {
       node_of.emplace(shape.from, node_of.size());
     }
   }
-  std::vector<std::pair<size_t, size_t>> edges;
-  edges.reserve(groupings.size());
-  for (const auto& [ends, labels] : groupings) edges.push_back(ends);
+  const auto edges = collect(groupings, [](const auto& entry) { return entry.first; });
   const Layers layers = arrange(node_of.size(), edges);
   const Canvas canvas(layers);
 

@@ -58,10 +58,9 @@ std::string chart_cell(const std::string& chart, const std::string& caption) {
 }
 
 std::string load_cell(const ComponentStats& component) {
-  std::vector<double> tuples;
-  tuples.reserve(component.tasks.size());
-  for (const TaskStats& task : component.tasks)
-    tuples.push_back(static_cast<double>(component.is_spout ? task.emitted : task.executed));
+  const std::vector<double> tuples = collect(component.tasks, [&](const TaskStats& task) {
+    return static_cast<double>(component.is_spout ? task.emitted : task.executed);
+  });
   std::string caption = count_of(tuples.size(), "task");
   if (component.skew() >= kUneven) {
     caption =

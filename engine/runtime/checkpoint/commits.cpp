@@ -17,12 +17,6 @@ Commits::Commits(Environment& environment, Dataflow& dataflow)
   }
 }
 
-Commits::Positions Commits::positions() const {
-  Positions positions;
-  for (const Committer& committer : committers_) positions.push_back(committer.position());
-  return positions;
-}
-
 Commit Commits::of_checkpoint() const {
   return [this, saved = positions()] {
     for (size_t i = 0; i < saved.size(); ++i) committers_[i].commit(saved[i]);

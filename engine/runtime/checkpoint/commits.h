@@ -42,7 +42,7 @@ class Commits {
     std::optional<int64_t> until;
   };
 
-  Positions positions() const;
+  Positions positions() const { return collect(committers_, &Committer::position); }
   std::optional<Task::Holding> holding_of(size_t bolt) const;
   void follow(Pending& pending) const;
 

@@ -47,9 +47,7 @@ WrittenWindows Committer::resume() const {
 void Committer::commit_settled(const SavedTask& settled, const SavedTask& read,
                                std::span<const WindowProgress> windows) const {
   if (keeper_ == nullptr) return commit(settled);
-  std::vector<WindowProgress> own;
-  own.reserve(windowed_.size());
-  for (const size_t bolt : windowed_) own.push_back(windows[bolt]);
+  const auto own = collect(windowed_, [&](size_t bolt) { return windows[bolt]; });
   StateReader settled_state = settled.reader();
   StateReader read_state = read.reader();
   keeper_->commit_settled(settled_state, read_state, own);

@@ -35,11 +35,9 @@ std::string window_text(const WindowSpec& window) {
 
 std::string grouping_text(const Plan& plan, const Edge& edge) {
   const GroupingPlan& grouping = edge.grouping;
-  std::vector<std::string> fields;
-  fields.reserve(grouping.fields.size());
-  for (const size_t field : grouping.fields) fields.push_back(plan.stream_of(edge).schema.fields[field].name);
-  return grouping_names()[static_cast<size_t>(grouping.type)] +
-         (fields.empty() ? "" : " " + as_list(fields)) + (grouping.name.empty() ? "" : " " + grouping.name) +
+  const std::vector<std::string> fields = plan.stream_of(edge).schema.names_at(grouping.fields);
+  return name_of(grouping.type) + (fields.empty() ? "" : " " + as_list(fields)) +
+         (grouping.name.empty() ? "" : " " + grouping.name) +
          (grouping.script.empty() ? "" : " " + grouping.script);
 }
 
@@ -62,12 +60,7 @@ std::string windowing_term(const Edge& edge) {
 }
 
 void add_state_terms(const Plan& plan, const Component& component, Terms& terms) {
-  if (component.keying()) {
-    std::vector<std::string> key;
-    key.reserve(component.keying()->key.size());
-    for (const FieldRef& field : component.keying()->key) key.push_back(field.name);
-    terms.emplace_back("the key", as_list(key));
-  }
+  if (component.keying()) terms.emplace_back("the key", as_list(component.keying()->key_names()));
   if (component.window()) terms.emplace_back("the window", window_text(*component.window()));
   for (const OptionSpec& option : component.spec->options) {
     if (option.may_change || !component.options.has(option.name)) continue;

@@ -9,6 +9,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "engine/base/collect.h"
 #include "engine/base/errors.h"
 #include "engine/base/text.h"
 
@@ -126,10 +127,7 @@ Sinks::FileMarks Sinks::file_marks() const {
 }
 
 std::vector<uint64_t> Sinks::sizes() const {
-  std::vector<uint64_t> sizes;
-  sizes.reserve(opened_.size());
-  for (const OpenSink& sink : opened_) sizes.push_back(sink.writer->given());
-  return sizes;
+  return collect(opened_, [](const OpenSink& sink) { return sink.writer->given(); });
 }
 
 bool Sinks::await(const std::vector<uint64_t>& sizes, bool durable) const {

@@ -21,9 +21,7 @@ class Driver {
   /// Calls this with the time, while nothing else uses the dataflow. Turns may be under way.
   virtual void act(const std::function<void(Instant)>& action) = 0;
 
-  /// See Dataflow for these.
-  virtual bool stop_spouts() = 0;
-  virtual RunStats stats() = 0;
+  /// See Dataflow.
   virtual void rebalance(const Plan& placed) = 0;
 };
 

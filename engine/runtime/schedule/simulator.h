@@ -15,8 +15,6 @@ class Simulator final : public Driver {
 
   bool wait(std::span<pollfd> own, Instant until) override;
   void act(const std::function<void(Instant)>& action) override { action(clock_.now()); }
-  bool stop_spouts() override { return dataflow_.stop_spouts(clock_.now()); }
-  RunStats stats() override { return dataflow_.stats(clock_.now()); }
   void rebalance(const Plan& placed) override;
 
  private:

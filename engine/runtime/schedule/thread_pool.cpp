@@ -145,18 +145,6 @@ void ThreadPool::act(const std::function<void(Instant)>& action) {
   offer_turn();
 }
 
-bool ThreadPool::stop_spouts() {
-  const std::scoped_lock lock(mutex_);
-  const bool any = dataflow_.stop_spouts(clock_.now());
-  offer_turn();
-  return any;
-}
-
-RunStats ThreadPool::stats() {
-  const std::scoped_lock lock(mutex_);
-  return dataflow_.stats(clock_.now());
-}
-
 void ThreadPool::rebalance(const Plan& placed) {
   std::unique_lock lock(mutex_);
   settling_ = true;

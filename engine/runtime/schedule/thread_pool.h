@@ -22,8 +22,6 @@ class ThreadPool final : public Driver {
 
   bool wait(std::span<pollfd> own, Instant until) override;
   void act(const std::function<void(Instant)>& action) override;
-  bool stop_spouts() override;
-  RunStats stats() override;
   /// Waits for the turns under way to end.
   void rebalance(const Plan& placed) override;
 

@@ -79,15 +79,7 @@ void Task::pace(std::span<const size_t> rows) {
   for (size_t stream = 0; stream < rows.size(); ++stream) out_.stream(stream).set_paced_rows(rows[stream]);
 }
 
-std::optional<Pause> Task::run(std::vector<Envelope>& outbox) {
-  try {
-    return take_turn(outbox);
-  } catch (const std::bad_alloc&) {
-    out_of_memory(component_);
-  }
-}
-
-std::optional<Pause> Task::take_turn(std::vector<Envelope>& outbox) {
+std::optional<Pause> Task::run(std::vector<Envelope>& outbox) try {
   outbox_ = &outbox;
   if (!life_) {
     life_ = live();
@@ -112,6 +104,8 @@ std::optional<Pause> Task::take_turn(std::vector<Envelope>& outbox) {
   if (stops && component_.is_spout()) return Pause::yield();
   if (pause.reason == Pause::Reason::Idle) pause.until = earlier(pause.until, next_progress());
   return pause;
+} catch (const std::bad_alloc&) {
+  out_of_memory(component_);
 }
 
 void Task::send_emitted(size_t stream, std::optional<TaskId> receiver) {
@@ -155,22 +149,18 @@ std::vector<TaskId> Task::send_now(size_t stream, std::span<const Value> row, Or
   return receivers;
 }
 
-void Task::save(StateWriter& state) {
+void Task::save(StateWriter& state) try {
   state.put_flag(has_ended());
-  try {
-    save_work(state);
-  } catch (const std::bad_alloc&) {
-    out_of_memory(component_);
-  }
+  save_work(state);
+} catch (const std::bad_alloc&) {
+  out_of_memory(component_);
 }
 
-void Task::restore(StateReader& state) {
+void Task::restore(StateReader& state) try {
   if (state.flag()) life_ = Coroutine();
-  try {
-    restore_work(state);
-  } catch (const std::bad_alloc&) {
-    out_of_memory(component_);
-  }
+  restore_work(state);
+} catch (const std::bad_alloc&) {
+  out_of_memory(component_);
 }
 
 void Task::relocate(const Plan& placed) {

@@ -113,7 +113,6 @@ class Task {
   std::optional<Coroutine> life_;
 
  private:
-  std::optional<Pause> take_turn(std::vector<Envelope>& outbox);
   std::vector<TaskId> send_now(size_t stream, std::span<const Value> row, Origin origin,
                                std::optional<TaskId> receiver);
 

@@ -184,8 +184,8 @@ class AggregatingBolt final : public Bolt {
 
 }  // namespace
 
-std::unique_ptr<Bolt> make_aggregating_bolt(const Aggregation& aggregation, Context& context) {
-  return std::make_unique<AggregatingBolt>(aggregation, context);
+BoltFactory aggregating_tasks(Aggregation aggregation) {
+  return tasks_of<AggregatingBolt>(std::move(aggregation));
 }
 
 }  // namespace storm

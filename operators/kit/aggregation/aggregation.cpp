@@ -36,13 +36,6 @@ Aggregation for_combiner(Aggregation aggregation) {
   return aggregation;
 }
 
-template <auto Make>
-BoltFactory factory_of(Aggregation aggregation) {
-  return [shared = std::make_shared<const Aggregation>(std::move(aggregation))](Context& context) {
-    return Make(*shared, context);
-  };
-}
-
 }  // namespace
 
 void Aggregation::read_inputs(const Planning& planning) {
@@ -86,14 +79,14 @@ BoltPlan plan_aggregation(const Planning& planning, Aggregation aggregation) {
     if (input.signals) bolt.combine_obstacle = "a signal could not clear what its senders still hold";
   }
   const Schema partial = partial_schema(aggregation);
-  bolt.combiner = {partial, factory_of<make_combiner>(for_combiner(aggregation))};
+  bolt.combiner = {partial, combining_tasks(for_combiner(aggregation))};
   for (size_t input = 0; input < aggregation.feeds.size(); ++input) {
     if (aggregation.feeds[input] != Aggregation::Feed::Partials) continue;
     for (size_t i = 0; i < aggregation.by.size(); ++i)
       aggregation.by[i].positions[input] = partial.first() + i;
   }
   bolt.traits.keeps = Keeps::State;
-  bolt.make = factory_of<make_aggregating_bolt>(std::move(aggregation));
+  bolt.make = aggregating_tasks(std::move(aggregation));
   return bolt;
 }
 

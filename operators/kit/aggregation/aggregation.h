@@ -42,8 +42,8 @@ struct Aggregation {
 /// The bolt, with its combiner, of a bolt that has the option `window`.
 BoltPlan plan_aggregation(const Planning& planning, Aggregation aggregation);
 
-std::unique_ptr<Bolt> make_aggregating_bolt(const Aggregation& aggregation, Context& context);
-std::unique_ptr<Bolt> make_combiner(const Aggregation& aggregation, Context& context);
+BoltFactory aggregating_tasks(Aggregation aggregation);
+BoltFactory combining_tasks(Aggregation aggregation);
 
 /// Whether any of these signals says to forget all totals.
 bool clears_totals(const Rows& signals, const FieldRef& action);

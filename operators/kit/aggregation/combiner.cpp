@@ -74,8 +74,8 @@ class CombiningBolt final : public Bolt {
 
 }  // namespace
 
-std::unique_ptr<Bolt> make_combiner(const Aggregation& aggregation, Context& context) {
-  return std::make_unique<CombiningBolt>(aggregation, context);
+BoltFactory combining_tasks(Aggregation aggregation) {
+  return tasks_of<CombiningBolt>(std::move(aggregation));
 }
 
 }  // namespace storm

@@ -4,7 +4,6 @@
 #include <glob.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <filesystem>
 
 #include "engine/base/errors.h"
@@ -23,11 +22,7 @@ size_t first_wildcard(const InputPath& input) {
 
 /// Folders end with a slash.
 std::vector<std::string> matches_of(const InputPath& input) {
-  std::string folder;
-  for (const char c : input.glob_from.value_or("")) {
-    if (std::string_view("*?[\\").find(c) != std::string_view::npos) folder += '\\';
-    folder += c;
-  }
+  const std::string folder = backslashed(input.glob_from.value_or(""), "*?[\\");
   glob_t found{};
   const int result = glob((std::filesystem::path(folder) / input.path).c_str(), GLOB_MARK, nullptr, &found);
   std::vector<std::string> paths(found.gl_pathv, found.gl_pathv + (result == 0 ? found.gl_pathc : 0));
@@ -133,10 +128,8 @@ void InputTerms::require_same(const InputTerms& earlier, const Context& context)
         "name that encoding");
   }
   if (inputs == earlier.inputs) return;
-  std::vector<std::string> paths;
-  std::ranges::transform(inputs_of(context), std::back_inserter(paths), full_path);
   cannot_resume(fmt::format("{} had {} and now has {} ({})", id, count_of(earlier.inputs, "input"), inputs,
-                            join(paths)),
+                            join(collect(inputs_of(context), full_path))),
                 "give it the same inputs (a glob in `paths` may match more files from run to run)");
 }
 

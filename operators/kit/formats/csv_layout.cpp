@@ -210,8 +210,7 @@ CsvLayout CsvLayoutSearch::choose(std::vector<CsvLayout> fitting) const {
 }
 
 void CsvLayoutSearch::fail() const {
-  std::vector<std::string> missing;
-  std::ranges::transform(nearest_.missing, std::back_inserter(missing), quote);
+  const std::vector<std::string> missing = collect(nearest_.missing, quote);
   const std::string lack = fmt::format("{} {}", missing.size() == 1 ? "column" : "columns", join(missing));
   const std::string skipped =
       wishes_.skipped_lines == 0

@@ -96,14 +96,8 @@ class BufferJoiner final : public Joiner {
   }
 
   void reject(const std::string& failure) {
-    std::vector<std::string> shown;
-    std::vector<std::string> plain;
-    for (const Value& value : key_) {
-      shown.push_back(describe(value));
-      plain.push_back(to_text(value));
-    }
-    context_.reject({origin_, storm::join(plain, "\t"),
-                     fmt::format("{}, for the key [{}]", failure, storm::join(shown))});
+    context_.reject({origin_, storm::join(collect(key_, to_text), "\t"),
+                     fmt::format("{}, for the key [{}]", failure, storm::join(collect(key_, describe)))});
   }
 
   static BufferJoiner& of(lua_State* lua) {

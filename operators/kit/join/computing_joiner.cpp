@@ -103,9 +103,7 @@ class ComputingJoiner final : public Joiner {
       if (!computation.field) continue;
       const auto cause = computation.objection(columns_[computation.field->positions.front()][row]);
       if (!cause) continue;
-      std::vector<std::string> record;
-      record.reserve(config_.columns.size());
-      for (const size_t column : config_.columns) record.push_back(to_text(columns_[column][row]));
+      const auto record = collect(config_.columns, [&](size_t at) { return to_text(columns_[at][row]); });
       context_.reject(
           {row_codec::origin_in(columns_[config_.origins[i]][row]), storm::join(record, "\t"), *cause});
       return true;

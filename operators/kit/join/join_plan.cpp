@@ -65,7 +65,7 @@ std::optional<JoinSide> read_side(const Node& entry, const Planning& planning) {
   if (const Node* prefix = entry.find("prefix")) side.prefix = read.text(*prefix, "\"prefix\"").value_or("");
   const Node* key = entry.find("key");
   if (key == nullptr) {
-    side.key = {std::min(input.schema.first(), input.schema.size() - 1)};
+    side.key = {input.schema.default_field()};
     return side;
   }
   side.place = key->place;

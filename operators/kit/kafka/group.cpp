@@ -26,10 +26,7 @@ Group::Group(std::string name, const Consumer& consumer, Share share, const Open
       context_(context) {}
 
 void Group::commit(std::span<const Position> positions) {
-  std::vector<Committed> offsets;
-  offsets.reserve(positions.size());
-  for (const Position& position : positions) offsets.push_back({position.next});
-  send(std::move(offsets));
+  send(collect(positions, [](const Position& position) { return Committed{position.next}; }));
 }
 
 void Group::send(std::vector<Committed> offsets) {

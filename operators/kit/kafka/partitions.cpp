@@ -19,10 +19,6 @@ std::string_view key_of(const rd_kafka_message_t& message) {
   return {static_cast<const char*>(message.key), message.key_len};
 }
 
-std::string_view without_byte_order_mark(std::string_view text) {
-  return text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
-}
-
 Value keep_key(const rd_kafka_message_t& message, KeyFormat format, TextStore& text) {
   if (message.key == nullptr) return {};
   if (format == KeyFormat::Text) return text.keep(key_of(message));

@@ -50,7 +50,8 @@ Properties producer_defaults() {
           {"queue.buffering.max.kbytes", "16384"}};
 }
 
-Producer::Producer(const Endpoint& endpoint, Context& context) : endpoint_(endpoint), context_(context) {
+Producer::Producer(const Endpoint& endpoint, Context& context)
+    : quoted_topic_(quote(endpoint.topic)), context_(context) {
   const auto connect = [&](const Properties& fixed) {
     client_ = std::make_unique<Client>(RD_KAFKA_PRODUCER, endpoint, producer_defaults(), fixed);
     client_->watch(client_->main_queue());
@@ -130,10 +131,11 @@ void Producer::take_reports() {
   if (news.delivered > 0) {
     heard_at_ = context_.now();
     unknown_since_.reset();
-    if (std::exchange(stalled_, false)) context_.log(fmt::format("the topic {} is back", topic()));
+    if (std::exchange(stalled_, false)) context_.log(fmt::format("the topic {} is back", quoted_topic_));
   } else if (in_flight_ > 0 && alarm().value_or(Instant::max()) <= context_.now()) {
     stalled_ = true;
-    context_.log(fmt::format("waiting for the topic {}: {}", topic(), client_->take_cause("no answer")));
+    context_.log(
+        fmt::format("waiting for the topic {}: {}", quoted_topic_, client_->take_cause("no answer")));
   }
   for (Client::Returned& message : news.returned) keep_returned(std::move(message));
   if (in_flight_ == 0 && !returned_.empty() && context_.now() >= resend_at_) resend();
@@ -141,11 +143,7 @@ void Producer::take_reports() {
 
 void Producer::fail(std::string_view cause) const {
   throw RunError(fmt::format("{} cannot deliver its rows to the topic {}: {}", quote(context_.component_id()),
-                             topic(), cause));
-}
-
-std::string Producer::topic() const {
-  return quote(endpoint_.topic);
+                             quoted_topic_, cause));
 }
 
 }  // namespace storm::kafka

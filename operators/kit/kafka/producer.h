@@ -36,9 +36,8 @@ class Producer {
   void keep_returned(Client::Returned message);
   void resend();
   [[noreturn]] void fail(std::string_view cause) const;
-  std::string topic() const;
 
-  const Endpoint& endpoint_;
+  std::string quoted_topic_;
   Context& context_;
   std::unique_ptr<Client> client_;
   /// The topic's max.message.bytes, if that is known and messages are not compressed to fit it.

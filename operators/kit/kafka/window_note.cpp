@@ -8,6 +8,8 @@
 #include <functional>
 #include <sstream>
 
+#include "engine/base/collect.h"
+
 namespace storm::kafka {
 namespace {
 
@@ -32,12 +34,10 @@ void raise_each(std::vector<int64_t>& times, std::span<const int64_t> least) {
 /// The note of a topology that may since have gained or lost bolts.
 WindowNote for_bolts(WindowNote note, const std::vector<uint32_t>& bolts) {
   const auto rearranged = [&](const std::vector<int64_t>& times) {
-    std::vector<int64_t> result;
-    for (const uint32_t bolt : bolts) {
+    return collect(bolts, [&](uint32_t bolt) {
       const auto place = static_cast<size_t>(std::ranges::find(note.bolts, bolt) - note.bolts.begin());
-      result.push_back(place < times.size() ? times[place] : kBeforeAllTime);
-    }
-    return result;
+      return place < times.size() ? times[place] : kBeforeAllTime;
+    });
   };
   note.written = rearranged(note.written);
   for (WindowNote::End& end : note.ends) end.open = rearranged(end.open);

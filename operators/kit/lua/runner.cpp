@@ -105,8 +105,7 @@ size_t Runner::find_stream(lua_State* lua, std::string_view name) {
   const auto found = std::ranges::find(streams_, name, &StreamSpec::name);
   if (found == streams_.end()) {
     raise(lua, [&] {
-      std::vector<std::string> known;
-      for (const StreamSpec& stream : streams_) known.push_back(stream.name);
+      const std::vector<std::string> known = collect(streams_, &StreamSpec::name);
       return fmt::format("there is no stream {} ({})", quote(repair_utf8(name)), suggest(name, known));
     });
   }
@@ -193,8 +192,7 @@ int Runner::task_count(lua_State* lua) {
 
 int Runner::now(lua_State* lua) {
   Context& context = sandbox_.context();
-  lua_pushinteger(
-      lua, std::chrono::floor<std::chrono::milliseconds>(context.clock().epoch() + context.now()).count());
+  lua_pushinteger(lua, to_milliseconds(context.clock().epoch() + context.now()));
   return 1;
 }
 

@@ -53,8 +53,7 @@ void Variables::put_back(ByteReader saved) {
       restore_variables(sandbox.state(), *outline_, context.component_id(), same_code, saved);
   if (!same_code) context.note("code", "its code has changed, and goes on with the saved variables");
   if (gone.empty()) return;
-  std::vector<std::string> names(gone.size());
-  std::ranges::transform(gone, names.begin(), [](const std::string& name) { return quote(name); });
+  const std::vector<std::string> names = collect(gone, quote);
   context.warn(
       "gone",
       fmt::format("its code no longer has the local {}, so what was saved of that is dropped", join(names)));

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/api/operator.h"
+#include "engine/api/plans.h"
 #include "engine/tuple/encoding.h"
 #include "operators/kit/formats/row_format.h"
 
@@ -38,6 +39,6 @@ struct PrinterConfig {
 std::optional<std::string> obstacle_to_lines(const PrinterConfig& config);
 
 /// The tasks of a printer share their output, so its order, limit and header are those of the component.
-std::unique_ptr<Bolt> make_printer(const PrinterConfig& config, Context& context);
+BoltFactory printer_tasks(const PrinterConfig& config);
 
 }  // namespace storm

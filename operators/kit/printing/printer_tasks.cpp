@@ -92,17 +92,14 @@ Listing open_listing(const PrinterConfig& config, Context& context) {
   if (!format && !config.path && sink.is_terminal()) format = Format::Table;
   if (const auto obstacle = format == Format::Lines ? obstacle_to_lines(config) : std::nullopt)
     throw RunError(*obstacle + "; use --format tsv");
-  std::vector<RowFormat> layouts;
-  layouts.reserve(config.layouts.size());
-  for (const std::vector<PrintedField>& fields : config.layouts)
-    layouts.emplace_back(format.value_or(fields.size() == 1 ? Format::Lines : Format::Tsv), fields,
-                         config.raw);
-  return {sink, format.value_or(Format::Tsv), std::move(layouts)};
+  const auto layout_of = [&](const std::vector<PrintedField>& fields) {
+    return RowFormat(format.value_or(fields.size() == 1 ? Format::Lines : Format::Tsv), fields, config.raw);
+  };
+  return {sink, format.value_or(Format::Tsv), collect(config.layouts, layout_of)};
 }
 
-std::unique_ptr<Bolt> make_printer(const PrinterConfig& config, Context& context) {
-  if (config.sort.empty()) return std::make_unique<StreamingPrinter>(config, context);
-  return make_sorting_printer(config, context);
+BoltFactory printer_tasks(const PrinterConfig& config) {
+  return config.sort.empty() ? tasks_of<StreamingPrinter>(config) : sorting_printer_tasks(config);
 }
 
 }  // namespace storm

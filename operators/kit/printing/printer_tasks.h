@@ -26,6 +26,6 @@ class PrintedColumns {
   std::vector<const Value*> columns_;
 };
 
-std::unique_ptr<Bolt> make_sorting_printer(const PrinterConfig& config, Context& context);
+BoltFactory sorting_printer_tasks(const PrinterConfig& config);
 
 }  // namespace storm

@@ -90,8 +90,8 @@ class SortingPrinter final : public Bolt {
 
 }  // namespace
 
-std::unique_ptr<Bolt> make_sorting_printer(const PrinterConfig& config, Context& context) {
-  return std::make_unique<SortingPrinter>(config, context);
+BoltFactory sorting_printer_tasks(const PrinterConfig& config) {
+  return tasks_of<SortingPrinter>(config);
 }
 
 }  // namespace storm

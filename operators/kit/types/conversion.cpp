@@ -130,10 +130,6 @@ Misfit time_misfit(std::string_view text, const Notation& notation) {
 
 }  // namespace
 
-std::string_view without_byte_order_mark(std::string_view line) {
-  return line.substr(line.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
-}
-
 std::optional<Value> convert(const Value& value, FieldType type, const Notation& notation, TextStore& store,
                              std::string& currency) {
   if (type == FieldType::Any || value.is_null()) return value;

@@ -20,9 +20,6 @@ struct Notation {
   std::optional<TimeFormat> time_format;
 };
 
-/// Joining files leaves one before a line.
-std::string_view without_byte_order_mark(std::string_view line);
-
 /// The value as one of that type, or nothing if it is none. Null and empty text give null, and so do the
 /// words for it in any type but text. Any type leaves a value as it is. `store` keeps the text that a number
 /// becomes, and `currency` is set if a number has such a sign.

@@ -12,12 +12,6 @@ namespace {
 
 constexpr size_t kGroupDigits = 3;
 
-bool take(std::string_view& text, std::string_view start) {
-  if (!text.starts_with(start)) return false;
-  text.remove_prefix(start.size());
-  return true;
-}
-
 std::string_view take_digits(std::string_view& text) {
   const std::string_view digits(text.begin(), std::ranges::find_if_not(text, is_digit));
   text.remove_prefix(digits.size());
@@ -26,7 +20,7 @@ std::string_view take_digits(std::string_view& text) {
 
 /// Gives whether it was a minus.
 bool take_sign(std::string_view& text) {
-  return !take(text, "+") && (take(text, "-") || take(text, "−"));
+  return !take_prefix(text, "+") && (take_prefix(text, "-") || take_prefix(text, "−"));
 }
 
 bool is_first_group(std::string_view digits) {
@@ -76,14 +70,14 @@ std::optional<std::string> plain_number(std::string_view text, char decimal) {
   plain += first;
   for (const std::string_view mark : {decimal == '.' ? "," : ".", " ", "\u00A0", "\u202F", "'", "’"}) {
     if (!is_first_group(first) || !text.starts_with(mark)) continue;
-    while (take(text, mark)) {
+    while (take_prefix(text, mark)) {
       const std::string_view group = take_digits(text);
       if (group.size() != kGroupDigits) return std::nullopt;
       plain += group;
     }
     break;
   }
-  if (take(text, {&decimal, 1})) plain.append(".").append(take_digits(text));
+  if (take_prefix(text, {&decimal, 1})) plain.append(".").append(take_digits(text));
   if (!text.empty() && ascii_lower(text.front()) != 'e') return std::nullopt;
   return plain.append(text);
 }
@@ -93,7 +87,7 @@ std::optional<char> ambiguous_mark(std::string_view text) {
   const char mark = text[text.size() - kGroupDigits - 1];
   if (mark != '.' && mark != ',') return std::nullopt;
   take_sign(text);
-  const bool fits = is_first_group(take_digits(text)) && take(text, {&mark, 1}) &&
+  const bool fits = is_first_group(take_digits(text)) && take_prefix(text, {&mark, 1}) &&
                     take_digits(text).size() == kGroupDigits && text.empty();
   return fits ? std::optional(mark) : std::nullopt;
 }
