@@ -412,9 +412,16 @@ class VersionOneTest(ProcessTest):
         return int(self.stats()["components"][spout]["emitted"])
 
     def test_files(self) -> None:
+        self.resume_files("files")
+
+    def test_joins_whose_rows_are_packed(self) -> None:
+        shutil.copytree(ROOT / "tests/checkpoints/version-1-packed", self.folder, dirs_exist_ok=True)
+        self.resume_files("packed")
+
+    def resume_files(self, state: str) -> None:
         with (self.folder / "events.csv").open("a") as events:
             events.write((self.folder / "later-events.csv").read_text())
-        resumed = self.outputs("files.yaml", "--state=files", "--stats-json=stats.json")
+        resumed = self.outputs("files.yaml", f"--state={state}", "--stats-json=stats.json")
         self.assertEqual(self.emitted("read"), 20)
         self.assertEqual(resumed, self.outputs("files.yaml"))
 
