@@ -23,11 +23,13 @@ Registry builtin_registry() {
   STORM_REGISTER(OperatorSpec, filter_operator);
   STORM_REGISTER(OperatorSpec, map_operator);
   STORM_REGISTER(OperatorSpec, script_operator);
+  STORM_REGISTER(OperatorSpec, dedupe_operator);
   STORM_REGISTER(OperatorSpec, counter_operator);
   STORM_REGISTER(OperatorSpec, aggregate_operator);
   STORM_REGISTER(OperatorSpec, ranker_operator);
   STORM_REGISTER(OperatorSpec, co_group_operator);
   STORM_REGISTER(OperatorSpec, hash_join_operator);
+  STORM_REGISTER(OperatorSpec, stream_join_operator);
   STORM_REGISTER(OperatorSpec, work_operator);
   STORM_REGISTER(OperatorSpec, shell_operator);
   STORM_REGISTER(OperatorSpec, pipe_operator);

@@ -30,6 +30,6 @@ to a Storm cluster needs Java.")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "default-jre-headless | java17-runtime-headless")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # The Kafka operators load their library only when they are used.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS librdkafka1)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "librdkafka1, tzdata")
 set(CPACK_VERBATIM_VARIABLES ON)
 include(CPack)

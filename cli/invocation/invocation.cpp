@@ -67,6 +67,7 @@ Invocation::Invocation(const RunArguments& arguments, const LoadedTopology& load
     throw UsageError("--stats-interval must be at least 1ms");
   }
   settings_.saves_state = arguments.state.has_value();
+  settings_.state_folder = arguments.state;
   settings_.inputs = assign_inputs(loaded.plan, arguments.inputs, arguments.files);
   refuse_followed_outputs(loaded.plan, settings_, arguments);
 }

@@ -60,8 +60,9 @@ bool may_vary(const Plan& plan, size_t index) {
     return false;
   }
   const auto is_affected = [&](const Component& later) {
-    // Each task of a spout is a source of its own, and what is late depends on its source.
-    return later.traits().depends_on_order() || (component.is_spout() && !later.timing_sources.empty());
+    // Each task of a spout is a source of its own, and order and lateness go by the source.
+    return later.traits().depends_on_order() ||
+           (component.is_spout() && (later.as_bolt.needs_order || !later.timing_sources.empty()));
   };
   return plan.find_downstream(index, is_affected) == nullptr;
 }

@@ -55,8 +55,8 @@ std::vector<Shape> shapes_of(const Plan& plan) {
     if (!plan.components[i].hidden) shapes.push_back(node_of(plan.components[i], i));
   }
   for (const Edge& edge : plan.edges) {
-    const bool errors_of_combiner = plan.components[edge.from].combines_for && edge.stream != 0;
-    if (!plan.components[edge.to].hidden && !errors_of_combiner) shapes.push_back(edge_of(plan, edge));
+    const bool is_aside = plan.components[edge.from].hidden && !plan.is_combined(edge);
+    if (!plan.components[edge.to].hidden && !is_aside) shapes.push_back(edge_of(plan, edge));
   }
   return shapes;
 }

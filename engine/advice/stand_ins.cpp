@@ -194,6 +194,7 @@ Plan stand_in_plan(const Workload& workload, const Deployment& deployment,
     if (emitted[i] > 0) component.cost = from_seconds(workload.stages[i].cost * handled[i] / emitted[i]);
     behaviours[i].steps = steps_of(schedule, i);
     component.as_spout.make = tasks_of<StandInSpout>(std::move(behaviours[i]));
+    component.is_source = true;
     component.first_source = std::exchange(plan.sources, plan.sources + component.tasks);
   }
   return plan;

@@ -26,7 +26,9 @@ Traffic::Traffic(const Plan& plan) : taps_(plan.components.size()) {
   }
   for (const Edge& edge : plan.edges) {
     // The errors of a bolt's combiners come by edges of their own, but as the same input.
-    if (!plan.components[edge.to].hidden && !taps_[edge.to][edge.input].delivered) add_stream(plan, edge);
+    if (!plan.components[edge.to].hidden && !plan.is_about_time(edge) &&
+        !taps_[edge.to][edge.input].delivered)
+      add_stream(plan, edge);
   }
 }
 

@@ -41,6 +41,8 @@ class Context {
   virtual void note(std::string_view topic, const std::string& message) = 0;
   /// `file:line: `, or nothing if the row stems from no one record.
   virtual std::string place_of(Origin origin) const = 0;
+  /// For a row that is being processed: an origin that still names its record once the row has been acked.
+  virtual Origin lasting(Origin origin) const = 0;
   /// One line on stderr, under the task's name.
   virtual void log(const std::string& line) = 0;
   /// For the stats.

@@ -18,6 +18,9 @@ struct Keying {
     Ranking,
     /// Rows of several inputs side by side, so equal keys of all of them must meet in one task.
     Join,
+    /// Whatever it makes of each row and of those that its key had before, which no later stage can put
+    /// right.
+    Sequence,
   };
 
   struct Side {
@@ -35,6 +38,8 @@ struct Keying {
   std::optional<size_t> top;
   /// The field by which that top is chosen.
   std::string top_by;
+  /// Rows that tie with the last of that top are emitted too.
+  bool keeps_ties = false;
   /// What would merge each of its results, were they partial; and the input fields that it can so merge.
   std::map<std::string, Fold> merged_by;
   std::multimap<std::string, Fold> merges;

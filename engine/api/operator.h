@@ -63,6 +63,11 @@ class Bolt {
   /// Windows have closed: its own if its plan has a `window`, else those of its inputs.
   virtual Coroutine advance(Watermark /*watermark*/, Output& /*out*/) { return {}; }
 
+  /// What it holds and may yet emit with an event time that its watermark has passed.
+  virtual Horizon held() const { return {}; }
+  /// Of a bolt with a `window`: once the watermark is at `closed`, it needs no tuple from before the result.
+  virtual int64_t settled(int64_t closed) const { return closed; }
+
   /// All rows of this input have been processed. Called once for each input.
   virtual Coroutine input_ended(size_t /*input*/, Output& /*out*/) { return {}; }
 
@@ -89,12 +94,14 @@ class Bolt {
   virtual Coroutine flush(Output& /*out*/) { return {}; }
   /// Asked after `flush`: whether it has yet to emit or write for some row that it was given.
   virtual bool holds_rows() const { return false; }
+  /// Does ahead of `save` what can be done side by side with other tasks. It need not be called.
+  virtual void prepare_to_save() {}
   /// Called after `flush`, while no task of the run is at work, so task 0 may save what all tasks share.
   virtual void save(StateWriter& /*state*/) {}
   /// Called at most once, before all else and in the order of the tasks, with what an earlier run saved.
   virtual void restore(StateReader& /*state*/) {}
-  /// Of a bolt with its own windows by `time`, and of its combiners: an earlier run has written those that
-  /// end by this time, and some of their rows will not come again. It emits none of them, and an `unseen` row
+  /// Of a bolt with its own windows by `time`: an earlier run has written those that
+  /// end by this time, and some of their rows will not come again. It emits none of them. An `unseen` row
   /// that belongs in one is late.
   virtual void resume(int64_t /*written*/) {}
 };

@@ -56,9 +56,18 @@ NewRows Emitter::extend(size_t count) {
   return {batch_, count};
 }
 
+void Emitter::stamp() {
+  for (size_t row = 0; row < batch_.origins.size(); ++row) {
+    Origin& origin = batch_.origins[row];
+    const Value end = shape_.stamp == Stamp::WindowEnd ? batch_.columns[kWindowFields - 1][row] : Value();
+    origin = end.is_int() ? origin.at(end.as_int()) : origin.timeless();
+  }
+}
+
 std::shared_ptr<const Batch> Emitter::take() {
   // The next batch is likely of much the same size, and growing one copies it.
   expected_rows_ = batch_.size + batch_.size / 4;
+  if (shape_.stamp != Stamp::AsEmitted) stamp();
   if (shape_.loose) std::ranges::transform(batch_.origins, batch_.origins.begin(), &Origin::loose);
   auto batch = std::make_shared<const Batch>(std::exchange(batch_, {}));
   batch_.columns.resize(shape_.width);

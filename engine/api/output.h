@@ -42,6 +42,9 @@ class NewRows {
   size_t size_;
 };
 
+/// The event time that the engine gives the rows of a stream.
+enum class Stamp : uint8_t { AsEmitted, WindowEnd, Timeless };
+
 /// Gathers what a task emits on one stream into a batch.
 class Emitter {
  public:
@@ -51,6 +54,7 @@ class Emitter {
     bool with_origins = false;
     /// Its rows belong to no tree, whatever origins they are given.
     bool loose = false;
+    Stamp stamp = Stamp::AsEmitted;
     /// The batch counts as full at either of these.
     size_t batch_rows = 1;
     size_t batch_bytes = SIZE_MAX;
@@ -78,9 +82,12 @@ class Emitter {
 
   /// For the engine: the rows so far, leaving none.
   std::shared_ptr<const Batch> take();
+  std::span<Origin> origins() { return batch_.origins; }
   void set_paced_rows(size_t rows) { paced_rows_ = rows; }
 
  private:
+  void stamp();
+
   Shape shape_;
   size_t paced_rows_ = SIZE_MAX;
   Batch batch_;

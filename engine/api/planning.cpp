@@ -54,6 +54,7 @@ FieldRef Planning::resolve(std::string_view name, const std::optional<Place>& pl
     field.positions[i] = *position;
     const FieldType here = input.schema.fields[*position].type;
     type = common_type(type.value_or(here), here);
+    if (field.zone.empty()) field.zone = input.schema.fields[*position].zone;
   }
   field.type = type.value_or(FieldType::Any);
   return field;

@@ -63,6 +63,8 @@ enum class Emits : uint8_t {
   /// Each stems from one, and has its origin. It emits with an origin only while it processes or holds that
   /// row, since that anchors: see Tracker.
   PerRow,
+  /// Each has the origin of one too, but may come after that has been acked.
+  Delayed,
   /// From a buffer that only the end of its input empties. So its input ends at a run's last checkpoint.
   Buffered,
 };
@@ -89,7 +91,12 @@ struct BoltPlan {
   Emits emits = Emits::Gathered;
   bool takes_ticks = false;
   std::optional<Keying> keying;
-  /// Windows of its own, which the engine closes: see Bolt::advance.
+  /// It is given the rows of each source in their order, however they have come.
+  bool needs_order = false;
+  /// It also emits rows that stem from no tuple, such as at a tick. In event time, its task is their source.
+  bool emits_unprompted = false;
+  /// Windows of its own, which the engine closes: see Bolt::advance. If they go by `time`, the engine sends
+  /// late tuples to the stream `late` instead, filling its fields by name.
   std::optional<WindowSpec> window;
   AwaitedInputs awaited;
   /// Of one that passes rows on: the input fields that it decides by or computes from.

@@ -44,6 +44,11 @@ class Rows {
   Origin origin(size_t row) const {
     return batch_->origins.empty() ? Origin() : batch_->origins[offset_ + row];
   }
+  /// Empty if the stream carries none.
+  std::span<const Origin> origins() const {
+    return batch_->origins.empty() ? std::span<const Origin>()
+                                   : std::span(batch_->origins).subspan(offset_, size_);
+  }
   /// On a direct stream, the receivers that the sender named.
   std::span<const uint32_t> receivers() const { return {batch_->receivers.data() + offset_, size_}; }
 

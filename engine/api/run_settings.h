@@ -36,6 +36,8 @@ struct RunSettings {
   uint64_t seed = 0;
   /// The run saves checkpoints, so its spouts must be able to go on from where they were.
   bool saves_state = false;
+  /// Where it does, if that is known.
+  std::optional<std::string> state_folder;
 };
 
 }  // namespace storm

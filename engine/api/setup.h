@@ -34,6 +34,15 @@ class Sink {
   virtual bool continues() const { return false; }
 };
 
+/// How the bolts downstream need a spout's files to be read.
+enum class Reading : uint8_t {
+  Anyhow,
+  /// Each by one task, from its start.
+  WholeFiles,
+  /// So, and each as a split: see Source::time_of.
+  ByTime,
+};
+
 /// What a task needs to get ready: its place in the topology, its files, and what it shares with the other
 /// tasks of its component. Only constructors may open, claim or share.
 class Setup {
@@ -43,8 +52,13 @@ class Setup {
   /// The component's `cost`: the time that a tuple is said to take. 0 in a simulation, which spends it
   /// itself.
   virtual Duration cost() const = 0;
-  /// Of a spout: whether windows downstream close by the times in its records.
-  virtual bool closes_windows() const = 0;
+  /// Of a spout.
+  virtual Reading reading() const = 0;
+  /// Of a bolt: whether one downstream waits for the rounds of the rows that it passes on.
+  virtual bool is_waited_for() const = 0;
+  /// Of a keyed bolt with no `memory`: what all its tasks together may hold.
+  virtual size_t memory_share() const = 0;
+
   /// The tasks that read one of its direct streams: of the smallest receiver, or none if it has no receiver.
   virtual std::optional<size_t> direct_receivers(size_t stream) const = 0;
   /// The tasks of the component with this id, if there is one.

@@ -33,19 +33,51 @@ void Source::use_splits() {
   if (!std::exchange(uses_splits_, true)) splits_.clear();
 }
 
-size_t Source::add_split() {
+size_t Source::add_split(std::string name, std::string key) {
   use_splits();
   if (splits_.size() == numbering_.most_splits()) {
     throw RunError(fmt::format("a task of {} would read more than the limit of {} inputs side by side",
                                quote(id_), numbering_.most_splits()));
   }
   splits_.emplace_back();
+  const std::scoped_lock lock(mutex_);
+  labels_.push_back({std::move(name), std::move(key)});
   return splits_.size() - 1;
+}
+
+int64_t Source::time_of(size_t split) const {
+  const std::scoped_lock lock(mutex_);
+  return labels_[split].time;
+}
+
+void Source::note_time(size_t split, int64_t time) {
+  const std::scoped_lock lock(mutex_);
+  if (split < labels_.size()) labels_[split].time = time;
+}
+
+int64_t Source::time_of_peers() const {
+  int64_t least = INT64_MAX;
+  for (const Source* peer : peers_) least = std::min(least, peer->told_time_.load());
+  return least;
+}
+
+std::string Source::name_of(size_t split) const {
+  const std::scoped_lock lock(mutex_);
+  return split < labels_.size() ? labels_[split].name : quote(id_);
+}
+
+std::string Source::key_of(size_t split) const {
+  const std::scoped_lock lock(mutex_);
+  return split < labels_.size() ? labels_[split].key : "";
 }
 
 void Source::continue_split(size_t split, const std::string& name, uint64_t first) {
   split_ = split;
   more_follow_ = false;
+  if (labels_[split].name != name) {
+    const std::scoped_lock lock(mutex_);
+    labels_[split] = {name, name};
+  }
   if (!stretches_.empty()) {
     const Stretch& last = stretches_.back();
     if (last.first + (taken_ - last.after) == first && last.part.name == name) return;

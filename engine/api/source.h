@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <deque>
 #include <functional>
 #include <mutex>
@@ -24,7 +25,7 @@ class Source {
     std::string name;
     /// The lines of the file before this part, if any. Only a message needs them, so they are counted then.
     std::function<uint64_t()> lines_before;
-    /// The task has further parts to read after this one.
+    /// Its split has further parts after this one.
     bool more_follow = false;
     /// Its offset in the file.
     uint64_t begin = 0;
@@ -49,8 +50,12 @@ class Source {
 
   /// From now on windows wait for the splits that are added, which may be none.
   void use_splits();
-  /// Gives its number. Throws a RunError if there are too many.
-  size_t add_split();
+  /// Gives its number. Throws a RunError if there are too many. A later run knows it by its `key`.
+  size_t add_split(std::string name, std::string key);
+  size_t most_splits() const { return numbering_.most_splits(); }
+  /// The records that follow are of this split. The caller must then `begin` a part.
+  void enter_split(size_t split) { split_ = split; }
+
   /// The records that follow are of this split, and are shown as `name:first`, `name:first+1` and so on.
   void continue_split(size_t split, const std::string& name, uint64_t first);
   /// The split has been looked at and has nothing to give. It counts as silent from the first such look since
@@ -66,7 +71,19 @@ class Source {
   }
   uint64_t taken() const { return taken_; }
 
-  /// For the engine.
+  /// How far a split is in event time, as far as has been heard from downstream: before all time at first,
+  /// and on a cluster. A reader that goes on with the earliest keeps the fewest windows open.
+  int64_t time_of(size_t split) const;
+  /// Tells the other sources of the same windows how far this one is; after all time if they need not wait.
+  void tell_time(int64_t time) { told_time_ = time; }
+  /// The least that they have told.
+  int64_t time_of_peers() const;
+
+  /// For the engine. Any thread may call the first three.
+  void note_time(size_t split, int64_t time);
+  std::string name_of(size_t split) const;
+  std::string key_of(size_t split) const;
+  void add_peer(const Source& peer) { peers_.push_back(&peer); }
   bool uses_splits() const { return uses_splits_; }
   std::vector<Duration> silences() const;
 
@@ -81,6 +98,13 @@ class Source {
   struct Split {
     std::optional<Instant> quiet_since;
     Duration silence{};
+  };
+
+  /// What other threads may ask of a split.
+  struct Label {
+    std::string name;
+    std::string key;
+    int64_t time = INT64_MIN;
   };
 
   struct Stretch {
@@ -101,7 +125,11 @@ class Source {
   bool uses_splits_ = false;
   std::vector<Split> splits_{1};
   size_t split_ = 0;
+  std::vector<const Source*> peers_;
+  std::atomic<int64_t> told_time_ = INT64_MAX;
+
   mutable std::mutex mutex_;
+  std::vector<Label> labels_;
   /// The latest ones.
   std::deque<Stretch> stretches_;
 };

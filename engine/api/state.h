@@ -21,6 +21,9 @@ class Blob {
 
 using Blobs = std::vector<std::shared_ptr<const Blob>>;
 
+/// Of the checkpoints that this release writes.
+constexpr uint64_t kStateVersion = 2;
+
 /// Takes a task's state. What an operator writes is part of the checkpoint format, which later releases read.
 class StateWriter : public ByteWriter {
  public:
@@ -35,8 +38,12 @@ class StateWriter : public ByteWriter {
 /// again.
 class StateReader : public ByteReader {
  public:
-  explicit StateReader(std::string_view bytes, std::span<const std::shared_ptr<const Blob>> blobs = {})
-      : ByteReader(bytes), blobs_(blobs) {}
+  explicit StateReader(std::string_view bytes, std::span<const std::shared_ptr<const Blob>> blobs = {},
+                       uint64_t version = kStateVersion)
+      : ByteReader(bytes), blobs_(blobs), version_(version) {}
+
+  /// Of the checkpoint.
+  uint64_t version() const { return version_; }
 
   std::shared_ptr<const Blob> blob() {
     require(next_blob_ < blobs_.size());
@@ -45,6 +52,7 @@ class StateReader : public ByteReader {
 
  private:
   std::span<const std::shared_ptr<const Blob>> blobs_;
+  uint64_t version_;
   size_t next_blob_ = 0;
 };
 

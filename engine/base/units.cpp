@@ -70,4 +70,23 @@ std::string format_size(size_t bytes) {
   return bytes == 0 ? "0B" : format_quantity(static_cast<int64_t>(bytes), kSizeUnits);
 }
 
+std::string format_time(int64_t milliseconds, std::optional<int> offset) {
+  using namespace std::chrono;
+  constexpr int64_t kYear0 = -62'167'219'200'000;
+  constexpr int64_t kYear10000 = 253'402'300'800'000;
+  if (milliseconds < kYear0 || milliseconds >= kYear10000) return std::to_string(milliseconds);
+  // ISO 8601 has no seconds in an offset.
+  const int ahead = offset.value_or(0) / 60;
+  const sys_time<std::chrono::milliseconds> time{std::chrono::milliseconds(milliseconds) + minutes(ahead)};
+  const year_month_day date(floor<days>(time));
+  const hh_mm_ss clock(time - floor<days>(time));
+  const auto fraction = clock.subseconds().count();
+  const std::string zone =
+      offset ? fmt::format("{}{:02}:{:02}", ahead < 0 ? '-' : '+', std::abs(ahead) / 60, std::abs(ahead) % 60)
+             : "Z";
+  return fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}{}{}", int{date.year()}, unsigned{date.month()},
+                     unsigned{date.day()}, clock.hours().count(), clock.minutes().count(),
+                     clock.seconds().count(), fraction == 0 ? "" : fmt::format(".{:03}", fraction), zone);
+}
+
 }  // namespace storm

@@ -29,6 +29,10 @@ std::optional<size_t> parse_size(std::string_view text);
 std::string format_duration(Duration duration);
 std::string format_size(size_t bytes);
 
+/// Milliseconds since 1970 as ISO 8601, with a fraction only if there is one: in UTC, or on a clock that is
+/// so many seconds ahead of that.
+std::string format_time(int64_t milliseconds, std::optional<int> offset = {});
+
 /// Of two moments that may be absent, the one that comes first.
 inline std::optional<Instant> earlier(std::optional<Instant> one, std::optional<Instant> other) {
   return !one || (other && *other < *one) ? other : one;

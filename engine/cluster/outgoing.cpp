@@ -23,9 +23,10 @@ Outgoing::Outgoing(Environment& environment, const TaskMap& task_map, size_t sto
   const Plan& plan = environment.plan;
   const Sent nothing{{.life = static_cast<uint64_t>(environment.clock.epoch().count())}};
   for (const auto [component, task] : task_map.tasks_in(storm_task)) {
-    for (const size_t edge : plan.components[component].outputs) {
+    for (const size_t edge : plan.components[component].all_outputs()) {
       const Component& receiver = plan.components[plan.edges[edge].to];
-      for (size_t index = 0; !receiver.combines_for && index < receiver.tasks; ++index)
+      const bool is_here = &task_map.component_of(plan.edges[edge].to) == &task_map.component_at(storm_task);
+      for (size_t index = 0; !is_here && index < receiver.tasks; ++index)
         channels_[{edge, task, index}] = nothing;
     }
   }
@@ -34,7 +35,8 @@ Outgoing::Outgoing(Environment& environment, const TaskMap& task_map, size_t sto
 void Outgoing::send(TaskAddress sender, const Envelope& envelope) {
   const Plan& plan = environment_.plan;
   const Message& message = envelope.message;
-  const size_t edge = *std::ranges::find_if(plan.components[sender.component].outputs, [&](size_t output) {
+  const std::vector<size_t> outputs = plan.components[sender.component].all_outputs();
+  const size_t edge = *std::ranges::find_if(outputs, [&](size_t output) {
     return plan.edges[output].to == envelope.component &&
            channel_of(plan, output, sender.task) == message.channel;
   });

@@ -78,6 +78,8 @@ enum class Figure : uint8_t {
   Open,
   /// The complement of the last one closed, so that the slowest task has the greatest.
   Unclosed,
+  /// The same of how far it has settled.
+  Unsettled,
   /// 1, or 0 once it has ended.
   Running,
 };

@@ -5,8 +5,7 @@ namespace storm::cluster {
 QueuedTask::QueuedTask(Environment& environment, TaskAddress address)
     : clock_(environment.clock),
       address_(address),
-      task_((environment.plan.components[address.component].is_spout() ? make_spout_task : make_bolt_task)(
-          environment, address.component, address.task)) {}
+      task_(make_task(environment, address.component, address.task)) {}
 
 TaskStats QueuedTask::stats() const {
   TaskStats stats = task_->stats();
@@ -20,7 +19,8 @@ void QueuedTask::give(Message message, std::optional<Receipt> receipt) {
 
 Coroutine QueuedTask::flush() {
   queue_.push_back({.arrived = clock_.now(), .flushes = true});
-  for (const uint64_t through = processed_ + queue_.size(); processed_ < through;) co_await Pause::yield();
+  for (const uint64_t through = processed_ + queue_.size(); processed_ < through || task_->will_flush();)
+    co_await Pause::yield();
 }
 
 bool QueuedTask::is_ready(Instant now) const {

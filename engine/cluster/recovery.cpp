@@ -28,7 +28,7 @@ bool feeds_child(const Plan& plan, size_t component) {
 
 bool races_windows(const Plan& plan, const Component& component) {
   return std::ranges::any_of(plan.components, [&](const Component& spout) {
-    return spout.closes_windows && std::ranges::binary_search(component.watched_sources, spout.first_source);
+    return spout.timed_by && std::ranges::binary_search(component.watched_sources, spout.first_source);
   });
 }
 

@@ -72,7 +72,8 @@ void StormTask::take_tuple(uint64_t tuple, std::string_view payload) {
   } else if (std::optional<Incoming::Arrival> arrival = incoming_.take(tuple, kind, in)) {
     trees_.open(tuple, arrival->message);
     settle_trees();
-    task_at({own_, arrival->receipt.heading.channel.receiver})
+    const Channel& channel = arrival->receipt.heading.channel;
+    task_at({environment_.plan.edges[channel.edge].to, channel.receiver})
         .give(std::move(arrival->message), arrival->receipt);
   } else {
     worker_.fail(tuple);
@@ -91,7 +92,7 @@ void StormTask::step() {
     next_repeat_ = now + repeat_interval(outgoing_.channels());
   }
   count_held_back(now);
-  // A combiner goes before its sender, so its queue needs no bound.
+  // A combiner or a timekeeper goes before its sender, so its queue needs no bound.
   for (QueuedTask& task : std::views::reverse(tasks_)) {
     if (is_held_back() || !task.is_ready(now)) continue;
     take_turn(task);
@@ -128,7 +129,7 @@ void StormTask::deliver(TaskAddress sender, Envelope& envelope) {
   const Component& receiver = environment_.plan.components[envelope.component];
   if (receiver.is_spout()) {
     note_ended_trees(envelope);
-  } else if (receiver.combines_for) {
+  } else if (task_map_.component_of(envelope.component).component == own_) {
     task_at({envelope.component, envelope.task}).give(std::move(envelope.message));
   } else {
     outgoing_.send(sender, envelope);

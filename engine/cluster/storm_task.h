@@ -53,7 +53,7 @@ class StormTask {
   Coroutine resume_windows();
   void take_resumption(ByteReader details);
   Coroutine commit_as_written();
-  Coroutine follow_windows(const StormComponent& storm_component, WindowProgress& progress);
+  Coroutine follow_windows(const StormComponent& storm_component, WindowProgress& progress, int64_t& settled);
   int64_t figure_of(Figure figure);
   Coroutine hand_on();
 

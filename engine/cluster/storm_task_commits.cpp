@@ -11,13 +11,16 @@ bool is_end_of_time(int64_t time) {
   return time == kBeforeAllTime || time == kAfterAllTime;
 }
 
-// Windows end on whole slides, which take fewer questions to learn than milliseconds.
+/// Windows that end on whole slides take fewer questions to learn than milliseconds.
+int64_t slide_of(const Component& bolt) {
+  return bolt.window()->calendar ? 1 : bolt.window()->slide;
+}
 int64_t in_slides(int64_t time, const Component& bolt) {
-  return is_end_of_time(time) ? time : time / bolt.window()->slide;
+  return is_end_of_time(time) ? time : time / slide_of(bolt);
 }
 
 int64_t from_slides(int64_t slides, const Component& bolt) {
-  return is_end_of_time(slides) ? slides : slides * bolt.window()->slide;
+  return is_end_of_time(slides) ? slides : slides * slide_of(bolt);
 }
 
 }  // namespace
@@ -74,8 +77,9 @@ Coroutine StormTask::commit_as_written() {
     for (const StormComponent* bolt : task_map_.downstream_of(own_)) {
       if (WindowProgress& progress = windows[bolt->component];
           environment_.plan.components[bolt->component].window()) {
-        co_await follow_windows(*bolt, progress);
-        settled = settled && progress.written >= progress.open;
+        int64_t reached = progress.written;
+        co_await follow_windows(*bolt, progress, reached);
+        settled = settled && reached >= progress.open;
       }
       co_await outgoing_.probes().ask(*bolt, Question::HandedOn);
     }
@@ -87,19 +91,23 @@ Coroutine StormTask::commit_as_written() {
   }
 }
 
-/// Pauses until the bolt has closed the windows that its rows so far are in, or has ended.
-Coroutine StormTask::follow_windows(const StormComponent& storm_component, WindowProgress& progress) {
+/// Pauses until the bolt has `settled` the windows that its rows so far are in, or has ended.
+Coroutine StormTask::follow_windows(const StormComponent& storm_component, WindowProgress& progress,
+                                    int64_t& settled) {
   const Component& bolt = environment_.plan.components[storm_component.component];
   Probes& probes = outgoing_.probes();
   int64_t open = in_slides(progress.open, bolt);
-  int64_t unclosed = ~in_slides(progress.written, bolt);
+  int64_t unsettled = ~in_slides(settled, bolt);
   int64_t running = 1;
-  for (bool first = true; first || (running == 1 && ~unclosed < open); first = false) {
+  for (bool first = true; first || (running == 1 && ~unsettled < open); first = false) {
     if (!first) co_await pause_for(kCommitInterval);
     if (tasks_.front().has_ended()) co_await probes.learn(storm_component, Figure::Running, running);
     if (first || running == 0) co_await probes.learn(storm_component, Figure::Open, open);
-    co_await probes.learn(storm_component, Figure::Unclosed, unclosed);
+    co_await probes.learn(storm_component, Figure::Unsettled, unsettled);
   }
+  int64_t unclosed = unsettled;
+  if (!bolt.window()->has_panes()) co_await probes.learn(storm_component, Figure::Unclosed, unclosed);
+  settled = from_slides(~unsettled, bolt);
   progress = {from_slides(~unclosed, bolt), from_slides(open, bolt)};
 }
 
@@ -108,8 +116,9 @@ int64_t StormTask::figure_of(Figure figure) {
   QueuedTask& bolt = tasks_.front();
   if (figure == Figure::Running) return bolt.has_ended() ? 0 : 1;
   const Task::Holding holding = bolt.task().holding().value_or(Task::Holding{});
-  return figure == Figure::Open ? in_slides(holding.until, component_)
-                                : ~in_slides(holding.closed, component_);
+  return figure == Figure::Open
+             ? in_slides(holding.until, component_)
+             : ~in_slides(figure == Figure::Unclosed ? holding.closed : holding.settled, component_);
 }
 
 /// Pauses until the Storm task's bolts have emitted for all that they have been given so far, but for what is
@@ -117,7 +126,7 @@ int64_t StormTask::figure_of(Figure figure) {
 Coroutine StormTask::hand_on() {
   for (QueuedTask& bolt : tasks_) {
     const Component& component = environment_.plan.components[bolt.address().component];
-    if (component.is_spout()) continue;
+    if (component.is_spout() || component.keeps_time_for) continue;
     for (int64_t until = kAfterAllTime;;) {
       co_await bolt.flush();
       const std::optional<Task::Holding> holding = bolt.task().holding();

@@ -7,11 +7,10 @@ namespace storm::cluster {
 TaskMap::TaskMap(const Plan& plan) : plan_(plan) {
   for (size_t index = 0; index < plan.components.size(); ++index) {
     const Component& component = plan.components[index];
-    by_component_.push_back(component.combines_for ? by_component_[*component.combines_for]
-                                                   : storm_components_.size());
-    if (component.combines_for) continue;
-    std::string id = component.id;
-    // The default sink comes last, and the user may have taken its name.
+    by_component_.push_back(component.runs_in ? by_component_[*component.runs_in] : storm_components_.size());
+    if (component.runs_in) continue;
+    std::string id = component.keeps_time_for ? component.id + "-time" : component.id;
+    // Hidden components come last, and the user may have taken their names.
     while (std::ranges::find(storm_components_, id, &StormComponent::id) != storm_components_.end())
       id += '_';
     const size_t first = storm_components_.empty() ? 0 : storm_tasks();
@@ -43,7 +42,7 @@ std::vector<TaskAddress> TaskMap::tasks_in(size_t storm_task) const {
 }
 
 const std::string& TaskMap::stream_of(const Edge& edge) const {
-  // A combiner's other stream is its `errors`, which keeps that name.
+  // A combiner's other streams keep their names.
   return plan_.stream_of(edge.stream == 0 ? plan_.feed_of(edge) : edge).name;
 }
 

@@ -56,6 +56,21 @@ void put_origins(ByteWriter& out, std::span<const Origin> origins, const Environ
   put_places(out, reaches, environment);
 }
 
+void put_stamps(ByteWriter& out, std::span<const Origin> origins) {
+  const bool any = std::ranges::any_of(origins, &Origin::is_stamped);
+  out.put_flag(any);
+  for (uint64_t before = 0; const Origin origin : origins.first(any ? origins.size() : 0)) {
+    const auto time = static_cast<uint64_t>(origin.time());
+    out.put_int(static_cast<int64_t>(time - std::exchange(before, time)));
+  }
+}
+
+void take_stamps(ByteReader& in, std::span<Origin> origins) {
+  if (!in.flag()) return;
+  for (uint64_t time = 0; Origin & origin : origins)
+    origin = origin.at(static_cast<int64_t>(time += static_cast<uint64_t>(in.integer())));
+}
+
 void put_round(ByteWriter& out, const Round& round) {
   out.put_count(round.records);
   out.put_count(round.changes);
@@ -86,8 +101,9 @@ void put_rows(ByteWriter& out, const Slice& rows, const Environment& environment
   out.put_count(batch.columns.size());
   out.put_bytes(values.bytes());
   out.put_flag(!batch.origins.empty());
-  if (!batch.origins.empty())
-    put_origins(out, std::span(batch.origins).subspan(rows.offset, rows.size), environment);
+  if (batch.origins.empty()) return;
+  put_origins(out, Rows(rows, 0).origins(), environment);
+  put_stamps(out, Rows(rows, 0).origins());
 }
 
 Slice take_rows(ByteReader& in, Environment& environment) {
@@ -104,6 +120,7 @@ Slice take_rows(ByteReader& in, Environment& environment) {
     for (uint64_t bits = 0; Origin & origin : batch->origins)
       origin = Origin::of_bits(bits += static_cast<uint64_t>(in.integer()));
     take_places(in, environment);
+    take_stamps(in, batch->origins);
   }
   return {batch, 0, batch->size};
 }
@@ -111,15 +128,18 @@ Slice take_rows(ByteReader& in, Environment& environment) {
 void put_marker(ByteWriter& out, const Marker& marker) {
   out.put_count(marker.rounds.size());
   for (const Round& round : marker.rounds) put_round(out, round);
-  out.put_count(marker.times.watermarks.size());
-  for (const std::vector<SplitWatermark>& splits : marker.times.watermarks) {
+  out.put_count(marker.watermarks.size());
+  for (const std::vector<SplitWatermark>& splits : marker.watermarks) {
     out.put_count(splits.size());
     for (const SplitWatermark& watermark : splits) {
       out.put_int(watermark.time);
       out.put_count(watermark.position);
+      out.put_int(watermark.unconfirmed);
     }
   }
-  for (const int64_t time : {marker.closed, marker.times.earliest, marker.times.latest}) out.put_int(time);
+  out.put_int(marker.horizon.closed);
+  out.put_int(marker.horizon.starts);
+
   out.put_flag(marker.exhausted);
   out.put_flag(marker.end);
 }
@@ -128,12 +148,13 @@ Marker take_marker(ByteReader& in) {
   Marker marker;
   marker.rounds.resize(in.count());
   for (Round& round : marker.rounds) round = take_round(in);
-  marker.times.watermarks.resize(in.count());
-  for (std::vector<SplitWatermark>& splits : marker.times.watermarks) {
+  marker.watermarks.resize(in.count());
+  for (std::vector<SplitWatermark>& splits : marker.watermarks) {
     splits.resize(in.count());
-    for (SplitWatermark& watermark : splits) watermark = {in.integer(), in.count()};
+    for (SplitWatermark& watermark : splits) watermark = {in.integer(), in.count(), in.integer()};
   }
-  for (int64_t* time : {&marker.closed, &marker.times.earliest, &marker.times.latest}) *time = in.integer();
+  marker.horizon = {in.integer(), in.integer()};
+
   marker.exhausted = in.flag();
   marker.end = in.flag();
   return marker;

@@ -77,17 +77,25 @@ size_t add_combiner(Plan& plan, Edge feed, const Component& receiver, const Comb
       .tasks = sender.tasks,
       .executors = sender.executors,
       .hidden = true,
-      .combines_for = feed.from};
+      .combines_for = feed.from,
+      .runs_in = feed.from};
+  for (const StreamSpec& stream : receiver.streams()) {
+    if (stream.name == kLateStream) component.streams().insert(component.streams().begin() + 1, stream);
+  }
   feed.grouping = {.type = GroupingType::Forward};
   return add_component(plan, std::move(component), {std::move(feed)});
 }
 
-void add_errors_of_combiners(const Plan& plan, std::vector<Edge>& edges) {
+void add_asides_of_combiners(const Plan& plan, std::vector<Edge>& edges) {
   Edge edge = edges.back();
+  const std::string& name = plan.stream_of(edge).name;
+  if (name != kErrorsStream && name != kLateStream) return;
   for (const size_t input : plan.components[edge.from].inputs) {
+    if (!plan.is_combined(plan.edges[input])) continue;
     edge.from = plan.edges[input].from;
-    edge.stream = 1;
-    if (plan.components[edge.from].combines_for) edges.push_back(edge);
+    const std::vector<StreamSpec>& streams = plan.components[edge.from].streams();
+    edge.stream = static_cast<size_t>(std::ranges::find(streams, name, &StreamSpec::name) - streams.begin());
+    edges.push_back(edge);
   }
 }
 

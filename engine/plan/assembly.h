@@ -19,8 +19,8 @@ StreamSpec errors_stream();
 /// Adds the combiner that `feed` leads into, on behalf of a receiver that is not yet in the plan.
 size_t add_combiner(Plan& plan, Edge feed, const Component& receiver, const Combiner& combiner);
 
-/// Whoever reads a bolt's errors, as the last edge does, also gets those that its combiners find for it.
-void add_errors_of_combiners(const Plan& plan, std::vector<Edge>& edges);
+/// If the last edge reads a bolt's bad or late tuples, it also gets those that its combiners find for it.
+void add_asides_of_combiners(const Plan& plan, std::vector<Edge>& edges);
 
 /// If no results end in a sink, has the registry's default one read each bolt that nobody else reads.
 void add_default_sink(Plan& plan, const Topology& topology, const Registry& registry,

@@ -24,6 +24,7 @@ bool can_merge(const Keying& later, const Keying& earlier) {
 std::string why_top_misses(const Keying& earlier, const Keying& later) {
   if (later.top > earlier.top)
     return fmt::format("is {}, below the {}", earlier.top.value_or(0), later.top.value_or(0));
+  if (later.keeps_ties && !earlier.keeps_ties) return "keeps no ties, unlike that";
   if (later.top_by != earlier.top_by) {
     return fmt::format("goes by {}, unlike that", quote(earlier.top_by));
   }
@@ -47,6 +48,11 @@ class Linter {
     const std::optional<Keying>& keying = component.keying();
     if (!keying) {
       check_repeats_upstream(index);
+      return;
+    }
+    const bool has_sessions = component.window() && component.window()->shape == WindowSpec::Shape::Sessions;
+    if (keying->result == Result::Sequence || (has_sessions && keying->result != Result::Join)) {
+      check_sequence(component, *keying);
       return;
     }
     if (keying->result == Result::Totals) check_totals(index, *keying);
@@ -133,6 +139,17 @@ class Linter {
     }
   }
 
+  void check_sequence(const Component& component, const Keying& keying) const {
+    const Edge* edge = splitting_edge(component, keying);
+    if (edge == nullptr || check_repeats(component, keying)) return;
+    diagnostics_.warn(
+        edge->place,
+        fmt::format(
+            "this grouping splits a key over the {} tasks of {}, so each sees only some of its tuples",
+            component.tasks, quote(component.id)),
+        advise_grouping(keying.key_names()));
+  }
+
   void check_totals(size_t index, const Keying& keying) const {
     const Component& component = plan_.components[index];
     const Edge* edge = splitting_edge(component, keying);
@@ -217,9 +234,10 @@ std::optional<std::vector<size_t>> deciding_parts(const Plan& plan, const Edge& 
   const bool combined = plan.components[edge.from].combines_for.has_value();
   std::vector<size_t> parts;
   // A bolt that works inside the windows of its input keeps their rows apart anyway.
-  const size_t bounds = plan.components[edge.to].window() || keying.result == Result::Join
-                            ? 0
-                            : plan.stream_of(edge).schema.first();
+  const size_t bounds =
+      plan.components[edge.to].window() || keying.result == Result::Join || keying.result == Result::Sequence
+          ? 0
+          : plan.stream_of(edge).schema.first();
   for (const size_t position : edge.grouping.fields) {
     if (position < bounds) {
       parts.push_back(keying.key.size() + position);

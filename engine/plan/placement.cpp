@@ -42,7 +42,7 @@ void place_executors(Plan& plan) {
     for (ExecutorPlan& executor : component->executors) executor.worker = dealt++ % plan.config.workers;
   }
   for (Component& component : plan.components) {
-    if (component.combines_for) component.executors = plan.components[*component.combines_for].executors;
+    if (component.runs_in) component.executors = plan.components[*component.runs_in].executors;
   }
 }
 

@@ -8,6 +8,18 @@ const ExecutorPlan& Component::executor_of(size_t task) const {
   return *std::prev(std::ranges::upper_bound(executors, task, {}, &ExecutorPlan::first_task));
 }
 
+std::vector<size_t> Component::all_inputs() const {
+  std::vector<size_t> all = inputs;
+  all.insert(all.end(), time_inputs.begin(), time_inputs.end());
+  return all;
+}
+
+std::vector<size_t> Component::all_outputs() const {
+  std::vector<size_t> all = outputs;
+  all.insert(all.end(), time_outputs.begin(), time_outputs.end());
+  return all;
+}
+
 std::vector<bool> Plan::downstream_of(size_t component) const {
   std::vector<bool> reached(components.size());
   for (size_t from = component; from < components.size(); ++from) {

@@ -26,10 +26,21 @@ struct Edge {
   size_t input = 0;
   GroupingPlan grouping;
   bool signals = false;
-  /// The field whose values the sender watches, because the receiver's windows go by it.
+  /// Some of its rows may have event times of their own, so its markers' Horizon counts.
+  bool stamped = false;
+  /// Of one into a timekeeper: the only field that it carries.
   std::optional<size_t> time_field;
+
   std::string label;
   Place place;
+};
+
+/// A task whose times close a bolt's windows.
+struct TimingSource {
+  size_t source = 0;
+  size_t component = 0;
+  /// It may well never give a row, so it is waited for only once some task of its component has.
+  bool optional = false;
 };
 
 struct Component {
@@ -48,24 +59,47 @@ struct Component {
   std::vector<size_t> inputs;
   std::vector<size_t> outputs;
 
-  /// Added by the plan, and shown nowhere: a combiner, or the sink of a topology that has none.
+  /// The edges to and from timekeepers, which are in neither of those.
+  std::vector<size_t> time_inputs;
+  std::vector<size_t> time_outputs;
+  /// The number of the input by which the Verdicts of its timekeepers come.
+  std::optional<size_t> verdict_input;
+
+  /// Added by the plan, and shown nowhere: a combiner, a timekeeper, or the sink of a topology that has none.
   bool hidden = false;
-  /// Of a combiner: the sender, whose executors run its tasks too.
+  /// Of a combiner: the sender.
   std::optional<size_t> combines_for;
+  /// Of a timekeeper: the bolt whose late tuples it finds. Timekeepers come last in the plan.
+  std::optional<size_t> keeps_time_for;
+  /// Of some of those two: the sender whose executors run its tasks too.
+  std::optional<size_t> runs_in;
 
   /// Of a spout: when it starts.
   Duration start_delay{};
   std::optional<size_t> start_after;
-  /// Of a spout: task i is the source with this number plus i.
+  /// Its tasks are sources, of which task i has the number `first_source` plus i. A bolt's are if windows
+  /// go by rows that it emits unprompted.
+  bool is_source = false;
   size_t first_source = 0;
-  /// The sources upstream of it, its own included, whose rounds somebody waits for. Ascending.
+  /// The sources upstream of it, its own included, whose rounds it or a later bolt waits for. Ascending.
   std::vector<size_t> watched_sources;
-  /// Of a spout: its tasks are among some bolt's timing sources.
-  bool closes_windows = false;
-  /// Of a spout: how long it may be silent before some window stops waiting for it. Ascending.
+  /// Those whose rows it takes only once their round is complete. Ascending.
+  std::vector<size_t> ordered_sources;
+  /// A later bolt does so with rows that it passes on.
+  bool is_waited_for = false;
+  /// Of a spout.
+  Reading reading = Reading::Anyhow;
+  /// Of a source: the first bolt whose windows its times close.
+  std::optional<size_t> timed_by;
+  /// Of a source: how long it may be silent before some window stops waiting for it. Ascending.
   std::vector<Duration> idle_periods;
-  /// Of a bolt whose window has a lag: the sources whose times close it. Ascending.
-  std::vector<size_t> timing_sources;
+  /// Of a bolt whose window has a lag.
+  std::vector<TimingSource> timing_sources;
+  /// By stream, or empty.
+  std::vector<Stamp> stamps;
+  /// It emits nothing that event time could go by before its input has ended.
+  bool is_timeless = false;
+
   /// By stream: whether something downstream asks where its rows came from.
   std::vector<bool> carries_origins;
 
@@ -89,8 +123,11 @@ struct Component {
   const Traits& traits() const { return is_spout() ? as_spout.traits : as_bolt.traits; }
   const std::optional<Keying>& keying() const { return as_bolt.keying; }
   const std::optional<WindowSpec>& window() const { return as_bolt.window; }
-  bool passes_origins() const { return as_bolt.emits == Emits::PerRow; }
-  bool emits_tracked() const { return any_tracked && (is_spout() || passes_origins()); }
+  bool passes_origins() const { return as_bolt.emits == Emits::PerRow || as_bolt.emits == Emits::Delayed; }
+  bool emits_tracked() const { return any_tracked && (is_spout() || as_bolt.emits == Emits::PerRow); }
+  /// With those of timekeepers, which come last.
+  std::vector<size_t> all_inputs() const;
+  std::vector<size_t> all_outputs() const;
   const ExecutorPlan& executor_of(size_t task) const;
 };
 
@@ -99,23 +136,30 @@ struct Plan {
   std::string name;
   Config config;
   DryRun dry_run = DryRun::No;
-  /// Each comes after all that send to it.
+  /// Each comes after all that send it tuples.
   std::vector<Component> components;
   std::vector<Edge> edges;
-  /// The number of spout tasks.
+  /// The number of tasks that are sources.
   size_t sources = 0;
 
   SourceNumbering numbering() const { return SourceNumbering(sources); }
   const StreamSpec& stream_of(const Edge& edge) const { return components[edge.from].streams()[edge.stream]; }
   /// The component that the user sees as an edge's sender: itself, or the one that it combines for.
   const Component& sender_of(const Edge& edge) const {
-    return components[components[edge.from].combines_for.value_or(edge.from)];
+    return components[components[edge.from].runs_in.value_or(edge.from)];
   }
   /// The edge by which its sender, as the user sees it, emits: itself, or the one into a combiner.
   const Edge& feed_of(const Edge& edge) const {
     const Component& sender = components[edge.from];
     return sender.combines_for ? edges[sender.inputs.front()] : edge;
   }
+  /// Whether it carries a combiner's partial results.
+  bool is_combined(const Edge& edge) const { return components[edge.from].combines_for && edge.stream == 0; }
+  /// Whether it leads to or from a timekeeper.
+  bool is_about_time(const Edge& edge) const {
+    return edge.time_field || components[edge.from].keeps_time_for;
+  }
+
   /// By component: whether tuples of `component` can reach it. False for that one itself.
   std::vector<bool> downstream_of(size_t component) const;
   /// The first of those that matches, or null.

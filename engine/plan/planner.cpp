@@ -66,7 +66,7 @@ class Planner {
     if (!check_size(topology_, diagnostics_)) return std::nullopt;
     for (const Vertex& vertex : order_components(topology_, diagnostics_)) plan_component(vertex);
     plan_starts(plan_, topology_, diagnostics_);
-    check_lags(plan_, diagnostics_);
+
     if (diagnostics_.has_errors()) return std::nullopt;
     place_executors(plan_);
     add_default_sink(plan_, topology_, registry_, diagnostics_);
@@ -200,8 +200,9 @@ class Planner {
     std::vector<Edge> edges;
     for (size_t i = 0; i < inlets->size(); ++i) {
       edges.push_back(plan_edge((*inlets)[i], i, component));
-      if ((*inlets)[i].input.stream == kErrorsStream) add_errors_of_combiners(plan_, edges);
-      if ((*inlets)[i].input.stream == kLateStream) check_not_combined((*inlets)[i]);
+      add_asides_of_combiners(plan_, edges);
+      if ((*inlets)[i].input.stream == kLateStream && (*inlets)[i].input.combined)
+        check_not_combined((*inlets)[i]);
     }
     const size_t index = add_component(plan_, std::move(component), std::move(edges));
     if (has_fields) planned_[def.id.text] = index;
@@ -292,9 +293,9 @@ class Planner {
     };
     if (std::ranges::none_of(windowed.inputs, is_combined)) return;
     diagnostics_.error(late.def->place,
-                       fmt::format("the late tuples of {} cannot be read, since its input has \"combine\"",
+                       fmt::format("the late tuples of {} cannot be combined, since its combiners send them",
                                    quote(windowed.id)),
-                       "combined tuples are no longer single ones");
+                       R"(leave out "combine" on this stream)");
   }
 
   const Topology& topology_;

@@ -27,9 +27,17 @@ void check_read(const Plan& plan, const Component& component, Diagnostics& diagn
                    "add a stream from it to a printer, or to a discard if that is meant");
 }
 
+/// Whether its rows have neither the event time of their source nor one of their own.
+bool loses_time(const Component& bolt) {
+  return !bolt.is_spout() && !bolt.window() && bolt.as_bolt.emits == Emits::Gathered &&
+         !bolt.streams().empty() && !bolt.streams().front().schema.windowed;
+}
+
 void check_waits(const Plan& plan, Diagnostics& diagnostics) {
   // By component: an endless spout whose rows it emits for.
   std::vector<const Component*> endless(plan.components.size());
+  // And a bolt on their way that loses their event time.
+  std::vector<const Component*> timeless(plan.components.size());
   for (size_t at = 0; at < plan.components.size(); ++at) {
     const Component& component = plan.components[at];
     const AwaitedInputs& awaited = component.as_bolt.awaited;
@@ -42,6 +50,17 @@ void check_waits(const Plan& plan, Diagnostics& diagnostics) {
       const bool waits =
           edge.signals ? !awaited.inputs.empty() : std::ranges::count(awaited.inputs, edge.input) > 0;
       endless[at] = waits ? nullptr : spout;
+      const Component* loser = edge.signals ? nullptr : timeless[edge.from];
+      if (loser != nullptr && !component.hidden && component.window() && component.window()->lag) {
+        diagnostics.warn(component.window()->place,
+                         fmt::format("the rows of {} have no event time, so \"lag\" closes nothing before {} "
+                                     "ends, which it never does",
+                                     quote(loser->id), quote(spout->id)),
+                         R"(give a stream-join "time" and "lag", and a hash-join an inner or left join)");
+        endless[at] = nullptr;
+        break;
+      }
+      if (loser != nullptr || loses_time(component)) timeless[at] = loser != nullptr ? loser : &component;
       if (!waits) continue;
       diagnostics.warn(component.place,
                        fmt::format("{} emits nothing until its input ends, but {} never ends",

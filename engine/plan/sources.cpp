@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/base/text.h"
+#include "engine/plan/event_time.h"
 #include "engine/plan/task_ids.h"
 
 namespace storm {
@@ -27,71 +28,6 @@ void check_waits_end(const Plan& plan, size_t spout, const Place& place, Diagnos
   }
 }
 
-void watch_rounds(Plan& plan, size_t spout) {
-  const Component& watched = plan.components[spout];
-  const std::vector<bool> downstream = plan.downstream_of(spout);
-  for (size_t i = spout; i < plan.components.size(); ++i) {
-    if (i != spout && !downstream[i]) continue;
-    for (size_t task = 0; task < watched.tasks; ++task) {
-      plan.components[i].watched_sources.push_back(watched.first_source + task);
-    }
-  }
-}
-
-/// The spouts whose records reach a bolt as data, and the first bolt on the way that loses their origins.
-struct Upstream {
-  std::vector<size_t> spouts;
-  const Component* holder = nullptr;
-};
-
-Upstream upstream_of(const Plan& plan, size_t bolt) {
-  Upstream upstream;
-  std::vector<bool> reached(bolt + 1);
-  reached[bolt] = true;
-  for (size_t at = bolt + 1; at-- > 0;) {
-    if (!reached[at]) continue;
-    const Component& component = plan.components[at];
-    const bool passes = at == bolt || component.combines_for || component.passes_origins();
-    if (component.is_spout()) {
-      upstream.spouts.insert(upstream.spouts.begin(), at);
-    } else if (!passes && upstream.holder == nullptr) {
-      upstream.holder = &component;
-    }
-    for (const size_t input : component.inputs) {
-      if (!plan.edges[input].signals) reached[plan.edges[input].from] = true;
-    }
-  }
-  return upstream;
-}
-
-bool has_lag(const Component& component) {
-  return component.window() && component.window()->lag;
-}
-
-/// Has the senders into a bolt watch the times that its windows depend on, and marks whose rounds it needs.
-void plan_event_time(Plan& plan, size_t bolt, std::vector<bool>& watched) {
-  Component& component = plan.components[bolt];
-  const std::optional<WindowSpec>& window = component.window();
-  if (!window || !window->time) return;
-  // What is committed depends on the windows that are open.
-  const auto commits = [](const Component& spout) { return spout.traits().commits(); };
-  if (!window->lag && window->length && std::ranges::none_of(plan.components, commits)) return;
-  for (const size_t input : component.inputs) {
-    Edge& edge = plan.edges[input];
-    if (!edge.signals && !plan.components[edge.from].combines_for)
-      edge.time_field = window->time->positions[edge.input];
-  }
-  if (!window->lag) return;
-  for (const size_t index : upstream_of(plan, bolt).spouts) {
-    Component& spout = plan.components[index];
-    watched[index] = spout.closes_windows = true;
-    for (size_t task = 0; task < spout.tasks; ++task)
-      component.timing_sources.push_back(spout.first_source + task);
-    if (window->idle)
-      spout.idle_periods.insert(std::ranges::lower_bound(spout.idle_periods, *window->idle), *window->idle);
-  }
-}
-
 void follow_tracking(Plan& plan) {
   for (Component& bolt : plan.components) {
     if (bolt.is_spout()) continue;
@@ -108,8 +44,10 @@ void plan_origins(Plan& plan) {
   std::vector<bool> asks(plan.components.size());
   for (size_t i = plan.components.size(); i-- > 0;) {
     Component& component = plan.components[i];
-    component.carries_origins.resize(component.streams().size(), component.emits_tracked());
-    asks[i] = component.traits().rejects || component.traits().acks_itself() || has_lag(component);
+    component.carries_origins.resize(component.streams().size(),
+                                     component.emits_tracked() || component.keeps_time_for);
+    asks[i] =
+        component.traits().rejects || component.traits().acks_itself() || !component.ordered_sources.empty();
     for (const size_t output : component.outputs) {
       const Edge& edge = plan.edges[output];
       if (!asks[edge.to] && !edge.grouping.is_script()) continue;
@@ -143,31 +81,8 @@ void plan_starts(Plan& plan, const Topology& topology, Diagnostics& diagnostics)
   }
 }
 
-void check_lags(const Plan& plan, Diagnostics& diagnostics) {
-  for (size_t bolt = 0; bolt < plan.components.size(); ++bolt) {
-    const Component& component = plan.components[bolt];
-    const Component* holder =
-        has_lag(component) && !component.hidden ? upstream_of(plan, bolt).holder : nullptr;
-    if (holder == nullptr) continue;
-    diagnostics.error(component.window()->place,
-                      fmt::format("\"lag\" cannot come after the {} {}, whose rows stem from no one record",
-                                  holder->spec->name, quote(holder->id)),
-                      "without it, windows close when the input ends");
-  }
-}
-
 void plan_sources(Plan& plan) {
-  std::vector<bool> watched(plan.components.size());
-  for (Component& component : plan.components) {
-    if (!component.is_spout()) continue;
-    component.first_source = plan.sources;
-    plan.sources += component.tasks;
-    if (component.start_after) watched[*component.start_after] = true;
-  }
-  for (size_t bolt = 0; bolt < watched.size(); ++bolt) plan_event_time(plan, bolt, watched);
-  for (size_t spout = 0; spout < watched.size(); ++spout) {
-    if (watched[spout]) watch_rounds(plan, spout);
-  }
+  plan_event_time(plan);
   follow_tracking(plan);
   plan_origins(plan);
   number_tasks(plan);

@@ -7,9 +7,6 @@ namespace storm {
 /// Resolves each spout's `after`, and reports spouts that would wait for each other.
 void plan_starts(Plan& plan, const Topology& topology, Diagnostics& diagnostics);
 
-/// Reports windows with a lag whose input cannot be traced to its sources.
-void check_lags(const Plan& plan, Diagnostics& diagnostics);
-
 /// Numbers the sources, and works out where their rounds and their rows' origins must travel. Where
 /// nothing waits for a round or asks for an origin, neither is sent.
 void plan_sources(Plan& plan);

@@ -91,7 +91,9 @@ RunStats summarize(const Plan& plan, std::vector<ComponentStats> all, Duration e
       sender.transferred += all[i].tasks[task].transferred;
       sender.busy += all[i].tasks[task].busy;
     }
-    all[plan.edges[combiner.outputs.front()].to].tasks.front().skipped += all[i].total().skipped;
+    TaskStats& bolt = all[plan.edges[combiner.outputs.front()].to].tasks.front();
+    bolt.skipped += all[i].total().skipped;
+    bolt.late += all[i].total().late;
   }
   RunStats stats{plan.name, elapsed};
   for (size_t i = 0; i < all.size(); ++i) {

@@ -12,7 +12,8 @@
 
 namespace storm {
 
-/// The record that a row stems from: which source gave it, and as its how-manieth.
+/// The record that a row stems from: which source gave it, and as its how-manieth. Behind a bolt that holds
+/// tuples it also has the row's own event time, which stands for that of its source.
 class Origin {
  public:
   /// The source of rows that are anchored to several records: see Tracker::join.
@@ -28,26 +29,38 @@ class Origin {
   uint16_t source() const { return static_cast<uint16_t>(key() >> kSourceShift); }
   /// From 1.
   uint64_t position() const { return bits_ & (kUnseen - 1); }
-  /// False if its source has further files to read, whose records may well be older than this one.
+  /// False if its split has further files to read, whose records may well be older than this one.
   bool tells_time() const { return (bits_ & kUntimed) == 0; }
   /// The origin of the record `count` later.
-  Origin plus(uint64_t count) const { return Origin((bits_ & ~kLoose) + count); }
+  Origin plus(uint64_t count) const { return with_bits((bits_ & ~kLoose) + count); }
   /// The same record, of which a resumed source knows that no earlier run has read it: see Bolt::resume.
-  Origin unseen() const { return Origin(bits_ | kUnseen); }
+  Origin unseen() const { return with_bits(bits_ | kUnseen); }
   bool is_unseen() const { return (bits_ & kUnseen) != 0; }
 
   /// Source and position as one number.
   uint64_t key() const { return bits_ & ~(kUntimed | kLoose | kUnseen); }
   bool is_joint() const { return source() == kJointSource; }
   /// The same record, for a row that is not tracked with it.
-  Origin loose() const { return known() ? Origin(bits_ | kLoose) : *this; }
+  Origin loose() const { return known() ? with_bits(bits_ | kLoose) : *this; }
   bool is_loose() const { return (bits_ & kLoose) != 0; }
 
-  /// All of it as one number, and back.
-  uint64_t bits() const { return bits_; }
-  static Origin of_bits(uint64_t bits) { return Origin(bits); }
+  /// The same record, for a row with this event time.
+  Origin at(int64_t time) const {
+    Origin stamped = *this;
+    stamped.time_ = time;
+    return stamped;
+  }
+  /// The same for a row that comes at no time in particular, such as a total, and so is behind nothing.
+  Origin timeless() const { return at(kTimeless); }
+  bool is_stamped() const { return time_ != kUnstamped; }
+  bool has_time() const { return time_ > kTimeless; }
+  int64_t time() const { return time_; }
 
-  bool operator==(const Origin&) const = default;
+  /// All but the time as one number, and back.
+  uint64_t bits() const { return bits_; }
+  static Origin of_bits(uint64_t bits) { return Origin().with_bits(bits); }
+
+  bool operator==(const Origin& other) const { return bits_ == other.bits_; }
 
  private:
   static constexpr int kSourceShift = 48;
@@ -55,9 +68,17 @@ class Origin {
   static constexpr uint64_t kUntimed = uint64_t{1} << 63;
   static constexpr uint64_t kLoose = uint64_t{1} << 62;
 
-  explicit Origin(uint64_t bits) : bits_(bits) {}
+  static constexpr int64_t kUnstamped = INT64_MIN;
+  static constexpr int64_t kTimeless = INT64_MIN + 1;
+
+  Origin with_bits(uint64_t bits) const {
+    Origin changed = *this;
+    changed.bits_ = bits;
+    return changed;
+  }
 
   uint64_t bits_ = 0;
+  int64_t time_ = kUnstamped;
 };
 
 /// How an origin names a spout task and one of its splits in one number. Split 0 has the task's own.

@@ -54,6 +54,7 @@ class ByteReader {
   Value field();
 
   bool empty() const { return rest_.empty(); }
+  std::string_view rest() const { return rest_; }
   static void require(bool condition) {
     if (!condition) throw DamagedBytes();
   }

@@ -55,6 +55,8 @@ constexpr FieldType common_type(FieldType one, FieldType other) {
 struct Field {
   std::string name;
   FieldType type = FieldType::Any;
+  /// Of a time that people are shown on the clock of a zone: its name.
+  std::string zone;
 };
 
 /// `window_start` and `window_end`.

@@ -7,8 +7,9 @@ namespace {
 
 BoltPlan plan_aggregate(const Planning& planning) {
   const auto resolve = [&](const Node& name) { return planning.field(name); };
-  return plan_aggregation(
-      planning, {.by = planning.fields("by"), .computations = plan_computations(planning, resolve)});
+  return plan_aggregation(planning, {.gathering = Gathering(planning),
+                                     .by = planning.fields("by"),
+                                     .computations = plan_computations(planning, resolve)});
 }
 
 }  // namespace
@@ -23,7 +24,8 @@ OperatorSpec aggregate_operator() {
                        .help = "The key; by default all rows are one group.",
                        .may_change = true},
                       compute_option(true),
-                      window_option()},
+                      window_option(),
+                      memory_option()},
           .example = R"yaml(spouts:
   - id: sales
     type: values

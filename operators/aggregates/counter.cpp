@@ -1,5 +1,5 @@
 #include "engine/api/registry.h"
-#include "operators/kit/aggregation/panes.h"
+#include "operators/kit/aggregation/totalling.h"
 #include "operators/kit/state/look_alikes.h"
 
 namespace storm {
@@ -13,34 +13,43 @@ class RunningCounter final : public Bolt {
         context_(context),
         key_(config.by),
         look_alikes_(config.by, context),
-        totals_(config.computations),
+        store_({[&config] { return std::make_unique<Totals>(config.computations); },
+                std::bind_front(&KeyColumns::is_key, &key_)},
+               task_memory(config.gathering.keyed.memory, context), context),
         row_(key_.width() + 1) {}
 
   Coroutine process(Rows rows, Output& out) override {
-    if (config_.feeds[rows.input()] != Aggregation::Feed::Signals) {
-      const std::span<const Value> keys = key_.of(rows);
-      const size_t known = totals_.size();
-      for (size_t row = 0; row < rows.size(); ++row) count(rows, row, keys[row], out.stream());
-      look_alikes_.show(totals_.keys().subspan(known));
-    } else if (clears_totals(rows, config_.action)) {
-      totals_ = Totals(config_.computations);
-    }
+    if (config_.gathering.is_cleared_by(rows)) store_.clear();
+    if (config_.gathering.feeds[rows.input()] == Gathering::Feed::Signals) return {};
+    const std::span<const Value> keys = key_.of(rows);
+    look_alikes_.show(keys);
+    ids_.resize(rows.size());
+    StateTable& table = store_.recall(keys, ids_.data());
+    for (size_t row = 0; row < rows.size(); ++row) count(rows, row, table, out.stream());
+    store_.make_room();
     return {};
   }
 
-  void save(StateWriter& state) override { totals_.save(state); }
-  void restore(StateReader& state) override { totals_.restore(state, key_); }
+  void prepare_to_save() override { store_.prepare_to_save(); }
+  void save(StateWriter& state) override { store_.save(state); }
+
+  void restore(StateReader& state) override {
+    if (state.version() > 1) return store_.restore(state);
+    StateTable& table = store_.table({});
+    read_version_1_totals(state, key_, table);
+    for (uint32_t id = 0; id < table.size(); ++id) table.keep_until(id, kAfterAllTime);
+  }
 
  private:
-  void count(const Rows& rows, size_t row, const Value& key, Emitter& stream) {
+  void count(const Rows& rows, size_t row, StateTable& table, Emitter& stream) {
     if (reject_objectionable(config_.computations, rows, row, context_)) return;
     const std::optional<FieldRef>& weight = config_.computations.front().field;
-    uint32_t id = 0;
-    totals_.intern({&key, 1}, &id);
-    totals_.aggregator(0).add(weight ? rows.column(*weight).subspan(row, 1) : std::span<const Value>(),
-                              {&id, 1});
-    key_.split(totals_.key(id), row_);
-    row_.back() = totals_.aggregator(0).result(id);
+    const uint32_t id = ids_[row];
+    Aggregator& counts = table.states<Totals>().aggregator(0);
+    counts.add(weight ? rows.column(*weight).subspan(row, 1) : std::span<const Value>(), {&id, 1});
+    table.keep_until(id, kAfterAllTime);
+    key_.split(table.key(id), row_);
+    row_.back() = counts.result(id);
     stream.emit(row_, rows.origin(row));
   }
 
@@ -48,17 +57,18 @@ class RunningCounter final : public Bolt {
   Context& context_;
   KeyColumns key_;
   LookAlikes look_alikes_;
-  Totals totals_;
+  KeyedStore store_;
+  Buffer<uint32_t> ids_;
   std::vector<Value> row_;
 };
 
-BoltPlan plan_running(const Planning& planning, Aggregation counting) {
+BoltPlan plan_running(const Planning& planning, const Aggregation& counting) {
   for (const std::string option : {"top", "window"}) {
     if (!planning.options().has(option)) continue;
     planning.error(option,
                    '"' + option + R"(" cannot go with "running", which emits a count after every tuple)");
   }
-  counting.read_inputs(planning);
+
   const bool weighs = counting.computations.front().field.has_value();
   StreamSpec stream = planning.stream({}, counting.by);
   stream.schema.fields.push_back(counting.computations.front().result);
@@ -78,6 +88,7 @@ BoltPlan plan_counter(const Planning& planning) {
   Computation count{{"count", FieldType::Int}};
   if (options.has("weight")) count = {count.result, Function::Weigh, planning.field(options.node("weight"))};
   const Aggregation counting{
+      .gathering = Gathering(planning, options.flag("running")),
       .by = options.has("by") ? planning.fields("by") : std::vector{planning.field_or_first("by")},
       .computations = {count},
       .top = options.optional_count("top")};
@@ -108,7 +119,8 @@ OperatorSpec counter_operator() {
                   {.name = "running",
                    .type = OptionType::Flag,
                    .help = "Emit the key's count after each tuple instead.",
-                   .fallback = "false"}},
+                   .fallback = "false"},
+                  memory_option()},
       .example = R"(spouts:
   - {id: words, type: values, options: {fields: [word], rows: [[to], [be], [or], [not], [to], [be]]}}
 bolts:

@@ -5,30 +5,21 @@
 #include "operators/kit/aggregation/compute_option.h"
 #include "operators/kit/join/join_keys.h"
 #include "operators/kit/join/joiner.h"
-#include "operators/kit/join/late_rows.h"
 #include "operators/kit/join/saved_rows.h"
+#include "operators/kit/join/session_join.h"
 #include "operators/kit/join/spill_advice.h"
 #include "operators/kit/join/window_keys.h"
 #include "operators/kit/sort/saved_records.h"
-#include "operators/kit/state/pane_finder.h"
+#include "operators/kit/windows/pane_finder.h"
 
 namespace storm {
 namespace {
-
-struct CoGroupConfig {
-  JoinPlan join;
-  JoinerPlan joiner;
-  size_t spill_threshold;
-  std::optional<WindowPlan> window;
-  LateRows late;
-  std::vector<StreamSpec> streams;
-};
 
 /// Sorts each side by key as it arrives, and merges the sides when they end or a window does.
 class CoGroup final : public Bolt {
  public:
   struct Shared {
-    Shared(const CoGroupConfig& config, const Context& context)
+    Shared(const CoGroupPlan& config, const Context& context)
         : kinds(config.join),
           store(make_spill_file(temporary_folder(), context.component_id())),
           unfinished(context.task_count()) {}
@@ -41,7 +32,7 @@ class CoGroup final : public Bolt {
     MemoryWanted demand;
   };
 
-  CoGroup(const CoGroupConfig& config, Context& context)
+  CoGroup(const CoGroupPlan& config, Context& context)
       : config_(config),
         context_(context),
         shared_(context.setup().shared<Shared>(config, context)),
@@ -56,8 +47,8 @@ class CoGroup final : public Bolt {
       context.warn("state", "its rows are saved, but not the Lua variables of its \"buffer\"");
   }
 
-  Coroutine process(Rows rows, Output& out) override {
-    if (finder_) find_panes(rows, out);
+  Coroutine process(Rows rows, Output& /*out*/) override {
+    if (finder_) find_panes(rows);
     const row_codec::Writer writer(rows, config_.joiner.needs_origins);
     for (size_t side = 0; side < config_.join.sides.size(); ++side) {
       if (config_.join.sides[side].input != rows.input()) continue;
@@ -127,29 +118,21 @@ class CoGroup final : public Bolt {
     row_codec::Writer(row).write(key, 0, groups_.sorter(side));
   }
 
-  void find_panes(const Rows& rows, Output& out) {
+  void find_panes(const Rows& rows) {
     panes_.resize(rows.size());
-    for (size_t row = 0; row < rows.size(); ++row)
-      panes_[row] = divert_if_late(rows, row, out) ? std::nullopt : finder_->pane_of(rows, row, out);
-  }
-
-  bool divert_if_late(const Rows& rows, size_t row, Output& out) {
-    const WindowSpec& window = config_.window->spec;
-    const Value time = window.time ? rows.column(*window.time)[row] : Value();
-    if (!is_time(time) || !finder_->is_late(window.pane_end(time.as_int()), rows, row)) return false;
-    finder_->count_late(window.pane_end(time.as_int()), 1, rows.origin(row));
-    config_.late.emit(rows, row, out.stream(kLateIndex));
-    return true;
+    for (size_t row = 0; row < rows.size(); ++row) panes_[row] = finder_->pane_of(rows, row);
   }
 
   void add_to_windows(const row_codec::Writer& writer, std::span<const Value> keys, RecordSorter& sorter) {
-    const WindowSpec& window = config_.window->spec;
+    const WindowSpec& window = *config_.window;
     for (size_t row = 0; row < keys.size(); ++row) {
       if (keys[row].is_null() || !panes_[row]) continue;
-      const int64_t pane = *panes_[row];
-      first_end_ = std::min(first_end_, pane);
-      for (int64_t end = pane; end < pane + *window.length; end += window.slide) {
+      const Scope pane = *panes_[row];
+      first_end_ = std::min(first_end_, pane.end);
+      for (int64_t end = pane.end; end == pane.end || window.start_of(end) <= pane.start;
+           end = window.pane_end(end)) {
         if (!finder_->is_written(end)) writer.write(window_keys_.of(end, keys[row]), row, sorter);
+        if (window.tumbles()) break;
       }
     }
   }
@@ -157,9 +140,9 @@ class CoGroup final : public Bolt {
   Coroutine join_windows(int64_t closed, Output& out) {
     groups_.sort();
     while (const std::optional<uint64_t> prefix = groups_.next_prefix()) {
-      first_end_ = WindowKeys::end_of(*prefix);
+      first_end_ = time_of_prefix(*prefix);
       if (first_end_ > closed) co_return;
-      const std::array bounds = {Value::of_int(first_end_ - *config_.window->spec.length),
+      const std::array bounds = {Value::of_int(config_.window->start_of(first_end_)),
                                  Value::of_int(first_end_)};
       groups_.stop_after(*prefix);
       co_await joiner_->join(groups_, bounds, out);
@@ -185,7 +168,7 @@ class CoGroup final : public Bolt {
                                                        context_.task_count(), shared_->demand)));
   }
 
-  const CoGroupConfig& config_;
+  const CoGroupPlan& config_;
   Context& context_;
   std::shared_ptr<Shared> shared_;
   JoinKeys keys_;
@@ -195,7 +178,7 @@ class CoGroup final : public Bolt {
 
   std::optional<PaneFinder> finder_;
   /// Of the rows being processed.
-  std::vector<std::optional<int64_t>> panes_;
+  std::vector<std::optional<Scope>> panes_;
   WindowKeys window_keys_;
   /// Of the windows that hold rows.
   int64_t first_end_ = kAfterAllTime;
@@ -223,7 +206,7 @@ BoltPlan plan_co_group(const Planning& planning) {
   const std::optional<WindowPlan> window = plan_window(planning);
   Schema bounds;
   if (window) add_window_fields(bounds);
-  if (window && planning.options().node("window").find("length") == nullptr &&
+  if (window && window->shape == WindowSpec::Shape::Running &&
       planning.options().node("window").find("slide") != nullptr) {
     planning.error("window",
                    R"(the window of a join needs a "length", since "slide" alone gives running totals)");
@@ -237,19 +220,18 @@ BoltPlan plan_co_group(const Planning& planning) {
                  .depends_on = planning.options().has("buffer") ? DependsOn::Order : DependsOn::Nothing,
                  .rejects = true},
       .keying = join_keying(*join, planning, joiner.whole_keys)};
-  const LateRows late(planning.inputs());
-  if (window) apply_window(*window, bolt);
+  if (window) apply_window(*window, planning, bolt, LateFields::All);
   if (!window)
     bolt.awaited =
         planning.await_all(R"(give it a "window", or use a hash-join if only one input is endless)");
-  if (window && window->spec.time) bolt.streams[kLateIndex].schema = late.schema();
-  bolt.make = tasks_of<CoGroup>(
-      CoGroupConfig{.join = *join,
-                    .joiner = joiner,
-                    .spill_threshold = static_cast<size_t>(planning.options().integer("spill-threshold")),
-                    .window = window,
-                    .late = late,
-                    .streams = {bolt.streams.front()}});
+  CoGroupPlan plan{.join = *join,
+                   .joiner = joiner,
+                   .spill_threshold = static_cast<size_t>(planning.options().integer("spill-threshold")),
+                   .window = window,
+                   .streams = {bolt.streams.front()}};
+  bolt.make = window && !window->has_panes() ? session_join_tasks(std::move(plan))
+                                             : tasks_of<CoGroup>(std::move(plan));
+
   return bolt;
 }
 

@@ -10,6 +10,7 @@
 #include "operators/kit/join/join_table.h"
 #include "operators/kit/join/joined_rows.h"
 #include "operators/kit/join/table_journal.h"
+#include "operators/kit/join/waiting_origins.h"
 #include "operators/kit/sort/saved_records.h"
 
 namespace storm {
@@ -47,6 +48,7 @@ class HashJoin final : public Bolt {
       tables_.emplace_back(side.schema.size());
       loading_.insert(side.input);
     }
+    if (context.setup().is_waited_for()) origins_.emplace(*shared_->store);
     if (!context.settings().saves_state) return;
     loaded_.emplace(*shared_->store);
     waiting_.records().spill();
@@ -57,8 +59,8 @@ class HashJoin final : public Bolt {
       if (sides_[side].input == rows.input())
         load(side, JoinTable::Additions::of(rows, keys_.of(rows, side)));
     }
-    if (sides_.front().input == rows.input())
-      row_codec::Writer(rows, false).write_all(keys_.of(rows, 0), waiting_.records());
+    if (origins_) origins_->count_given(rows.size());
+    if (sides_.front().input == rows.input()) put_aside(rows);
     if (loading_.empty()) return join_waiting(out);
     spill_if_crowded();
     return {};
@@ -86,6 +88,8 @@ class HashJoin final : public Bolt {
     }
     joined_.move_to(out.stream());
   }
+
+  uint64_t unsettled_rows() const override { return origins_ ? origins_->unsettled() : 0; }
 
   bool holds_rows() const override {
     const bool tables_wait = !loading_.empty() || !sides_.front().required;
@@ -118,11 +122,20 @@ class HashJoin final : public Bolt {
       ByteReader::require(!loading_.empty());
       const std::span<const Value> row = saved.read(record.payload(), sides_.front().schema.size());
       row_codec::Writer(row).write(keys_.of_saved(row, 0), 0, waiting_.records());
+      if (origins_) origins_->add({});
     });
   }
 
  private:
   const RecordList& waiting() const { return waiting_.records(); }
+
+  void put_aside(const Rows& rows) {
+    const std::span<const Value> keys = keys_.of(rows, 0);
+    row_codec::Writer(rows, false).write_all(keys, waiting_.records());
+    for (size_t row = 0; origins_ && row < keys.size(); ++row) {
+      if (!keys[row].is_null()) origins_->add(context_.lasting(rows.origin(row)));
+    }
+  }
 
   void restore_tables(StateReader& state, SavedRows& rows) {
     KeyTable saved_numbers;
@@ -170,6 +183,7 @@ class HashJoin final : public Bolt {
       crowded_ = true;
       rows.spill();
       rows.shrink();
+      if (origins_) origins_->spill();
     }
     if (crowded_)
       context_.count_spilled(rows.spilled_records() - std::exchange(counted_, rows.spilled_records()));
@@ -188,12 +202,23 @@ class HashJoin final : public Bolt {
 
   Coroutine join_waiting(Output& out) {
     more_waiting_ = reader_.start(waiting());
+    if (origins_) origins_->start();
     while (fill(out.stream().batch_rows())) {
-      joined_.move_to(out.stream());
+      emit_joined(out.stream());
       co_await Pause::yield();
     }
-    joined_.move_to(out.stream());
+    emit_joined(out.stream());
     waiting_.clear();
+    if (origins_) origins_->clear();
+  }
+
+  void emit_joined(Emitter& stream) {
+    joined_.move_to(stream);
+    if (!origins_) return;
+    if (stream.wants_origins())
+      std::ranges::copy(joined_origins_, stream.origins().last(joined_origins_.size()).begin());
+    joined_origins_.clear();
+    origins_->settle();
   }
 
   /// False once no row is waiting.
@@ -201,11 +226,13 @@ class HashJoin final : public Bolt {
     for (; more_waiting_; more_waiting_ = reader_.next()) {
       const Record& row = reader_.record();
       if (!in_row_) {
+        if (origins_) origin_ = origins_->next();
         const uint32_t key = numbers_.find(Value::of_padded_text(row.key().data(), row.key().size()));
         if (!open(key)) continue;
         mark_matched(key);
       }
       in_row_ = !joined_.add_product(row.payload(), std::span(cursors_), batch_rows);
+      if (origins_) joined_origins_.resize(joined_.size(), origin_);
       if (in_row_) return true;
     }
     return false;
@@ -246,6 +273,12 @@ class HashJoin final : public Bolt {
   bool in_row_ = false;
   std::vector<JoinTable::Cursor> cursors_;
   JoinedRows joined_;
+
+  /// Only if a later bolt goes by the order or the times of the first side's records.
+  std::optional<WaitingOrigins> origins_;
+  /// Of the reader's row, and of the joined ones.
+  Origin origin_;
+  std::vector<Origin> joined_origins_;
 };
 
 BoltPlan plan_hash_join(const Planning& planning) {
@@ -259,6 +292,8 @@ BoltPlan plan_hash_join(const Planning& planning) {
   return {.make = tasks_of<HashJoin>(config),
           .streams = {joined_stream(*join, fields, planning)},
           .traits = {.keeps = Keeps::State, .rejects = true},
+          // Rows that the first side lacks come at the end, at no time of their own.
+          .emits = join->sides.front().required ? Emits::Delayed : Emits::Gathered,
           .keying = join_keying(*join, planning, false),
           .awaited = std::move(tables)};
 }

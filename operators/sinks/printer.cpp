@@ -8,6 +8,7 @@
 #include "engine/api/registry.h"
 #include "engine/base/text.h"
 #include "operators/kit/printing/printer_config.h"
+#include "operators/kit/sort/sort_option.h"
 
 namespace storm {
 namespace {
@@ -44,6 +45,29 @@ std::optional<Format> format_of_file(const Planning& planning, std::filesystem::
   return found == kFormats.end() ? std::nullopt : std::optional(found->second);
 }
 
+/// The one layout of the option `fields`.
+void plan_chosen_fields(const Planning& planning, PrinterConfig& config) {
+  std::vector<FieldRef> fields = planning.fields("fields");
+  const auto has = [&](const std::string& name) {
+    return std::ranges::count(fields, name, &Field::name) > 0;
+  };
+  if (fields.empty()) planning.error("fields", R"("fields" names no field)");
+  if (const auto name = Schema{{fields.begin(), fields.end()}}.repeated_name())
+    planning.error("fields", fmt::format("\"fields\" names {} twice", quote(*name)));
+  if (config.with_task && has("task")) planning.error("with-task", R"("fields" already has a field "task")");
+  for (const auto& [name, direction] : sort_names(planning)) {
+    if (has(name.text) || (config.with_task && name.text == "task") ||
+        !planning.main_input().schema.find(name.text))
+      continue;
+    fields.push_back(planning.field(name));
+    ++config.unprinted;
+  }
+  config.layouts = {collect(fields, [](const Field& field) { return PrintedField{field}; })};
+  for (size_t input = 0; input < planning.inputs().size(); ++input)
+    config.inputs.push_back(
+        {0, collect(fields, [&](const FieldRef& field) { return field.positions[input]; })});
+}
+
 /// Inputs with the same names share a layout, in whatever order they have them.
 void plan_layouts(const Planning& planning, PrinterConfig& config) {
   for (const Input& input : planning.inputs()) {
@@ -68,8 +92,6 @@ void plan_layouts(const Planning& planning, PrinterConfig& config) {
       planning.error("with-task", fmt::format("{} already has a field \"task\"", quote(input.from)));
     }
   }
-  if (!config.with_task) return;
-  for (auto& layout : config.layouts) layout.insert(layout.begin(), {{"task", FieldType::Int}});
 }
 
 void plan_decimals(const Planning& planning, PrinterConfig& config) {
@@ -86,14 +108,10 @@ void plan_decimals(const Planning& planning, PrinterConfig& config) {
 }
 
 void plan_sort(const Planning& planning, PrinterConfig& config) {
-  if (!planning.options().has("sort")) return;
-  for (Node name : planning.options().node("sort").one_or_many()) {
-    const bool descending = name.text.starts_with('-') && !planning.main_input().schema.find(name.text);
-    if (descending) name.text.erase(0, 1);
+  for (const auto& [name, direction] : sort_names(planning)) {
     const bool by_task = config.with_task && name.text == "task";
     PrinterConfig::SortField& sorted = config.sort.emplace_back(
-        PrinterConfig::SortField{by_task ? FieldType::Int : planning.field(name).type,
-                                 descending ? Direction::Descending : Direction::Ascending});
+        PrinterConfig::SortField{by_task ? FieldType::Int : planning.field(name).type, direction});
     for (const std::vector<PrintedField>& layout : config.layouts)
       sorted.positions.push_back(
           static_cast<size_t>(std::ranges::find(layout, name.text, &PrintedField::name) - layout.begin()));
@@ -111,9 +129,12 @@ SinkPlan plan_printer(const Planning& planning) {
     const std::optional<Format> promised = format_of_file(planning, *path);
     if (!config.format) config.format = promised;
   }
-  plan_layouts(planning, config);
+  (options.has("fields") ? plan_chosen_fields : plan_layouts)(planning, config);
+  if (config.with_task) {
+    for (auto& layout : config.layouts) layout.insert(layout.begin(), {{"task", FieldType::Int}});
+  }
   if (const auto obstacle = config.format == Format::Lines ? obstacle_to_lines(config) : std::nullopt)
-    planning.error("format", *obstacle, "keep one of them in a map before it, or use tsv");
+    planning.error("format", *obstacle, R"(name one of them in "fields", or use tsv)");
   plan_decimals(planning, config);
   plan_sort(planning, config);
   return {.make = printer_tasks(config),
@@ -142,6 +163,7 @@ OperatorSpec printer_operator() {
                   {.name = "path",
                    .help = "A file to write in place of stdout. One that ends in .gz or .zst is compressed.",
                    .may_change = true},
+                  {.name = "fields", .type = OptionType::Fields, .help = "Print only these, in this order."},
                   {.name = "sort",
                    .type = OptionType::Fields,
                    .help =

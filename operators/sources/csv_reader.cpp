@@ -34,16 +34,16 @@ class CsvReader final : public FileReader {
   Coroutine read(PartReader& part, Source& source, Output& out) override {
     ChunkReader& chunks = part.chunks();
     CsvLayoutSearch search(config_.wishes, chunks.name());
-    rows_.reset();
+    std::optional<CsvRows> rows;
     while (!chunks.ended()) {
-      co_await chunks.fill(out.stream().paced_rows());
-      if (!rows_) {
+      co_await part.fill(out.stream());
+      if (!rows) {
         // A resumed run finds the layout again, so that it need not be saved.
-        find_layout(search, chunks, source);
-        if (rows_) co_await part.catch_up(PartReader::LineEnds::LfOrCr);
+        find_layout(search, chunks, source, rows);
+        if (rows) co_await part.catch_up(PartReader::LineEnds::LfOrCr);
       }
-      if (rows_) {
-        chunks.consume(rows_->emit(chunks.text(), part.is_complete(), source, out.stream()),
+      if (rows) {
+        chunks.consume(rows->emit(chunks.text(), part.is_complete(), source, out.stream()),
                        out.stream().text());
         part.note_position();
       }
@@ -51,10 +51,11 @@ class CsvReader final : public FileReader {
       if (chunks.text().size() > CsvSplitter::kMostRowBytes + 1) refuse_long_csv_row(source, source.take());
       co_await Pause::yield();
     }
-    if (rows_ && !part.has_deferred()) rows_->totals().point_out(context_);
+    if (rows && !part.has_deferred()) rows->totals().point_out(context_);
   }
 
-  void find_layout(CsvLayoutSearch& search, ChunkReader& chunks, Source& source) {
+  void find_layout(CsvLayoutSearch& search, ChunkReader& chunks, Source& source,
+                   std::optional<CsvRows>& rows) {
     std::string_view rest = chunks.text();
     const size_t lines_before = search.lines();
     const std::optional<CsvLayout> layout = search.advance(rest, chunks.ended());
@@ -64,14 +65,12 @@ class CsvReader final : public FileReader {
     Typing typing = config_.typing;
     // Spreadsheets write semicolons where the comma is the decimal mark, and the point sets off thousands.
     if (!config_.states_decimal && layout->dialect.delimiter == ';') typing.notation.doubtful_marks = ".,";
-    rows_.emplace(*layout, config_.wishes.ignores_extra_cells, TypedRows(std::move(typing), *currencies_),
-                  encoding(), context_);
+    rows.emplace(*layout, config_.wishes.ignores_extra_cells, TypedRows(std::move(typing), *currencies_),
+                 encoding(), context_);
   }
 
   const CsvReaderConfig& config_;
   std::shared_ptr<Currencies> currencies_;
-  /// Of the file being read, once its layout is known.
-  std::optional<CsvRows> rows_;
 };
 
 std::string plan_delimiters(const Planning& planning, char decimal) {
@@ -158,6 +157,7 @@ OperatorSpec csv_reader_operator() {
                   types_option(),
                   time_format_option(),
                   year_option(),
+                  zone_option(),
                   {.name = "header",
                    .type = OptionType::Flag,
                    .help = "Without one, the fields are the first columns, or map to column numbers from 1.",

@@ -15,12 +15,12 @@ class LineReader final : public FileReader {
   Coroutine read(PartReader& part, Source& source, Output& out) override {
     co_await part.catch_up(PartReader::LineEnds::Lf);
     while (!part.chunks().ended()) {
-      co_await part.chunks().fill(out.stream().paced_rows());
+      co_await part.fill(out.stream());
       const size_t before = out.stream().size();
       const auto last = part.is_complete() ? LineSplitter::LastLine::Whole : LineSplitter::LastLine::Waits;
       lines_.emit_whole_lines(part.chunks(), last, source, out.stream());
       part.note_position();
-      co_await (out.stream().size() == before ? Pause::yield() : out.room());
+      co_await (out.stream().size() == before || part.peeks() ? Pause::yield() : out.room());
     }
   }
 

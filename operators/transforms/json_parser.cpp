@@ -139,6 +139,7 @@ OperatorSpec json_parser_operator() {
                       types_option(),
                       time_format_option(),
                       year_option(),
+                      zone_option(),
                       keep_option()},
           .example = R"(spouts:
   - id: lines

@@ -123,6 +123,7 @@ OperatorSpec regex_parser_operator() {
                       types_option(),
                       time_format_option(),
                       year_option(),
+                      zone_option(),
                       keep_option()},
           .example = R"yaml(spouts:
   - {id: lines, type: values, options: {fields: [line], rows: [["backup took 42 ms"]]}}

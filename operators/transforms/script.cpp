@@ -1,161 +1,130 @@
-#include <fmt/core.h>
-
-#include <algorithm>
-
 #include "engine/api/registry.h"
-#include "engine/base/errors.h"
-#include "operators/kit/lua/runner.h"
-#include "operators/kit/lua/values.h"
-#include "operators/kit/lua/variables.h"
+#include "operators/kit/lua/keyed_script.h"
+#include "operators/kit/state/time_options.h"
 
 namespace storm {
 namespace {
 
-struct ScriptConfig {
-  std::vector<Input> inputs;
-  std::vector<StreamSpec> streams;
-  lua::Program program;
-};
-
 class Script final : public Bolt {
  public:
-  Script(const ScriptConfig& config, Context& context)
-      : config_(config),
-        context_(context),
-        runner_(config.program, config.streams, context),
-        variables_(runner_, config.program, config.streams) {
-    for (const Input& input : config.inputs) {
-      names_.push_back(pin(input.stream));
-      pin(input.from);
-      for (const Field& field : input.schema.fields) pin(field.name);
-    }
-  }
+  Script(const lua::ScriptPlan& plan, Context& context) : calls_(plan, context) {}
 
-  Coroutine process(Rows rows, Output& out) override {
-    given_rows_ = true;
-    co_await variables_.load(out);
-    for (size_t row = 0; (row = process_while_plain(rows, row, out)) < rows.size(); ++row) {
-      if (paused_) co_await runner_.complete();
-      if (const auto& failure = runner_.failure()) {
-        context_.reject(lua::bad_tuple(rows, row, config_.inputs[rows.input()].schema, *failure));
-        co_await out.room();
-      }
-    }
-  }
-
-  Coroutine tick(Output& out) override { return call_if_defined("tick", out); }
-
-  Coroutine finish(Output& out) override {
-    co_await call_if_defined("finish", out);
-    finished_ = true;
-  }
-
-  Coroutine flush(Output& out) override { return variables_.load(out); }
-
-  void save(StateWriter& state) override {
-    if (!finished_) variables_.save(state);
-  }
-
-  void restore(StateReader& state) override { variables_.restore(state); }
-
-  /// There is no telling what its variables hold, only whether it has a later chance to emit that.
-  bool holds_rows() const override {
-    const std::set<std::string>& functions = config_.program.defines;
-    return given_rows_ && (functions.contains("tick") || functions.contains("finish"));
-  }
+  Coroutine process(Rows rows, Output& out) override { return calls_.process(rows, out); }
+  Coroutine tick(Output& out) override { return calls_.call("tick", out); }
+  Coroutine finish(Output& out) override { return calls_.finish(out); }
+  Coroutine flush(Output& out) override { return calls_.load(out); }
+  bool holds_rows() const override { return calls_.holds_rows(); }
+  void save(StateWriter& state) override { calls_.save(state); }
+  void restore(StateReader& state) override { calls_.restore(state); }
 
  private:
-  /// Keeps a name on the sandbox's stack, from where it is copied with no hashing.
-  int pin(std::string_view name) {
-    lua::push(runner_.sandbox().state(), name);
-    return runner_.sandbox().pin();
-  }
-
-  /// Gives the first row from `row` on whose call paused or failed.
-  size_t process_while_plain(const Rows& rows, size_t row, Output& out) {
-    for (; row < rows.size(); ++row) {
-      if (!runner_.push_function("process")) {
-        throw RunError(fmt::format("\"lua\" has not defined the function \"process\" (in {})",
-                                   quote(context_.component_id())));
-      }
-      push_arguments(rows, row);
-      paused_ = !runner_.start(3, out, rows.origin(row));
-      if (paused_ || runner_.failure()) break;
-    }
-    return row;
-  }
-
-  /// Each tuple is a table of its own, since a script may keep it.
-  void push_arguments(const Rows& rows, size_t row) {
-    lua_State* lua = runner_.sandbox().state();
-    const int stream = names_[rows.input()];
-    const int width = static_cast<int>(rows.width());
-    lua_createtable(lua, 0, width);
-    for (int field = 0; field < width; ++field) {
-      lua_pushvalue(lua, stream + 2 + field);
-      lua::push(lua, rows.column(static_cast<size_t>(field))[row]);
-      lua_rawset(lua, -3);
-    }
-    lua_pushvalue(lua, stream);
-    lua_pushvalue(lua, stream + 1);
-    lua_xmove(lua, runner_.stack(), 3);
-  }
-
-  Coroutine call_if_defined(const char* function, Output& out) {
-    co_await variables_.load(out);
-    if (!runner_.push_function(function)) co_return;
-    if (!runner_.start(0, out)) co_await runner_.complete();
-    runner_.require_success();
-  }
-
-  const ScriptConfig& config_;
-  Context& context_;
-  lua::Runner runner_;
-  lua::Variables variables_;
-  /// By input: where its stream's name is pinned, followed by its sender's id and its fields' names.
-  std::vector<int> names_;
-  bool paused_ = false;
-  bool given_rows_ = false;
-  bool finished_ = false;
+  lua::ScriptCalls calls_;
 };
 
-BoltPlan plan_script(const Planning& planning) {
+lua::ScriptPlan plan_code(const Planning& planning) {
   const Options& options = planning.options();
-  const ScriptConfig config{
+  std::vector<std::string> more_names = {"set_timer"};
+  if (options.has("by")) more_names.emplace_back("state");
+  lua::ScriptPlan plan{
       .inputs = planning.inputs(),
       .streams = planning.declared_streams(options.has("fields") ? std::optional(options.texts("fields"))
                                                                  : std::nullopt),
       .program = lua::check_program(options.node("lua"), "\"lua\"", "process(t, stream, from)",
-                                    planning.diagnostics())};
-  if (config.program.uses.contains("emit") &&
-      std::ranges::count(config.streams, kDefaultStream, &StreamSpec::name) == 0) {
+                                    planning.diagnostics(), more_names)};
+  if (plan.program.uses.contains("emit") &&
+      std::ranges::count(plan.streams, kDefaultStream, &StreamSpec::name) == 0) {
     planning.error("lua", "a script that calls emit needs \"fields\"",
                    "add the option: the names of the values that it emits");
   }
-  return {.make = tasks_of<Script>(config),
-          .streams = config.streams,
-          .traits = {.keeps = Keeps::Variables,
-                     .depends_on = DependsOn::TasksAndOrder,
-                     .timing = Timing::Unknown,
-                     .rejects = true},
-          .emits = Emits::PerRow,
-          .takes_ticks = config.program.defines.contains("tick")};
+  if (plan.program.uses.contains("set_timer") && !plan.program.defines.contains("timer"))
+    planning.error("lua", R"(a script that calls set_timer needs the function "timer")",
+                   "write: function timer(key, ms) … end");
+  if (options.has("ttl") && !options.has("by"))
+    planning.error("ttl", R"("ttl" needs "by", without which there is no "state")");
+  return plan;
+}
+
+/// Of one with `by`, whose keys may go to any task unless it looks beyond them.
+DependsOn dependence_of_keyed(const lua::Program& program) {
+  const auto is_its_own = [](const std::string& name) {
+    return name == "process" || name == "timer" || name == "state";
+  };
+  const bool asks_tasks = program.uses.contains("task_index") || program.uses.contains("task_count");
+  return asks_tasks || !std::ranges::all_of(program.defines, is_its_own) ? DependsOn::TasksAndOrder
+                                                                         : DependsOn::Nothing;
+}
+
+BoltPlan plan_script(const Planning& planning) {
+  const Options& options = planning.options();
+  const lua::ScriptPlan code = plan_code(planning);
+  std::optional<WindowSpec> order = plan_time_order(planning);
+  const bool sets_timers = code.program.uses.contains("set_timer");
+  const bool ticks = code.program.defines.contains("tick");
+  BoltPlan bolt{.make = tasks_of<Script>(code),
+                .streams = code.streams,
+                .traits = {.keeps = Keeps::Variables,
+                           .depends_on = DependsOn::TasksAndOrder,
+                           .timing = Timing::Unknown,
+                           .rejects = true},
+                .emits = order ? Emits::Delayed : Emits::PerRow,
+                .takes_ticks = ticks,
+                .needs_order = !order,
+                .emits_unprompted = ticks || (sets_timers && !order)};
+  if (!options.has("by") && !order && !sets_timers) return bolt;
+
+  lua::KeyedScriptPlan plan{code,
+                            {.sides = Side::of_inputs(planning),
+                             .time = order ? order->time : std::nullopt,
+                             .sets_timers = sets_timers,
+                             .memory = plan_memory(planning)}};
+  plan.ttl = read_milliseconds(planning, options.has("ttl") ? &options.node("ttl") : nullptr, "ttl", 1);
+  if (options.has("by")) {
+    plan.by = planning.fields("by");
+    bolt.keying = Keying{.key = *plan.by, .result = Keying::Result::Sequence};
+    bolt.traits.depends_on = dependence_of_keyed(code.program);
+  }
+  if (order) {
+    order->ends_together = sets_timers;
+    apply_time(*order, planning, bolt, LateFields::All);
+  }
+  // Its state has another form than that of a plain script.
+  bolt.traits.keeps = Keeps::State;
+  bolt.make = lua::keyed_script_tasks(std::move(plan));
+  return bolt;
 }
 
 }  // namespace
 
 OperatorSpec script_operator() {
-  return {
-      .name = "script",
-      .summary = "A bolt written in Lua, with state of its own in each task.",
-      .options = {{.name = "lua",
-                   .help = "Defines process(t, stream, from), and may define tick() and finish(). They have "
-                           "emit(...), emit_to(stream, ...), emit_direct(index, ...), task_index, "
-                           "task_count(id) and now().",
-                   .required = true},
-                  {.name = "fields", .type = OptionType::Fields, .help = "The fields of the default stream."},
-                  {.name = "streams", .type = OptionType::Map, .help = "Other streams: name to fields."}},
-      .example = R"(spouts:
+  std::vector<OptionSpec> options = {
+      {.name = "lua",
+       .help =
+           "Defines process(t, stream, from), and may define timer(key, ms), tick() and finish(). They have "
+           "emit(...), emit_to(stream, ...), emit_direct(index, ...), set_timer(ms), task_index, "
+           "task_count(id) and now().",
+       .required = true,
+       .may_change = true},
+      {.name = "fields",
+       .type = OptionType::Fields,
+       .help = "The fields of the default stream.",
+       .may_change = true},
+      {.name = "streams",
+       .type = OptionType::Map,
+       .help = "Other streams: name to fields.",
+       .may_change = true},
+      {.name = "by",
+       .type = OptionType::Fields,
+       .help = "The key, whose own table is the global state.",
+       .may_change = true},
+      {.name = "ttl",
+       .type = OptionType::Period,
+       .help = "How long a key's state outlasts its last tuple; by default for ever."}};
+  std::ranges::move(time_options(), std::back_inserter(options));
+  options.push_back(memory_option());
+  return {.name = "script",
+          .summary = "A bolt written in Lua, with state of its own in each task or for each key.",
+          .options = std::move(options),
+          .example = R"(spouts:
   - {id: visits, type: values, options: {fields: [user], rows: [[a], [b], [a]]}}
 bolts:
   - id: first-visits
@@ -171,7 +140,7 @@ bolts:
 streams:
   - {from: visits, to: first-visits, grouping: {type: fields, args: [user]}}
 )",
-      .plan = plan_script};
+          .plan = plan_script};
 }
 
 }  // namespace storm

@@ -15,7 +15,7 @@ struct SavedTask {
   std::string bytes;
   Blobs blobs;
 
-  StateReader reader() const { return StateReader(bytes, blobs); }
+  StateReader reader(uint64_t version = kStateVersion) const { return StateReader(bytes, blobs, version); }
 };
 
 struct SavedComponent {
@@ -33,6 +33,7 @@ struct Checkpoint {
   bool simulated = false;
   /// By id.
   std::map<std::string, SavedComponent> components;
+  uint64_t version = kStateVersion;
 };
 
 }  // namespace storm

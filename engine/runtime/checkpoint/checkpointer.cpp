@@ -60,11 +60,11 @@ bool Checkpointer::step(Driver& driver) {
 
 void Checkpointer::go_on(Instant stopped_at) {
   const Instant now = environment_.clock.now();
+  const Duration pause = now - stopped_at + Duration(environment_.preparing_time.exchange(0));
   draining_ = false;
   dataflow_.lift_barrier(now);
   // The time that the queues took to drain is part of the interval, but the spouts get half of it at least.
-  due_ = interval_ ? std::max({raised_at_ + *interval_, now + *interval_ / 2,
-                               now + kWorkPerPause * (now - stopped_at)})
+  due_ = interval_ ? std::max({raised_at_ + *interval_, now + *interval_ / 2, now + kWorkPerPause * pause})
                    : Instant::max();
   // The end has come while this one was under way.
   if (stopping_ || dataflow_.awaits_last_barrier()) due_ = now;

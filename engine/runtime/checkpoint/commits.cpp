@@ -39,7 +39,9 @@ std::optional<Task::Holding> Commits::holding_of(size_t bolt) const {
   for (size_t task = 0; task < plan_.components[bolt].tasks; ++task) {
     const std::optional<Task::Holding> one = dataflow_.task(bolt, task).holding();
     if (one)
-      all = all ? Task::Holding{std::max(all->until, one->until), std::min(all->closed, one->closed)} : *one;
+      all = all ? Task::Holding{std::max(all->until, one->until), std::min(all->closed, one->closed),
+                                std::min(all->settled, one->settled)}
+                : *one;
   }
   return all;
 }
@@ -50,7 +52,7 @@ void Commits::follow(Pending& pending) const {
     const std::optional<Task::Holding> holding = holding_of(bolt);
     if (!holding) continue;
     pending.until = std::min(pending.until.value_or(kAfterAllTime), holding->until);
-    if (holding->closed < *pending.until) return;
+    if (holding->settled < *pending.until) return;
     pending.windows[bolt].written = holding->closed;
   }
 }

@@ -28,10 +28,9 @@ WrittenWindows Committer::resume() const {
   for (const size_t index : windowed_) {
     const Component& bolt = environment_.plan.components[index];
     const WindowSpec& window = *bolt.window();
-    bolts.push_back({fmt::format("{} {} {} {}", bolt.id, window.length.value_or(0), window.slide,
-                                 window.time ? window.time->name : ""),
-                     !window.time});
-    if (!window.time || window.lag) continue;
+    bolts.push_back({bolt.id + " " + window.describe(), !window.time});
+    if (!window.time || window.lag || window.follows_input) continue;
+
     environment_.say(Severity::Note, bolt.id, "lag",
                      R"(with no "lag", its windows never close for good, so each run writes them all anew)");
   }

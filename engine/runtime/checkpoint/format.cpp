@@ -11,7 +11,6 @@ namespace storm {
 namespace {
 
 constexpr std::string_view kMagic = "storm-run checkpoint\n";
-constexpr uint64_t kVersion = 1;
 
 std::string checksum_of(std::string_view bytes) {
   XXH64_canonical_t digest;
@@ -69,7 +68,7 @@ std::string seal_checkpoint(std::string_view content) {
 
 std::string encode_checkpoint(const Checkpoint& checkpoint, const StoreBlob& store) {
   ByteWriter out;
-  out.put_count(kVersion);
+  out.put_count(checkpoint.version);
   out.put_int(checkpoint.time.count());
   out.put_flag(checkpoint.simulated);
   out.put_count(checkpoint.components.size());
@@ -85,9 +84,13 @@ Checkpoint decode_checkpoint(std::string_view file, const LoadBlob& load) {
   const std::string_view covered = file.substr(0, file.size() - sizeof(XXH64_canonical_t));
   ByteReader::require(file.ends_with(checksum_of(covered)));
   ByteReader in(covered.substr(kMagic.size()));
-  if (const uint64_t version = in.count(); version != kVersion)
-    throw LaterFormat(fmt::format("it has format {}, and this release reads only {}", version, kVersion));
-  Checkpoint checkpoint{.time = saved_duration(in), .simulated = in.flag()};
+  const uint64_t version = in.count();
+  ByteReader::require(version > 0);
+  if (version > kStateVersion)
+    throw LaterFormat(
+        fmt::format("it has format {}, and this release reads only up to {}", version, kStateVersion));
+  Checkpoint checkpoint{.time = saved_duration(in), .simulated = in.flag(), .version = version};
+
   for (size_t components = in.length(); components > 0; --components) {
     const std::string id(in.bytes());
     checkpoint.components[id] = read_component(in, load);

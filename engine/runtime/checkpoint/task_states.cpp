@@ -19,7 +19,7 @@ Checkpoint save_task_states(const Environment& environment, Dataflow& dataflow) 
   Checkpoint checkpoint{environment.clock.epoch() + environment.clock.now(), environment.clock.is_virtual()};
   for (size_t index = 0; index < plan.components.size(); ++index) {
     const Component& component = plan.components[index];
-    const std::optional<std::string> id = saved_id(component);
+    const std::optional<std::string> id = saved_id(plan, component);
     if (!id) continue;
     SavedComponent& saved = checkpoint.components[*id];
     if (const auto output = outputs.find(*id); output != outputs.end()) saved.output = output->second;
@@ -33,13 +33,16 @@ Checkpoint save_task_states(const Environment& environment, Dataflow& dataflow) 
 void restore_task_states(const Checkpoint& checkpoint, Environment& environment, Dataflow& dataflow) {
   const Plan& plan = environment.plan;
   for (size_t index = 0; index < plan.components.size(); ++index) {
-    const std::optional<std::string> id = saved_id(plan.components[index]);
-    if (!id) continue;
-    const SavedComponent& saved = checkpoint.components.at(*id);
+    const std::optional<std::string> id = saved_id(plan, plan.components[index]);
+    const auto found = id ? checkpoint.components.find(*id) : checkpoint.components.end();
+    // Only a timekeeper can be new, or have other tasks. It then learns the times of its sources anew.
+    if (found == checkpoint.components.end() || found->second.tasks.size() != plan.components[index].tasks)
+      continue;
+    const SavedComponent& saved = found->second;
     if (saved.output) environment.sinks.continue_from(*id, *saved.output);
     try {
       for (size_t task = 0; task < saved.tasks.size(); ++task) {
-        StateReader state = saved.tasks[task].reader();
+        StateReader state = saved.tasks[task].reader(checkpoint.version);
         dataflow.task(index, task).restore(state);
       }
     } catch (const DamagedBytes& error) {

@@ -11,6 +11,8 @@ namespace {
 
 using Terms = std::vector<std::pair<std::string, std::string>>;
 
+constexpr std::string_view kTimekeeperPrefix = "__time of ";
+
 std::string as_list(const std::vector<std::string>& items) {
   return "[" + join(items, ", ") + "]";
 }
@@ -27,12 +29,6 @@ std::string one_line(const Node& node) {
   return node.is_map() ? "{" + join(items, ", ") + "}" : as_list(items);
 }
 
-std::string window_text(const WindowSpec& window) {
-  return fmt::format("{{{}slide: {}ms{}}}",
-                     window.length ? fmt::format("length: {}ms, ", *window.length) : "", window.slide,
-                     window.time ? ", time: " + window.time->name : "");
-}
-
 std::string grouping_text(const Plan& plan, const Edge& edge) {
   const GroupingPlan& grouping = edge.grouping;
   const std::vector<std::string> fields = plan.stream_of(edge).schema.names_at(grouping.fields);
@@ -44,7 +40,7 @@ std::string grouping_text(const Plan& plan, const Edge& edge) {
 /// Whether it keeps the windows of its inputs apart.
 bool works_in_windows(const Component& component) {
   const std::optional<Keying>& keying = component.keying();
-  return keying && keying->result != Keying::Result::Join;
+  return keying && (keying->result == Keying::Result::Totals || keying->result == Keying::Result::Ranking);
 }
 
 std::string option_term(const OptionSpec& option) {
@@ -61,14 +57,15 @@ std::string windowing_term(const Edge& edge) {
 
 void add_state_terms(const Plan& plan, const Component& component, Terms& terms) {
   if (component.keying()) terms.emplace_back("the key", as_list(component.keying()->key_names()));
-  if (component.window()) terms.emplace_back("the window", window_text(*component.window()));
+  if (component.window()) terms.emplace_back("the window", component.window()->describe());
   for (const OptionSpec& option : component.spec->options) {
     if (option.may_change || !component.options.has(option.name)) continue;
     // Defaults are left out, so that a later release can add options.
     const std::string value = one_line(component.options.node(option.name));
     if (value != option.fallback) terms.emplace_back(option_term(option), value);
   }
-  const bool keeps_rows = !component.keying() || component.keying()->result != Keying::Result::Totals;
+  const bool keeps_rows = !component.keying() || component.keying()->result != Keying::Result::Totals ||
+                          (component.window() && !component.window()->has_panes());
   for (const size_t input : component.inputs) {
     const Edge& edge = plan.edges[input];
     const Schema& schema = plan.stream_of(plan.feed_of(edge)).schema;
@@ -127,8 +124,13 @@ std::optional<std::string> changed_term(const std::string& id, const Terms& befo
 
 }  // namespace
 
-std::optional<std::string> saved_id(const Component& component) {
+std::optional<std::string> saved_id(const Plan& plan, const Component& component) {
   if (component.combines_for) return std::nullopt;
+  if (component.keeps_time_for) {
+    return fmt::format("{}{}{}", kTimekeeperPrefix, component.id,
+                       component.runs_in ? " in " + plan.components[*component.runs_in].id : "");
+  }
+
   return component.hidden ? "__" + component.id : component.id;
 }
 
@@ -150,12 +152,15 @@ std::optional<std::string> obstacle_to_resuming(const Plan& plan, const Checkpoi
   if (simulated != checkpoint.simulated)
     return simulated ? "it is of a real run, not a simulation" : "it is of a simulation, not a real run";
   for (const auto& [id, saved] : checkpoint.components) {
-    if (std::ranges::find(plan.components, id, saved_id) == plan.components.end())
+    const auto has_it = [&, &wanted = id](const Component& component) {
+      return saved_id(plan, component) == wanted;
+    };
+    if (!id.starts_with(kTimekeeperPrefix) && std::ranges::none_of(plan.components, has_it))
       return fmt::format("the topology no longer has {}", quote(id));
   }
   for (const Component& component : plan.components) {
-    const std::optional<std::string> id = saved_id(component);
-    if (!id) continue;
+    const std::optional<std::string> id = saved_id(plan, component);
+    if (!id || component.keeps_time_for) continue;
     const auto found = checkpoint.components.find(*id);
     if (found == checkpoint.components.end()) return fmt::format("{} is new in the topology", quote(*id));
     const SavedComponent& saved = found->second;

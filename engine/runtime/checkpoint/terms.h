@@ -8,7 +8,7 @@
 namespace storm {
 
 /// The id under which a checkpoint has a component. Combiners, which hold nothing at a barrier, have none.
-std::optional<std::string> saved_id(const Component& component);
+std::optional<std::string> saved_id(const Plan& plan, const Component& component);
 
 /// `writes_file`: its rows go to a file that a resumed run adds to.
 std::vector<std::pair<std::string, std::string>> terms_of(const Plan& plan, const Component& component,

@@ -4,12 +4,14 @@
 
 #include "engine/plan/plan.h"
 #include "engine/runtime/progress/message.h"
-#include "engine/tuple/bytes.h"
 
 namespace storm {
 
 /// The channel on which the edge's receiver hears from one of the sender's tasks.
 uint32_t channel_of(const Plan& plan, size_t edge, size_t sender_task);
+
+/// The place of a source among those that a component watches.
+size_t watched_index(const Component& component, size_t source);
 
 /// What all the channels into one task have delivered. Sources go by their place among the receiver's
 /// watched ones.
@@ -27,47 +29,39 @@ class Frontier {
   uint64_t barrier() const { return channels_at_barrier_ == open_channels_ ? barrier_ : 0; }
   /// For each source, the least round of the channels that carry it.
   std::vector<Round> rounds() const;
-  /// The time by which the windows of all inputs that have any are complete. `combined_only` leaves out
-  /// those that do not come from a combiner. After all time if that leaves none, and before all time while
-  /// an awaited input is open.
-  int64_t closed(bool combined_only) const;
+  /// The least of the inputs that are stamped. `combined_only` leaves out those that do not come from a
+  /// combiner. After all time if that leaves none, and before all time while an awaited input is open.
+  Horizon horizon(bool combined_only = false) const;
   /// The same, for senders that end with windows left open.
-  int64_t closed_even_if_ended() const;
-  /// The same of the channel that is furthest ahead.
+  Horizon horizon_even_if_ended() const;
+  /// The `closed` of the channel that is furthest ahead.
   int64_t furthest_closed() const;
 
-  /// The greatest time of a split's rows up to its source's round, whichever tasks they went to.
-  int64_t time_of(size_t source, size_t split, const Round& round);
-  /// The splits of a source of which a time has been heard.
+  /// Of a split's rows up to its source's round, whichever tasks they went to.
+  const SplitWatermark& watermark_of(size_t source, size_t split, const Round& round);
+  /// The splits of a source of which a timekeeper has told.
   size_t splits_of(size_t source) const { return split_times_[source].size(); }
-  /// Of all that has been sent to any task of the receiver. Its watermarks are those of the last marker,
-  /// which suits a combiner: it has one channel, and passes them on.
-  const EventTimes& times() const { return times_; }
-
-  /// Only the span of times outlasts a run. Rounds and splits start anew.
-  void save(ByteWriter& state) const;
-  void restore(ByteReader& state);
 
  private:
   struct Inlet {
     size_t input;
     size_t first_channel;
     size_t channels;
-    bool windowed;
+    bool stamped;
     bool combined;
-    /// Where each of the sender's watched sources is among the receiver's.
-    std::vector<size_t> sources;
+    /// The sources that both watch: their places among the sender's and among the receiver's.
+    std::vector<std::pair<size_t, size_t>> sources;
   };
 
   struct SplitTime {
-    int64_t settled = kBeforeAllTime;
+    SplitWatermark settled;
     /// Greater times, whose rounds have not come by every channel yet.
     std::vector<SplitWatermark> ahead;
   };
 
   bool awaits_input() const;
   void note_barrier(const Marker& marker, const Marker* before);
-  void note_times(const Inlet& inlet, const EventTimes& times, const Marker* before);
+  void note_watermarks(const Inlet& inlet, const Marker& marker);
 
   std::vector<Inlet> inlets_;
   /// By channel; null until the first.
@@ -82,7 +76,6 @@ class Frontier {
   /// See AwaitedInputs.
   std::vector<size_t> awaited_;
   std::vector<std::vector<SplitTime>> split_times_;
-  EventTimes times_;
 };
 
 }  // namespace storm

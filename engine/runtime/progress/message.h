@@ -28,22 +28,23 @@ struct Round {
 
 inline const Round kLastRound{UINT64_MAX};
 
-/// The greatest time among a split's rows so far, and the record that had it.
+/// The time of a source's split, and the record that moved it there.
 struct SplitWatermark {
   int64_t time = kBeforeAllTime;
   uint64_t position = 0;
+  /// The time of its last record, if that may be a stray.
+  int64_t unconfirmed = kBeforeAllTime;
 
   bool operator==(const SplitWatermark&) const = default;
 };
 
-/// What a sender has seen of the field that its receiver's windows go by.
-struct EventTimes {
-  /// For each of the sender's watched sources, or for none; then by split.
-  std::vector<std::vector<SplitWatermark>> watermarks;
-  int64_t earliest = kAfterAllTime;
-  int64_t latest = kBeforeAllTime;
-
-  bool operator==(const EventTimes&) const = default;
+/// What the first field of a timekeeper's row says.
+enum class TimeVerdict : uint8_t {
+  /// Of the record that is the row's origin: its tuples before the time that follows are late. Then comes the
+  /// cause, if that is one too many.
+  Late,
+  /// Tuples have come that are not late. A TimeSpans::Span follows.
+  Span,
 };
 
 /// How far a sender is. It travels behind the rows that it speaks of, to every task of every receiver.
@@ -51,9 +52,10 @@ struct EventTimes {
 struct Marker {
   /// For each of the sender's watched sources: all that stems from records up to this round has been sent.
   std::vector<Round> rounds;
-  /// All rows of windows that end by this time have been sent.
-  int64_t closed = kBeforeAllTime;
-  EventTimes times;
+  Horizon horizon = Horizon::before_all_time();
+  /// Of a timekeeper: for each of its watched sources, and then by split.
+  std::vector<std::vector<SplitWatermark>> watermarks;
+
   /// It has stopped at the barrier with this number, having sent all that it can: see Task::stop_at.
   uint64_t barrier = 0;
   /// Only replays may follow. Spouts that track say so, since they cannot end before their tuples are acked.

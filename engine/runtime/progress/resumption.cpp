@@ -7,7 +7,7 @@ std::vector<size_t> windowed_bolts_behind(const Plan& plan, size_t component) {
   std::vector<size_t> bolts;
   for (size_t index = 0; index < reached.size(); ++index) {
     const Component& bolt = plan.components[index];
-    if (reached[index] && bolt.window() && !bolt.combines_for) bolts.push_back(index);
+    if (reached[index] && bolt.window() && !bolt.hidden) bolts.push_back(index);
   }
   return bolts;
 }

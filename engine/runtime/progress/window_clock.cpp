@@ -5,117 +5,188 @@
 #include "engine/api/saved_time.h"
 
 namespace storm {
+namespace {
+
+using Shape = WindowSpec::Shape;
+
+/// How often the clock is looked at where it has no panes to go by.
+constexpr std::chrono::milliseconds kClockStep(100);
+constexpr Duration kPatienceWithStragglers = std::chrono::seconds(10);
+
+const WindowSpec* window_of(const Component& component) {
+  const std::optional<WindowSpec>& window = component.window();
+  return window && !(component.combines_for && window->time) ? &*window : nullptr;
+}
+
+}  // namespace
 
 WindowClock::WindowClock(const Plan& plan, size_t component, const Resumption& resumption, Duration epoch,
                          Duration began)
     : resumption_(resumption),
       index_(component),
       component_(plan.components[component]),
-      window_(component_.window()),
+      window_(window_of(component_)),
       epoch_(epoch),
       first_start_(to_milliseconds(began)) {
   for (const size_t input : component_.inputs) {
     const Edge& edge = plan.edges[input];
     has_windowed_input_ = has_windowed_input_ || (plan.stream_of(edge).schema.windowed && !edge.signals);
   }
-  const std::vector<size_t>& watched = component_.watched_sources;
-  for (const size_t source : component_.timing_sources) {
-    sources_.push_back(static_cast<size_t>(std::ranges::lower_bound(watched, source) - watched.begin()));
-  }
+  if (window_ == nullptr || !window_->ends_together || component_.combines_for) return;
+  spans_.emplace(*window_);
+  // The clock leaves no gaps but those between runs.
+  if (!window_->time) spans_->add({window_->pane_start(first_start_), kAfterAllTime / 2});
 }
 
 std::optional<Instant> WindowClock::alarm() const {
-  if (!window_ || window_->time) return std::nullopt;
-  return std::chrono::milliseconds(window_->pane_end(to_milliseconds(epoch_ + now_))) - epoch_;
+  if (silence_) return now_ + kClockStep;
+  if (straggler_ && !straggler()) return straggling_since_ + kPatienceWithStragglers;
+  if (window_ == nullptr || window_->time) return std::nullopt;
+  if (!window_->has_panes()) return now_ + std::min(std::chrono::milliseconds(window_->length), kClockStep);
+  return std::chrono::milliseconds(window_->pane_end(time_of_day(now_))) - epoch_;
 }
 
-bool WindowClock::update(Frontier& frontier, const std::vector<Round>& rounds, Instant now) {
+Horizon WindowClock::input_horizon(const Frontier& frontier) const {
+  return is_behind() ? frontier.horizon_even_if_ended() : frontier.horizon();
+}
+
+void WindowClock::update(Frontier& frontier, std::span<const Round> rounds, Instant now) {
   now_ = now;
-  if (!window_) {
-    return has_windowed_input_ &&
-           move_to(is_behind() ? frontier.closed_even_if_ended() : frontier.closed(false), frontier);
-  }
-  if (!window_->time) {
+  if (window_ == nullptr) {
+    if (has_windowed_input_) target_ = input_horizon(frontier).closed;
+  } else if (!window_->time) {
     // A combiner may still hold rows of a pane that the clock has left.
-    return move_to(std::min(window_->pane_start(to_milliseconds(epoch_ + now)), frontier.closed(true)),
-                   frontier);
+    target_ = std::min(window_->pane_start(time_of_day(now)), frontier.horizon(true).closed);
+  } else if (stop() == Resumption::Stop::None) {
+    const int64_t time = event_time(frontier, rounds);
+    if (time != kBeforeAllTime) target_ = std::max(target_, window_->closed_at(time));
+  } else {
+    // Where a source was stopped says nothing of the times that it has yet to give.
+    silence_.reset();
+    straggler_.reset();
   }
-  // Where a source was stopped says nothing of the times that it has yet to give.
-  if (stop() != Resumption::Stop::None) return false;
-  const int64_t time = event_time(frontier, rounds);
-  return time != kBeforeAllTime && move_to(window_->pane_start(time - window_->lag.value_or(0)), frontier);
 }
 
-/// If the next run goes on with them. Beside a source that may never end, that would stall the windows.
-bool WindowClock::waits_for_ended_splits() const {
-  const auto is_finite = [&](size_t source) { return resumption_.finite_splits(source).has_value(); };
-  return !sources_.empty() && std::ranges::all_of(component_.timing_sources, is_finite);
+/// That of the slowest input that counts. If all are idle or finished, nobody is waited for.
+int64_t WindowClock::event_time(Frontier& frontier, std::span<const Round> rounds) {
+  const Horizon horizon = frontier.horizon();
+  if (window_->follows_input) return horizon.starts == kAfterAllTime ? kBeforeAllTime : horizon.starts;
+  if (!window_->lag || horizon.closed == kBeforeAllTime) return kBeforeAllTime;
+  const int64_t stamped = horizon.closed == kAfterAllTime ? kAfterAllTime : horizon.closed + 1;
+
+  const SourceSurvey survey = survey_sources(component_, frontier, rounds, resumption_);
+  watch_for_straggler(survey, stamped);
+  if (survey.slowest || stamped != kAfterAllTime || !survey.any_idle) silence_.reset();
+  if (stamped != kAfterAllTime && (!survey.slowest || stamped < survey.slowest->time)) return stamped;
+  const SourceSurvey::Split deciding = survey.slowest.value_or(survey.fastest);
+  if (deciding.time > (mover_ ? mover_->time : kBeforeAllTime)) mover_ = deciding;
+  return !survey.slowest && survey.any_idle && window_->runs_on ? run_on(survey) : deciding.time;
 }
 
-/// The time of the slowest split that counts. If all are idle or finished, nobody is waited for.
-int64_t WindowClock::event_time(Frontier& frontier, const std::vector<Round>& rounds) const {
-  int64_t fastest = kBeforeAllTime;
-  for (const size_t source : sources_) {
-    for (size_t split = 0; split < frontier.splits_of(source); ++split)
-      fastest = std::max(fastest, frontier.time_of(source, split, rounds[source]));
-  }
-  if (fastest == kBeforeAllTime) return fastest;
-  const bool ended_splits_count = waits_for_ended_splits();
-  // One that has ended is idle if the others have gone on for that long.
-  const int64_t least_awake = window_->idle ? fastest - to_milliseconds(*window_->idle) + 1 : kBeforeAllTime;
-  int64_t slowest = fastest;
-  for (size_t i = 0; i < sources_.size(); ++i) {
-    const Round& round = rounds[sources_[i]];
-    const bool ended = round == kLastRound;
-    size_t splits = round.silences ? round.silences->size() : 1;
-    if (ended) splits = resumption_.finite_splits(component_.timing_sources[i]).value_or(0);
-    for (size_t split = 0; split < splits; ++split) {
-      const int64_t time = frontier.time_of(sources_[i], split, round);
-      Duration silence = ended ? Source::kForever : Duration();
-      if (round.silences) silence = (*round.silences)[split];
-      const bool counts = silence == Source::kForever ? ended_splits_count && time >= least_awake
-                                                      : silence < window_->idle.value_or(Source::kForever);
-      if (counts) slowest = std::min(slowest, time);
-    }
-  }
-  return slowest;
+int64_t WindowClock::run_on(const SourceSurvey& survey) {
+  int64_t time = survey.fastest.time;
+  // Where the clock has taken it that far, a time is no stray.
+  if (time == kBeforeAllTime ||
+      survey.unconfirmed <= target_ + *window_->lag + window_->slide + window_->leap)
+    time = std::max(time, survey.unconfirmed);
+  if (time == kBeforeAllTime) return time;
+  if (!silence_) silence_ = {time, now_ - *window_->idle};
+  return std::max(time, silence_->time + to_milliseconds(now_ - silence_->since));
 }
 
-bool WindowClock::update_before_end(Frontier& frontier, Instant now) {
+void WindowClock::watch_for_straggler(const SourceSurvey& survey, int64_t stamped) {
+  const int64_t others = std::min(survey.without_slowest, stamped);
+  const bool holds_back = survey.slowest && others > survey.slowest->time &&
+                          window_->closed_at(others) > std::max(target_, watermark_.closed);
+  if (!holds_back || !straggler_ || straggler_->time != survey.slowest->time) straggling_since_ = now_;
+  straggler_ = holds_back ? survey.slowest : std::nullopt;
+}
+
+std::optional<SourceSurvey::Split> WindowClock::straggler() const {
+  return now_ >= straggling_since_ + kPatienceWithStragglers ? straggler_ : std::nullopt;
+}
+
+void WindowClock::update_before_end(Frontier& frontier, Instant now) {
   now_ = now;
-  return (is_behind() || waits_for_ended_splits()) && update(frontier, frontier.rounds(), now);
+  if (is_behind() || waits_for_ended_splits(component_, resumption_))
+    update(frontier, frontier.rounds(), now);
+}
+
+void WindowClock::update_at_end(Instant last_sent) {
+  if (!spans_ || spans_->all().empty()) return;
+  target_ = window_->time ? spans_->all().rbegin()->second : window_->pane_end(time_of_day(last_sent));
+}
+
+bool WindowClock::step() {
+  if (target_ <= watermark_.closed) return false;
+  Watermark next =
+      spans_ && window_->shape == Shape::Running ? next_running() : Watermark{target_, watermark_.earliest};
+  if (next.closed <= watermark_.closed) return false;
+  if (window_ != nullptr && !window_->time) next.earliest = first_start_;
+  next.earliest = std::max(next.earliest, written_);
+  watermark_ = next;
+  return true;
+}
+
+Watermark WindowClock::next_running() {
+  const std::map<int64_t, int64_t>& spans = spans_->all();
+  const int64_t closed = watermark_.closed;
+  if (spans.empty()) return {target_, watermark_.earliest, true};
+  while (spans.size() > 1 && std::next(spans.begin())->first <= closed) spans_->drop_first();
+  const auto [start, end] = *spans.begin();
+  if (closed < start) return {std::min(target_, start), watermark_.earliest, true};
+  const int64_t earliest = std::min(watermark_.earliest, start);
+  if (closed < end) return {std::min(target_, end), earliest};
+  // Until it is known to be long, a tuple may yet come that makes the gap a short one.
+  if (!spans_->is_long_gap(end, target_)) return watermark_;
+  return {spans.size() > 1 ? std::min(target_, std::next(spans.begin())->first) : target_, earliest, true};
 }
 
 bool WindowClock::leaves_open_windows() const {
-  return is_behind() && component_.keying() && (window_ || has_windowed_input_);
+  return is_behind() && (component_.keying() || window_ != nullptr) &&
+         (window_ != nullptr || has_windowed_input_) && !component_.combines_for;
 }
 
-bool WindowClock::update_at_end(const Frontier& frontier, Instant last_sent) {
-  if (!window_ || window_->length) return false;
-  const int64_t last = window_->time ? frontier.times().latest : to_milliseconds(epoch_ + last_sent);
-  return last != kBeforeAllTime && move_to(window_->pane_end(last), frontier);
+Horizon WindowClock::horizon(const Frontier& frontier) const {
+  const int64_t closed = watermark_.closed;
+  if (component_.is_timeless) return Horizon::before_all_time();
+  const bool passes_windows =
+      window_ != nullptr && window_->shape == Shape::Ordered && component_.streams().front().schema.windowed;
+  if (window_ == nullptr || passes_windows) return input_horizon(frontier);
+  if (closed == kBeforeAllTime) return Horizon::before_all_time();
+  if (!window_->has_panes()) return {closed - 1, closed};
+  if (window_->shape == Shape::Running) return {closed, kBeforeAllTime};
+  return {closed, window_->start_of(window_->pane_end(closed))};
 }
 
-int64_t WindowClock::last_open_end(const Frontier& frontier) const {
-  if (!window_) return has_windowed_input_ ? frontier.furthest_closed() : kAfterAllTime;
-  const int64_t last = window_->time ? frontier.times().latest : to_milliseconds(epoch_ + now_);
-  return last == kBeforeAllTime ? last : window_->pane_start(last) + window_->length.value_or(window_->slide);
+int64_t WindowClock::last_open_end(const Frontier& frontier, int64_t latest) const {
+  if (!component_.window()) return has_windowed_input_ ? frontier.furthest_closed() : kAfterAllTime;
+  const int64_t last = component_.window()->time ? latest : time_of_day(now_);
+  return last == kBeforeAllTime ? last : component_.window()->last_end(last);
 }
 
 void WindowClock::save(ByteWriter& state) const {
   for (const int64_t time : {watermark_.closed, watermark_.earliest, first_start_}) state.put_int(time);
+  if (spans_ && window_->time) spans_->save(state);
 }
 
-void WindowClock::restore(ByteReader& state) {
+void WindowClock::restore(StateReader& state) {
+  // Version 1 has only the least and the greatest time.
+  const bool has_spans = state.version() > 1;
+  const int64_t earliest = has_spans ? kAfterAllTime : saved_time(state);
+  const int64_t latest = has_spans ? kBeforeAllTime : saved_time(state);
   for (int64_t* time : {&watermark_.closed, &watermark_.earliest, &first_start_}) *time = saved_time(state);
-  ByteReader::require(!window_ || watermark_.closed != kAfterAllTime);
-}
-
-bool WindowClock::move_to(int64_t closed, const Frontier& frontier) {
-  if (closed <= watermark_.closed) return false;
-  watermark_ = {closed,
-                window_ && !window_->time ? first_start_ : std::max(written_, frontier.times().earliest)};
-  return true;
+  ByteReader::require(window_ == nullptr || watermark_.closed != kAfterAllTime);
+  if (!spans_) return;
+  if (!window_->time) {
+    ByteReader::require(first_start_ != kBeforeAllTime && first_start_ != kAfterAllTime);
+    const int64_t stopped = std::max(watermark_.closed, first_start_);
+    spans_->add({window_->pane_start(first_start_), window_->pane_end(stopped)});
+  } else if (has_spans) {
+    spans_->restore(state);
+  } else if (earliest <= latest && earliest != kBeforeAllTime && latest != kAfterAllTime) {
+    spans_->add({window_->pane_start(earliest), window_->pane_end(latest)});
+  }
 }
 
 }  // namespace storm

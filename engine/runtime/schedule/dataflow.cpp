@@ -31,10 +31,9 @@ Dataflow::Dataflow(Environment& environment, Options options)
     const Component& component = plan_.components[index];
     first_slot_.push_back(slots_.size());
     for (size_t task = 0; task < component.tasks; ++task) {
-      slots_.push_back(
-          {.task = (component.is_spout() ? make_spout_task : make_bolt_task)(environment, index, task),
-           .component = index,
-           .is_spout = component.is_spout()});
+      slots_.push_back({.task = make_task(environment, index, task),
+                        .component = index,
+                        .is_spout = component.is_spout()});
     }
   }
   for (size_t spout = 0; spout < plan_.components.size(); ++spout) {
@@ -53,9 +52,9 @@ void Dataflow::form_executors(const Plan& placed, Instant now) {
     const size_t first = first_slot_[ranges_.size()];
     ranges_.push_back(component.executors);
     for (const ExecutorPlan& range : component.executors) {
-      if (!component.combines_for) executors_.push_back({.first_slot = first + range.first_task});
-      const size_t executor = component.combines_for
-                                  ? slots_[first_slot_[*component.combines_for] + range.first_task].executor
+      if (!component.runs_in) executors_.push_back({.first_slot = first + range.first_task});
+      const size_t executor = component.runs_in
+                                  ? slots_[first_slot_[*component.runs_in] + range.first_task].executor
                                   : executors_.size() - 1;
       for (Slot& slot : std::span(slots_).subspan(first + range.first_task, range.tasks)) {
         slot.executor = executor;
@@ -188,12 +187,17 @@ void Dataflow::send(size_t sender, Envelope& envelope, Instant now) {
     return;
   }
   Message& message = envelope.message;
-  if (options_.on_rows && message.rows.size > 0) options_.on_rows(envelope);
+
   Queue& queue = slot.queue;
   queue.tuples += message.rows.size;
   queue.bytes += bytes_of(message);
-  slot.tuples_sent += message.rows.size;
-  pacing_.count_sent(slots_[sender].component, slot.component, message.rows.size);
+  const size_t from = slots_[sender].component;
+  if (message.rows.size > 0 && !plan_.components[from].keeps_time_for &&
+      !plan_.components[slot.component].keeps_time_for) {
+    if (options_.on_rows) options_.on_rows(envelope);
+    slot.tuples_sent += message.rows.size;
+    pacing_.count_sent(from, slot.component, message.rows.size);
+  }
   if (is_full(slot) && (queue.senders.empty() || queue.senders.back() != sender)) {
     queue.senders.push_back(sender);
     ++slots_[sender].full_queues;

@@ -1,8 +1,13 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <deque>
 #include <set>
 
+#include "engine/runtime/progress/round_keeper.h"
+#include "engine/runtime/progress/source_order.h"
 #include "engine/runtime/progress/window_clock.h"
+#include "engine/runtime/task/late_tuples.h"
 #include "engine/runtime/task/task.h"
 
 namespace storm {
@@ -15,14 +20,19 @@ class BoltTask final : public Task {
  public:
   BoltTask(Environment& environment, size_t component, size_t index)
       : Task(environment, component, index),
+        environment_(environment),
         frontier_(environment.plan, component_),
+        order_(environment.plan, component_, environment.acker, component_.as_bolt.needs_order),
         windows_(environment.plan, component, environment.resumption, environment.clock.epoch(),
                  environment.began),
-        emits_windows_(std::ranges::any_of(component_.streams(),
-                                           [](const StreamSpec& stream) { return stream.schema.windowed; })),
         progress_{.rounds = frontier_.rounds()},
         next_tick_(component_.tick),
-        bolt_(component_.as_bolt.make(context_)) {}
+        bolt_(component_.as_bolt.make(context_)) {
+    if (component_.window() && component_.window()->time)
+      late_.emplace(environment, component_, windows_, context_);
+    if (component_.is_source) own_rounds_.emplace(own_source(), component_.idle_periods);
+  }
+
   ~BoltTask() override { life_.reset(); }
 
   void receive(std::vector<Message>&& messages, Instant until) override {
@@ -31,46 +41,62 @@ class BoltTask final : public Task {
   }
 
   void flush_next() override { flush_asked_ = true; }
+  bool will_flush() const override { return flush_after_ && !has_ended(); }
 
   std::optional<Holding> holding() const override {
     if (windows_at_end_) return windows_at_end_;
     const int64_t closed = windows_.watermark().closed;
-    if (!has_ended() && bolt_->holds_rows()) return Holding{windows_.last_open_end(frontier_), closed};
+    if (!has_ended() && bolt_->holds_rows()) {
+      return Holding{windows_.last_open_end(frontier_, late_ ? late_->latest() : kBeforeAllTime), closed,
+                     closed == kBeforeAllTime ? closed : bolt_->settled(closed)};
+    }
+
     return has_own_windows() ? std::optional(Holding{closed, closed}) : std::nullopt;
   }
 
   void resume(const WrittenWindows& written) override {
     const auto own = written.find(component_.id);
-    if (own == written.end() || !component_.window()) return;
+    if (own == written.end() || !late_) return;
     windows_.resume(own->second);
-    bolt_->resume(own->second);
+    late_->resume(own->second);
+    if (has_own_windows()) bolt_->resume(own->second);
   }
 
  private:
   Coroutine live() override {
     // Of a restored task: the operator learns again which windows have closed.
-    if (windows_.watermark().closed != kBeforeAllTime) co_await close_windows();
+    if (windows_.watermark().closed != kBeforeAllTime) co_await advance();
     while (true) {
       co_await Pause{.reason = Pause::Reason::Input,
                      .until = earlier(bolt_->alarm(), earlier(next_tick_, windows_.alarm())),
                      .readable = bolt_->awaited()};
       for (Message& message : received_) co_await take(std::move(message));
+      std::vector<Round> rounds = frontier_.rounds();
+      co_await take_ordered(rounds);
       if (frontier_.ended()) break;
-      co_await catch_up();
+      co_await catch_up(std::move(rounds));
     }
-    if (windows_.update_before_end(frontier_, received_at_)) co_await close_windows();
-    if (emits_windows_) progress_.closed = windows_.watermark().closed;
+    windows_.update_before_end(frontier_, received_at_);
+    co_await close_windows();
+    progress_.horizon = horizon();
     if (windows_.leaves_open_windows()) {
       leave_open_windows();
       co_return;
     }
     if (has_own_windows()) windows_at_end_ = holding();
-    if (windows_.update_at_end(frontier_, last_marker_at_)) co_await close_windows();
+    windows_.update_at_end(last_marker_at_);
+    co_await close_windows();
     co_await flood_watch_.watch(bolt_->finish(out_));
-    if (component_.combines_for) progress_.times = frontier_.times();
   }
 
-  Coroutine close_windows() { return flood_watch_.watch(bolt_->advance(windows_.watermark(), out_)); }
+  Coroutine advance() { return flood_watch_.watch(bolt_->advance(windows_.watermark(), out_)); }
+
+  Coroutine close_windows() {
+    while (windows_.step()) co_await advance();
+  }
+
+  Horizon horizon() const { return windows_.horizon(frontier_).lesser(bolt_->held()); }
+  Source& own_source() const { return environment_.sources[component_.first_source + context_.task_index()]; }
 
   bool has_own_windows() const { return component_.window() && !component_.combines_for; }
 
@@ -85,22 +111,67 @@ class BoltTask final : public Task {
   Coroutine take(Message message) {
     if (message.marker) {
       last_marker_at_ = std::max(last_marker_at_, message.sent);
-      if (frontier_.note(message) && ended_inputs_.insert(message.input).second)
-        co_await flood_watch_.watch(bolt_->input_ended(message.input, out_));
-      co_return;
+      if (frontier_.note(message) && message.input != component_.verdict_input)
+        ending_inputs_.push_back(message.input);
+      return end_inputs();
     }
+    if (message.input == component_.verdict_input) {
+      take_verdicts(Rows(message.rows, 0));
+    } else if (component_.ordered_sources.empty()) {
+      const size_t tracked_rows = message.trees.empty() ? 0 : message.rows.size;
+      return process({std::move(message), tracked_rows});
+    } else {
+      order_.add(std::move(message));
+    }
+    return {};
+  }
+
+  void take_verdicts(const Rows& verdicts) {
+    for (size_t row = 0; row < verdicts.size(); ++row) {
+      const int64_t first = verdicts.column(1)[row].as_int();
+      const Value& second = verdicts.column(2)[row];
+      if (static_cast<TimeVerdict>(verdicts.column(0)[row].as_int()) == TimeVerdict::Late) {
+        late_->add_verdict(verdicts.origin(row), first, second);
+      } else if (has_own_windows()) {
+        windows_.add_span({first, second.as_int()});
+      }
+    }
+  }
+
+  /// At a barrier nothing more can come, whatever the rounds say.
+  Coroutine take_ordered(const std::vector<Round>& rounds) {
+    std::vector<Round> due = rounds;
+    if (frontier_.barrier() > barrier_) std::ranges::fill(due, kLastRound);
+    while (std::optional<SourceOrder::Delivery> delivery = order_.next(due))
+      co_await process(std::move(*delivery));
+    if (late_) late_->forget(due);
+    co_await end_inputs();
+  }
+
+  Coroutine end_inputs() {
+    for (; order_.empty() && !ending_inputs_.empty(); ending_inputs_.pop_front()) {
+      if (ended_inputs_.insert(ending_inputs_.front()).second)
+        co_await flood_watch_.watch(bolt_->input_ended(ending_inputs_.front(), out_));
+    }
+  }
+
+  Coroutine process(SourceOrder::Delivery delivery) {
+    const Message& message = delivery.message;
     const Rows rows(message.rows, message.input, message.sent, message.sender);
     const size_t step =
         cost_ == Duration() ? rows.size() : std::max<size_t>(1, static_cast<size_t>(kLongestCharge / cost_));
-    for (size_t done = 0; done < rows.size(); done += step) {
+    for (size_t done = 0; done < rows.size();) {
       co_await (charged_ >= kLongestCharge ? Pause::yield() : out_.room());
-      const Rows part = rows.part(done, step);
+      const Rows rest = rows.part(done, step);
+      const size_t timely = late_ ? late_->count_timely(rest) : rest.size();
+      const Rows part = rest.part(0, timely + 1);
       count(part, message.remote);
-      co_await bolt_->process(part, out_);
+      done += part.size();
+      if (timely > 0) co_await bolt_->process(part.part(0, timely), out_);
+      if (timely < part.size()) late_->set_aside(part.part(timely, 1), out_);
     }
-    if (message.trees.empty()) co_return;
     context_.tracker().release(message);
-    if (!component_.traits().acks_itself()) stats_.acked += rows.size();
+    if (!component_.traits().acks_itself()) stats_.acked += delivery.tracked_rows;
   }
 
   void count(const Rows& rows, bool remote) {
@@ -112,30 +183,41 @@ class BoltTask final : public Task {
   }
 
   /// Does what time and the markers call for, and only then moves on what the receivers are told.
-  Coroutine catch_up() {
+  Coroutine catch_up(std::vector<Round> rounds) {
     const std::optional<Instant> alarm = bolt_->alarm();
-    if (frontier_.exhausted() && !std::exchange(exhausted_, true)) bolt_->input_exhausted();
+    if (frontier_.exhausted() && order_.empty() && !std::exchange(exhausted_, true)) bolt_->input_exhausted();
     if ((alarm && *alarm <= context_.now()) || bolt_->awaited()) co_await bolt_->wake(out_);
     if (tick_is_due()) co_await bolt_->tick(out_);
-    std::vector<Round> rounds = frontier_.rounds();
-    if (windows_.update(frontier_, rounds, received_at_)) co_await close_windows();
-    if (std::exchange(flush_asked_, false) || frontier_.barrier() > barrier_) {
+
+    windows_.update(frontier_, rounds, received_at_);
+    co_await close_windows();
+    if (const std::optional<SourceSurvey::Split> straggler = windows_.straggler()) name_straggler(*straggler);
+
+    if (std::exchange(flush_asked_, false)) flush_after_ = order_.added();
+    const bool at_barrier = frontier_.barrier() > barrier_;
+    if (at_barrier || (flush_after_ && order_.passed() >= *flush_after_)) {
       co_await bolt_->flush(out_);
+      flush_after_.reset();
+      if (at_barrier && context_.settings().saves_state) prepare_to_save();
       barrier_ = std::max(barrier_, frontier_.barrier());
     }
-    Marker reached{.rounds = std::move(rounds), .exhausted = exhausted_};
-    if (emits_windows_) reached.closed = windows_.watermark().closed;
-    if (component_.combines_for) reached.times = frontier_.times();
-    pass_on_when_settled(std::move(reached));
+
+    const Marker reached{.rounds = std::move(rounds), .horizon = horizon(), .exhausted = exhausted_};
+    if (!waiting_.empty() && waiting_.back().rows == stats_.executed) waiting_.pop_back();
+    if (waiting_.empty() || waiting_.back().marker != reached) waiting_.push_back({stats_.executed, reached});
   }
 
-  void pass_on_when_settled(Marker reached) {
-    const uint64_t settled = stats_.executed - bolt_->unsettled_rows();
-    if (!waiting_.empty() && waiting_.back().rows == stats_.executed) waiting_.pop_back();
-    if (waiting_.empty() || waiting_.back().marker != reached)
-      waiting_.push_back({stats_.executed, std::move(reached)});
-    for (; !waiting_.empty() && waiting_.front().rows <= settled; waiting_.pop_front())
-      progress_ = std::move(waiting_.front().marker);
+  void name_straggler(const SourceSurvey::Split& split) {
+    context_.note(
+        "straggler",
+        fmt::format("{} alone has held time back for 10 s; with \"idle\", a silent source is not waited for",
+                    environment_.sources[split.source].name_of(split.split)));
+  }
+
+  void prepare_to_save() {
+    const Duration start = thread_time();
+    bolt_->prepare_to_save();
+    environment_.preparing_time += (thread_time() - start).count();
   }
 
   /// Ticks that a busy task missed are not made up for.
@@ -146,21 +228,39 @@ class BoltTask final : public Task {
   }
 
   Marker progress(bool /*idle*/) override {
+    const uint64_t settled = stats_.executed - bolt_->unsettled_rows();
+    for (; !has_ended() && !waiting_.empty() && waiting_.front().rows <= settled; waiting_.pop_front())
+      progress_ = std::move(waiting_.front().marker);
     progress_.barrier = barrier_;
+    if (own_rounds_) {
+      progress_.rounds[watched_index(component_, component_.first_source + context_.task_index())] =
+          own_rounds_->update(own_source().taken(), true, context_.now());
+    }
     return progress_;
+  }
+
+  std::optional<Instant> next_progress() const override {
+    return own_rounds_ ? own_rounds_->next_change() : std::nullopt;
+  }
+
+  void number_rows(Emitter& stream) override {
+    if (!own_rounds_) return;
+    for (Origin& origin : stream.origins()) {
+      if (!origin.known() && !origin.is_stamped()) origin = own_source().take();
+    }
   }
 
   void save_work(StateWriter& state) override {
     state.put_count(ended_inputs_.size());
     for (const size_t input : ended_inputs_) state.put_count(input);
-    frontier_.save(state);
+
     windows_.save(state);
     bolt_->save(state);
   }
 
   void restore_work(StateReader& state) override {
     for (size_t inputs = state.length(); inputs > 0; --inputs) ended_inputs_.insert(state.count());
-    frontier_.restore(state);
+
     windows_.restore(state);
     bolt_->restore(state);
   }
@@ -171,14 +271,24 @@ class BoltTask final : public Task {
     Marker marker;
   };
 
+  Environment& environment_;
   Frontier frontier_;
+  SourceOrder order_;
   WindowClock windows_;
+  /// If it goes by a `time`.
+  std::optional<LateTuples> late_;
+  /// If it is a source.
+  std::optional<RoundKeeper> own_rounds_;
   std::optional<Holding> windows_at_end_;
-  bool emits_windows_;
+
   Marker progress_;
   std::deque<Waiting> waiting_;
   uint64_t barrier_ = 0;
   bool flush_asked_ = false;
+  /// The messages that must have passed `order_` by then.
+  std::optional<uint64_t> flush_after_;
+  /// Those that have ended, while some rows may still wait for their round.
+  std::deque<size_t> ending_inputs_;
   /// Those of an earlier run too, whose senders end once more.
   std::set<size_t> ended_inputs_;
   bool exhausted_ = false;

@@ -18,15 +18,25 @@ Environment::Environment(const Plan& the_plan, const RunSettings& the_settings, 
       log_(std::move(log)) {
   for (size_t index = 0; index < plan.components.size(); ++index) {
     const Component& component = plan.components[index];
-    for (size_t task = 0; component.is_spout() && task < component.tasks; ++task) {
+    for (size_t task = 0; component.is_source && task < component.tasks; ++task) {
       sources.emplace_back(sources.size(), numbering, component.id);
-      spouts.push_back({index, task, component.any_tracked});
+      spouts.push_back({index, task, component.is_spout() && component.any_tracked});
     }
     if (!component.traits().commits() || settings.saves_state) continue;
     // What has been committed is not read again, so the rows that came of it must stay.
     const std::vector<bool> reached = plan.downstream_of(index);
     for (size_t other = 0; other < reached.size(); ++other) {
       if (reached[other]) sinks.keep_whole_lines(plan.components[other].id);
+    }
+  }
+  introduce_peers();
+}
+
+void Environment::introduce_peers() {
+  const auto timed_by = [&](size_t source) { return plan.components[spouts[source].component].timed_by; };
+  for (size_t one = 0; one < sources.size(); ++one) {
+    for (size_t other = 0; other < sources.size() && timed_by(one); ++other) {
+      if (other != one && timed_by(other) == timed_by(one)) sources[one].add_peer(sources[other]);
     }
   }
 }

@@ -47,6 +47,8 @@ class Environment {
   /// Set by the driver: see Context for these.
   std::atomic<bool> stopping = false;
   std::atomic<bool> at_last_checkpoint = false;
+  /// What the tasks have spent in Bolt::prepare_to_save, in nanoseconds.
+  std::atomic<int64_t> preparing_time = 0;
   /// By the number of the source.
   std::deque<Source> sources;
   std::vector<SpoutTask> spouts;
@@ -56,6 +58,8 @@ class Environment {
   std::vector<Setup::SharedObjects> shared;
 
  private:
+  void introduce_peers();
+
   Log log_;
   std::mutex mutex_;
   std::set<std::pair<std::string, std::string>> said_;

@@ -13,9 +13,7 @@ Outlet::Outlet(const Environment& environment, size_t edge, Context& sender)
       receiver_(&environment.plan.components[edge_->to]),
       sender_task_(sender.task_index()),
       channel_(channel_of(environment.plan, edge, sender_task_)),
-      most_rows_(message_rows(environment.plan.config)),
-      watched_sources_(&environment.plan.components[edge_->from].watched_sources) {
-  if (edge_->time_field) times_.watermarks.resize(watched_sources_->size());
+      most_rows_(message_rows(environment.plan.config)) {
   place(environment.plan, sender);
 }
 
@@ -32,26 +30,28 @@ void Outlet::place(const Plan& placed, Context& sender) {
   router_ = make_router(edge_->grouping, reachable_tasks(type, sender_task_, own, workers), sender);
 }
 
-void Outlet::watch_times(const Rows& rows, size_t field) {
-  const std::vector<size_t>& sources = *watched_sources_;
-  auto source = sources.begin();
-  const std::span<const Value> values = rows.column(field);
-  for (size_t row = 0; row < values.size(); ++row) {
-    const Value& value = values[row];
-    if (!is_time(value)) continue;
-    times_.earliest = std::min(times_.earliest, value.as_int());
-    times_.latest = std::max(times_.latest, value.as_int());
+void Outlet::route_times(const Rows& rows, std::vector<Parcel>& parcels) const {
+  const bool forward = edge_->grouping.type == GroupingType::Forward;
+  std::vector<std::shared_ptr<Batch>> batches(forward ? 1 : receiver_->tasks);
+  const std::span<const Value> times = rows.column(*edge_->time_field);
+  for (size_t row = 0; row < times.size(); ++row) {
+    if (!is_time(times[row])) continue;
     Origin origin = rows.origin(row);
     if (origin.is_joint()) origin = acker_->record_of(origin);
-    if (!origin.known() || !origin.tells_time()) continue;
-    if (source == sources.end() || *source != numbering_.source_of(origin))
-      source = std::ranges::find(sources, numbering_.source_of(origin));
-    if (source == sources.end()) continue;
-    std::vector<SplitWatermark>& splits = times_.watermarks[static_cast<size_t>(source - sources.begin())];
-    const size_t split = numbering_.split_of(origin);
-    if (split >= splits.size()) splits.resize(split + 1);
-    SplitWatermark& watermark = splits[split];
-    if (value.as_int() > watermark.time) watermark = {value.as_int(), origin.position()};
+    std::shared_ptr<Batch>& batch =
+        batches[batches.size() == 1 ? 0 : timekeeper_task_of(*receiver_, numbering_.source_of(origin))];
+    if (!batch) {
+      batch = std::make_shared<Batch>();
+      batch->columns.emplace_back().reserve(times.size());
+      batch->origins.reserve(times.size());
+    }
+    batch->columns.front().push_back(times[row]);
+    batch->origins.push_back(origin.loose());
+    ++batch->size;
+  }
+  for (size_t task = 0; task < batches.size(); ++task) {
+    if (batches[task])
+      parcels.push_back({forward ? sender_task_ : task, {batches[task], 0, batches[task]->size}});
   }
 }
 
@@ -66,9 +66,12 @@ Envelope Outlet::address(size_t task, Instant now) const {
 }
 
 uint64_t Outlet::send(const Slice& rows, Instant now, std::vector<Envelope>& outbox) {
-  if (edge_->time_field) watch_times(Rows(rows, 0), *edge_->time_field);
   std::vector<Parcel> parcels;
-  router_->route(rows, parcels);
+  if (edge_->time_field) {
+    route_times(Rows(rows, 0), parcels);
+  } else {
+    router_->route(rows, parcels);
+  }
   uint64_t copies = 0;
   for (const auto& [task, part] : parcels) {
     for (size_t done = 0; done < part.size; done += most_rows_) {
@@ -80,14 +83,18 @@ uint64_t Outlet::send(const Slice& rows, Instant now, std::vector<Envelope>& out
   return receiver_->hidden ? 0 : copies;
 }
 
-void Outlet::send(Marker marker, Instant now, std::vector<Envelope>& outbox) const {
-  if (edge_->time_field) marker.times = times_;
-  const auto shared = std::make_shared<const Marker>(std::move(marker));
+void Outlet::send(Marker marker, Instant now, std::vector<Envelope>& outbox) {
+  if (receiver_->watched_sources.empty()) marker.rounds.clear();
+  if (!edge_->stamped) marker.horizon = Horizon::before_all_time();
+  if (receiver_->combines_for) marker.watermarks.clear();
+  if (marker == (last_marker_ ? *last_marker_ : Marker())) return;
+  last_marker_ = std::make_shared<const Marker>(std::move(marker));
+
   const bool forward = edge_->grouping.type == GroupingType::Forward;
   const size_t end = forward ? sender_task_ + 1 : receiver_->tasks;
   for (size_t task = forward ? sender_task_ : 0; task < end; ++task) {
     outbox.push_back(address(task, now));
-    outbox.back().message.marker = shared;
+    outbox.back().message.marker = last_marker_;
   }
 }
 

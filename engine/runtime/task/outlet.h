@@ -22,10 +22,12 @@ class Outlet {
 
   /// Gives the number of copies that count as transferred.
   uint64_t send(const Slice& rows, Instant now, std::vector<Envelope>& outbox);
-  void send(Marker marker, Instant now, std::vector<Envelope>& outbox) const;
+  /// Unless it has nothing new for this receiver.
+  void send(Marker marker, Instant now, std::vector<Envelope>& outbox);
 
  private:
-  void watch_times(const Rows& rows, size_t field);
+  /// For a timekeeper: the times alone, each to the task of its source.
+  void route_times(const Rows& rows, std::vector<Parcel>& parcels) const;
   Envelope address(size_t task, Instant now) const;
 
   const Acker* acker_;
@@ -38,9 +40,13 @@ class Outlet {
   uint32_t channel_;
   size_t most_rows_;
   std::unique_ptr<Router> router_;
-  const std::vector<size_t>* watched_sources_;
-  EventTimes times_;
+  std::shared_ptr<const Marker> last_marker_;
 };
+
+/// The task of a timekeeper that follows a source.
+inline size_t timekeeper_task_of(const Component& timekeeper, size_t source) {
+  return (source - timekeeper.watched_sources.front()) % timekeeper.tasks;
+}
 
 /// The most tuples in one message.
 inline size_t message_rows(const Config& config) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "engine/api/window_keeper.h"
+#include "engine/runtime/progress/round_keeper.h"
 #include "engine/runtime/task/task.h"
 #include "engine/runtime/tracking/replayer.h"
 
@@ -123,43 +124,20 @@ class SpoutTask final : public Task {
     Marker marker{.barrier = !replayer_ || replayer_->done() ? next_barrier_ : barrier(),
                   .exhausted = at_end_ || exhausted_ || spout_->exhausted()};
     if (component_.watched_sources.empty()) return marker;
-    const Instant now = context_.now();
-    const bool gave_records = std::exchange(round_.records, records_sent()) != records_sent();
-    if (gave_records || !idle || gated_ || has_deferred_) heard_at_ = now;
-    if (!source_.uses_splits()) {
-      const bool stays_silent = !gave_records && round_.silences;
-      note_silences({std::max(now - heard_at_, stays_silent ? round_.silences->front() : Duration())});
-    } else if (records_sent() == source_.taken()) {
-      note_silences(source_.silences());
-    }
+    const Round& round = rounds_.update(records_sent(), idle && !gated_ && !has_deferred_, context_.now());
+
     // Nothing of the spout's other tasks comes this way.
     marker.rounds.assign(component_.tasks, kLastRound);
-    if (!at_end_ || has_deferred_) marker.rounds[context_.task_index()] = round_;
+    if (!at_end_ || has_deferred_) marker.rounds[context_.task_index()] = round;
     return marker;
   }
 
-  void note_silences(std::vector<Duration> silences) {
-    for (Duration& silence : silences) {
-      const auto longer = std::ranges::upper_bound(component_.idle_periods, silence);
-      if (silence != Source::kForever)
-        silence = longer == component_.idle_periods.begin() ? Duration() : *std::prev(longer);
-    }
-    if (round_.silences && *round_.silences == silences) return;
-    round_.silences = std::make_shared<const std::vector<Duration>>(std::move(silences));
-    ++round_.changes;
-  }
+  std::optional<Instant> next_progress() const override { return rounds_.next_change(); }
 
-  std::optional<Instant> next_progress() const override {
-    if (source_.uses_splits() || !round_.silences) return std::nullopt;
-    const auto period = std::ranges::upper_bound(component_.idle_periods, round_.silences->front());
-    return period == component_.idle_periods.end() ? std::nullopt : std::optional(heard_at_ + *period);
-  }
-
-  Round round_;
-  Instant heard_at_{};
   Environment& environment_;
   size_t component_index_;
   Source& source_;
+  RoundKeeper rounds_{source_, component_.idle_periods};
   std::unique_ptr<Spout> spout_;
   std::optional<Replayer> replayer_;
   bool held_ = component_.start_after.has_value();

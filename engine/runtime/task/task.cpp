@@ -35,12 +35,14 @@ Output make_output(const Plan& plan, const Component& component) {
   std::vector<Emitter> emitters;
   emitters.reserve(component.streams().size());
   for (const StreamSpec& stream : component.streams()) {
-    emitters.emplace_back(Emitter::Shape{.width = stream.schema.size(),
-                                         .direct = stream.direct,
-                                         .with_origins = component.carries_origins[emitters.size()],
-                                         .loose = leaves_trees(component, stream),
-                                         .batch_rows = scale * message_rows(plan.config),
-                                         .batch_bytes = scale * kBatchBytes});
+    emitters.emplace_back(Emitter::Shape{
+        .width = stream.schema.size(),
+        .direct = stream.direct,
+        .with_origins = component.carries_origins[emitters.size()],
+        .loose = leaves_trees(component, stream),
+        .stamp = component.stamps.empty() ? Stamp::AsEmitted : component.stamps[emitters.size()],
+        .batch_rows = scale * message_rows(plan.config),
+        .batch_bytes = scale * kBatchBytes});
   }
   return Output(std::move(emitters));
 }
@@ -55,7 +57,7 @@ TopologyContext::Tasks task_ids_of(const Component& component) {
   if (component.options.has("memory")) {
     remedy = R"(lower its "memory", so that it spills to disk sooner)";
   } else if (component.keying()) {
-    remedy = R"(have it keep fewer keys, by a filter before it or a short "window" with a "lag")";
+    remedy = R"(give it a "memory", past which it spills to disk)";
   } else if (component.traits().keeps == Keeps::Variables) {
     remedy = "have it keep less in its variables";
   }
@@ -72,7 +74,7 @@ Task::Task(Environment& environment, size_t component, size_t index)
       context_(environment, component, index, out_, stats_, std::bind_front(&Task::send_now, this)),
       plan_(environment.plan),
       announced_{.rounds = std::vector<Round>(component_.watched_sources.size())} {
-  for (const size_t edge : component_.outputs) outlets_.emplace_back(environment, edge, context_);
+  for (const size_t edge : component_.all_outputs()) outlets_.emplace_back(environment, edge, context_);
 }
 
 void Task::pace(std::span<const size_t> rows) {
@@ -95,14 +97,15 @@ std::optional<Pause> Task::run(std::vector<Envelope>& outbox) try {
   if (done) marker.rounds.clear();
   const bool stops = marker.barrier != announced_.barrier;
   if (marker != announced_) {
-    for (const Outlet& outlet : outlets_) outlet.send(marker, context_.now(), outbox);
+    for (Outlet& outlet : outlets_) outlet.send(marker, context_.now(), outbox);
     announced_ = std::move(marker);
   }
   if (done) return std::nullopt;
   Pause pause = life_->pause();
   // What a spout waits for is no reason to run it past the barrier.
   if (stops && component_.is_spout()) return Pause::yield();
-  if (pause.reason == Pause::Reason::Idle) pause.until = earlier(pause.until, next_progress());
+  if (pause.reason == Pause::Reason::Idle || pause.reason == Pause::Reason::Input)
+    pause.until = earlier(pause.until, next_progress());
   return pause;
 } catch (const std::bad_alloc&) {
   out_of_memory(component_);
@@ -110,7 +113,10 @@ std::optional<Pause> Task::run(std::vector<Envelope>& outbox) try {
 
 void Task::send_emitted(size_t stream, std::optional<TaskId> receiver) {
   Emitter& emitter = out_.stream(stream);
-  if (const size_t count = emitter.size(); count > 0) send(stream, {emitter.take(), 0, count}, receiver);
+  const size_t count = emitter.size();
+  if (count == 0) return;
+  number_rows(emitter);
+  send(stream, {emitter.take(), 0, count}, receiver);
 }
 
 void Task::send(size_t stream, const Slice& rows, std::optional<TaskId> receiver) {
@@ -119,8 +125,9 @@ void Task::send(size_t stream, const Slice& rows, std::optional<TaskId> receiver
   if (component_.is_spout()) charged_ += cost_ * static_cast<int64_t>(rows.size);
   const size_t first = outbox_->size();
   for (Outlet& outlet : outlets_) {
-    if (outlet.stream() != stream || (receiver && !task_ids_of(outlet.receiver()).contains(*receiver)))
-      continue;
+    const bool is_meant =
+        !receiver || outlet.receiver().keeps_time_for || task_ids_of(outlet.receiver()).contains(*receiver);
+    if (outlet.stream() != stream || !is_meant) continue;
     stats_.transferred += outlet.send(rows, context_.now(), *outbox_);
   }
   if (!component_.emits_tracked()) return;
@@ -174,6 +181,12 @@ bool Task::has_passed(const Component& spout) const {
     if (is_spouts && announced_.rounds[i] != kLastRound) return false;
   }
   return true;
+}
+
+std::unique_ptr<Task> make_task(Environment& environment, size_t component, size_t index) {
+  const Component& planned = environment.plan.components[component];
+  if (planned.keeps_time_for) return make_timekeeper_task(environment, component, index);
+  return (planned.is_spout() ? make_spout_task : make_bolt_task)(environment, component, index);
 }
 
 }  // namespace storm

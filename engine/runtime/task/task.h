@@ -43,8 +43,10 @@ class Task {
   /// For a spout: announce this barrier as soon as nothing is pending. A bolt does so once all its senders
   /// have. The driver then gives the task no turn until every task has announced it or ended.
   virtual void stop_at(uint64_t /*barrier*/) {}
-  /// For a bolt: after its next messages, do as at a barrier, but go on.
+  /// For a bolt: once it has processed its next messages, do as at a barrier, but go on.
   virtual void flush_next() {}
+  /// Whether that is yet to come, since some of their rows wait for their round.
+  virtual bool will_flush() const { return false; }
   /// For a spout: whether to wait at the end of its input, which `awaits_end` then tells.
   virtual void hold_end(bool /*held*/) {}
   virtual bool awaits_end() const { return false; }
@@ -75,10 +77,12 @@ class Task {
   /// For a bolt, before it is given a row of the spout that tells this.
   virtual void resume(const WrittenWindows& /*written*/) {}
 
-  /// Rows that a bolt has not emitted for. It will have once its windows have closed up to `until`.
+  /// Rows that a bolt has not emitted for. It will have once it is `settled` up to `until`.
   struct Holding {
     int64_t until;
     int64_t closed;
+    /// See Bolt::settled.
+    int64_t settled = closed;
   };
   /// Asked at a barrier. A bolt with its own windows always says, and once it has ended, how they were before
   /// the end of its input closed them.
@@ -93,6 +97,8 @@ class Task {
   virtual Marker progress(bool idle) = 0;
   /// When being idle any longer would change that.
   virtual std::optional<Instant> next_progress() const { return std::nullopt; }
+  /// Before the rows of a stream are sent.
+  virtual void number_rows(Emitter& /*stream*/) {}
   virtual void save_work(StateWriter& state) = 0;
   virtual void restore_work(StateReader& state) = 0;
   bool has_ended() const { return life_ && life_->done(); }
@@ -122,7 +128,10 @@ class Task {
   Marker announced_;
 };
 
+/// One of the three that follow, as the component needs.
+std::unique_ptr<Task> make_task(Environment& environment, size_t component, size_t index);
 std::unique_ptr<Task> make_spout_task(Environment& environment, size_t component, size_t index);
 std::unique_ptr<Task> make_bolt_task(Environment& environment, size_t component, size_t index);
+std::unique_ptr<Task> make_timekeeper_task(Environment& environment, size_t component, size_t index);
 
 }  // namespace storm

@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "engine/base/errors.h"
+#include "engine/base/machine.h"
 #include "engine/base/text.h"
 #include "engine/plan/task_ids.h"
 
@@ -31,6 +34,14 @@ std::optional<size_t> TaskContext::task_count_of(std::string_view id) const {
     if (!component.hidden && component.id == id) return component.tasks;
   }
   return std::nullopt;
+}
+
+size_t TaskContext::memory_share() const {
+  const auto is_keyed = [](const Component& each) {
+    return each.keying() || (each.window() && !each.hidden);
+  };
+  const auto keyed = static_cast<size_t>(std::ranges::count_if(environment_.plan.components, is_keyed));
+  return usable_memory() / 2 / std::max<size_t>(1, keyed);
 }
 
 std::optional<size_t> TaskContext::direct_receivers(size_t stream) const {

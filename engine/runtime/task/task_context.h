@@ -20,7 +20,9 @@ class TaskContext final : public Context, public Setup, public ChildContext {
   ChildContext& for_child() override { return *this; }
 
   Duration cost() const override { return clock().is_virtual() ? Duration() : component_.cost; }
-  bool closes_windows() const override { return component_.closes_windows; }
+  Reading reading() const override { return component_.reading; }
+  bool is_waited_for() const override { return component_.is_waited_for; }
+  size_t memory_share() const override;
   std::optional<size_t> direct_receivers(size_t stream) const override;
   std::optional<size_t> task_count_of(std::string_view id) const override;
   void offer(std::shared_future<void> work) override { offered_ = std::move(work); }
@@ -37,6 +39,9 @@ class TaskContext final : public Context, public Setup, public ChildContext {
     environment_.say(Severity::Note, component_.id, topic, message);
   }
   std::string place_of(Origin origin) const override;
+  Origin lasting(Origin origin) const override {
+    return origin.is_joint() ? environment_.acker.record_of(origin) : origin;
+  }
   void count_late(uint64_t tuples) override { stats_.late += tuples; }
   void count_spilled(uint64_t rows) override { stats_.spilled_rows += rows; }
 

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "operators/kit/aggregation/totalling.h"
+
 namespace storm {
 namespace {
 
@@ -12,14 +14,9 @@ Schema partial_schema(const Aggregation& aggregation) {
   for (const Computation& computation : aggregation.computations) {
     schema.fields.push_back({fmt::format("({} so far)", computation.result.name)});
   }
-  if (aggregation.may_be_late()) schema.fields.push_back({"(tuples)", FieldType::Int});
-  if (aggregation.windowed()) add_window_fields(schema);
+  if (aggregation.gathering.may_be_late()) schema.fields.push_back({"(tuples)", FieldType::Int});
+  if (aggregation.gathering.windowed()) add_window_fields(schema);
   return schema;
-}
-
-Aggregation::Feed feed_of(const Input& input) {
-  if (input.signals) return Aggregation::Feed::Signals;
-  return input.combined ? Aggregation::Feed::Partials : Aggregation::Feed::Tuples;
 }
 
 Keying::Fold fold_of(Function function) {
@@ -31,17 +28,23 @@ Keying::Fold fold_of(Function function) {
 
 /// The aggregation as its combiners do it: from tuples, also counting them if they may turn out late.
 Aggregation for_combiner(Aggregation aggregation) {
-  std::ranges::fill(aggregation.feeds, Aggregation::Feed::Tuples);
-  if (aggregation.may_be_late()) aggregation.computations.emplace_back();
+  std::ranges::fill(aggregation.gathering.feeds, Gathering::Feed::Tuples);
+  if (aggregation.gathering.may_be_late()) aggregation.computations.emplace_back();
   return aggregation;
 }
 
-}  // namespace
-
-void Aggregation::read_inputs(const Planning& planning) {
-  for (const Input& input : planning.inputs()) feeds.push_back(feed_of(input));
-  action = planning.signal_field("action");
+/// Sessions hold rows until it is their turn, and need only these fields of them.
+void read_only_what_counts(Aggregation& aggregation) {
+  for (Side& side : aggregation.gathering.keyed.sides) {
+    side.reads.assign(side.reads.size(), false);
+    for (const FieldRef& field : aggregation.by) side.reads[field.positions[side.input]] = true;
+    for (const Computation& computation : aggregation.computations) {
+      if (computation.field) side.reads[computation.field->positions[side.input]] = true;
+    }
+  }
 }
+
+}  // namespace
 
 Keying Aggregation::keying() const {
   Keying keying{.key = by, .top = top, .top_by = top ? computations.front().result.name : ""};
@@ -56,44 +59,42 @@ Keying Aggregation::keying() const {
 }
 
 BoltPlan plan_aggregation(const Planning& planning, Aggregation aggregation) {
-  aggregation.window = plan_window(planning);
-  aggregation.inherits_windows = !aggregation.window && planning.input_is_windowed();
-  aggregation.read_inputs(planning);
-  if (aggregation.inherits_windows) {
-    const auto is_bound = [&](const FieldRef& field) {
-      return planning.main_input().schema.find(field.name) < kWindowFields;
-    };
-    std::erase_if(aggregation.by, is_bound);
-  }
+  const Gathering& gathering = aggregation.gathering;
+  const Schema& input = planning.main_input().schema;
+  if (gathering.inherits_windows)
+    std::erase_if(aggregation.by,
+                  [&](const FieldRef& field) { return input.find(field.name) < kWindowFields; });
+  read_only_what_counts(aggregation);
 
-  BoltPlan bolt{.streams = {planning.stream({}, aggregation.by)}, .keying = aggregation.keying()};
+  BoltPlan bolt{.streams = {planning.stream({}, aggregation.by)},
+                .traits = {.keeps = Keeps::State},
+                .keying = aggregation.keying()};
   for (const Computation& computation : aggregation.computations) {
     bolt.streams[0].schema.fields.push_back(computation.result);
     bolt.traits.rejects = bolt.traits.rejects || computation.is_picky();
   }
-  if (aggregation.window) apply_window(*aggregation.window, bolt);
-  if (!aggregation.windowed()) bolt.awaited = planning.await_all(R"(give it a "window")");
-  if (aggregation.inherits_windows) add_window_fields(bolt.streams[0].schema);
+  if (gathering.window) apply_window(*gathering.window, planning, bolt);
+  if (!gathering.windowed()) bolt.awaited = planning.await_all(R"(give it a "window")");
+  if (gathering.inherits_windows) add_window_fields(bolt.streams[0].schema, input.fields.front().zone);
 
-  for (const Input& input : planning.inputs()) {
-    if (input.signals) bolt.combine_obstacle = "a signal could not clear what its senders still hold";
-  }
+  if (std::ranges::count(gathering.feeds, Gathering::Feed::Signals) > 0)
+    bolt.combine_obstacle = "a signal could not clear what its senders still hold";
+  if (gathering.has_sessions())
+    bolt.combine_obstacle = "only all the tuples of a key tell where its sessions end";
+  if (gathering.has_sessions() && aggregation.top)
+    planning.error("top", R"("top" cannot go with "gap", since each session has one key)",
+                   "rank the sessions in a ranker with a window of its own");
   const Schema partial = partial_schema(aggregation);
   bolt.combiner = {partial, combining_tasks(for_combiner(aggregation))};
-  for (size_t input = 0; input < aggregation.feeds.size(); ++input) {
-    if (aggregation.feeds[input] != Aggregation::Feed::Partials) continue;
+  for (size_t index = 0; index < gathering.feeds.size(); ++index) {
+    if (gathering.feeds[index] != Gathering::Feed::Partials) continue;
     for (size_t i = 0; i < aggregation.by.size(); ++i)
-      aggregation.by[i].positions[input] = partial.first() + i;
+      aggregation.by[i].positions[index] = partial.first() + i;
   }
-  bolt.traits.keeps = Keeps::State;
-  bolt.make = aggregating_tasks(std::move(aggregation));
+  bolt.make = [shared = std::make_shared<const Aggregation>(std::move(aggregation))](Context& context) {
+    return make_gathering_bolt(shared->gathering, std::make_unique<Totalling>(*shared, context), context);
+  };
   return bolt;
-}
-
-bool clears_totals(const Rows& signals, const FieldRef& action) {
-  return std::ranges::any_of(signals.column(action), [](const Value& value) {
-    return value.is_text() && value.as_text() == "refreshCache";
-  });
 }
 
 }  // namespace storm

@@ -1,260 +1,14 @@
 #include "operators/kit/aggregation/aggregators.h"
 
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <array>
-#include <map>
-
-#include "engine/base/errors.h"
-#include "engine/base/text.h"
-#include "engine/tuple/bytes.h"
-#include "engine/tuple/encoding.h"
-#include "operators/kit/aggregation/distinct_values.h"
-#include "operators/kit/aggregation/exact_sum.h"
-#include "operators/kit/aggregation/percentiles.h"
-#include "operators/kit/types/untyped.h"
+#include "operators/kit/aggregation/aggregator_kinds.h"
 
 namespace storm {
 namespace {
-
-/// More than any run counts one by one, and yet far from overflowing.
-constexpr int64_t kMostCounted = int64_t{1} << 53;
-
-bool is_blank(const Value& value) {
-  return value.is_null() || (value.is_text() && value.as_text().empty());
-}
 
 bool orders_untyped_text(const Computation& computation) {
   return (computation.function == Function::Min || computation.function == Function::Max) &&
          computation.field && may_hold_untyped_text(computation.field->type);
 }
-
-/// Of a value that spells a number or null, with too many digits rounded.
-Value nearest_number(const Value& value) {
-  const Value number = as_number(value).value_or(Value());
-  return number.is_text() ? parse_number(number.as_text()).value_or(Value()) : number;
-}
-
-[[noreturn]] void overflow(const Computation& computation) {
-  throw RunError(fmt::format("{} overflows an int of 64 bits", quote(computation.result.name)));
-}
-
-class Counts final : public Aggregator {
- public:
-  explicit Counts(const Computation& computation) : computation_(computation) {}
-
-  void resize(size_t keys) override { counts_.resize(keys, 0); }
-
-  void add(std::span<const Value> values, std::span<const uint32_t> ids) override {
-    if (!computation_.field) {
-      int64_t* counts = counts_.data();
-      for (const uint32_t id : ids) ++counts[id];
-      return;
-    }
-    for (size_t i = 0; i < ids.size(); ++i) {
-      if (is_blank(values[i])) continue;
-      add_to(ids[i],
-             computation_.function == Function::Count ? 1 : as_key(nearest_number(values[i])).as_int());
-    }
-  }
-
-  void merge(const Aggregator& other, std::span<const uint32_t> ids) override {
-    for (size_t i = 0; i < ids.size(); ++i) add_to(ids[i], static_cast<const Counts&>(other).counts_[i]);
-  }
-
-  bool retract(const Aggregator& other, std::span<const uint32_t> ids) override {
-    for (size_t i = 0; i < ids.size(); ++i) {
-      int64_t& count = counts_[ids[i]];
-      if (__builtin_sub_overflow(count, static_cast<const Counts&>(other).counts_[i], &count))
-        overflow(computation_);
-    }
-    return true;
-  }
-
-  Value result(uint32_t id) const override { return Value::of_int(counts_[id]); }
-  Value save(uint32_t id, TextStore& /*store*/) const override { return result(id); }
-
-  void restore(std::span<const Value> saved, std::span<const uint32_t> ids) override {
-    for (size_t i = 0; i < ids.size(); ++i) {
-      add_to(ids[i], saved[i].as_int());
-      ByteReader::require(computation_.field || counts_[ids[i]] < kMostCounted);
-    }
-  }
-
-  size_t bytes() const override { return counts_.size() * sizeof(int64_t); }
-
- private:
-  void add_to(uint32_t id, int64_t amount) {
-    if (__builtin_add_overflow(counts_[id], amount, &counts_[id])) overflow(computation_);
-  }
-
-  const Computation& computation_;
-  Buffer<int64_t> counts_;
-};
-
-// A State is what one key has seen. It takes values that are not blank, and merges with another or with the
-// bytes that another saved.
-
-/// The State of a summary that needs no computation to merge.
-template <typename Summary>
-struct Summarizing : Summary {
-  void merge(const Summary& other, const Computation& /*computation*/) { Summary::merge(other); }
-  void restore(std::string_view bytes, const Computation& /*computation*/) {
-    Summary::merge(Summary::restore(bytes));
-  }
-};
-
-struct SumState : Summarizing<ExactSum> {
-  void add(const Value& value, const Computation& /*computation*/) {
-    // Text is added by its own digits, which may be more than a float has.
-    if (value.is_int() || (value.is_text() ? !spells_null(value.as_text()) : spells_number(value)))
-      ExactSum::add(value);
-  }
-
-  Value result(const Computation& computation) const {
-    if (terms() == 0) return {};
-    if (computation.function == Function::Mean) return Value::of_float(mean());
-    const std::optional<Value> sum = total();
-    if (!sum) overflow(computation);
-    return *sum;
-  }
-};
-
-struct DistinctState : Summarizing<DistinctValues> {
-  void add(const Value& value, const Computation& /*computation*/) { DistinctValues::add(value); }
-  Value result(const Computation& /*computation*/) const {
-    return Value::of_int(static_cast<int64_t>(count()));
-  }
-};
-
-struct PercentileState : Summarizing<Percentiles> {
-  void add(const Value& value, const Computation& /*computation*/) {
-    if (const Value number = nearest_number(value); !number.is_null()) Percentiles::add(number);
-  }
-  Value result(const Computation& computation) const { return at(computation.percent); }
-};
-
-/// Words for null, such as `NA`, count only if the field turns out to hold text. So the best of them is kept
-/// apart, behind the best of the other values.
-template <bool kGreatest>
-class ExtremeState {
- public:
-  void add(const Value& value, const Computation& computation) {
-    auto [best, null_word] = unpacked();
-    const bool is_numeric = computation.order || value.is_number();
-    const std::optional<Value> number = as_number(is_numeric ? value : Value());
-    const bool by_value = is_numeric && number.has_value();
-    const Value candidate = by_value ? number.value_or(Value()) : value;
-    if (candidate.is_null()) {
-      if (!value.is_text() || !beats(value, null_word, false)) return;
-      null_word = value;
-    } else {
-      if (!beats(candidate, best, by_value)) return;
-      best = candidate;
-    }
-    std::string packed;
-    pack(packed, best);
-    if (!null_word.is_null()) pack(packed, null_word);
-    packed_ = std::move(packed);
-  }
-
-  void merge(const ExtremeState& other, const Computation& computation) {
-    for (const Value& value : other.unpacked()) {
-      if (!value.is_null()) add(value, computation);
-    }
-  }
-
-  void restore(std::string_view bytes, const Computation& computation) {
-    for (ByteReader in(bytes); !in.empty();) {
-      const Value value = in.field();
-      if (value.is_null()) continue;
-      if (computation.order) computation.order->adopt(value);
-      // A checkpoint may hold a number for the text that spelled it.
-      const std::string text = holds_typed_text(computation.field->type) ? to_text(value) : "";
-      add(text.empty() ? value : Value::of_text(text), computation);
-    }
-  }
-
-  Value result(const Computation& computation) const {
-    const auto [best, null_word] = unpacked();
-    const bool of_text = !null_word.is_null() && computation.order->by() == UntypedOrder::By::Text;
-    return of_text && beats(null_word, best, false) ? null_word : best;
-  }
-
-  void save(std::string& out) const { out = packed_; }
-  size_t extra_bytes() const { return packed_.size(); }
-
- private:
-  static bool beats(const Value& value, const Value& best, bool as_numbers) {
-    if (best.is_null()) return true;
-    const std::weak_ordering order = as_numbers ? compare_numbers(value, best) : compare(value, best);
-    if (std::is_neq(order)) return std::is_gt(order) == kGreatest;
-    // Of 1 and 1.0 the int wins, and of 0.0 and -0.0 the first, whichever came earlier.
-    return best.is_float() && (value.is_int() || value.low_bits() < best.low_bits());
-  }
-
-  std::array<Value, 2> unpacked() const {
-    std::array<Value, 2> values;
-    std::string_view bytes = packed_;
-    for (size_t i = 0; !bytes.empty(); ++i) values[i] = unpack(bytes);
-    return values;
-  }
-
-  std::string packed_;
-};
-
-template <typename State>
-class StateByKey final : public Aggregator {
- public:
-  explicit StateByKey(const Computation& computation) : computation_(computation) {}
-
-  void resize(size_t keys) override {
-    states_.resize(keys);
-    if (keys == 0) extra_bytes_ = 0;
-  }
-
-  void add(std::span<const Value> values, std::span<const uint32_t> ids) override {
-    for (size_t i = 0; i < ids.size(); ++i) {
-      if (!is_blank(values[i])) change(ids[i], [&](State& state) { state.add(values[i], computation_); });
-    }
-  }
-
-  void merge(const Aggregator& other, std::span<const uint32_t> ids) override {
-    const std::vector<State>& others = static_cast<const StateByKey&>(other).states_;
-    for (size_t i = 0; i < ids.size(); ++i)
-      change(ids[i], [&](State& state) { state.merge(others[i], computation_); });
-  }
-
-  Value result(uint32_t id) const override { return states_[id].result(computation_); }
-
-  Value save(uint32_t id, TextStore& store) const override {
-    std::string bytes;
-    states_[id].save(bytes);
-    return store.keep(bytes);
-  }
-
-  void restore(std::span<const Value> saved, std::span<const uint32_t> ids) override {
-    for (size_t i = 0; i < ids.size(); ++i) {
-      ByteReader::require(saved[i].is_text());
-      change(ids[i], [&](State& state) { state.restore(saved[i].as_text(), computation_); });
-    }
-  }
-
-  size_t bytes() const override { return states_.size() * sizeof(State) + extra_bytes_; }
-
- private:
-  template <typename Change>
-  void change(uint32_t id, Change apply) {
-    extra_bytes_ -= states_[id].extra_bytes();
-    apply(states_[id]);
-    extra_bytes_ += states_[id].extra_bytes();
-  }
-
-  const Computation& computation_;
-  std::vector<State> states_;
-  size_t extra_bytes_ = 0;
-};
 
 }  // namespace
 
@@ -273,17 +27,16 @@ std::optional<std::string> Computation::objection(const Value& value) const {
 }
 
 std::vector<Computation> computations_of_task(std::span<const Computation> planned, Context& context) {
-  auto& orders = *context.setup().shared<std::map<std::string, std::shared_ptr<UntypedOrder>>>();
   std::vector<Computation> computations(planned.begin(), planned.end());
   for (Computation& computation : computations) {
-    if (!orders_untyped_text(computation)) continue;
-    const std::string& field = computation.field->name;
-    computation.order = orders.try_emplace(field, std::make_shared<UntypedOrder>(field)).first->second;
+    if (orders_untyped_text(computation)) computation.order = shared_order(computation.field->name, context);
   }
+
   return computations;
 }
 
 std::unique_ptr<Aggregator> make_aggregator(const Computation& computation) {
+  using namespace aggregators;
   switch (computation.function) {
     case Function::Count:
     case Function::Weigh:
@@ -301,6 +54,18 @@ std::unique_ptr<Aggregator> make_aggregator(const Computation& computation) {
       break;
   }
   return std::make_unique<StateByKey<PercentileState>>(computation);
+}
+
+bool reject_objectionable(std::span<const Computation> computations, const Rows& rows, size_t row,
+                          Context& context) {
+  for (const Computation& computation : computations) {
+    const auto cause =
+        computation.field ? computation.objection(rows.column(*computation.field)[row]) : std::nullopt;
+    if (!cause) continue;
+    context.reject({rows.origin(row), rows.record(row), *cause});
+    return true;
+  }
+  return false;
 }
 
 }  // namespace storm

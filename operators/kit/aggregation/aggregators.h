@@ -43,33 +43,49 @@ struct Computation {
 /// For constructors: the planned computations, with what the tasks of the component share.
 std::vector<Computation> computations_of_task(std::span<const Computation> planned, Context& context);
 
-/// The state of one computation for each of many keys, which go by their numbers (see KeyTable).
-/// Results do not depend on the order of the values or on how they were split and merged.
-class Aggregator {
+/// Rejects the row if a computation objects to it, and says whether.
+bool reject_objectionable(std::span<const Computation> computations, const Rows& rows, size_t row,
+                          Context& context);
+
+/// What one computation gives for each of many keys, which go by their numbers (see KeyTable).
+class Results {
  public:
-  virtual ~Aggregator() = default;
-
-  /// Keys that this adds have seen nothing. `resize(0)` forgets all.
+  virtual ~Results() = default;
+  /// Keys that this adds have seen nothing.
   virtual void resize(size_t keys) = 0;
-  /// `values[i]`, to which there is no objection, belongs to key `ids[i]`. `count()` needs no values.
-  virtual void add(std::span<const Value> values, std::span<const uint32_t> ids) = 0;
-  /// Adds key i of another aggregator of the same computation to key `ids[i]`.
-  virtual void merge(const Aggregator& other, std::span<const uint32_t> ids) = 0;
-  /// Undoes such a merge. Gives false, having done nothing, if this computation cannot.
-  virtual bool retract(const Aggregator& /*other*/, std::span<const uint32_t> /*ids*/) { return false; }
-
-  /// Long text refers to the aggregator. Throws a RunError if an int overflows.
+  /// Long text is valid until the next call. Throws a RunError if an int overflows.
   virtual Value result(uint32_t id) const = 0;
-
-  /// A key's state as one value, kept by `store`, and the way to merge such values. Checkpoints hold them.
-  virtual Value save(uint32_t id, TextStore& store) const = 0;
-  virtual void restore(std::span<const Value> saved, std::span<const uint32_t> ids) = 0;
-
   /// Roughly the memory that it holds.
   virtual size_t bytes() const = 0;
 };
 
-/// The computation must outlive it.
+/// Its results do not depend on the order of the values or on how they were split and merged.
+class Aggregator : public Results {
+ public:
+  /// As KeyStates.
+  virtual void reset(uint32_t id) = 0;
+  virtual void renumber(uint32_t from, uint32_t to) = 0;
+
+  /// `values[i]`, to which there is no objection, belongs to key `ids[i]`. `count()` needs no values.
+  virtual void add(std::span<const Value> values, std::span<const uint32_t> ids) = 0;
+  /// Adds key i of another aggregator of the same computation to key `ids[i]`.
+  virtual void merge(const Aggregator& other, std::span<const uint32_t> ids) = 0;
+
+  /// Appends a key's state as one packed value, and merges such values. Checkpoints hold them.
+  virtual void save(uint32_t id, std::string& out) const = 0;
+  virtual void restore(std::span<const Value> saved, std::span<const uint32_t> ids) = 0;
+};
+
+/// Of a window that moves over panes. A pane costs the same to enter and leave however many others there are.
+class SlidingAggregator : public Results {
+ public:
+  /// Key i of the pane is key `ids[i]`. It must stay as it is until it has left, as panes do in turn.
+  virtual void enter(const Aggregator& pane, std::span<const uint32_t> ids) = 0;
+  virtual void leave(const Aggregator& pane, std::span<const uint32_t> ids) = 0;
+};
+
+/// The computation must outlive them.
 std::unique_ptr<Aggregator> make_aggregator(const Computation& computation);
+std::unique_ptr<SlidingAggregator> make_sliding_aggregator(const Computation& computation);
 
 }  // namespace storm

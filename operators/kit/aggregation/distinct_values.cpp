@@ -1,5 +1,7 @@
 #include "operators/kit/aggregation/distinct_values.h"
 
+#include <unordered_set>
+
 #include "engine/tuple/bytes.h"
 #include "engine/tuple/encoding.h"
 
@@ -19,20 +21,32 @@ void DistinctValues::add(const Value& value) {
 }
 
 void DistinctValues::insert(const std::string& packed) {
-  constexpr size_t kNodeBytes = 64;
-  if (seen_.insert(packed).second) bytes_ += kNodeBytes + packed.size();
+  const auto [entry, is_new] = seen_.try_emplace(packed, 0);
+  ++entry->second;
+  if (is_new) bytes_ += kNodeBytes + packed.size();
 }
 
 void DistinctValues::merge(const DistinctValues& other) {
-  for (const std::string& packed : other.seen_) insert(packed);
+  for (const auto& [packed, count] : other.seen_) insert(packed);
   unspelt_.insert(unspelt_.end(), other.unspelt_.begin(), other.unspelt_.end());
+}
+
+void DistinctValues::retract(const DistinctValues& other) {
+  for (const auto& [packed, count] : other.seen_) {
+    const auto entry = seen_.find(packed);
+    if (--entry->second > 0) continue;
+    bytes_ -= kNodeBytes + packed.size();
+    seen_.erase(entry);
+  }
+  unspelt_.erase(unspelt_.begin(), unspelt_.begin() + std::ssize(other.unspelt_));
 }
 
 size_t DistinctValues::count() const {
   if (unspelt_.empty()) return seen_.size();
   std::unordered_set<std::string> others;
   for (const Value& number : unspelt_) others.insert(packed_key(number));
-  for (std::string_view packed : seen_) {
+  for (const auto& [seen, count] : seen_) {
+    std::string_view packed = seen;
     if (const std::optional<Value> number = number_in(unpack(packed))) others.erase(packed_key(*number));
   }
   return seen_.size() + others.size();
@@ -42,7 +56,7 @@ size_t DistinctValues::count() const {
 void DistinctValues::save(std::string& out) const {
   for (const Value& number : unspelt_) pack(out, number);
   pack(out, Value());
-  for (const std::string& packed : seen_) out += packed;
+  for (const auto& [packed, count] : seen_) out += packed;
 }
 
 DistinctValues DistinctValues::restore(std::string_view bytes) {

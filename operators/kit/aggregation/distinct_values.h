@@ -2,7 +2,7 @@
 
 #include <string>
 #include <string_view>
-#include <unordered_set>
+#include <unordered_map>
 #include <vector>
 
 #include "engine/tuple/value.h"
@@ -14,6 +14,8 @@ class DistinctValues {
  public:
   void add(const Value& value);
   void merge(const DistinctValues& other);
+  /// Undoes the earliest merge, which was of this one.
+  void retract(const DistinctValues& other);
   size_t count() const;
 
   void save(std::string& out) const;
@@ -21,10 +23,12 @@ class DistinctValues {
   size_t extra_bytes() const { return bytes_; }
 
  private:
+  static constexpr size_t kNodeBytes = 72;
+
   void insert(const std::string& packed);
 
-  /// Packed.
-  std::unordered_set<std::string> seen_;
+  /// Packed, each with how often it has been merged.
+  std::unordered_map<std::string, uint32_t> seen_;
   /// Numbers from a checkpoint that did not keep their spelling. Each is taken for any text that spells it.
   std::vector<Value> unspelt_;
   size_t bytes_ = 0;

@@ -25,6 +25,12 @@ long double widened(const Value& number) {
   return number.is_int() ? static_cast<long double>(number.as_int()) : number.as_float() + 0.0;
 }
 
+int64_t nearest_rank(double percent, int64_t total) {
+  // 99.9% of 1,000 is 999, though the floats say a little more.
+  return std::clamp<int64_t>(
+      static_cast<int64_t>(std::ceil(percent * static_cast<double>(total) / 100 - 1e-6)), 1, total);
+}
+
 Value narrowed(long double number) {
   const bool is_int = number >= -0x1p63 && number < 0x1p63 && std::trunc(number) == number;
   return is_int ? Value::of_int(static_cast<int64_t>(number)) : Value::of_float(static_cast<double>(number));
@@ -94,8 +100,8 @@ Value Percentiles::at(double percent) const {
   if (buckets_.empty()) return {};
   int64_t total = 0;
   for (const Bucket& bucket : buckets_) total += bucket.count;
-  // 99.9% of 1,000 is 999, though the floats say a little more.
-  auto rank = static_cast<int64_t>(std::ceil(percent * static_cast<double>(total) / 100 - 1e-6));
+  int64_t rank = nearest_rank(percent, total);
+
   if (rank >= total) return narrowed(greatest_);
   auto bucket = buckets_.begin();
   while ((rank -= bucket->count) > 0) ++bucket;
@@ -133,6 +139,37 @@ Percentiles Percentiles::restore(std::string_view bytes) {
     restored.buckets_.push_back({restored.greatest_, second.as_int()});
   }
   return restored;
+}
+
+void SlidingPercentiles::add(const Percentiles& pane, int64_t sign) {
+  for (const auto& [least, count] : pane.buckets_) add(least, sign * count);
+  if (pane.buckets_.empty() || pane.greatest_ == pane.buckets_.back().least) return;
+  add(pane.buckets_.back().least, -sign);
+  add(pane.greatest_, sign);
+}
+
+void SlidingPercentiles::add(Percentiles::Number number, int64_t count) {
+  const bool was_empty = counts_.empty();
+  const auto entry = counts_.try_emplace(number, 0).first;
+  if (was_empty) cursor_ = entry;
+  entry->second += count;
+  total_ += count;
+  if (number < cursor_->first) before_ += count;
+  if (entry->second != 0) return;
+  if (cursor_ == entry && entry == counts_.begin()) {
+    ++cursor_;
+  } else if (cursor_ == entry) {
+    before_ -= (--cursor_)->second;
+  }
+  counts_.erase(entry);
+}
+
+Value SlidingPercentiles::at(double percent) const {
+  if (counts_.empty()) return {};
+  const int64_t rank = nearest_rank(percent, total_);
+  while (before_ >= rank) before_ -= (--cursor_)->second;
+  while (before_ + cursor_->second < rank) before_ += cursor_++->second;
+  return narrowed(cursor_->first);
 }
 
 }  // namespace storm

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,6 +31,8 @@ class Percentiles {
   size_t extra_bytes() const { return buckets_.size() * sizeof(Bucket); }
 
  private:
+  friend class SlidingPercentiles;
+
   /// It holds every int and every float exactly.
   using Number = long double;
 
@@ -50,6 +53,32 @@ class Percentiles {
   Number greatest_ = 0;
   /// The greatest power of two in the spread, once it is no longer exact; else 0.
   double scale_ = 0;
+};
+
+/// Of the panes in a sliding window, each as its buckets have it. It moves a cursor from one result to the
+/// next, so that none takes a pass over all numbers.
+class SlidingPercentiles {
+ public:
+  SlidingPercentiles() = default;
+  SlidingPercentiles(SlidingPercentiles&&) = default;
+
+  void merge(const Percentiles& pane) { add(pane, 1); }
+  void retract(const Percentiles& pane) { add(pane, -1); }
+  Value at(double percent) const;
+  size_t extra_bytes() const { return counts_.size() * kNodeBytes; }
+
+ private:
+  using Counts = std::map<Percentiles::Number, int64_t>;
+  static constexpr size_t kNodeBytes = 80;
+
+  void add(const Percentiles& pane, int64_t sign);
+  void add(Percentiles::Number number, int64_t count);
+
+  Counts counts_;
+  int64_t total_ = 0;
+  /// Unless there are no numbers: at one of them, with the count of those before it.
+  mutable Counts::const_iterator cursor_;
+  mutable int64_t before_ = 0;
 };
 
 }  // namespace storm

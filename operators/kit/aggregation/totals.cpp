@@ -2,53 +2,54 @@
 
 namespace storm {
 
-Totals::Totals(std::span<const Computation> computations) {
-  for (const Computation& computation : computations) aggregators_.push_back(make_aggregator(computation));
+void Totals::resize(size_t keys) {
+  for (const auto& aggregator : aggregators_) aggregator->resize(keys);
 }
 
-void Totals::intern(std::span<const Value> keys, uint32_t* ids) {
-  const size_t before = size();
-  table_.intern(keys, ids);
-  if (size() == before) return;
-  for (const auto& aggregator : aggregators_) aggregator->resize(size());
+void Totals::reset(uint32_t id) {
+  for (const auto& aggregator : aggregators_) aggregator->reset(id);
 }
 
-Buffer<uint32_t> Totals::merge(const Totals& other) {
-  Buffer<uint32_t> ids;
-  ids.resize(other.size());
-  intern(other.table_.keys(), ids.data());
-  for (size_t i = 0; i < width(); ++i) aggregator(i).merge(other.aggregator(i), ids);
-  return ids;
+void Totals::renumber(uint32_t from, uint32_t to) {
+  for (const auto& aggregator : aggregators_) aggregator->renumber(from, to);
 }
 
-void Totals::save(ByteWriter& state) const {
-  state.put_count(size());
-  for (const Value& key : table_.keys()) state.put_value(key);
+void Totals::save(uint32_t id, std::string& out) const {
+  for (const auto& aggregator : aggregators_) aggregator->save(id, out);
+}
+
+void Totals::load(uint32_t id, std::string_view saved) {
+  ByteReader in(saved);
   for (const auto& aggregator : aggregators_) {
-    TextStore states;
-    for (uint32_t id = 0; id < size(); ++id) state.put_value(aggregator->save(id, states));
+    const Value state = in.value();
+    aggregator->restore({&state, 1}, {&id, 1});
   }
 }
 
-void Totals::restore(ByteReader& state, const KeyColumns& columns) {
+void Totals::merge(const KeyStates& other, std::span<const uint32_t> ids) {
+  for (size_t i = 0; i < width(); ++i)
+    aggregator(i).merge(static_cast<const Totals&>(other).aggregator(i), ids);
+}
+
+size_t Totals::bytes() const {
+  size_t bytes = 0;
+  for (const auto& aggregator : aggregators_) bytes += aggregator->bytes();
+  return bytes;
+}
+
+void read_version_1_totals(ByteReader& state, const KeyColumns& columns, StateTable& table) {
   std::vector<Value> values(state.length());
   std::vector<uint32_t> ids(values.size());
   for (Value& key : values) {
     key = state.value();
     ByteReader::require(columns.is_key(key));
   }
-  intern(values, ids.data());
-  for (const auto& aggregator : aggregators_) {
+  table.intern(values, ids.data());
+  auto& totals = table.states<Totals>();
+  for (size_t i = 0; i < totals.width(); ++i) {
     for (Value& value : values) value = state.value();
-    aggregator->restore(values, ids);
+    totals.aggregator(i).restore(values, ids);
   }
-}
-
-size_t Totals::bytes() const {
-  constexpr size_t kFixedBytes = 512;
-  size_t bytes = kFixedBytes + table_.bytes();
-  for (const auto& aggregator : aggregators_) bytes += aggregator->bytes();
-  return bytes;
 }
 
 }  // namespace storm

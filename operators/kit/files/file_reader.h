@@ -3,11 +3,12 @@
 #include <memory>
 
 #include "engine/api/operator.h"
-#include "operators/kit/files/part_reader.h"
+#include "operators/kit/files/parts_by_time.h"
 
 namespace storm {
 
-/// A spout that reads its share of the component's files in turn, and can go on from a checkpoint.
+/// A spout that reads its share of the component's files, in turn or by time, and can go on from a
+/// checkpoint.
 class FileReader : public Spout {
  public:
   Coroutine run(Source& source, Output& out) final { return read_parts(first_pass_, source, out); }
@@ -32,12 +33,21 @@ class FileReader : public Spout {
   Context& context_;
 
  private:
-  /// Catches up, and then emits to the part's end, noting its position before every pause.
+  /// Catches up, and then emits to the part's end, noting its position before every pause. Several parts
+  /// may be under way at once.
   virtual Coroutine read(PartReader& part, Source& source, Output& out) = 0;
 
   Coroutine read_parts(PartReader::Pass pass, Source& source, Output& out) {
-    for (std::span parts = input_->parts_of(context_.task_index()); !parts.empty();
-         parts = parts.subspan(1)) {
+    std::span parts = input_->parts_of(context_.task_index());
+    const bool is_one_pipe = parts.size() == 1 && !parts.front().file.size;
+    if (context_.setup().reading() == Reading::ByTime && !is_one_pipe) {
+      if (!by_time_) by_time_.emplace(*input_, parts, source, context_);
+      const PartsByTime::Read read_part = [&](PartReader& part) { return read(part, source, out); };
+      co_await by_time_->run(pass, read_part);
+      has_deferred_ = by_time_->has_deferred();
+      co_return;
+    }
+    for (; !parts.empty(); parts = parts.subspan(1)) {
       if (parts.front().at.done) continue;
       PartReader part(*input_, parts, pass, source, context_);
       co_await read(part, source, out);
@@ -46,6 +56,7 @@ class FileReader : public Spout {
   }
 
   std::shared_ptr<ReaderInput> input_;
+  std::optional<PartsByTime> by_time_;
   PartReader::Pass first_pass_ = PartReader::Pass::Only;
   bool has_deferred_ = false;
 };

@@ -24,18 +24,24 @@ std::function<uint64_t()> line_counter(const InputPart& part, uint64_t more) {
 }  // namespace
 
 PartReader::PartReader(const ReaderInput& input, std::span<InputPart> parts, Pass pass, Source& source,
-                       Context& context)
+                       Context& context, bool peeks)
     : input_(input),
       part_(parts.front()),
       more_follow_(
           std::ranges::any_of(parts.subspan(1), [](const InputPart& part) { return !part.at.done; })),
       // A line that came behind the parts that follow it would be late for its window.
-      defers_(pass == Pass::Deferring && !(more_follow_ && context.setup().closes_windows())),
-      progress_(pass == Pass::Deferred ? nullptr : &context.setup().read_progress()),
+      defers_(pass == Pass::Deferring && !(more_follow_ && context.setup().reading() == Reading::ByTime)),
+      peeks_(peeks),
+      progress_(pass == Pass::Deferred || peeks ? nullptr : &context.setup().read_progress()),
       source_(source),
       context_(context),
       chunks_(open_at(0)) {
   number_after(0);
+}
+
+Coroutine PartReader::fill(const Emitter& stream) {
+  constexpr size_t kPeekedLines = 64;
+  return chunks_.fill(std::min(stream.paced_rows(), peeks_ ? kPeekedLines : SIZE_MAX));
 }
 
 ChunkReader PartReader::open_at(uint64_t offset) const {

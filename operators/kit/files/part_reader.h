@@ -1,7 +1,9 @@
 #pragma once
 
 #include <span>
+#include <utility>
 
+#include "engine/api/output.h"
 #include "operators/kit/files/chunk_reader.h"
 #include "operators/kit/files/reader_input.h"
 
@@ -14,9 +16,17 @@ class PartReader {
   /// A last line with no line end may be left to a second pass: see Spout::allow_deferring.
   enum class Pass : uint8_t { Only, Deferring, Deferred };
 
-  /// Opens the first of the parts that a task has left, at its beginning, and begins it in `source`.
+  /// Opens the first of the parts that a task or a split has left, at its beginning, and begins it in
+  /// `source`. One that `peeks` is only to give a few lines.
   PartReader(const ReaderInput& input, std::span<InputPart> parts, Pass pass, Source& source,
-             Context& context);
+             Context& context, bool peeks = false);
+
+  /// Waits for as much more text as suits this stream.
+  Coroutine fill(const Emitter& stream);
+  bool peeks() const { return peeks_; }
+  /// Around the records of other parts.
+  void suspend() { lines_before_ += source_.taken() - std::exchange(taken_before_, source_.taken()); }
+  void resume() { number_after(lines_before_); }
 
   /// Decompressed, and as UTF-8 that is not yet validated.
   ChunkReader& chunks() { return chunks_; }
@@ -42,6 +52,7 @@ class PartReader {
   InputPart& part_;
   bool more_follow_;
   bool defers_;
+  bool peeks_;
   /// Null if its bytes have been counted before.
   ReadProgress* progress_;
   Source& source_;

@@ -62,14 +62,12 @@ InputFile look_at(FileKey key, const std::string& path, const Context& context) 
 ReaderInput::ReaderInput(Context& context, const std::string& encoding, Cut cut)
     : context_(context),
       terms_{chosen_encoding(context, encoding), inputs_of(context).size()},
-      // The later parts of a file would run ahead of the first, into windows that cannot close yet.
-      cut_(context.setup().closes_windows() ? Cut::Never : cut),
+      cut_(context.setup().reading() == Reading::Anyhow ? cut : Cut::Never),
       parts_(context.task_count()),
       live_tasks_(context.task_count()) {
   std::iota(live_tasks_.begin(), live_tasks_.end(), 0);
   find_files();
   for (const InputFile& file : files_) share_out(file);
-  warn_of_pipes();
 }
 
 void ReaderInput::find_files() {
@@ -108,20 +106,6 @@ void ReaderInput::share_out(const InputFile& file) {
     if (end > begin) next_share().push_back({file, std::exchange(begin, end), end});
   }
   next_share().push_back({file, begin});
-}
-
-void ReaderInput::warn_of_pipes() {
-  if (!context_.setup().closes_windows()) return;
-  for (const std::vector<InputPart>& parts : parts_) {
-    for (size_t i = 0; i + 1 < parts.size(); ++i) {
-      if (parts[i].file.size) continue;
-      context_.warn(
-          "pipe",
-          fmt::format("no window closes until {} has ended and the inputs behind it are read; to read "
-                      "them side by side, set its parallelism to {}",
-                      parts[i].stored().name(), files_.size()));
-    }
-  }
 }
 
 }  // namespace storm

@@ -39,7 +39,6 @@ class ReaderInput {
   void find_files();
   std::vector<InputPart>& next_share();
   void share_out(const InputFile& file);
-  void warn_of_pipes();
 
   // In read_positions.cpp.
   void resume(const InputTerms& earlier);

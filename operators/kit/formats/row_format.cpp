@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/api/window.h"
 #include "engine/base/text.h"
 #include "operators/kit/formats/decimals.h"
 #include "operators/kit/types/untyped.h"
@@ -70,23 +71,10 @@ bool is_rounded(const Value& value, const PrintedField& field) {
 
 }  // namespace
 
-std::string format_time(int64_t milliseconds) {
-  using namespace std::chrono;
-  constexpr int64_t kYear0 = -62'167'219'200'000;
-  constexpr int64_t kYear10000 = 253'402'300'800'000;
-  if (milliseconds < kYear0 || milliseconds >= kYear10000) return std::to_string(milliseconds);
-  const sys_time<std::chrono::milliseconds> time{std::chrono::milliseconds(milliseconds)};
-  const year_month_day date(floor<days>(time));
-  const hh_mm_ss clock(time - floor<days>(time));
-  const auto fraction = clock.subseconds().count();
-  return fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}{}Z", int{date.year()}, unsigned{date.month()},
-                     unsigned{date.day()}, clock.hours().count(), clock.minutes().count(),
-                     clock.seconds().count(), fraction == 0 ? "" : fmt::format(".{:03}", fraction));
-}
-
 RowFormat::RowFormat(Format format, std::vector<PrintedField> fields, bool raw)
     : format_(format), fields_(std::move(fields)), raw_(raw), tail_(format == Format::Json ? "}\n" : "\n") {
-  for (const PrintedField& field : fields_) {
+  for (PrintedField& field : fields_) {
+    if (!field.zone.empty()) field.clock = Zone::named(field.zone);
     std::string lead;
     if (!leads_.empty()) lead += format == Format::Csv || format == Format::Json ? ',' : '\t';
     if (format == Format::Json) {
@@ -132,7 +120,11 @@ void RowFormat::append_cell(std::string& out, const Value& value, const PrintedF
              (value.is_null() || (value.is_float() && !std::isfinite(value.as_float())))) {
     out += "null";
   } else if (as_time) {
-    out += format_time(value.as_int());
+    const bool is_local = field.clock && is_time(value);
+    out +=
+        format_time(value.as_int(),
+                    is_local ? std::optional(static_cast<int>(field.clock->offset_at(value.as_int()) / 1000))
+                             : std::nullopt);
   } else {
     append_text(out, value);
   }

@@ -8,12 +8,15 @@
 #include "engine/api/context.h"
 #include "engine/tuple/schema.h"
 #include "engine/tuple/value.h"
+#include "operators/kit/types/zone.h"
 
 namespace storm {
 
 struct PrintedField : Field {
   /// Numbers are rounded to this many places.
   std::optional<int> decimals;
+  /// That of its `zone`, which RowFormat loads.
+  std::optional<Zone> clock;
 };
 
 /// Turns rows into lines of one format. Users' text stays text in each of them.
@@ -40,8 +43,5 @@ class RowFormat {
   std::vector<std::string> leads_;
   std::string tail_;
 };
-
-/// Milliseconds since 1970 as ISO 8601 in UTC, with a fraction only if there is one.
-std::string format_time(int64_t milliseconds);
 
 }  // namespace storm

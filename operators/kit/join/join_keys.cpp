@@ -69,6 +69,12 @@ std::span<const Value> JoinKeys::of(const Rows& rows, size_t side) {
   return keys_;
 }
 
+bool JoinKeys::matches_nothing(size_t row) const {
+  return join_.nulls_distinct && std::ranges::any_of(forms_, [&](std::span<const Value> column) {
+           return is_blank_key(column[row]);
+         });
+}
+
 Value JoinKeys::of_saved(std::span<const Value> row, size_t side) {
   for (size_t column = 0; column < forms_.size(); ++column) {
     const std::span<const Value> value = row.subspan(join_.sides[side].key[column], 1);

@@ -17,6 +17,8 @@ class JoinKeys {
   /// The key of each row as one of this side, valid until the next call. Null for a row that has none and
   /// has been rejected.
   std::span<const Value> of(const Rows& rows, size_t side);
+  /// Of one of those rows: whether it has a blank that nothing matches.
+  bool matches_nothing(size_t row) const;
   /// The key of a saved row, valid until the next call. The one that was saved
   /// with it may be of another `nulls`.
   Value of_saved(std::span<const Value> row, size_t side);

@@ -219,7 +219,7 @@ std::optional<JoinPlan> plan_join(const Planning& planning) {
   const size_t errors = diagnostics.count(Severity::Error);
   JoinPlan join{.sides = read_sides(planning),
                 .nulls_distinct = options.text("nulls") == "distinct",
-                .memory = options.size("memory")};
+                .memory = options.has("memory") ? options.size("memory") : 0};
   check_key_widths(join.sides, diagnostics);
   if (diagnostics.count(Severity::Error) > errors) return std::nullopt;
   read_required(join.sides, planning);
@@ -255,7 +255,7 @@ std::vector<Field> joined_fields(const JoinPlan& join, const Planning& planning,
   std::vector<const JoinSide*> owners(taken.size());
   for (const JoinSide& side : join.sides) {
     for (const Field& field : side.schema.fields)
-      all.fields.push_back({side.prefix + field.name, field.type});
+      all.fields.push_back({side.prefix + field.name, field.type, field.zone});
     owners.resize(all.size(), &side);
   }
   const bool declared = planning.options().has("declared-fields");
@@ -302,6 +302,12 @@ Keying join_keying(const JoinPlan& join, const Planning& planning, bool whole_ke
     keying.forms.emplace_back(join.compare[column].make);
   }
   return keying;
+}
+
+std::vector<Side> keyed_sides(const JoinPlan& join) {
+  return collect(join.sides, [](const JoinSide& side) {
+    return Side{side.input, std::vector(side.schema.size(), true)};
+  });
 }
 
 }  // namespace storm

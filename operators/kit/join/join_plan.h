@@ -5,6 +5,7 @@
 
 #include "engine/api/registry.h"
 #include "operators/kit/join/comparator.h"
+#include "operators/kit/state/time_order.h"
 
 namespace storm {
 
@@ -28,6 +29,10 @@ struct JoinPlan {
   std::vector<Comparison> compare;
   bool nulls_distinct = false;
   size_t memory = 0;
+
+  std::vector<size_t> widths() const {
+    return collect(sides, [](const JoinSide& side) { return side.schema.size(); });
+  }
 };
 
 /// The options that plan_join and joined_fields read.
@@ -50,6 +55,8 @@ void rename_fields(std::span<Field> fields, std::string_view option, std::string
 
 /// With `whole_keys`, one task must see all the joined rows of a key.
 Keying join_keying(const JoinPlan& join, const Planning& planning, bool whole_keys);
+/// Its sides as a KeyedBolt takes them.
+std::vector<Side> keyed_sides(const JoinPlan& join);
 
 constexpr std::string_view kMixedKeysRemedy =
     "give both one type with \"types\" where they are parsed, or set \"compare\" to number for this key";

@@ -92,11 +92,11 @@ inline Value take(const char*& in) {
 }
 
 inline Value value_of(Origin origin) {
-  return Value::of_int(std::bit_cast<int64_t>(origin));
+  return Value::of_int(static_cast<int64_t>(origin.bits()));
 }
 
 inline Origin origin_in(const Value& value) {
-  return std::bit_cast<Origin>(value.as_int());
+  return Origin::of_bits(value.low_bits());
 }
 
 /// Writes the rows of a batch behind their keys, as records.

@@ -54,8 +54,10 @@ Partitions::Partitions(Consumer& consumer, Share share, KeyFormat key_format,
 }
 
 void Partitions::open_next(Extent extent) {
-  const size_t split = source_.add_split();
-  splits_.push_back({fmt::format("{}/{}", consumer_.client().endpoint().topic, share_.partition_of(split))});
+  const std::string name =
+      fmt::format("{}/{}", consumer_.client().endpoint().topic, share_.partition_of(splits_.size()));
+  const size_t split = source_.add_split(name, name);
+  splits_.push_back({name});
   if (split == positions_.size()) positions_.push_back({extent.first});
   fetch(split, extent);
 }

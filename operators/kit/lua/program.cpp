@@ -10,7 +10,8 @@
 
 namespace storm::lua {
 
-Program check_program(const Node& code, std::string label, std::string_view entry, Diagnostics& diagnostics) {
+Program check_program(const Node& code, std::string label, std::string_view entry, Diagnostics& diagnostics,
+                      std::span<const std::string> more_names) {
   Program program{std::move(label), code.text};
   const Code chunk(code, Code::Form::Statements);
   if (const std::optional<Mistake> mistake = chunk.syntax_error()) {
@@ -21,6 +22,7 @@ Program check_program(const Node& code, std::string label, std::string_view entr
     (chunk.assigns(name) ? program.defines : program.uses).insert(name);
 
   std::vector<std::string> known = Runner::names();
+  known.insert(known.end(), more_names.begin(), more_names.end());
   known.insert(known.end(), program.defines.begin(), program.defines.end());
   for (const std::string& name : program.uses) {
     if (std::ranges::count(known, name) + std::ranges::count(library_names(), name) > 0) continue;

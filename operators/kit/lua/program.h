@@ -1,6 +1,7 @@
 #pragma once
 
 #include <set>
+#include <span>
 #include <string>
 
 #include "engine/config/node.h"
@@ -18,7 +19,8 @@ struct Program {
 };
 
 /// Reports the mistakes in a chunk. It must define the function `entry`, which is written with its
-/// parameters: `group(key, inputs)`.
-Program check_program(const Node& code, std::string label, std::string_view entry, Diagnostics& diagnostics);
+/// parameters: `group(key, inputs)`. `more_names` are globals that its operator gives it.
+Program check_program(const Node& code, std::string label, std::string_view entry, Diagnostics& diagnostics,
+                      std::span<const std::string> more_names = {});
 
 }  // namespace storm::lua

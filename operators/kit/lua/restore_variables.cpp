@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <bit>
 #include <cmath>
 #include <unordered_set>
 
@@ -119,31 +118,8 @@ class VariableReader {
 
   Item push_next(ByteReader& state) const {
     const auto tag = static_cast<SavedTag>(state.index(static_cast<size_t>(SavedTag::MetatableKey) + 1));
-    switch (tag) {
-      case SavedTag::Table:
-      case SavedTag::Function:
-        return push_object(tag, state.count());
-      case SavedTag::Nil:
-        lua_pushnil(lua_);
-        break;
-      case SavedTag::False:
-      case SavedTag::True:
-        lua_pushboolean(lua_, static_cast<int>(tag == SavedTag::True));
-        break;
-      case SavedTag::Integer:
-        lua_pushinteger(lua_, state.integer());
-        break;
-      case SavedTag::Float:
-        lua_pushnumber(lua_, std::bit_cast<double>(state.count()));
-        break;
-      case SavedTag::String: {
-        const std::string_view text = state.bytes();
-        lua_pushlstring(lua_, text.data(), text.size());
-        break;
-      }
-      case SavedTag::MetatableKey:
-        outline_.push_metatable_key();
-    }
+    if (tag == SavedTag::Table || tag == SavedTag::Function) return push_object(tag, state.count());
+    if (!push_scalar(lua_, tag, state)) outline_.push_metatable_key();
     return {};
   }
 

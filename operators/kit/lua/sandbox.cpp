@@ -193,12 +193,12 @@ std::string Sandbox::explain(lua_State* thread, std::string_view label) {
   if (cause != "not enough memory") return fmt::format("{}: {}", place, printable(repair_utf8(cause)));
 
   std::string message =
-      fmt::format("{}: Lua needs more memory than its limit of {} a task", place, format_size(kMemoryLimit));
+      fmt::format("{}: Lua needs more memory than its limit of {} a task", place, format_size(most_bytes_));
   // If the memory is still held once the call is gone, the tuple was not to blame, and the next would fail
   // too.
   if (thread != state()) close(thread);
   lua_gc(state(), LUA_GCCOLLECT);
-  if (bytes_ > kMemoryLimit / 4) throw RunError(fmt::format("{} (in {})", message, id));
+  if (bytes_ > most_bytes_ / 4) throw RunError(fmt::format("{} (in {})", message, id));
   return message;
 }
 
@@ -217,7 +217,7 @@ void* Sandbox::allocate(void* sandbox, void* block, size_t old_size, size_t size
     self.bytes_ -= old_size;
     return nullptr;
   }
-  if (self.running_ && size > old_size && self.bytes_ + (size - old_size) > kMemoryLimit) return nullptr;
+  if (self.running_ && size > old_size && self.bytes_ + (size - old_size) > self.most_bytes_) return nullptr;
   void* moved = block == nullptr ? std::malloc(size) : std::realloc(block, size);
   if (moved != nullptr) self.bytes_ += size - old_size;
   return moved;

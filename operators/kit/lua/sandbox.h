@@ -40,6 +40,9 @@ class Sandbox {
   static Sandbox& of(lua_State* lua) { return **static_cast<Sandbox**>(lua_getextraspace(lua)); }
   lua_State* state() const { return state_.get(); }
   Context& context() const { return context_; }
+  size_t bytes() const { return bytes_; }
+  /// Raises its cap, for state that has a bound of its own.
+  void allow(size_t bytes) { most_bytes_ += bytes; }
 
   /// What `math.random` goes on from.
   std::span<char> random_state() const { return random_state_; }
@@ -84,6 +87,7 @@ class Sandbox {
 
   Context& context_;
   size_t bytes_ = 0;
+  size_t most_bytes_ = kMemoryLimit;
   bool running_ = false;
   int pinned_ = 0;
   std::optional<int> error_line_;

@@ -110,18 +110,11 @@ class VariableWriter {
   void put(SavedTag tag) { state_.put_count(static_cast<uint64_t>(tag)); }
 
   void put(int index) {
+    if (put_scalar(lua_, index, state_)) return;
     switch (lua_type(lua_, index)) {
-      case LUA_TNIL:
-        return put(SavedTag::Nil);
-      case LUA_TBOOLEAN:
-        return put(lua_toboolean(lua_, index) != 0 ? SavedTag::True : SavedTag::False);
       case LUA_TLIGHTUSERDATA:
         return put(SavedTag::MetatableKey);
-      case LUA_TNUMBER:
-        return put_number(index);
-      case LUA_TSTRING:
-        put(SavedTag::String);
-        return state_.put_bytes({lua_tostring(lua_, index), lua_rawlen(lua_, index)});
+
       case LUA_TTABLE:
         put(SavedTag::Table);
         return state_.put_count(reach(index));
@@ -131,16 +124,6 @@ class VariableWriter {
         return state_.put_count(reach(index));
       default:
         refuse(lua_isthread(lua_, index) ? "a coroutine" : "a list of rows");
-    }
-  }
-
-  void put_number(int index) {
-    if (lua_isinteger(lua_, index) != 0) {
-      put(SavedTag::Integer);
-      state_.put_int(lua_tointeger(lua_, index));
-    } else {
-      put(SavedTag::Float);
-      state_.put_count(std::bit_cast<uint64_t>(lua_tonumber(lua_, index)));
     }
   }
 

@@ -28,11 +28,17 @@ struct PrinterConfig {
   /// As the option or the file's name has it. Of stdout, `--format` wins.
   std::optional<Format> format;
   std::vector<std::vector<PrintedField>> layouts;
+  /// So many at the end of each are only there to be sorted by.
+  size_t unprinted = 0;
   std::vector<Input> inputs;
   std::vector<SortField> sort;
   std::optional<size_t> limit;
   bool with_task = false;
   bool raw = false;
+
+  std::vector<PrintedField> printed(const std::vector<PrintedField>& layout) const {
+    return {layout.begin(), layout.end() - static_cast<ptrdiff_t>(unprinted)};
+  }
 };
 
 /// Why it cannot print in the format `lines`, if so.

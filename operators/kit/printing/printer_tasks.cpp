@@ -77,7 +77,8 @@ class StreamingPrinter final : public Bolt {
 }  // namespace
 
 std::optional<std::string> obstacle_to_lines(const PrinterConfig& config) {
-  for (const std::vector<PrintedField>& layout : config.layouts) {
+  for (const std::vector<PrintedField>& all : config.layouts) {
+    const std::vector<PrintedField> layout = config.printed(all);
     if (layout.size() == 1) continue;
     return fmt::format("the format lines prints one field, but these rows have {}: {}", layout.size(),
                        join(Schema{{layout.begin(), layout.end()}}.names()));
@@ -92,7 +93,8 @@ Listing open_listing(const PrinterConfig& config, Context& context) {
   if (!format && !config.path && sink.is_terminal()) format = Format::Table;
   if (const auto obstacle = format == Format::Lines ? obstacle_to_lines(config) : std::nullopt)
     throw RunError(*obstacle + "; use --format tsv");
-  const auto layout_of = [&](const std::vector<PrintedField>& fields) {
+  const auto layout_of = [&](const std::vector<PrintedField>& layout) {
+    const std::vector<PrintedField> fields = config.printed(layout);
     return RowFormat(format.value_or(fields.size() == 1 ? Format::Lines : Format::Tsv), fields, config.raw);
   };
   return {sink, format.value_or(Format::Tsv), collect(config.layouts, layout_of)};

@@ -1,6 +1,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
+#include <xxhash.h>
 #include <zstd.h>
 
 #include <cstdlib>
@@ -18,6 +19,8 @@ namespace {
 
 /// Below 1, zstd only looks for repeats and codes no entropy, which keeps it ahead of a fast disk.
 constexpr int kLevel = -1;
+/// Smaller blocks are there to be looked up one by one, and gain little from it.
+constexpr size_t kLeastPackedBytes = 8192;
 
 /// One for each thread rather than each task, of which there may be thousands.
 struct Codec {
@@ -33,26 +36,27 @@ Codec& thread_codec() {
 
 class SpillFile final : public SpillStore {
  public:
-  SpillFile(std::string folder, std::string component)
-      : folder_(std::move(folder)), component_(std::move(component)) {}
+  SpillFile(std::string folder, std::string component, std::string remedy)
+      : folder_(std::move(folder)), component_(std::move(component)), remedy_(std::move(remedy)) {}
 
   Block put(std::string_view bytes) override {
-    auto& [packer, unpacker, stored] = thread_codec();
-    stored.resize(ZSTD_compressBound(bytes.size()));
-    const size_t size =
-        ZSTD_compressCCtx(packer.get(), stored.data(), stored.size(), bytes.data(), bytes.size(), kLevel);
-    if (ZSTD_isError(size) != 0) fail(ZSTD_getErrorName(size));
-    const Block block{bytes.size(), claim(size), size};
-    transfer(pwrite, block, stored.data());
+    const std::string_view stored = bytes.size() < kLeastPackedBytes ? bytes : pack(bytes);
+    const Block block{bytes.size(), claim(stored.size()), stored.size(),
+                      XXH3_64bits(stored.data(), stored.size())};
+    transfer(pwrite, block, &stored.front());
     return block;
   }
 
   void get(const Block& block, char* out) override {
-    auto& [packer, unpacker, stored] = thread_codec();
-    stored.resize(block.stored_size);
-    transfer(pread, block, stored.data());
-    const size_t size = ZSTD_decompressDCtx(unpacker.get(), out, block.size, stored.data(), stored.size());
-    if (size != block.size) fail("what was written there has been damaged");
+    auto& [packer, unpacker, buffer] = thread_codec();
+    const bool is_packed = block.size >= kLeastPackedBytes;
+    if (is_packed) buffer.resize(block.stored_size);
+    char* stored = is_packed ? buffer.data() : out;
+    transfer(pread, block, stored);
+    if (XXH3_64bits(stored, block.stored_size) != block.checksum ||
+        (is_packed &&
+         ZSTD_decompressDCtx(unpacker.get(), out, block.size, stored, block.stored_size) != block.size))
+      fail("what was written there has been damaged");
   }
 
   void drop(const Block& block) noexcept override {
@@ -87,6 +91,16 @@ class SpillFile final : public SpillStore {
     uint64_t unpunched;
   };
 
+  /// Valid until this thread packs or unpacks again.
+  std::string_view pack(std::string_view bytes) const {
+    auto& [packer, unpacker, buffer] = thread_codec();
+    buffer.resize(ZSTD_compressBound(bytes.size()));
+    const size_t size =
+        ZSTD_compressCCtx(packer.get(), buffer.data(), buffer.size(), bytes.data(), bytes.size(), kLevel);
+    if (ZSTD_isError(size) != 0) fail(ZSTD_getErrorName(size));
+    return {buffer.data(), size};
+  }
+
   /// The offset of `size` unused bytes.
   uint64_t claim(size_t size) {
     const std::scoped_lock lock(mutex_);
@@ -100,8 +114,8 @@ class SpillFile final : public SpillStore {
   }
 
   /// `call` is pread or pwrite.
-  template <typename Call>
-  void transfer(Call call, const Block& block, char* bytes) const {
+  template <typename Call, typename Byte>
+  void transfer(Call call, const Block& block, Byte* bytes) const {
     for (size_t done = 0; done < block.stored_size;) {
       const ssize_t moved =
           call(file_.get(), bytes + done, block.stored_size - done, static_cast<off_t>(block.offset + done));
@@ -112,12 +126,13 @@ class SpillFile final : public SpillStore {
   }
 
   [[noreturn]] void fail(const std::string& cause) const {
-    throw RunError(fmt::format("{} cannot spill to {}: {}; set TMPDIR to a folder that has room",
-                               quote(component_), printable(repair_utf8(folder_)), cause));
+    throw RunError(fmt::format("{} cannot spill to {}: {}; {}", quote(component_),
+                               printable(repair_utf8(folder_)), cause, remedy_));
   }
 
   std::string folder_;
   std::string component_;
+  std::string remedy_;
   std::mutex mutex_;
   FileDescriptor file_;
   uint64_t end_ = 0;
@@ -128,8 +143,8 @@ class SpillFile final : public SpillStore {
 
 }  // namespace
 
-std::shared_ptr<SpillStore> make_spill_file(std::string folder, std::string component) {
-  return std::make_shared<SpillFile>(std::move(folder), std::move(component));
+std::shared_ptr<SpillStore> make_spill_file(std::string folder, std::string component, std::string remedy) {
+  return std::make_shared<SpillFile>(std::move(folder), std::move(component), std::move(remedy));
 }
 
 }  // namespace storm

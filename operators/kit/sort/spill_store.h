@@ -14,9 +14,10 @@ class SpillStore : public std::enable_shared_from_this<SpillStore> {
   struct Block {
     /// Of the bytes that were put.
     size_t size;
-    /// These two are for the store to find them by.
+    /// The rest is for the store to find and check them by.
     uint64_t offset;
     size_t stored_size;
+    uint64_t checksum;
   };
 
   virtual ~SpillStore() = default;
@@ -30,6 +31,7 @@ class SpillStore : public std::enable_shared_from_this<SpillStore> {
 
 /// A store in one compressed file, which is made when the first block is put. Only its owner can read it,
 /// and it has no name, so it is gone however the process ends. `component` is named in errors.
-std::shared_ptr<SpillStore> make_spill_file(std::string folder, std::string component);
+std::shared_ptr<SpillStore> make_spill_file(std::string folder, std::string component,
+                                            std::string remedy = "set TMPDIR to a folder that has room");
 
 }  // namespace storm

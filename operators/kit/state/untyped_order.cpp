@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "engine/base/errors.h"
 #include "engine/base/text.h"
@@ -36,11 +37,30 @@ void UntypedOrder::adopt(const Value& value) {
   if (const std::optional<std::string> cause = objection(value)) throw RunError(*cause);
 }
 
+void UntypedOrder::save(UntypedOrder* order, ByteWriter& state) {
+  const By by = order == nullptr ? By::Undecided : order->by();
+  state.put_count(static_cast<uint64_t>(by));
+  state.put_bytes(by == By::Undecided ? "" : order->witness_);
+}
+
+void UntypedOrder::restore(UntypedOrder* order, ByteReader& state) {
+  const auto by = static_cast<By>(state.index(static_cast<size_t>(By::Text) + 1));
+  const std::string_view witness = state.bytes();
+  if (order == nullptr || by == By::Undecided) return;
+  order->witness_ = repair_utf8(witness);
+  order->by_ = by;
+}
+
 std::string UntypedOrder::describe_mix(const Value& value) const {
   return fmt::format(
       "{} is {}, but it has also been {}, and numbers and words have no common order; say which it holds "
       "with \"types\" where it is parsed",
       quote(field_), describe(value), witness_);
+}
+
+std::shared_ptr<UntypedOrder> shared_order(const std::string& field, Context& context) {
+  auto& orders = *context.setup().shared<std::map<std::string, std::shared_ptr<UntypedOrder>>>();
+  return orders.try_emplace(field, std::make_shared<UntypedOrder>(field)).first->second;
 }
 
 }  // namespace storm

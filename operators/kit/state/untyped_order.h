@@ -7,6 +7,7 @@
 #include <string>
 
 #include "engine/api/context.h"
+#include "engine/tuple/bytes.h"
 
 namespace storm {
 
@@ -35,6 +36,10 @@ class UntypedOrder {
   /// Takes note of a value that another task or an earlier run has taken. Throws a RunError for a mix.
   void adopt(const Value& value);
 
+  /// Of a field that may have none, in this run or the other.
+  static void save(UntypedOrder* order, ByteWriter& state);
+  static void restore(UntypedOrder* order, ByteReader& state);
+
  private:
   /// The first number, or else the first word if nothing is decided yet, or else the end.
   size_t find_telling(std::span<const Value> values) const;
@@ -47,5 +52,8 @@ class UntypedOrder {
   std::string witness_;
   std::atomic<By> by_ = By::Undecided;
 };
+
+/// For constructors: the order that all tasks of the component share for this field.
+std::shared_ptr<UntypedOrder> shared_order(const std::string& field, Context& context);
 
 }  // namespace storm

@@ -56,8 +56,8 @@ std::optional<Value> read_bool(std::string_view text) {
 
 std::optional<Value> read_time(std::string_view text, const Notation& notation) {
   std::optional<int64_t> ms =
-      notation.time_format ? notation.time_format->parse(text) : parse_epoch_time(text);
-  if (!ms && !notation.time_format) ms = parse_time(text);
+      notation.time_format ? notation.time_format->parse(text, notation.zone) : parse_epoch_time(text);
+  if (!ms && !notation.time_format) ms = parse_time(text, notation.zone);
   return ms ? std::optional(Value::of_int(*ms)) : std::nullopt;
 }
 

@@ -18,6 +18,8 @@ struct Notation {
   /// Whether the operator has the option `decimal`, so that a message may point to it.
   bool offers_decimal = false;
   std::optional<TimeFormat> time_format;
+  /// Of times that have no offset.
+  std::optional<Zone> zone;
 };
 
 /// The value as one of that type, or nothing if it is none. Null and empty text give null, and so do the

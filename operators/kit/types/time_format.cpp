@@ -21,7 +21,8 @@ constexpr int kYearOfTm = 1900;
 struct TimeFormat::Parts {
   std::tm civil{.tm_mday = 1};
   int ms = 0;
-  int offset_minutes = 0;
+  std::optional<int> offset_minutes;
+  const Zone* zone = nullptr;
   std::optional<int64_t> epoch_seconds;
   bool before_1970 = false;
   std::optional<bool> afternoon;
@@ -57,6 +58,7 @@ struct TimeFormat::Parts {
         break;
       case 'Z':
         at.require(at.take("utc") || at.take("gmt") || at.take("z"));
+        offset_minutes = offset_minutes.value_or(0);
         break;
       case 'p':
       case 'P':
@@ -105,7 +107,7 @@ struct TimeFormat::Parts {
   void read_offset(TimeCursor& at) {
     const std::optional<int> minutes = at.take("z") ? 0 : at.offset_minutes();
     at.require(minutes.has_value());
-    offset_minutes = minutes.value_or(0);
+    offset_minutes = minutes;
   }
 };
 
@@ -148,10 +150,10 @@ void TimeFormat::add_for_strptime(std::string_view text) {
   steps_.back().for_strptime += text;
 }
 
-std::optional<int64_t> TimeFormat::parse(std::string_view text) const {
+std::optional<int64_t> TimeFormat::parse(std::string_view text, const std::optional<Zone>& zone) const {
   const std::string terminated(text);
   TimeCursor at(terminated);
-  Parts parts;
+  Parts parts{.zone = zone ? &*zone : nullptr};
   for (const Step& step : steps_) {
     if (step.code == 0) {
       Parts::call_strptime(at, step.for_strptime.c_str(), parts.civil);
@@ -210,8 +212,10 @@ std::optional<int64_t> TimeFormat::time_in(int year, const Parts& parts) const {
   }
   int hour = civil.tm_hour;
   if (parts.afternoon && hour <= 12) hour = hour % 12 + (*parts.afternoon ? 12 : 0);
-  return checked(seconds_to(day) + (hour * 60 + civil.tm_min - parts.offset_minutes) * 60 + civil.tm_sec,
-                 parts.ms);
+  const std::optional<int64_t> time = checked(
+      seconds_to(day) + (hour * 60 + civil.tm_min - parts.offset_minutes.value_or(0)) * 60 + civil.tm_sec,
+      parts.ms);
+  return time && parts.zone != nullptr && !parts.offset_minutes ? parts.zone->time_of(*time) : time;
 }
 
 }  // namespace storm

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "operators/kit/types/zone.h"
+
 namespace storm {
 
 /// Reads times by a format of strptime's, which may also have `%f` for a fraction of a second.
@@ -27,8 +29,8 @@ class TimeFormat {
   bool has(std::string_view letters) const { return letters_.find_first_of(letters) != std::string::npos; }
   bool has_year() const { return has("YyCFDxcsGg"); }
 
-  /// Milliseconds since 1970, in a year of four digits.
-  std::optional<int64_t> parse(std::string_view text) const;
+  /// Milliseconds since 1970, in a year of four digits. The zone is for a time with no offset.
+  std::optional<int64_t> parse(std::string_view text, const std::optional<Zone>& zone = {}) const;
 
  private:
   /// The C library reads most codes. Those that it lacks, ignores or reads in the local zone are ours.

@@ -49,25 +49,26 @@ int time_of_day_ms(TimeCursor& at) {
   return ((hour * 60 + minute) * 60 + second) * 1000 + ms;
 }
 
-int offset_minutes(TimeCursor& at) {
+std::optional<int> offset_minutes(TimeCursor& at) {
   at.take(' ');
   if (at.take_any("Zz") != 0) return 0;
-  if (!at.take("utc")) at.take("gmt");
-  return at.offset_minutes().value_or(0);
+  return at.take("utc") || at.take("gmt") ? at.offset_minutes().value_or(0) : at.offset_minutes();
 }
 
 }  // namespace
 
-std::optional<int64_t> parse_time(std::string_view text) {
+std::optional<int64_t> parse_time(std::string_view text, const std::optional<Zone>& zone) {
   TimeCursor at(text);
   const bool is_nginx = text.size() > 2 && text[2] == '/';
   const cctz::civil_second midnight = is_nginx ? nginx_day(at) : iso_day(at);
   int64_t ms = (midnight - kEpoch) * 1000;
+  std::optional<int> offset;
   if (at.take_any(is_nginx ? ": " : "Tt ") != 0) {
     ms += time_of_day_ms(at);
-    ms -= offset_minutes(at) * 60'000;
+    offset = offset_minutes(at);
   }
-  return at.sound() && at.ended() ? std::optional(ms) : std::nullopt;
+  if (!at.sound() || !at.ended()) return std::nullopt;
+  return zone && !offset ? zone->time_of(ms) : ms - offset.value_or(0) * 60'000;
 }
 
 std::optional<int64_t> parse_epoch_time(std::string_view digits) {

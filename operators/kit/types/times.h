@@ -4,13 +4,16 @@
 #include <optional>
 #include <string_view>
 
-// Times are milliseconds since 1970. Finer digits are dropped, and a time with no offset is in UTC.
+#include "operators/kit/types/zone.h"
+
+// Times are milliseconds since 1970. Finer digits are dropped, and a time with no offset is in UTC
+// unless a zone is given.
 
 namespace storm {
 
 /// ISO 8601 with or without its separators, also as people vary it (`2026/1/5 9:30 UTC`), or the form
 /// that nginx logs (`05/Jan/2026:09:30:00 +0100`).
-std::optional<int64_t> parse_time(std::string_view text);
+std::optional<int64_t> parse_time(std::string_view text, const std::optional<Zone>& zone = {});
 
 /// Whether today's time has so many digits in seconds, milliseconds, microseconds or nanoseconds.
 constexpr bool has_epoch_length(size_t digits) {

@@ -84,6 +84,11 @@ OptionSpec year_option() {
           .most = 9999};
 }
 
+OptionSpec zone_option() {
+  return {.name = "zone",
+          .help = "The time zone of times that have no offset, such as Europe/Berlin; by default UTC."};
+}
+
 std::vector<Field> Typing::declared(FieldType as_read) const {
   std::vector<Field> all = fields;
   for (Field& field : all) {
@@ -95,6 +100,14 @@ std::vector<Field> Typing::declared(FieldType as_read) const {
 Typing plan_typing(const Planning& planning, std::vector<Field> fields) {
   if (planning.options().has("types")) apply_types(planning, fields);
   Notation notation{.time_format = plan_time_format(planning, fields)};
+  if (planning.options().has("zone")) {
+    notation.zone = Zone::read(planning.options().node("zone"), planning.read());
+    if (std::ranges::count(fields, FieldType::Time, &Field::type) == 0) {
+      planning.diagnostics().warn(planning.options().place("zone"),
+                                  R"("zone" has no effect, since no field is a time)",
+                                  R"(name one in "types")");
+    }
+  }
   return {std::move(fields), std::move(notation)};
 }
 

@@ -7,10 +7,11 @@
 
 namespace storm {
 
-/// The options that every parser has: `types`, `time-format` and `year`.
+/// The options that every parser has: `types`, `time-format`, `year` and `zone`.
 OptionSpec types_option();
 OptionSpec time_format_option();
 OptionSpec year_option();
+OptionSpec zone_option();
 
 /// The fields that a parser makes, each with the type asked of it: Any if it is left as it was read.
 struct Typing {

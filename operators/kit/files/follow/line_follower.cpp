@@ -108,12 +108,12 @@ class LineFollower final : public Spout {
       free_splits_.push_back(*file->split);
     }
     for (const std::unique_ptr<FollowedFile>& file : files_.all()) {
-      if (!file->split) file->split = take_split(source);
+      if (!file->split) file->split = take_split(source, file->file().path);
     }
   }
 
-  size_t take_split(Source& source) {
-    if (free_splits_.size() <= kSpareSplits) return source.add_split();
+  size_t take_split(Source& source, const std::string& path) {
+    if (free_splits_.size() <= kSpareSplits) return source.add_split(path, path);
     const size_t split = free_splits_.front();
     free_splits_.pop_front();
     return split;

@@ -1,0 +1,32 @@
+#include "engine/api/window.h"
+
+#include <fmt/core.h>
+
+namespace storm {
+
+int64_t WindowSpec::start_of(int64_t end) const {
+  if (calendar) return calendar->start_of(end);
+  return shape == Shape::Stepping ? round_down(end - 1, length) : end - length;
+}
+
+int64_t WindowSpec::last_end(int64_t at) const {
+  if (shape == Shape::Running || shape == Shape::Ordered) return pane_end(at);
+  if (shape == Shape::Sessions) return at + length + 1;
+  if (!calendar) return round_down(at, shape == Shape::Stepping ? length : slide) + length;
+  int64_t end = pane_end(at + length);
+  while (start_of(pane_end(end)) <= at) end = pane_end(end);
+  while (start_of(end) > at) end = pane_start(end - 1);
+  return end;
+}
+
+std::string WindowSpec::describe() const {
+  std::string extent = fmt::format("slide: {}ms", slide);
+  if (shape == Shape::Fixed) extent = fmt::format("length: {}ms, {}", length, extent);
+  if (shape == Shape::Stepping) extent = fmt::format("length: {}ms, step: {}ms", length, slide);
+  if (shape == Shape::Sessions) extent = fmt::format("gap: {}ms", length);
+  if (shape == Shape::Ordered) extent = "in order";
+  return fmt::format("{{{}{}{}}}", extent, calendar ? ", " + calendar->describe() : "",
+                     time ? ", time: " + time->name : "");
+}
+
+}  // namespace storm

@@ -1,0 +1,288 @@
+#include <algorithm>
+
+#include "engine/base/text.h"
+#include "operators/kit/join/join_keys.h"
+#include "operators/kit/join/kept_rows.h"
+#include "operators/kit/state/keyed_bolt.h"
+#include "operators/kit/state/time_options.h"
+
+namespace storm {
+namespace {
+
+constexpr size_t kFirst = 0;
+constexpr size_t kSecond = 1;
+
+/// Bounds on the second's time minus the first's, both included.
+struct Within {
+  int64_t from;
+  int64_t to;
+
+  int64_t reach() const { return std::max({int64_t{0}, to, -from}); }
+};
+
+struct StreamJoinConfig {
+  JoinPlan join;
+  KeyedPlan keyed;
+  std::optional<Within> within;
+  bool matches_latest = false;
+
+  bool emits_unmatched(size_t side) const { return !join.sides[1 - side].required; }
+  /// Whether a row of the side must be seen to leave.
+  bool has_timers(size_t side) const {
+    return within && (emits_unmatched(side) || keyed.sides[side].keeps_windows);
+  }
+
+  /// The last time at which a row of the other side can match it.
+  int64_t deadline(size_t side, int64_t time) const {
+    if (matches_latest && side == kFirst) return kBeforeAllTime;
+    return !within ? kAfterAllTime : side == kFirst ? time + within->to : time - within->from;
+  }
+};
+
+/// Pairs each row with those that the other side has kept, and keeps it while a later one can match it.
+class StreamJoin final : public KeyedBolt {
+ public:
+  StreamJoin(const StreamJoinConfig& config, Context& context)
+      : KeyedBolt(config.keyed,
+                  {[&config] { return std::make_unique<RowsByKey>(config.join.widths()); }, fits_key},
+                  context),
+        config_(config),
+        kinds_(context.setup().shared<KeyKinds>(config.join)),
+        keys_(config.join, *kinds_, context),
+        row_(config.join.sides[kFirst].schema.size() + config.join.sides[kSecond].schema.size()) {}
+
+  /// A pair's event time is the earlier of its two, so neither field is behind it.
+  Horizon held() const override {
+    if (config_.keyed.sides[kFirst].keeps_windows || !config_.within || !is_time(Value::of_int(now())))
+      return KeyedBolt::held();
+    return {now() - config_.within->reach() - 1};
+  }
+
+  bool holds_rows() const override { return has_had_rows_ || KeyedBolt::holds_rows(); }
+  /// A row that is read again needs its partners, and one that was matched must not pass for unmatched.
+  int64_t settled(int64_t closed) const override {
+    return config_.within ? closed - 2 * config_.within->reach() : kBeforeAllTime;
+  }
+  void resume(int64_t written) override { written_ = std::max(written_, written); }
+
+  void save(StateWriter& state) override {
+    if (context_.task_index() == 0) kinds_->save(state);
+    KeyedBolt::save(state);
+  }
+
+  void restore(StateReader& state) override {
+    if (context_.task_index() == 0) kinds_->restore(state);
+    KeyedBolt::restore(state);
+  }
+
+ private:
+  /// The key of a row that was rejected is null, and that of one which nothing matches a bool.
+  static bool fits_key(const Value& key) { return !key.is_number(); }
+
+  std::span<const Value> keys_of(const Rows& rows, size_t side) override {
+    const std::span<const Value> keys = keys_.of(rows, side);
+    own_keys_.assign(keys.begin(), keys.end());
+    for (size_t row = 0; row < keys.size(); ++row) {
+      if (!keys[row].is_null() && keys_.matches_nothing(row)) own_keys_[row] = Value::of_bool(false);
+    }
+    return own_keys_;
+  }
+
+  RowsByKey& kept() { return table().states<RowsByKey>(); }
+
+  std::span<Value> part(size_t side) {
+    const size_t width = config_.join.sides[kFirst].schema.size();
+    return side == kFirst ? std::span(row_).first(width) : std::span(row_).subspan(width);
+  }
+
+  Coroutine take(const Rows& rows, size_t side, std::span<const uint32_t> ids, Output& out) override {
+    has_had_rows_ = true;
+    for (size_t row = 0; row < ids.size(); ++row) {
+      const uint32_t id = ids[row];
+      if (table().key(id).is_null()) continue;
+      lasts_until(id, now());
+      for (const size_t each : {kFirst, kSecond}) drop_before(now(), id, each, out.stream());
+      for (size_t i = 0; i < rows.width(); ++i) part(side)[i] = rows.column(i)[row];
+      const std::span<const KeptRows::Row> partners = partners_of(id, side);
+      for (const KeptRows::Row& partner : partners) {
+        KeptRows::unpack_row(partner, part(1 - side));
+        out.stream().emit(row_, rows.origin(row).at(config_.within ? partner.time : now()));
+        if (out.full()) co_await out.room();
+      }
+      keep(id, side, {now(), !partners.empty(), KeptRows::pack_row(rows, row)}, out.stream());
+    }
+  }
+
+  /// Marks them as matched.
+  std::span<const KeptRows::Row> partners_of(uint32_t id, size_t side) {
+    const size_t other = 1 - side;
+    std::span<const KeptRows::Row> rows = kept().rows_of(id, other);
+    if (const std::optional<Within>& within = config_.within) {
+      const int64_t newest = side == kFirst ? now() + within->to : now() - within->from;
+      rows = {rows.begin(), std::ranges::upper_bound(rows, newest, {}, &KeptRows::Row::time)};
+    }
+    if (rows.empty() || !config_.emits_unmatched(other)) return rows;
+    table().note_change(id);
+    kept().change_side(id, other, [&](KeptRows& all) {
+      for (KeptRows::Row& row : all.all().first(rows.size())) row.matched = true;
+    });
+    return rows;
+  }
+
+  void keep(uint32_t id, size_t side, KeptRows::Row row, Emitter& stream) {
+    const int64_t deadline = table().key(id).is_text() ? config_.deadline(side, now()) : kBeforeAllTime;
+    if (config_.matches_latest && side == kSecond && !kept().rows_of(id, side).empty())
+      drop_first(id, side, now(), stream);
+    if (deadline < now()) return emit_if_unmatched(row, side, now(), stream);
+    if (config_.keyed.sides[side].keeps_windows) {
+      KeptRows::unpack_row(row, part(side));
+      hold_window(row_[0], row_[1]);
+    }
+    if (config_.has_timers(side)) set_timer(deadline, id);
+    kept().change_side(id, side, [&](KeptRows& rows) { rows.add(std::move(row)); });
+    table().keep_until(id, std::max(table().expiry(id), deadline));
+  }
+
+  Coroutine fire(int64_t due, uint32_t id, Output& out) override {
+    for (const size_t side : {kFirst, kSecond}) drop_before(due + 1, id, side, out.stream());
+    return {};
+  }
+
+  void drop_before(int64_t time, uint32_t id, size_t side, Emitter& stream) {
+    while (!kept().rows_of(id, side).empty()) {
+      const int64_t deadline = config_.deadline(side, kept().rows_of(id, side).front().time);
+      if (deadline >= time) return;
+      drop_first(id, side, deadline, stream);
+    }
+  }
+
+  void drop_first(uint32_t id, size_t side, int64_t time, Emitter& stream) {
+    const KeptRows::Row& row = kept().rows_of(id, side).front();
+    emit_if_unmatched(row, side, time, stream);
+    if (config_.keyed.sides[side].keeps_windows) {
+      KeptRows::unpack_row(row, part(side));
+      release_window(row_[0], row_[1]);
+    }
+    kept().change_side(id, side, [](KeptRows& rows) { rows.drop_first(); });
+    table().note_change(id);
+  }
+
+  /// An earlier run has known the partners of what was due before `written_`.
+  void emit_if_unmatched(const KeptRows::Row& row, size_t side, int64_t due, Emitter& stream) {
+    if (row.matched || !config_.emits_unmatched(side) || due < written_) return;
+    KeptRows::unpack_row(row, part(side));
+    std::ranges::fill(part(1 - side), Value());
+    stream.emit(row_, Origin().at(row.time));
+  }
+
+  const StreamJoinConfig& config_;
+  std::shared_ptr<KeyKinds> kinds_;
+  JoinKeys keys_;
+  std::vector<Value> own_keys_;
+  std::vector<Value> row_;
+  bool has_had_rows_ = false;
+  int64_t written_ = kBeforeAllTime;
+};
+
+std::optional<int64_t> read_offset(Node node, const Planning& planning) {
+  const bool is_negative = node.is_scalar() && node.text.starts_with('-');
+  if (is_negative) node.text.erase(0, 1);
+  const std::optional<int64_t> offset = read_milliseconds(planning, &node, "within", 0);
+  return offset && is_negative ? -*offset : offset;
+}
+
+std::optional<Within> plan_within(const Planning& planning) {
+  if (!planning.options().has("within")) return std::nullopt;
+  const std::vector<Node>& bounds = planning.options().node("within").items;
+  if (bounds.size() != 2) {
+    planning.error("within", R"("within" needs two durations, [FROM, TO])",
+                   "[0s, 10m] lets the second input be up to 10 minutes later");
+    return std::nullopt;
+  }
+  const std::optional<int64_t> from = read_offset(bounds[0], planning);
+  const std::optional<int64_t> to = read_offset(bounds[1], planning);
+  if (!from || !to) return std::nullopt;
+  if (*from > *to) {
+    planning.error("within", R"("within" is backwards, so nothing would match)",
+                   fmt::format("write [{}, {}]", printable(bounds[1].text), printable(bounds[0].text)));
+  }
+  return Within{*from, *to};
+}
+
+void check_can_emit(const StreamJoinConfig& config, const Planning& planning) {
+  if (config.matches_latest && config.within && config.within->from > 0)
+    planning.error("within",
+                   R"("match: latest" looks back in time, but "within" only ahead, so nothing would match)");
+  if (planning.options().is_written("within")) return;
+  if (config.emits_unmatched(kSecond) || (config.emits_unmatched(kFirst) && !config.matches_latest)) {
+    planning.error("join",
+                   "a partner may always yet come, so this outer join could never emit an unmatched row",
+                   R"(bound the wait with "within", or use a co-group)");
+  }
+}
+
+BoltPlan plan_stream_join(const Planning& planning) {
+  const std::optional<JoinPlan> join = plan_join(planning);
+  if (join && join->sides.size() != 2)
+    planning.error("inputs", fmt::format("a stream-join has two inputs, not {}", join->sides.size()));
+  if (!join || join->sides.size() != 2) return {.streams = {planning.stream({})}};
+  const std::optional<WindowSpec> order = plan_time_order(planning);
+  const StreamSpec stream = joined_stream(*join, joined_fields(*join, planning), planning);
+  StreamJoinConfig config{.join = *join,
+                          .keyed = {.sides = keyed_sides(*join),
+                                    .time = order ? order->time : std::nullopt,
+                                    .memory = plan_memory(planning)},
+                          .within = plan_within(planning),
+                          .matches_latest = planning.options().text("match") == "latest"};
+  // A row of the first sees those of the second that have its own time.
+  config.keyed.sides[kFirst].rank = 1;
+  config.keyed.sides[kFirst].keeps_windows = stream.schema.windowed;
+  config.keyed.sets_timers = config.has_timers(kFirst) || config.has_timers(kSecond);
+  check_can_emit(config, planning);
+  BoltPlan bolt{.make = tasks_of<StreamJoin>(config),
+                .streams = {stream},
+                .traits = {.keeps = Keeps::State, .rejects = true},
+                .emits = order ? Emits::Delayed : Emits::Gathered,
+                .keying = join_keying(*join, planning, false),
+                .needs_order = !order && config.matches_latest};
+  if (order) apply_time(*order, planning, bolt, LateFields::All);
+  return bolt;
+}
+
+}  // namespace
+
+OperatorSpec stream_join_operator() {
+  std::vector<OptionSpec> options = join_options();
+  std::erase_if(options, [](const OptionSpec& option) { return option.name == "memory"; });
+  options.push_back({.name = "within",
+                     .type = OptionType::List,
+                     .help = "[FROM, TO]: how much later a row of the second input may be than one of the "
+                             "first. By default there is no bound."});
+  options.push_back(
+      {.name = "match",
+       .type = OptionType::Choice,
+       .help =
+           "With latest, a row of the first input pairs only with the second's newest at or before its time.",
+       .fallback = "all",
+       .choices = {"all", "latest"}});
+  std::ranges::move(time_options(), std::back_inserter(options));
+  options.push_back(memory_option());
+  return {.name = "stream-join",
+          .summary = "Joins two streams by key as they flow, and emits each pair once.",
+          .options = std::move(options),
+          .example = R"(spouts:
+  - {id: clicks, type: values, options: {fields: [user, ad], rows: [[a, shoes], [b, hats]]}}
+  - {id: sales, type: values, options: {fields: [buyer, price], rows: [[a, 40], [c, 15]]}}
+bolts:
+  - id: join
+    type: stream-join
+    options:
+      inputs: [{from: clicks, key: [user]}, {from: sales, key: [buyer]}]
+streams:
+  - {from: clicks, to: join}
+  - {from: sales, to: join}
+)",
+          .plan = plan_stream_join};
+}
+
+}  // namespace storm

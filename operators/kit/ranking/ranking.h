@@ -1,0 +1,83 @@
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "engine/tuple/encoding.h"
+#include "operators/kit/ranking/top_rows.h"
+#include "operators/kit/state/untyped_order.h"
+#include "operators/kit/windows/gathering.h"
+
+namespace storm {
+
+struct RankingPlan {
+  struct SortField {
+    size_t position;
+    Direction direction;
+  };
+
+  Gathering gathering;
+  /// Those that it emits, but for the bounds of its own windows. Positions are among these.
+  std::vector<FieldRef> fields;
+  std::vector<SortField> sort;
+  std::vector<FieldRef> by;
+  TopRows::Limit limit;
+  bool with_rank = false;
+};
+
+/// What one task of a ranker makes of its rows. Its keys are the groups' sort keys.
+class Ranking final : public Summarizer {
+ public:
+  Ranking(const RankingPlan& plan, Context& context);
+
+  std::unique_ptr<KeyStates> make_states() override;
+  bool is_key(const Value& key) const override { return key.is_text(); }
+  bool orders_keys() const override { return true; }
+
+  void survey(const Rows& rows) override;
+  size_t count_sound(const Rows& rows) const override;
+  void reject(const Rows& row) override;
+  std::span<const Value> keys_of(const Rows& rows) override;
+  void add(KeyStates& states, const Rows& rows, std::span<const uint32_t> ids) override;
+
+  Coroutine emit(Scope window, const StateTable& keys, Output& out) override;
+  Coroutine emit_key(Scope window, const Value& key, const KeyStates& states, uint32_t id,
+                     Output& out) override;
+
+  void save(StateWriter& state) override;
+  void restore(StateReader& state) override;
+  Position restore_version_1(StateReader& state, KeyedStore& store) override;
+
+ private:
+  using By = UntypedOrder::By;
+  class Groups;
+
+  struct Group {
+    TopRows top;
+    /// Words for null, such as `NA`, are null unless their field turns out to hold text. Until that is known,
+    /// the rows with each choice of them have a top of their own.
+    std::unique_ptr<std::map<std::string, TopRows>> undecided;
+
+    /// In no order.
+    std::vector<std::string_view> rows() const;
+    size_t extra_bytes() const;
+  };
+
+  /// Adds `row_`. With `decides`, a field that has had no words by now holds numbers.
+  void add_row(Group& group, bool decides = false);
+  void unpack_row(std::string_view packed);
+
+  const RankingPlan& plan_;
+  Context& context_;
+  /// By sort field. Null if its type says how it is ordered.
+  std::vector<std::shared_ptr<UntypedOrder>> orders_;
+  std::vector<Value> row_;
+  std::vector<Value> emitted_;
+  Buffer<Value> keys_;
+  TextStore key_text_;
+  std::string rank_;
+  std::string rest_;
+  std::string packed_;
+};
+
+}  // namespace storm

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "engine/api/context.h"
+#include "engine/api/planning.h"
+#include "engine/api/window.h"
+#include "operators/kit/sort/record_sorter.h"
+
+namespace storm {
+
+/// One way in which a bolt takes the rows of an input. A join of a stream with itself has two.
+struct Side {
+  size_t input = 0;
+  /// By field: whether the bolt reads it.
+  std::vector<bool> reads;
+  /// Of equal times, rows with a lesser one go first.
+  uint8_t rank = 0;
+  /// The bolt's results keep the windows of its rows, which so stay open while it holds them.
+  bool keeps_windows = false;
+
+  /// One for each input but `signals`, reading all.
+  static std::vector<Side> of_inputs(const Planning& planning);
+};
+
+/// Holds rows, in bounded memory, and gives them in order of time. Ties go by their sources' order, or for
+/// rows that stem from no record by their values.
+class TimeOrder {
+ public:
+  /// Rows of the sides, and the order in which to take them. Their origins have their times.
+  struct Chunk {
+    std::vector<Slice> sides;
+    /// The side of each row, which is the next of that side.
+    std::vector<uint32_t> order;
+  };
+
+  TimeOrder(std::span<const Side> sides, size_t memory, SpillStore& store, Context& context)
+      : sides_(sides), context_(context), memory_(memory, 1), sorter_(memory_, store) {}
+
+  void add(const Rows& rows, size_t row, size_t side, int64_t time);
+  /// After all time if there is none.
+  int64_t first_time() const { return first_time_; }
+  /// Some of the first, which is before this time, and of those that follow it.
+  Chunk take_before(int64_t time);
+  uint64_t take_spilled() { return std::exchange(memory_.spilled_records, 0); }
+
+  void prepare_to_save();
+  void save(StateWriter& state);
+  void restore(StateReader& state);
+
+ private:
+  /// Gives its side.
+  uint32_t read(const Record& record, std::span<const std::shared_ptr<Batch>> batches) const;
+
+  std::span<const Side> sides_;
+  Context& context_;
+  SortMemory memory_;
+  RecordSorter sorter_;
+  /// Null if the sorter has changed since.
+  RunMerger* sorted_ = nullptr;
+  int64_t first_time_ = kAfterAllTime;
+  /// How often it has been restored. Each run numbers its records anew.
+  uint32_t run_ = 0;
+  std::string key_;
+  std::string payload_;
+};
+
+}  // namespace storm

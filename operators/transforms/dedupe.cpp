@@ -1,0 +1,106 @@
+#include "engine/api/registry.h"
+#include "operators/kit/state/key_columns.h"
+#include "operators/kit/state/keyed_bolt.h"
+#include "operators/kit/state/time_options.h"
+
+namespace storm {
+namespace {
+
+struct DedupeConfig {
+  KeyedPlan keyed;
+  std::vector<FieldRef> fields;
+  std::vector<FieldRef> by;
+  /// Absent for ever.
+  std::optional<int64_t> within;
+};
+
+/// A key's expiry says all that there is to know.
+class NoStates final : public KeyStates {
+  void resize(size_t /*keys*/) override {}
+  void reset(uint32_t /*id*/) override {}
+  void renumber(uint32_t /*from*/, uint32_t /*to*/) override {}
+  void save(uint32_t /*id*/, std::string& /*out*/) const override {}
+  void load(uint32_t /*id*/, std::string_view /*saved*/) override {}
+  size_t bytes() const override { return 0; }
+};
+
+class Dedupe final : public KeyedBolt {
+ public:
+  Dedupe(const DedupeConfig& config, Context& context)
+      : KeyedBolt(config.keyed,
+                  {[] { return std::make_unique<NoStates>(); },
+                   [this](const Value& key) { return key_.is_key(key); }},
+                  context),
+        config_(config),
+        key_(config.by) {}
+
+ private:
+  std::span<const Value> keys_of(const Rows& rows, size_t /*side*/) override { return key_.of(rows); }
+
+  Coroutine take(const Rows& rows, size_t /*side*/, std::span<const uint32_t> ids, Output& out) override {
+    const int64_t expiry = config_.within ? now() + *config_.within - 1 : kAfterAllTime;
+    passed_.clear();
+    for (uint32_t row = 0; row < ids.size(); ++row) {
+      if (table().expiry(ids[row]) >= now()) continue;
+      table().keep_until(ids[row], expiry);
+      passed_.push_back(row);
+    }
+    out.stream().extend(passed_.size()).inherit(rows, passed_, config_.fields, 0);
+    return {};
+  }
+
+  const DedupeConfig& config_;
+  KeyColumns key_;
+  std::vector<uint32_t> passed_;
+};
+
+BoltPlan plan_dedupe(const Planning& planning) {
+  const Options& options = planning.options();
+  const std::optional<WindowSpec> order = plan_time_order(planning);
+  const std::vector<FieldRef> fields = planning.all_fields();
+  const StreamSpec stream = planning.passed_stream({fields.begin(), fields.end()});
+  DedupeConfig config{.keyed = {.sides = Side::of_inputs(planning),
+                                .time = order ? order->time : std::nullopt,
+                                .memory = plan_memory(planning)},
+                      .fields = fields,
+                      .by = options.has("by") ? planning.fields("by") : fields,
+                      .within = read_milliseconds(
+                          planning, options.has("within") ? &options.node("within") : nullptr, "within", 1)};
+  for (Side& side : config.keyed.sides) side.keeps_windows = stream.schema.windowed;
+  BoltPlan bolt{.make = tasks_of<Dedupe>(config),
+                .streams = {stream},
+                .traits = {.keeps = Keeps::State},
+                .emits = order ? Emits::Delayed : Emits::PerRow,
+                .keying = Keying{.key = config.by, .result = Keying::Result::Sequence},
+                .needs_order = !order};
+  if (order) apply_time(*order, planning, bolt);
+  return bolt;
+}
+
+}  // namespace
+
+OperatorSpec dedupe_operator() {
+  std::vector<OptionSpec> options = {
+      {.name = "by",
+       .type = OptionType::Fields,
+       .help = "The key; by default all fields.",
+       .may_change = true},
+      {.name = "within",
+       .type = OptionType::Period,
+       .help = "How long a tuple that was passed keeps others out; by default for ever."}};
+  std::ranges::move(time_options(), std::back_inserter(options));
+  options.push_back(memory_option());
+  return {.name = "dedupe",
+          .summary = "Passes a tuple on unless one with its key was passed before.",
+          .options = std::move(options),
+          .example = R"(spouts:
+  - {id: alerts, type: values, options: {fields: [host, alert], rows: [[a, disk], [b, load], [a, disk]]}}
+bolts:
+  - {id: once, type: dedupe}
+streams:
+  - {from: alerts, to: once}
+)",
+          .plan = plan_dedupe};
+}
+
+}  // namespace storm
