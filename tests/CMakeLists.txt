@@ -27,6 +27,10 @@ endfunction()
 add_test(NAME unit COMMAND storm-tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 add_test(NAME cases COMMAND storm-run test ${vary} tests/cases WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 add_test(NAME samples COMMAND storm-run test ${vary} topologies WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+# librdkafka starts C11 threads, in which GCC 12's TSan crashes.
+if(NOT STORM_SANITIZE MATCHES thread)
+  add_test(NAME librdkafka COMMAND storm-run test tests/librdkafka WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endif()
 python_tests(process)
 # These test text and files, and would show a sanitizer nothing new.
 if(NOT STORM_SANITIZE)

@@ -240,7 +240,7 @@ cases:
   - name: a late row keeps the fields that only its own input has
     topology: |
       spouts:
-        - {id: ads, type: values, options: {fields: [user, ts], rows: [[a, 5000]]}}
+        - {id: ads, type: values, options: {fields: [user, ts], rows: [[a, 5000], [b, 5000]]}}
         - {id: buys, type: values, options: {fields: [ts, user, item], rows: [[100, a, tea]], after: 1m}}
       bolts:
         - id: join

@@ -326,34 +326,6 @@ cases:
     status: 2
     stderr: ['"window" cannot go with "running"']
 
-  - name: late cannot be read behind combine
-    topology: |
-      config: {storm-run.batch.size: 1}
-      spouts:
-        - {id: rows, type: values, options: {fields: [key, ts], rows: []}}
-      bolts:
-        - {id: count, type: counter, options: {window: {length: 1s, time: ts}}}
-        - {id: late, type: printer}
-      streams:
-        - {from: rows, to: count, combine: true}
-        - {from: count, to: late, grouping: {streamId: late}}
-    status: 2
-    stderr: [late tuples, combine]
-
-  - name: lag is refused behind a bolt that holds tuples
-    topology: |
-      config: {storm-run.batch.size: 1}
-      spouts:
-        - {id: rows, type: values, options: {fields: [key, ts], rows: []}}
-      bolts:
-        - {id: count, type: counter, options: {window: {length: 1s, time: ts}}}
-        - {id: again, type: counter, options: {window: {length: 1m, time: window_start, lag: 1s}}}
-      streams:
-        - {from: rows, to: count}
-        - {from: count, to: again}
-    status: 2
-    stderr: ['"lag" cannot come after the counter "count"']
-
   - name: a spout that waits for another is silent too
     topology: |
       spouts:

@@ -186,11 +186,7 @@ class EverySender(EveryOperator):
         stamp = node("stamp", "map", options={"set": {"moment": "moment" if "moment" in rows[0] else "0"}})
         window = {"length": f"{WINDOW_MS}ms", "time": "moment", "lag": "0s"}
         tally = node("tally", "aggregate", options={"compute": {"rows": "count()"}, "window": window})
-        try:
-            self.execute(self.extended(self.topology(), stamp, tally, file_printer("tally")))
-        except Refused as refusal:
-            self.assertIn(f'"lag" cannot come after the {self.operator}', str(refusal))
-            return
+        self.execute(self.extended(self.topology(), stamp, tally, file_printer("tally")))
         counted = {tally[BOUNDS[0]] // WINDOW_MS: tally["rows"] for tally in self.printed("tally")}
         self.assertEqual(counted, Counter(row.get("moment", 0) // WINDOW_MS for row in rows))
 

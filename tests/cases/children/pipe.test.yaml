@@ -32,18 +32,19 @@ cases:
     args: [--set, 'child.options.command=[printf, "a\\377\\nb"]', --on-error, skip]
     expect: "b\n"
     stats: {child.skipped: 1}
-  - name: lag is refused behind it
+  - name: its lines are a source of event time
     topology: |
       spouts:
         - {id: read, type: line-reader}
       bolts:
         - {id: child, type: pipe, options: {command: [cat]}}
-        - {id: count, type: counter, options: {window: {length: 1s, time: line, lag: 1s}}}
-      streams:
-        - {from: read, to: child}
-        - {from: child, to: count}
-    status: 2
-    stderr: '"lag" cannot come after the pipe "child"'
+        - {id: parse, type: json-parser, parallelism: 2, options: {fields: [ts]}}
+        - {id: count, type: aggregate, options: {compute: {n: count()}, window: {length: 1s, time: ts, lag: 0s}}}
+        - {id: print, type: printer}
+      streams: [{from: read, to: child}, {from: child, to: parse}, {from: parse, to: count}, {from: count, to: print}]
+    stdin: "{\"ts\": 100}\n{\"ts\": 1100}\n{\"ts\": 200}\n"
+    expect: "0\t1000\t1\n1000\t2000\t1\n"
+    stats: {count.late: 1}
   - name: a filter that keeps the run waiting is named, and may finish
     args: [--set, "child.options.command=[sh, -c, 'sleep 1.5; cat']", --set, config.topology.subprocess.timeout.secs=1]
     stdin: "a\n"
