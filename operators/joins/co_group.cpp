@@ -112,7 +112,10 @@ class CoGroup final : public Bolt {
     const std::span<Value> row =
         saved.read(record.payload(), config_.join.sides[side].schema.size() + origins);
     if (origins > 0) row.back() = row_codec::value_of(Origin());
-    if (finder_) first_end_ = std::min(first_end_, WindowKeys::checked_end(record));
+    if (finder_) {
+      first_end_ = std::min(first_end_, WindowKeys::checked_end(record));
+      finder_->trust_unit();
+    }
     const Value bare_key = keys_.of_saved(row, side);
     const Value key = finder_ ? window_keys_.of(WindowKeys::checked_end(record), bare_key) : bare_key;
     row_codec::Writer(row).write(key, 0, groups_.sorter(side));

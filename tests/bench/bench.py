@@ -12,6 +12,7 @@ from statistics import median
 
 import endless
 import jobs
+import keyed
 import on_cluster
 import soak
 from measure import Bench, Cost, Output
@@ -33,7 +34,7 @@ from model import (
 from sizing import STUDIES, Study
 
 ENDLESS = Study("endless", f"{endless.MINUTES} minutes of windows and checkpoints", endless.study, slow=True)
-JOBS: list[Job | DelayJob | Study] = [*jobs.JOBS, *STUDIES, *soak.JOBS, ENDLESS]
+JOBS: list[Job | DelayJob | Study] = [*jobs.JOBS, *keyed.JOBS, *STUDIES, *soak.JOBS, ENDLESS]
 PEERS: dict[type, str] = {Storm: "baseline", DuckDb: "DuckDB", Kcat: "kcat", JavaWordCount: "Java"}
 ROUNDS, LONG_ROUNDS = 5, 3
 BUILD = Path(__file__).resolve().parents[2] / "build"
@@ -81,7 +82,7 @@ def cost_of(program: Program, bench: Bench) -> Cost:
             return bench.cost(program)
 
 
-def timed_rounds(job: Job, bench: Bench, rounds: int) -> list[list[Cost]]:
+def timed_rounds(job: Job, bench: Bench, rounds: int) -> tuple[list[list[Cost]], list[Output]]:
     """The first round gives the outputs. It counts only in a long job."""
     programs: list[Program] = [job.subject, job.peer] if job.peer else [job.subject]
     first, outputs = [], []
@@ -92,18 +93,19 @@ def timed_rounds(job: Job, bench: Bench, rounds: int) -> list[list[Cost]]:
     timed = [first] if job.long else []
     while len(timed) < rounds:
         timed.append([cost_of(program, bench) for program in programs])
-    return timed
+    return timed, outputs
 
 
 def run_job(job: Job, bench: Bench, rounds: int) -> bool:
     with on_cluster.provide(job.needs, bench):
-        timed = timed_rounds(job, bench, rounds)
+        timed, outputs = timed_rounds(job, bench, rounds)
     ours = theirs = summarize("storm-run", [costs[0] for costs in timed])
     if job.peer:
         theirs = summarize(PEERS[type(job.peer)], [costs[1] for costs in timed])
     figures = {
         Figure.SPEEDUP: theirs.seconds / ours.seconds,
         Figure.TIME_RATIO: ours.seconds / theirs.seconds,
+        Figure.TIME_FOR_A_ROW: ours.seconds / outputs[0].rows / (theirs.seconds / outputs[-1].rows),
     }
     if ours.peak_mib and theirs.peak_mib:
         figures |= {Figure.MEMORY_RATIO: ours.peak_mib / theirs.peak_mib, Figure.PEAK_MIB: ours.peak_mib}

@@ -113,6 +113,24 @@ def events(random: Random, count: int) -> Iterable[str]:
     return csv("ts,key", range(count), lambda n: f"{START_MS + n // 2 - bits(10)},k{bits(20) % 1000}")
 
 
+def readings(random: Random, hours: int, shuffled: bool = False) -> Iterable[str]:
+    """Each of 100 keys has one in every second."""
+    numbers = list(range(360_000 * hours))
+    if shuffled:
+        random.shuffle(numbers)
+    return csv("ts,key,value", numbers, lambda n: f"{START_MS + 10 * n},k{n % 100},{n * n % 99_991}")
+
+
+def half_of_events(random: Random, half: int) -> Iterable[str]:
+    """Like `events`, but without their disorder."""
+    numbers = range(half * 7_500_000, (half + 1) * 7_500_000)
+    return csv("ts,key", numbers, lambda n: f"{START_MS + n // 2},k{random.getrandbits(20) % 1000}")
+
+
+def keys(_: Random, count: int) -> Iterable[str]:
+    return csv("key", range(count), lambda n: str(n * 61_803_399 % count))
+
+
 def verses(random: Random) -> str:
     return "".join("".join(english(random, 1)).splitlines(keepends=True)[:1000])
 
@@ -182,6 +200,13 @@ MAKERS: dict[str, Maker] = {
     "hot_key": hot_key,
     "events_short": partial(events, count=1_500_000),
     "events": partial(events, count=15_000_000),
+    "earlier_events": partial(half_of_events, half=0),
+    "later_events": partial(half_of_events, half=1),
+    "readings": partial(readings, hours=1),
+    "ordered_readings": partial(readings, hours=10),
+    "shuffled_readings": partial(readings, hours=10, shuffled=True),
+    "keys_10m": partial(keys, count=10_000_000),
+    "keys_100m": partial(keys, count=100_000_000),
     "customers": customers,
     "timeline_short": partial(timeline, minutes=20),
     "timeline_long": partial(timeline, minutes=200),

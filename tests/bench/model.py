@@ -67,6 +67,7 @@ class Figure(Enum):
 
     SPEEDUP = "{:.2f}x its speed"
     TIME_RATIO = "{:.2f}x its time"
+    TIME_FOR_A_ROW = "{:.2f}x its time a row"
     MEMORY_RATIO = "{:.2f}x its memory"
     PEAK_MIB = "{:.0f} MiB"
     MILLISECONDS = "{:.2f} ms"

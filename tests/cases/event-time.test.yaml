@@ -90,7 +90,7 @@ cases:
         - {id: print, type: printer}
       streams: [{from: load, to: count}, {from: count, to: when}, {from: when, to: print}]
     simulate: true
-    expect: "2\t5\n1\t60\n"
+    expect: "2\t5\n1\t61\n"
   - name: lag works behind a window, by the end of each result
     topology: |
       spouts: [{id: rows, type: values, options: {fields: [key, ts], rows: [[a, 100], [a, 1900], [a, 2100]]}}]

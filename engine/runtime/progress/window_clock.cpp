@@ -106,10 +106,11 @@ std::optional<SourceSurvey::Split> WindowClock::straggler() const {
   return now_ >= straggling_since_ + kPatienceWithStragglers ? straggler_ : std::nullopt;
 }
 
-void WindowClock::update_before_end(Frontier& frontier, Instant now) {
+bool WindowClock::update_before_end(Frontier& frontier, Instant now) {
   now_ = now;
-  if (is_behind() || waits_for_ended_splits(component_, resumption_))
-    update(frontier, frontier.rounds(), now);
+  if (!is_behind() && !waits_for_ended_splits(component_, resumption_)) return false;
+  update(frontier, frontier.rounds(), now);
+  return true;
 }
 
 void WindowClock::update_at_end(Instant last_sent) {

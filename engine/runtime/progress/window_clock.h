@@ -23,7 +23,8 @@ class WindowClock {
   /// processed, and so has every row up to the rounds.
   void update(Frontier& frontier, std::span<const Round> rounds, Instant now);
   /// Once the input has ended, and before that closes all windows: for those that the next run cannot add to.
-  void update_before_end(Frontier& frontier, Instant now);
+  /// False if no run follows so.
+  bool update_before_end(Frontier& frontier, Instant now);
   /// After that, for bolts whose tasks end together. `last_sent` is when the last sender ended, which is the
   /// same for all tasks.
   void update_at_end(Instant last_sent);

@@ -76,9 +76,11 @@ class BoltTask final : public Task {
       if (frontier_.ended()) break;
       co_await catch_up(std::move(rounds));
     }
-    windows_.update_before_end(frontier_, received_at_);
-    co_await close_windows();
-    progress_.horizon = horizon();
+    if (windows_.update_before_end(frontier_, received_at_)) {
+      co_await close_windows();
+      // Ended inputs bound nothing, but `finish` may yet emit rows of any time.
+      if (const Horizon reached = horizon(); reached.closed != kAfterAllTime) progress_.horizon = reached;
+    }
     if (windows_.leaves_open_windows()) {
       leave_open_windows();
       co_return;

@@ -126,7 +126,6 @@ Coroutine KeyedBolt::advance_to(int64_t closed, Output& out) {
   co_await take_before(closed, out);
   co_await fire_before(closed, out);
   now_ = std::max(now_, closed);
-  if (time_) time_->trust();
   make_room();
 }
 

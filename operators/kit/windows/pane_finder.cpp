@@ -30,11 +30,6 @@ size_t PaneFinder::run_in(Scope pane, const Rows& rows, size_t row) const {
   return static_cast<size_t>(std::ranges::find_if_not(times, is_inside) - times.begin());
 }
 
-void PaneFinder::close(int64_t closed) {
-  closed_ = std::max(closed_, closed);
-  trust_unit();
-}
-
 void PaneFinder::trust_unit() {
   if (time_) time_->trust();
 }

@@ -20,7 +20,7 @@ class PaneFinder {
   size_t run_in(Scope pane, const Rows& rows, size_t row) const;
 
   /// The panes that end by this time have closed.
-  void close(int64_t closed);
+  void close(int64_t closed) { closed_ = std::max(closed_, closed); }
   bool is_closed(int64_t end) const { return end <= closed_; }
   /// See Bolt::resume.
   void resume(int64_t written) { written_ = std::max(written_, written); }

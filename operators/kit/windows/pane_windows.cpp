@@ -156,7 +156,8 @@ void PaneWindows::restore(StateReader& state) {
     summarizer_->restore(state);
     store_.restore(state);
   }
-  if (panes_.finder() != nullptr && store_.first_end()) panes_.finder()->trust_unit();
+  if (panes_.finder() != nullptr && (store_.first_end() || position_.end != kBeforeAllTime))
+    panes_.finder()->trust_unit();
   if (!overlaps_ || position_.end == kBeforeAllTime || !store_.first_end()) return;
   ByteReader::require(position_.end != kAfterAllTime && position_.start != kBeforeAllTime);
   store_.postpone_to(gathering_.window->pane_end(position_.end));
