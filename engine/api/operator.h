@@ -65,6 +65,8 @@ class Bolt {
 
   /// What it holds and may yet emit with an event time that its watermark has passed.
   virtual Horizon held() const { return {}; }
+  /// While `advance` is paused: how far it has got, so that the receivers need not hold a flood of windows.
+  virtual Horizon advanced() const { return Horizon::before_all_time(); }
   /// Of a bolt with a `window`: once the watermark is at `closed`, it needs no tuple from before the result.
   virtual int64_t settled(int64_t closed) const { return closed; }
 

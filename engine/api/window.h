@@ -113,6 +113,9 @@ struct Horizon {
   Horizon lesser(const Horizon& other) const {
     return {std::min(closed, other.closed), std::min(starts, other.starts)};
   }
+  Horizon greater(const Horizon& other) const {
+    return {std::max(closed, other.closed), std::max(starts, other.starts)};
+  }
   bool operator==(const Horizon&) const = default;
 };
 

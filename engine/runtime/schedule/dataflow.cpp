@@ -5,7 +5,6 @@
 namespace storm {
 namespace {
 
-constexpr size_t kQueueBytes = 512 * kKiB;
 /// A task is given about this much work at once.
 constexpr Duration kHelping = std::chrono::milliseconds(50);
 /// Besides in the timeline, a spout's backlog is looked at in its turns, at most this often.
@@ -19,13 +18,13 @@ size_t bytes_of(const Message& message) {
 
 bool Dataflow::is_full(const Slot& slot) const {
   return slot.queue.tuples >= std::min(slot.most_tuples, pacing_.queue_tuples(slot.component)) ||
-         slot.queue.bytes >= kQueueBytes;
+         slot.queue.bytes >= pacing_.queue_bytes(slot.component);
 }
 
 Dataflow::Dataflow(Environment& environment, Options options)
     : plan_(environment.plan),
       options_(std::move(options)),
-      pacing_(plan_, !environment.clock.is_virtual()),
+      pacing_(plan_, !environment.clock.is_virtual(), options_.threads),
       backlogs_(plan_.components.size()) {
   for (size_t index = 0; index < plan_.components.size(); ++index) {
     const Component& component = plan_.components[index];

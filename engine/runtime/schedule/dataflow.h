@@ -29,6 +29,8 @@ class Dataflow {
     Duration hop;
     /// If set, is shown all rows as they are sent. That is in no task's turn, so it counts in no capacity.
     std::function<void(const Envelope&)> on_rows;
+    /// How many tasks can run at once.
+    size_t threads;
   };
 
   /// Makes every task, which throws if one cannot start.

@@ -6,6 +6,11 @@
 namespace storm {
 namespace {
 
+/// A component has this much queue for each of its tasks that can run at once. More would only hold memory,
+/// and let its tasks drift apart in event time.
+constexpr size_t kQueueBytes = 512 * kKiB;
+constexpr size_t kLeastQueueBytes = 16 * kKiB;
+
 /// The work that a queue holds for its own task. The queues on the way to a bolt hold as much for it, between
 /// them.
 constexpr double kQueueSeconds = 0.4;
@@ -39,7 +44,7 @@ bool sets_queue_size(const Config& config) {
 
 }  // namespace
 
-Pacing::Pacing(const Plan& plan, bool measures)
+Pacing::Pacing(const Plan& plan, bool measures, size_t threads)
     : plan_(plan), bounds_(measures && !sets_queue_size(plan.config)) {
   std::vector<size_t> depths(plan.components.size());
   for (const Component& component : plan.components) {
@@ -52,6 +57,9 @@ Pacing::Pacing(const Plan& plan, bool measures)
         timing == Timing::Unknown || timing == Timing::External || component.cost > Duration();
     Pace& pace = paces_.emplace_back();
     pace.tuples = static_cast<double>(component.tasks);
+    pace.queue_bytes =
+        bounds_ ? std::clamp(kQueueBytes * threads / component.tasks, kLeastQueueBytes, kQueueBytes)
+                : kQueueBytes;
     pace.seconds_by_task.assign(component.tasks, may_be_slow ? kGuessedSeconds : 0);
     pace.batch_rows.assign(component.streams().size(), SIZE_MAX);
     for (const size_t output : component.outputs) {

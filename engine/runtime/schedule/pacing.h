@@ -13,8 +13,8 @@ namespace storm {
 /// therefore gets a short queue too. Tasks are numbered within their component.
 class Pacing {
  public:
-  /// Unless `measures`, or if the topology sets the size of its queues, it bounds nothing.
-  Pacing(const Plan& plan, bool measures);
+  /// Unless `measures`, or if the topology sets the size of its queues, it bounds only the bytes of each.
+  Pacing(const Plan& plan, bool measures, size_t threads);
 
   /// Follows the plan, or a copy of it with other executors.
   void place(const Plan& placed);
@@ -25,6 +25,7 @@ class Pacing {
 
   /// For the queue of each task. At least 1.
   size_t queue_tuples(size_t component) const { return paces_[component].queue_tuples; }
+  size_t queue_bytes(size_t component) const { return paces_[component].queue_bytes; }
   /// By stream: what each task may send at once. At least 1.
   std::span<const size_t> batch_rows(size_t component) const { return paces_[component].batch_rows; }
 
@@ -48,6 +49,7 @@ class Pacing {
     /// How much longer the topology takes to drain for each tuple that the component is sent.
     double drain_seconds = 0;
     size_t queue_tuples = SIZE_MAX;
+    size_t queue_bytes = 0;
     std::vector<size_t> batch_rows;
 
     void fade();

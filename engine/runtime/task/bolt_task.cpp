@@ -192,7 +192,9 @@ class BoltTask final : public Task {
     if (tick_is_due()) co_await bolt_->tick(out_);
 
     windows_.update(frontier_, rounds, received_at_);
+    closing_ = true;
     co_await close_windows();
+    closing_ = false;
     if (const std::optional<SourceSurvey::Split> straggler = windows_.straggler()) name_straggler(*straggler);
 
     if (std::exchange(flush_asked_, false)) flush_after_ = order_.added();
@@ -233,6 +235,7 @@ class BoltTask final : public Task {
     const uint64_t settled = stats_.executed - bolt_->unsettled_rows();
     for (; !has_ended() && !waiting_.empty() && waiting_.front().rows <= settled; waiting_.pop_front())
       progress_ = std::move(waiting_.front().marker);
+    if (closing_) progress_.horizon = progress_.horizon.greater(bolt_->advanced().lesser(horizon()));
     progress_.barrier = barrier_;
     if (own_rounds_) {
       progress_.rounds[watched_index(component_, component_.first_source + context_.task_index())] =
@@ -294,6 +297,8 @@ class BoltTask final : public Task {
   /// Those of an earlier run too, whose senders end once more.
   std::set<size_t> ended_inputs_;
   bool exhausted_ = false;
+  /// While the input flows.
+  bool closing_ = false;
   std::optional<Instant> next_tick_;
   std::vector<Message> received_;
   Instant received_at_{};

@@ -30,6 +30,7 @@ class CombiningBolt final : public Bolt {
   uint64_t unsettled_rows() const override { return unflushed_rows_; }
 
   Coroutine wake(Output& out) override {
+    panes_.settle();
     for (; !store_.tables().empty(); store_.drop_first()) {
       const auto& [pane, keys] = *store_.tables().begin();
       for (uint32_t id = 0; id < keys->size(); ++id) {

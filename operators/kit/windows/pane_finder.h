@@ -16,6 +16,12 @@ class PaneFinder {
 
   /// Nothing if the row has no time, and so was rejected.
   std::optional<Scope> pane_of(const Rows& rows, size_t row);
+  /// The same as a number that grows by about 1 with each pane. Only by event time.
+  std::optional<int64_t> pane_number(const Rows& rows, size_t row) {
+    const std::optional<int64_t> time = time_->of(rows, row);
+    if (!time) return std::nullopt;
+    return (window_.calendar ? pane_at(*time).start : *time) / window_.slide;
+  }
   /// How many rows from `row` on lie in its pane.
   size_t run_in(Scope pane, const Rows& rows, size_t row) const;
 

@@ -16,6 +16,7 @@ PaneWindows::PaneWindows(const Gathering& gathering, std::unique_ptr<Summarizer>
 Coroutine PaneWindows::process(Rows rows, Output& /*out*/) {
   if (gathering_.is_cleared_by(rows)) {
     slider_.reset();
+    panes_.settle();
     store_.clear();
   } else if (gathering_.feeds[rows.input()] != Gathering::Feed::Signals) {
     panes_.add(rows);
@@ -35,6 +36,7 @@ std::optional<int64_t> PaneWindows::next_end() const {
 }
 
 Coroutine PaneWindows::advance(Watermark watermark, Output& out) {
+  panes_.settle();
   if (PaneFinder* finder = panes_.finder()) finder->close(watermark.closed);
   if (has_shape(WindowSpec::Shape::Running)) {
     if (position_.start == kAfterAllTime && watermark.earliest < watermark.closed)
@@ -133,7 +135,14 @@ Coroutine PaneWindows::slide_by_groups(int64_t end, Output& out) {
   }
 }
 
+Horizon PaneWindows::advanced() const {
+  if (position_.end == kBeforeAllTime) return Horizon::before_all_time();
+  const bool has_length = gathering_.window && !has_shape(WindowSpec::Shape::Running);
+  return {position_.end - 1, has_length ? gathering_.window->start_of(position_.end) : kBeforeAllTime};
+}
+
 bool PaneWindows::holds_rows() const {
+  if (!panes_.is_settled()) return true;
   const ScopedTables& tables = store_.tables();
   // What running totals have emitted they keep for good.
   if (has_shape(WindowSpec::Shape::Running) && !store_.has_spilled(kAfterAllTime))
@@ -141,7 +150,13 @@ bool PaneWindows::holds_rows() const {
   return store_.first_end().has_value();
 }
 
+void PaneWindows::prepare_to_save() {
+  panes_.settle();
+  store_.prepare_to_save();
+}
+
 void PaneWindows::save(StateWriter& state) {
+  panes_.settle();
   state.put_int(position_.end);
   state.put_int(position_.start);
   summarizer_->save(state);

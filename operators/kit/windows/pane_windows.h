@@ -19,8 +19,9 @@ class PaneWindows final : public Bolt {
   Coroutine finish(Output& out) override;
 
   bool holds_rows() const override;
+  Horizon advanced() const override;
   void resume(int64_t written) override { panes_.finder()->resume(written); }
-  void prepare_to_save() override { store_.prepare_to_save(); }
+  void prepare_to_save() override;
   void save(StateWriter& state) override;
   void restore(StateReader& state) override;
 

@@ -15,12 +15,53 @@ void Panes::add(const Rows& rows) {
 }
 
 void Panes::add_step(const Rows& rows) {
-  const std::span<const Value> keys = summarizer_.keys_of(rows);
   for (size_t row = 0; row < rows.size(); ++row) {
-    const Rows sound = rows.part(0, row + summarizer_.count_sound(rows.part(row, rows.size())));
-    while (row < sound.size()) row += add_run(sound, keys, row);
+    const Rows sound = rows.part(row, summarizer_.count_sound(rows.part(row, rows.size())));
+    if (are_scattered(sound)) {
+      put_off(sound);
+    } else {
+      add_sound(sound);
+    }
+    row += sound.size();
     if (row < rows.size()) summarizer_.reject(rows.part(row, 1));
   }
+}
+
+/// Judged by whether most of the first rows are several panes from the one before.
+bool Panes::are_scattered(const Rows& rows) const {
+  constexpr size_t kSample = 16;
+  constexpr int64_t kNearPanes = 4;
+  if (!finder_ || !gathering_.window->time || gathering_.feeds[rows.input()] != Gathering::Feed::Tuples ||
+      rows.size() <= kSample)
+    return false;
+  const std::span<const Value> times = rows.column(*gathering_.window->time);
+  size_t jumps = 0;
+  for (size_t row = 0; row < kSample && is_time(times[row]) && is_time(times[row + 1]); ++row)
+    jumps += std::abs(times[row].as_int() - times[row + 1].as_int()) / kNearPanes > gathering_.window->slide
+                 ? 1
+                 : 0;
+  return 2 * jumps > kSample;
+}
+
+void Panes::put_off(const Rows& rows) {
+  if (scattered_.input() != rows.input() || scattered_.is_full()) settle();
+  for (size_t row = 0; row < rows.size(); ++row) {
+    if (const std::optional<int64_t> number = finder_->pane_number(rows, row))
+      scattered_.add(rows, row, *number);
+  }
+}
+
+void Panes::settle() {
+  if (scattered_.empty()) return;
+  const Slice slice = scattered_.take();
+  const Rows rows(slice, scattered_.input());
+  for (size_t done = 0; done < rows.size(); done += kStepRows) add_sound(rows.part(done, kStepRows));
+}
+
+void Panes::add_sound(const Rows& rows) {
+  if (rows.size() == 0) return;
+  const std::span<const Value> keys = summarizer_.keys_of(rows);
+  for (size_t row = 0; row < rows.size();) row += add_run(rows, keys, row);
 }
 
 size_t Panes::add_run(const Rows& rows, std::span<const Value> keys, size_t row) {

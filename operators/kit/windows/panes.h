@@ -5,6 +5,7 @@
 
 #include "operators/kit/windows/gathering.h"
 #include "operators/kit/windows/pane_finder.h"
+#include "operators/kit/windows/scattered_rows.h"
 
 namespace storm {
 
@@ -16,6 +17,9 @@ class Panes {
 
   /// Takes tuples or partials. A bad record is rejected whole.
   void add(const Rows& rows);
+  /// Some of them may be in their tables only after this.
+  void settle();
+  bool is_settled() const { return scattered_.empty(); }
   /// Null if the bolt has no windows of its own.
   PaneFinder* finder() { return finder_ ? &*finder_ : nullptr; }
 
@@ -24,6 +28,9 @@ class Panes {
   static constexpr size_t kStepRows = 1024;
 
   void add_step(const Rows& rows);
+  bool are_scattered(const Rows& rows) const;
+  void put_off(const Rows& rows);
+  void add_sound(const Rows& rows);
   /// Adds the rows from `row` on that share its pane, and gives their number.
   size_t add_run(const Rows& rows, std::span<const Value> keys, size_t row);
   void count_late(const Rows& partial, int64_t end);
@@ -33,6 +40,7 @@ class Panes {
   KeyedStore& store_;
   Context& context_;
   std::optional<PaneFinder> finder_;
+  ScatteredRows scattered_;
   std::array<uint32_t, kStepRows> ids_{};
 };
 
