@@ -262,6 +262,7 @@ void lint(const Plan& plan, Diagnostics& diagnostics) {
   const Linter linter(plan, diagnostics);
   for (size_t i = 0; i < plan.components.size(); ++i) linter.check(i);
   lint_silence(plan, diagnostics);
+  lint_time(plan, diagnostics);
 }
 
 }  // namespace storm

@@ -20,4 +20,7 @@ std::string advise_grouping(std::span<const std::string> key);
 /// Which parts of the key decide the task on this edge. Nothing if something else has a say.
 std::optional<std::vector<size_t>> deciding_parts(const Plan& plan, const Edge& edge, const Keying& keying);
 
+/// Warns of windows and event time that do not work together as they seem to.
+void lint_time(const Plan& plan, Diagnostics& diagnostics);
+
 }  // namespace storm

@@ -210,9 +210,12 @@ std::optional<Within> plan_within(const Planning& planning) {
 }
 
 void check_can_emit(const StreamJoinConfig& config, const Planning& planning) {
-  if (config.matches_latest && config.within && config.within->from > 0)
-    planning.error("within",
-                   R"("match: latest" looks back in time, but "within" only ahead, so nothing would match)");
+  if (config.matches_latest && config.within && config.within->from >= 0 && config.within->to > 0) {
+    planning.diagnostics().warn(planning.options().place("within"),
+                                R"("match: latest" looks back in time, but "within" only ahead)",
+                                "[-1h, 0s] takes a row of the second input that is at most an hour old");
+  }
+
   if (planning.options().is_written("within")) return;
   if (config.emits_unmatched(kSecond) || (config.emits_unmatched(kFirst) && !config.matches_latest)) {
     planning.error("join",

@@ -335,7 +335,8 @@ BoltPlan plan_shell_bolt(const Planning& planning) {
                      .acking = Acking::ByItself,
                      .rejects = config.has_room_for_errors()},
           .emits = Emits::PerRow,
-          .takes_ticks = true};
+          .takes_ticks = true,
+          .emits_unprompted = true};
 }
 
 }  // namespace

@@ -1,3 +1,5 @@
+#include <re2/re2.h>
+
 #include "engine/api/registry.h"
 #include "operators/kit/lua/keyed_script.h"
 #include "operators/kit/state/time_options.h"
@@ -39,6 +41,11 @@ lua::ScriptPlan plan_code(const Planning& planning) {
   if (plan.program.uses.contains("set_timer") && !plan.program.defines.contains("timer"))
     planning.error("lua", R"(a script that calls set_timer needs the function "timer")",
                    "write: function timer(key, ms) … end");
+  if (options.has("by") && RE2::PartialMatch(options.node("lua").text, R"((?m)^local\s+state\b)")) {
+    planning.diagnostics().warn(options.place("lua"),
+                                R"(the local "state" hides the table of each key, and all keys share it)",
+                                "remove that line, or rename the variable");
+  }
   if (options.has("ttl") && !options.has("by"))
     planning.error("ttl", R"("ttl" needs "by", without which there is no "state")");
   return plan;

@@ -49,7 +49,7 @@ cases:
         - {id: drop, type: discard}
       streams: [{from: load, to: turn}, {from: turn, to: count}, {from: count, to: drop}]
     status: 1
-    stderr: 1,000 tuples in a row are late
+    stderr: 1,000 records in a row are late
   - name: the 999th is not
     topology: *backwards
     args: [--set, load.options.count=1000]
@@ -107,3 +107,31 @@ cases:
   - {name: step with slide, args: [--set, count.options.window.step=1s, --set, count.options.window.slide=1s], status: 2, stderr: '"step" needs "length", and no "slide"'}
   - {name: run-on without idle, args: [--set, count.options.window.run-on=true], status: 2, stderr: '"run-on" needs "idle"'}
   - {name: months that slide by days, args: [--set, "count.options.window={length: 1mo, slide: 1d}"], status: 2, stderr: months differ in length}
+
+  - name: windows that do not nest are warned of
+    topology: &two-windows |
+      spouts: [{id: rows, type: values, options: {fields: [key, ts], rows: []}}]
+      bolts:
+        - {id: first, type: counter, options: {window: {length: 1d, time: ts, lag: 0s}}}
+        - {id: second, type: aggregate, options: {compute: {n: sum(count)}}}
+        - {id: print, type: printer}
+      streams: [{from: rows, to: first}, {from: first, to: second}, {from: second, to: print}]
+    args: [--set, "second.options.window={length: 1d, time: window_start, zone: Europe/Berlin}"]
+    stderr: some windows of "first" lie across two of these
+  - name: so is a total inside each session
+    topology: *two-windows
+    args: [--set, "first.options.window={gap: 1m, time: ts}"]
+    stderr: every session of "first" is one of its own
+  - name: and run-on behind a bolt that holds time still
+    topology: *two-windows
+    args: [--set, "second.options.window={length: 2d, time: window_end, lag: 0s, idle: 1s, run-on: true}"]
+    stderr: '"run-on" does nothing here'
+  - name: a record with a timely tuple ends a row of late ones
+    topology: |
+      spouts: [{id: load, type: generator, options: {count: 1200, keys: 1}}]
+      bolts:
+        - {id: both, type: script, options: {fields: [ts], lua: "function process() emit(5000) emit(0) end"}}
+        - {id: count, type: counter, options: {window: {length: 1s, time: ts, lag: 0s}}}
+        - {id: drop, type: discard}
+      streams: [{from: load, to: both}, {from: both, to: count}, {from: count, to: drop}]
+    stats: {count.late: 1199}

@@ -101,6 +101,27 @@ cases:
     args: [--set, "watch.options.lua=function process(t) set_timer(1000) end function timer(key, ms) emit(key[1], ms, 0, true) set_timer(ms + 1) end"]
     stats: {watch.emitted: 303}
     stderr: a key has set 100 timers since the input ended
+  - name: a timer that sets its own time again is the same timer
+    topology: *timers
+    args: [--set, "watch.options.lua=function process(t) set_timer(60) end function timer(key, ms) emit(key[1], ms, 0, true) set_timer(ms) end"]
+    stats: {watch.emitted: 4}
+  - name: nor can earlier ones hold time still
+    topology: *timers
+    args: [--set, "watch.options.lua=function process(t) set_timer(60) end function timer(key, ms) set_timer(ms - 1) end"]
+    stderr: in a row whose time had passed
+  - name: a stray time passes no timer
+    topology: *timers
+    args: [--set, watch.options.lag=0s, --set, "rows.options.rows=[[a, 0], [a, 10], [b, 9000000], [a, 105]]"]
+    expect: "a\t100\t2\tfalse\na\t110\t3\ttrue\na\t205\t3\ttrue\nb\t9000100\t1\ttrue\n"
+  - name: an error in a timer names it
+    topology: *timers
+    args: [--set, "watch.options.lua=function process(t) set_timer(60) end function timer(key) if key[1] == 'b' then error('no') end end"]
+    status: 1
+    stderr: in the call of timer({"b"}, 60)
+  - name: a local that hides the state is warned of
+    topology: *timers
+    args: [--set, "watch.options.lua=local state = {} function process(t) end"]
+    stderr: the local "state" hides
   - name: without time, timers go by the clock
     topology: |
       spouts: [{id: load, type: generator, options: {keys: 1, phases: [{rate: 1, for: 5s}]}}]

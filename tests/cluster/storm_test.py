@@ -87,6 +87,15 @@ class StormTest(unittest.TestCase):
         fewer = [f"--set={id}.parallelism=3" for id in ("parse", "count", "rank-part")]
         self.assert_as_local(SAMPLES / "trending-hashtags.yaml", file, *fewer)
 
+    def test_keyed_operators_have_the_same_late_rows(self):
+        rng = random.Random(5)
+        for name in "clicks", "sales":
+            rows = (f"u{rng.randrange(300)},{10 * n - rng.randrange(700)}" for n in range(100, 20_000))
+            self.write(f"{name}.csv", ["user,ts", *rows])
+        self.assert_as_local(
+            Path(__file__).with_name("keyed.yaml"), "--input=clicks=clicks.csv", "--input=sales=sales.csv"
+        )
+
     def test_join(self):
         rng = random.Random(3)
         self.write("orders.csv", ["customer,amount", *(f"{rng.randrange(6000)},{n}" for n in range(100_000))])

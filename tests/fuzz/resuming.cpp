@@ -55,6 +55,16 @@ constexpr auto kSubjects = std::to_array<Subject>({
     {Wired::AsBolt, "window-size", "length: 300ms, slide: 100ms"},
     {Wired::AsSpout, "generator", "phases: [{rate: 12, for: 1s}], zipf: 1, keys: 3"},
     {Wired::AsSpout, "random-words", "words: [a, b], count: 9"},
+    {Wired::AsBolt, "aggregate",
+     "by: key, compute: {a: p50(seq)}, window: {gap: 200ms, time: ts, lag: 100ms}"},
+    {Wired::AsBolt, "counter", "memory: 1KiB, window: {length: 400ms, step: 100ms, time: ts}"},
+    {Wired::AsBolt, "ranker", "order-by: seq, ties: keep, window: {length: 400ms, slide: 100ms}"},
+    {Wired::AsBolt, "dedupe", "by: key, within: 300ms, time: ts, lag: 100ms, memory: 1KiB"},
+    {Wired::AsJoin, "stream-join", "join: outer, within: [-200ms, 200ms], time: ts, lag: 100ms"},
+    {Wired::AsJoin, "co-group", "window: {gap: 200ms, time: ts, lag: 0s}"},
+    {Wired::AsBolt, "script",
+     "by: key, fields: [n], lua: 'function process(t) state[t.seq] = {t.key}; set_timer(now() + 300) end "
+     "function timer() emit(#state) end'"},
 });
 
 std::string topology_of(const Subject& subject) {

@@ -82,6 +82,16 @@ class CrashTest(ProcessTest):
         fewer = [f"--set={id}.parallelism=3" for id in ("parse", "count", "rank-part")]
         self.assert_survives("trending-hashtags.yaml", self.write("posts.jsonl", posts), *fewer)
 
+    def test_sessions_that_spill(self) -> None:
+        log = [
+            f"10.0.0.{self.random.randrange(2000)} - - "
+            f"[02/Mar/2026:{n // 3600:02}:{n // 60 % 60:02}:{n % 60:02} +0000] "
+            f'"GET /{self.random.randrange(9)} HTTP/1.1" 200 1 "-" "-"'
+            for n in range(30_000)
+        ]
+        memory = "--set=visits.options.memory=256KiB"
+        self.assert_survives("visits.yaml", self.write("access.log", log), memory)
+
     def test_join_that_spills(self) -> None:
         self.write(
             "orders.csv", ["customer,amount", *(f"{self.random.randrange(6000)},{n}" for n in range(80_000))]

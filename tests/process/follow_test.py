@@ -108,6 +108,21 @@ class FollowTest(ProcessTest):
         shutil.rmtree(self.folder)
         self.folder.mkdir()
 
+    def test_a_quiet_file_keeps_its_time_for_the_next_run(self) -> None:
+        window = {"length": "1s", "time": "ts", "lag": "0s"}
+        topology = chain(
+            node("read", "line-reader", options={"paths": "*.log", "follow": True}),
+            node("parse", "json-parser", options={"fields": ["ts"]}),
+            node("count", "aggregate", options={"compute": {"n": "count()"}, "window": window}),
+            node("print", "printer"),
+        )
+        add(self.folder / "ahead.log", '{"ts": 0}\n{"ts": 60000}\n')
+        for time_behind, row in (1000, "0\t1000\t2"), (2000, "1000\t2000\t2"):
+            add(self.log, f'{{"ts": {time_behind - 1}}}\n{{"ts": {time_behind}}}\n')
+            process = self.start(topology, "--state=state")
+            self.expect(process, row)
+            self.stop(process)
+
     def test_a_line_waits_for_its_end(self) -> None:
         add(self.log, "\ufeffone\r\ntw")
         process = self.follow()

@@ -22,22 +22,27 @@ Windows = dict[Bounds, list[Event]]
 Pair = tuple[Event | None, Event | None]
 
 
-def timely(source: list[Event], lag: int | None, slide: int = 1) -> list[Event]:
-    """Those that are not late for windows that end on multiples of the slide."""
-    if lag is None or len(source) < 2:
-        return source
+def source_times(source: list[Event]) -> list[int]:
+    """After each of two or more events."""
     first, second = source[:2]
-    time = second.ts if first.ts > second.ts + LEAP_MS else first.ts
-    kept, doubted = [first], None
+    times, doubted = [second.ts if first.ts > second.ts + LEAP_MS else first.ts], None
     for event in source[1:]:
-        if (event.ts // slide + 1) * slide > time - lag:
-            kept.append(event)
+        time = times[-1]
         if event.ts <= time + LEAP_MS:
             time = max(time, event.ts)
         elif doubted is not None:
             time = min(doubted, event.ts)
         doubted = event.ts if event.ts > time + LEAP_MS else None
-    return kept
+        times.append(time)
+    return times
+
+
+def timely(source: list[Event], lag: int | None, slide: int = 1) -> list[Event]:
+    """Those that are not late for windows that end on multiples of the slide."""
+    if lag is None:
+        return source
+    judged = zip(source[1:], source_times(source), strict=False)
+    return source[:1] + [event for event, time in judged if (event.ts // slide + 1) * slide > time - lag]
 
 
 def in_order(events: Iterable[Event]) -> list[Event]:

@@ -40,6 +40,7 @@ class StreamJob:
         self.lag = self.random.choice([None, 0, 300, 300, 2000])
         self.keys = self.random.choice([1, 5, 200])
         self.serial = 0
+        self.last_time = 0
         config = {"storm-run.batch.size": self.random.choice([3, 50, 4096])}
         self.topology: Json = {"config": config, "spouts": [], "bolts": [], "streams": []}
         self.expected = sorted(json.dumps(list(row)) for row in kind(self))
@@ -79,6 +80,8 @@ class StreamJob:
         count = self.random.choice([1, 1, 3])
         files = {f"{name}-{file}.jsonl": self.events(file, count) for file in range(count)}
         for path, events in files.items():
+            times = [event.ts for event in events] if self.lag is None else plain.source_times(events)
+            self.last_time = max(self.last_time, *times)
             (self.folder / path).write_text("".join(json.dumps(event._asdict()) + "\n" for event in events))
         reader = node(f"read-{name}", "line-reader", options={"paths": list(files)})
         self.topology["spouts"].append({**reader, "parallelism": self.random.choice([1, 2])})
@@ -165,7 +168,7 @@ class StreamJob:
         first, second = self.read("first"), self.read("second")
         latest = self.random.random() < 0.3
         within = self.random.choice(
-            [(0, 500), (-300, 300), (-900, -100), (0, 0), *([] if latest else [(50, 200)])]
+            [(-300, 300), (-900, -100), (0, 0), *([] if latest else [(0, 500), (50, 200)])]
         )
         join = self.random.choice(["inner", "inner", "left", "right", "outer"])
         options = {"join": join, "match": "latest" if latest else "all", **self.timing()}
@@ -194,11 +197,15 @@ class StreamJob:
         events = self.read("events")
         fields = ["key", "due", "values", "ended"]
         self.add_keyed("script", "events", by="key", fields=fields, lua=BATCHING, **self.timing())
-        last = max(event.ts for event in events)
         for key, group in plain.by_key(events).items():
             while group:
                 due = group[0].ts + 1000
-                yield key, due, " ".join(str(event.value) for event in group if event.ts <= due), due > last
+                yield (
+                    key,
+                    due,
+                    " ".join(str(event.value) for event in group if event.ts <= due),
+                    due > self.last_time,
+                )
                 group[:] = [event for event in group if event.ts > due]
 
     def expiring_state(self) -> Rows:

@@ -170,6 +170,7 @@ class BoltTask final : public Task {
       count(part, message.remote);
       done += part.size();
       if (timely > 0) co_await bolt_->process(part.part(0, timely), out_);
+      processed_ += timely;
       if (timely < part.size()) late_->set_aside(part.part(timely, 1), out_);
     }
     context_.tracker().release(message);
@@ -207,8 +208,8 @@ class BoltTask final : public Task {
     }
 
     const Marker reached{.rounds = std::move(rounds), .horizon = horizon(), .exhausted = exhausted_};
-    if (!waiting_.empty() && waiting_.back().rows == stats_.executed) waiting_.pop_back();
-    if (waiting_.empty() || waiting_.back().marker != reached) waiting_.push_back({stats_.executed, reached});
+    if (!waiting_.empty() && waiting_.back().rows == processed_) waiting_.pop_back();
+    if (waiting_.empty() || waiting_.back().marker != reached) waiting_.push_back({processed_, reached});
   }
 
   void name_straggler(const SourceSurvey::Split& split) {
@@ -232,7 +233,8 @@ class BoltTask final : public Task {
   }
 
   Marker progress(bool /*idle*/) override {
-    const uint64_t settled = stats_.executed - bolt_->unsettled_rows();
+    // While `process` is paused, some of the unsettled rows are not among those.
+    const uint64_t settled = processed_ - std::min(processed_, bolt_->unsettled_rows());
     for (; !has_ended() && !waiting_.empty() && waiting_.front().rows <= settled; waiting_.pop_front())
       progress_ = std::move(waiting_.front().marker);
     if (closing_) progress_.horizon = progress_.horizon.greater(bolt_->advanced().lesser(horizon()));
@@ -287,6 +289,8 @@ class BoltTask final : public Task {
   std::optional<Holding> windows_at_end_;
 
   Marker progress_;
+  /// The rows of the calls of `process` that have returned.
+  uint64_t processed_ = 0;
   std::deque<Waiting> waiting_;
   uint64_t barrier_ = 0;
   bool flush_asked_ = false;

@@ -92,7 +92,7 @@ std::string LateTuples::explain(int64_t time, Origin origin) const {
   if (is_behind_own_time(time, origin))
     return describe_lateness(time, origin.time(), "the event time that the bolt before gave it");
   const std::optional<SourceSurvey::Split>& mover = windows_.mover();
-  if (!mover || mover->position == 0 || time < written_ || time >= windows_.watermark().closed)
+  if (!mover || mover->position == 0 || time < written_ || time >= window_.closed_at(mover->time))
     return fmt::format("its time {} is in a window that has closed, in an earlier run or by the clock",
                        format_time(time));
   return describe_lateness(time, mover->time,
@@ -112,7 +112,7 @@ void LateTuples::set_aside(const Rows& late, Output& out) {
   }
   if (!cause.empty() && !is_read_) {
     context_.reject({origin, late.record(0),
-                     fmt::format("{} tuples in a row are late, and this is the last: {}",
+                     fmt::format("{} records in a row are late, and this is the last: {}",
                                  with_commas(kMostLateInARow), cause),
                      R"(correct that time, raise "lag", read the stream "late")"});
   }

@@ -89,6 +89,9 @@ class TimekeeperTask final : public Task {
     return rounds;
   }
 
+  /// A stray has windows of its own, but passes no timer.
+  bool ends_at_source_time() const { return window_.ends_together && !window_.has_panes(); }
+
   void judge(const Rows& rows) {
     stats_.executed += rows.size();
     const std::span<const Value> times = rows.column(0);
@@ -105,7 +108,9 @@ class TimekeeperTask final : public Task {
       const bool is_late = followed != nullptr
                                ? origin.tells_time() && is_late_in(*followed, time, origin)
                                : window_.lag && origin.has_time() && time < window_.closed_at(origin.time());
-      if (window_.ends_together && !is_late) spans_.add(time);
+      if (window_.ends_together && !is_late &&
+          !(ends_at_source_time() && followed != nullptr && origin.tells_time()))
+        spans_.add(time);
     }
   }
 
@@ -122,17 +127,21 @@ class TimekeeperTask final : public Task {
     source.record.time = std::max(source.record.time, time);
     const int64_t source_time = source.split->time.confirmed.time;
     if (source_time == kBeforeAllTime || time >= source_time - *window_.lag ||
-        time >= window_.closed_at(source_time))
+        time >= window_.closed_at(source_time)) {
+      source.split->late_in_a_row = 0;
       return false;
+    }
     if (!std::exchange(source.is_late, true)) announce_late(*source.split, time, origin);
     return true;
   }
 
   /// Lets the record move the time.
-  void settle(Followed& source) const {
+  void settle(Followed& source) {
     if (source.split == nullptr) return;
     source.split->time.take(source.record, window_.leap);
-    if (!std::exchange(source.is_late, false)) source.split->late_in_a_row = 0;
+    const int64_t time = source.split->time.confirmed.time;
+    if (ends_at_source_time() && time != kBeforeAllTime) spans_.add(time);
+    source.is_late = false;
     source.split = nullptr;
   }
 
@@ -187,6 +196,13 @@ class TimekeeperTask final : public Task {
     }
   }
 
+  /// Until it has a record, a split is as far as an earlier run has left it.
+  const SourceTime& time_of(size_t source, size_t index, const Split& split) const {
+    if (split.begun || earlier_.empty()) return split.time;
+    const auto earlier = earlier_.find(key_of(source, index));
+    return earlier == earlier_.end() ? split.time : earlier->second.time;
+  }
+
   void report_splits(size_t watched) {
     const size_t source = component_.watched_sources[watched];
     const bool guides = environment_.plan.components[environment_.spouts[source].component].timed_by ==
@@ -194,9 +210,10 @@ class TimekeeperTask final : public Task {
     const std::shared_ptr<const std::vector<Duration>>& silences = progress_.rounds[watched].silences;
     std::vector<Split>& splits = sources_[watched].splits;
     std::vector<SplitWatermark>& told = progress_.watermarks[watched];
+    splits.resize(std::max(splits.size(), silences ? silences->size() : 0));
     told.resize(splits.size());
     for (size_t index = 0; index < splits.size(); ++index) {
-      const auto& [confirmed, unconfirmed] = splits[index].time;
+      const auto& [confirmed, unconfirmed] = time_of(source, index, splits[index]);
       splits[index].ended = silences && index < silences->size() && (*silences)[index] == Source::kForever;
       const SplitWatermark watermark{confirmed.time, confirmed.position, unconfirmed.time};
       if (std::exchange(told[index], watermark) != watermark && guides)

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "engine/base/collect.h"
+#include "engine/base/text.h"
 #include "engine/tuple/encoding.h"
 #include "operators/kit/lua/key_tables.h"
 #include "operators/kit/lua/values.h"
@@ -11,8 +13,8 @@
 namespace storm::lua {
 namespace {
 
-/// A timer that sets itself again would never let the input's end pass.
-constexpr size_t kMostTimersAfterEnd = 100;
+/// For a key, while time stands still. A timer that sets another would otherwise never let it go on.
+constexpr size_t kMostTimersAtOnce = 100;
 
 class KeyedScript final : public KeyedBolt {
  public:
@@ -78,8 +80,10 @@ class KeyedScript final : public KeyedBolt {
     const int64_t expiry = lasts_until(id, now()) ? table().expiry(id) : fresh_expiry();
     enter(id);
     push_timer_arguments(due, id);
+    firing_ = due;
     if (!runner.start(3, out, plan_.keyed.time ? Origin().at(now()) : Origin())) co_await runner.complete();
-    runner.require_success();
+    firing_.reset();
+    if (runner.failure()) runner.require_success(describe_timer(due, id));
     leave(expiry);
   }
 
@@ -97,6 +101,13 @@ class KeyedScript final : public KeyedBolt {
     } else {
       table().erase(id);
     }
+  }
+
+  std::string describe_timer(int64_t due, uint32_t id) {
+    std::vector<Value> fields(key_.width());
+    key_.split(table().key(id), fields);
+    return fmt::format("timer({{{}}}, {})",
+                       join(collect(fields, [](const Value& each) { return describe(each); })), due);
   }
 
   void push_timer_arguments(int64_t due, uint32_t id) {
@@ -124,17 +135,22 @@ class KeyedScript final : public KeyedBolt {
   }
 
   void add_timer(int64_t due) {
-    if (has_ended()) {
+    if (due == firing_) return;
+    if (has_ended() || (firing_ && due <= now())) {
+      if (!has_ended() && std::exchange(counted_at_, now()) != now()) timers_at_once_.clear();
       std::string key;
       pack(key, table().key(*current_));
-      if (++timers_after_end_[key] > kMostTimersAfterEnd) {
-        context_.warn("timers", fmt::format("a key has set {} timers since the input ended, and gets no "
-                                            "more; the third argument of timer is true from then on",
-                                            kMostTimersAfterEnd));
-        return;
-      }
+      if (++timers_at_once_[key] > kMostTimersAtOnce) return warn_of_timers();
     }
     set_timer(due, *current_);
+  }
+
+  void warn_of_timers() {
+    context_.warn("timers",
+                  fmt::format("a key has set {} timers {}", kMostTimersAtOnce,
+                              has_ended() ? "since the input ended, and gets no more; the third "
+                                            "argument of timer is true from then on"
+                                          : "in a row whose time had passed, and gets no more of those"));
   }
 
   const KeyedScriptPlan& plan_;
@@ -142,8 +158,11 @@ class KeyedScript final : public KeyedBolt {
   KeyColumns key_;
   /// The key of the call under way.
   std::optional<uint32_t> current_;
+  /// Its time, if it is of `timer`.
+  std::optional<int64_t> firing_;
   /// By packed key.
-  std::unordered_map<std::string, size_t> timers_after_end_;
+  std::unordered_map<std::string, size_t> timers_at_once_;
+  int64_t counted_at_ = kBeforeAllTime;
 };
 
 }  // namespace

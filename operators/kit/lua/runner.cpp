@@ -89,9 +89,10 @@ bool Runner::advance(int arguments) {
   return true;
 }
 
-void Runner::require_success() const {
-  if (failure_)
-    throw RunError(fmt::format("{} (in {})", *failure_, quote(sandbox_.context().component_id())));
+void Runner::require_success(std::string_view call) const {
+  if (!failure_) return;
+  throw RunError(fmt::format("{}{}{} (in {})", *failure_, call.empty() ? "" : ", in the call of ", call,
+                             quote(sandbox_.context().component_id())));
 }
 
 /// The message is built, and all that that took is destroyed, before Lua jumps.

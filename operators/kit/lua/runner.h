@@ -44,7 +44,7 @@ class Runner {
   /// Why the last call failed, if it did. What it had emitted by then stays emitted.
   const std::optional<std::string>& failure() const { return failure_; }
   /// Ends the run if the last call failed.
-  void require_success() const;
+  void require_success(std::string_view call = {}) const;
 
  private:
   template <int (Runner::*Method)(lua_State*)>

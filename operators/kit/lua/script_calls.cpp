@@ -67,7 +67,7 @@ Coroutine ScriptCalls::call(const char* function, Output& out) {
   co_await load(out);
   if (!runner_.push_function(function)) co_return;
   if (!runner_.start(0, out)) co_await runner_.complete();
-  runner_.require_success();
+  runner_.require_success(function);
 }
 
 Coroutine ScriptCalls::finish(Output& out) {

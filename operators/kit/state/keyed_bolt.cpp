@@ -144,8 +144,8 @@ Coroutine KeyedBolt::wake(Output& out) {
 }
 
 Coroutine KeyedBolt::finish(Output& out) {
-  co_await take_before(kAfterAllTime, out);
   ended_ = true;
+  co_await take_before(kAfterAllTime, out);
   co_await fire_before(kAfterAllTime, out);
   clear();
 }

@@ -56,7 +56,7 @@ class KeyedBolt : public Bolt {
   bool lasts_until(uint32_t id, int64_t time);
   void set_timer(int64_t due, uint32_t id) { timers_->set(due, table().key(id)); }
   bool has_timers() const { return timers_->first_time() != kAfterAllTime; }
-  /// Whether all rows have been taken, and no more will come.
+  /// Whether time has stopped with the input. Rows that were ahead of it may still be taken.
   bool has_ended() const { return ended_; }
 
   /// Forgets all keys, rows and timers.

@@ -42,7 +42,7 @@ std::optional<Zone> Zone::read(const Node& name, const NodeReader& read) {
   if (std::optional<Zone> zone = named(*text)) return zone;
   return read.expected(
       name, "\"zone\"", "a time zone that is known here",
-      R"(such as Europe/Berlin, America/New_York, UTC or "+05:30"; the package tzdata has the names)");
+      R"(such as Europe/Berlin, America/New_York, UTC or "+05:30", in that letter case; the package tzdata has the names)");
 }
 
 int64_t Zone::offset_at(int64_t time) const {

@@ -1,31 +1,13 @@
 #include "operators/kit/windows/gathering.h"
 
 #include <algorithm>
-#include <deque>
 
+#include "operators/kit/windows/merging_slider.h"
 #include "operators/kit/windows/pane_windows.h"
 #include "operators/kit/windows/session_bolt.h"
 
 namespace storm {
 namespace {
-
-class MergingSlider final : public Slider {
- public:
-  explicit MergingSlider(Summarizer& summarizer) : summarizer_(summarizer) {}
-
-  void enter(const StateTable& pane) override { panes_.push_back(&pane); }
-  void leave() override { panes_.pop_front(); }
-
-  Coroutine emit(Scope window, Output& out) override {
-    StateTable merged(summarizer_.make_states(), false);
-    for (const StateTable* pane : panes_) merged.merge(*pane);
-    co_await summarizer_.emit(window, merged, out);
-  }
-
- private:
-  Summarizer& summarizer_;
-  std::deque<const StateTable*> panes_;
-};
 
 class SummarizedSessions final : public SessionBolt {
  public:

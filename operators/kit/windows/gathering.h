@@ -81,7 +81,7 @@ class Summarizer {
                              Output& out) = 0;
   /// In one task, if it has no windows and has had no rows.
   virtual Coroutine emit_for_nothing(Output& /*out*/) { return {}; }
-  /// By default one that merges the panes for every window.
+  /// By default a MergingSlider.
   virtual std::unique_ptr<Slider> make_slider();
 
   /// Of what it keeps besides the keys' states.

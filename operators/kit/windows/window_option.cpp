@@ -15,6 +15,10 @@ std::optional<Extent> read_extent(const Planning& planning, const Node& window, 
   const Node* node = window.find(key);
   const std::string_view text = node != nullptr && node->is_scalar() ? std::string_view(node->text) : "";
   const Unit unit = text.ends_with("mo") ? Unit::Months : text.ends_with('w') ? Unit::Weeks : Unit::Fixed;
+  if (unit == Unit::Fixed && node != nullptr && !parse_duration(text)) {
+    return planning.read().expected(*node, quote(key), "a duration of at most 36500d",
+                                    "write a number and a unit: 200ms, 5s, 1m, 2h, 1d, 1w or 3mo");
+  }
   if (unit == Unit::Fixed) {
     const std::optional<int64_t> milliseconds = read_milliseconds(planning, node, key, 1);
     return milliseconds ? std::optional(Extent{*milliseconds}) : std::nullopt;

@@ -11,13 +11,6 @@ void GivenTuples::add(const Rows& rows, size_t row, std::string message, Instant
   const bool tracked = tracker_.tracks(origin);
   if (tracked) tracker_.hold(origin);
   all_tracked_ = all_tracked_ && tracked;
-  if (latest_ && origin.known()) {
-    if (origin.is_joint() || (latest_->known() && latest_->source() != origin.source())) {
-      latest_.reset();
-    } else if (origin.position() > latest_->position()) {
-      latest_ = origin;
-    }
-  }
   tuples_.push_back({origin, tracked ? std::move(message) : rows.record(row)});
   if (ahead() == 1) start_clock(last(), now);
 }
@@ -95,13 +88,13 @@ Origin GivenTuples::origin_for(std::span<const uint64_t> anchors, Instant now) {
     const Tuple* tuple = find_open(number);
     if (tuple == nullptr) continue;
     pass(number - 1, now);
-    if (tuple->origin.position() > record.position()) record = tuple->origin;
+    const auto order = [](Origin origin) { return std::pair(origin.time(), origin.position()); };
+    if (order(tuple->origin) > order(record)) record = tuple->origin;
     if (tracker_.tracks(tuple->origin) && (trees.empty() || trees.back() != tuple->origin))
       trees.push_back(tuple->origin);
   }
   if (!trees.empty()) return trees.size() == 1 ? trees.front() : tracker_.join(trees);
-  // Without an anchor, its time may count for windows once all that the child has seen has arrived.
-  return record.known() ? record : latest_.value_or(Origin()).loose();
+  return record;
 }
 
 void GivenTuples::expire(Instant now) {

@@ -53,7 +53,7 @@ class GivenTuples {
   /// For a child that never acks: takes all up to this one, which it has passed, as done.
   void presume_done(uint64_t number);
 
-  /// The origin of a row that is emitted with these anchors.
+  /// The origin of a row that is emitted with these anchors; unknown if none is open.
   Origin origin_for(std::span<const uint64_t> anchors, Instant now);
 
   /// Of those that the child has had for too long, fails the tracked ones and takes the others as done.
@@ -91,8 +91,6 @@ class GivenTuples {
   /// The last that the child did was to fail a tuple, as clients do before they exit on an error.
   bool gave_up_ = false;
   bool all_tracked_ = true;
-  /// The latest record of any tuple, as long as all stem from one source.
-  std::optional<Origin> latest_ = Origin();
 };
 
 }  // namespace storm

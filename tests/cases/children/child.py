@@ -105,6 +105,12 @@ def never_ack() -> None:
             emit(*given["tuple"], anchors=[given["id"]])
 
 
+def no_anchors() -> None:
+    for given in tuples():
+        emit(*given["tuple"])
+        send(command="ack", id=given["id"])
+
+
 def last_words() -> None:
     """Writes its further arguments as lines once its input has ended, but dies at "die"."""
     with contextlib.suppress(SystemExit):

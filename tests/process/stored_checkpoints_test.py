@@ -1,0 +1,93 @@
+"""Every release must go on from the checkpoints in tests/checkpoints, which never change."""
+
+import shutil
+import subprocess
+
+from harness import PROGRAM, ROOT, ProcessTest, wait_until
+
+
+class Stored(ProcessTest):
+    version: str
+
+    def setUp(self) -> None:
+        super().setUp()
+        shutil.copytree(ROOT / "tests/checkpoints" / self.version, self.folder, dirs_exist_ok=True)
+
+    def outputs(self, *arguments: str) -> dict[str, list[bytes]]:
+        done = subprocess.run([PROGRAM, *arguments], cwd=self.folder, capture_output=True, text=True)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertNotIn("unusable", done.stderr)
+        return {file.name: sorted(file.read_bytes().splitlines()) for file in (self.folder / "out").iterdir()}
+
+    def emitted(self, spout: str) -> int:
+        return int(self.stats()["components"][spout]["emitted"])
+
+    def resume_files(self, topology: str, state: str) -> None:
+        with (self.folder / "events.csv").open("a") as events:
+            events.write((self.folder / "later-events.csv").read_text())
+        resumed = self.outputs(topology, f"--state={state}", "--stats-json=stats.json")
+        self.assertEqual(self.emitted("read"), 20)
+        self.assertEqual(resumed, self.outputs(topology))
+
+
+class VersionOneTest(Stored):
+    version = "version-1"
+
+    def test_files(self) -> None:
+        self.resume_files("files.yaml", "files")
+
+    def test_joins_whose_rows_are_packed(self) -> None:
+        shutil.copytree(ROOT / "tests/checkpoints/version-1-packed", self.folder, dirs_exist_ok=True)
+        self.resume_files("files.yaml", "packed")
+
+    def test_clock(self) -> None:
+        resumed = self.outputs("simulate", "clock.yaml", "--state=clock", "--stats-json=stats.json")
+        self.assertEqual(self.emitted("words"), 6)
+        self.assertEqual(resumed, self.outputs("simulate", "clock.yaml"))
+
+    def test_blobs(self) -> None:
+        resumed = self.outputs("blobs.yaml", "--state=blobs", "--stats-json=stats.json")
+        self.assertEqual(self.emitted("load"), 0)
+        self.assertEqual(resumed, self.outputs("blobs.yaml"))
+
+    def test_a_script_that_saved_no_variables(self) -> None:
+        shutil.copytree(ROOT / "tests/checkpoints/version-1-script", self.folder, dirs_exist_ok=True)
+        for expected, warns in (b"1\n", True), (b"2\n", False):
+            with (self.folder / "lines.txt").open("a") as lines:
+                lines.write("more\n")
+            command = [str(PROGRAM), "script.yaml", "--state=script"]
+            done = subprocess.run(command, cwd=self.folder, capture_output=True, check=True)
+            self.assertEqual((done.stdout, b"start afresh" in done.stderr), (expected, warns))
+
+    def test_a_damaged_blob_is_noticed(self) -> None:
+        *older, _ = sorted(self.folder.glob("blobs/checkpoint-*"))
+        for checkpoint in older:
+            checkpoint.unlink()
+        blob = next(self.folder.glob("blobs/blob-*"))
+        blob.write_bytes(blob.read_bytes().replace(b"k1", b"k2"))
+        done = subprocess.run([PROGRAM, "blobs.yaml", "--state=blobs"], cwd=self.folder, capture_output=True)
+        self.assertEqual(done.returncode, 1)
+        self.assertIn(f"{blob.name} is damaged".encode(), done.stderr)
+
+    def test_follow(self) -> None:
+        with (self.folder / "names.txt").open("a") as names:
+            names.write("u10\n")
+        process = self.enterContext(
+            subprocess.Popen([PROGRAM, "follow.yaml", "--state=follow"], cwd=self.folder)
+        )
+        self.addCleanup(process.kill)
+        output = self.folder / "out/followed.csv"
+        wait_until(lambda: "u10" in output.read_text())
+        self.assertEqual(output.read_text().split(), ["line", "u1", "u2", "u2", "u9", "u10"])
+
+
+class VersionTwoTest(Stored):
+    version = "version-2"
+
+    def test_keyed_state(self) -> None:
+        self.resume_files("keyed.yaml", "keyed")
+
+    def test_blobs(self) -> None:
+        resumed = self.outputs("simulate", "blobs.yaml", "--state=blobs", "--stats-json=stats.json")
+        self.assertLess(self.emitted("load"), 5001)
+        self.assertEqual(resumed, self.outputs("simulate", "blobs.yaml"))
