@@ -60,14 +60,13 @@ class SlowBoltTest(ProcessTest):
 
 class FloodTest(ProcessTest):
     def test_a_signal_interrupts_a_flood_of_closing_windows(self) -> None:
-        rows = [["a", "2026-01-01T00:00:00Z"], ["a", "2126-01-01T00:00:00Z"]]
+        rows = [["a", f"{year}-01-01T00:00:00Z"] for year in range(2026, 3026)]
         (self.folder / "in.csv").write_text("".join(",".join(row) + "\n" for row in [["k", "t"], *rows]))
         read = node(
             "read", "csv-reader", options={"paths": "in.csv", "fields": ["k", "t"], "types": {"t": "time"}}
         )
-        count = node(
-            "count", "counter", options={"by": "k", "window": {"slide": "1s", "time": "t", "lag": "0s"}}
-        )
+        window = {"length": "1d", "slide": "1s", "time": "t", "lag": "0s"}
+        count = node("count", "counter", options={"by": "k", "window": window})
         for options, advice in ([], "incomplete"), (["--state=state"], "goes on from the last checkpoint"):
             process: subprocess.Popen[str] = self.start(chain(read, count, PRINT), *options)
             self.assertTrue(opened(process.stdout).readline())

@@ -31,7 +31,7 @@ SourceSurvey survey_sources(const Component& bolt, Frontier& frontier, std::span
       const auto& [time, position, unconfirmed] = frontier.watermark_of(watched, split, rounds[watched]);
       if (time > survey.fastest.time) survey.fastest = {time, source, split, position};
       survey.unconfirmed = std::max(survey.unconfirmed, unconfirmed);
-      if (optional) heard_components.insert(component);
+      if (optional && std::max(time, unconfirmed) != kBeforeAllTime) heard_components.insert(component);
     }
   }
 

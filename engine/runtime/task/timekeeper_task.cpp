@@ -186,14 +186,12 @@ class TimekeeperTask final : public Task {
   }
 
   void report() {
+    for (Followed& source : sources_) settle(source);
     for (const auto& [start, end] : spans_.all())
       emit(TimeVerdict::Span, Value::of_int(start), Value::of_int(end));
     spans_.clear();
     progress_.watermarks.resize(sources_.size());
-    for (size_t i = 0; i < sources_.size(); ++i) {
-      settle(sources_[i]);
-      report_splits(i);
-    }
+    for (size_t i = 0; i < sources_.size(); ++i) report_splits(i);
   }
 
   /// Until it has a record, a split is as far as an earlier run has left it.

@@ -36,8 +36,8 @@ Codec& thread_codec() {
 
 class SpillFile final : public SpillStore {
  public:
-  SpillFile(std::string folder, std::string component, std::string remedy)
-      : folder_(std::move(folder)), component_(std::move(component)), remedy_(std::move(remedy)) {}
+  SpillFile(std::string folder, std::string component, SpillWords words)
+      : folder_(std::move(folder)), component_(std::move(component)), words_(words) {}
 
   Block put(std::string_view bytes) override {
     const std::string_view stored = bytes.size() < kLeastPackedBytes ? bytes : pack(bytes);
@@ -126,13 +126,13 @@ class SpillFile final : public SpillStore {
   }
 
   [[noreturn]] void fail(const std::string& cause) const {
-    throw RunError(fmt::format("{} cannot spill to {}: {}; {}", quote(component_),
-                               printable(repair_utf8(folder_)), cause, remedy_));
+    throw RunError(fmt::format("{} cannot {} to {}: {}; {}", quote(component_), words_.action,
+                               printable(repair_utf8(folder_)), cause, words_.remedy));
   }
 
   std::string folder_;
   std::string component_;
-  std::string remedy_;
+  SpillWords words_;
   std::mutex mutex_;
   FileDescriptor file_;
   uint64_t end_ = 0;
@@ -143,8 +143,8 @@ class SpillFile final : public SpillStore {
 
 }  // namespace
 
-std::shared_ptr<SpillStore> make_spill_file(std::string folder, std::string component, std::string remedy) {
-  return std::make_shared<SpillFile>(std::move(folder), std::move(component), std::move(remedy));
+std::shared_ptr<SpillStore> make_spill_file(std::string folder, std::string component, SpillWords words) {
+  return std::make_shared<SpillFile>(std::move(folder), std::move(component), words);
 }
 
 }  // namespace storm

@@ -29,9 +29,14 @@ class SpillStore : public std::enable_shared_from_this<SpillStore> {
   virtual void drop(const Block& block) noexcept = 0;
 };
 
+/// What an error says could not be done, and what to do about it.
+struct SpillWords {
+  std::string_view action = "spill";
+  std::string_view remedy = "set TMPDIR to a folder that has room";
+};
+
 /// A store in one compressed file, which is made when the first block is put. Only its owner can read it,
 /// and it has no name, so it is gone however the process ends. `component` is named in errors.
-std::shared_ptr<SpillStore> make_spill_file(std::string folder, std::string component,
-                                            std::string remedy = "set TMPDIR to a folder that has room");
+std::shared_ptr<SpillStore> make_spill_file(std::string folder, std::string component, SpillWords words = {});
 
 }  // namespace storm

@@ -25,6 +25,6 @@ StateFiles::StateFiles(const Context& context)
     : spilled(make_spill_file(temporary_folder(), context.component_id())),
       logged(make_spill_file(context.settings().state_folder.value_or(temporary_folder()),
                              context.component_id(),
-                             "the same command goes on from the last good checkpoint")) {}
+                             {"write a checkpoint", "the same command goes on from the last good one"})) {}
 
 }  // namespace storm

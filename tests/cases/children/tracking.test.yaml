@@ -48,17 +48,10 @@ cases:
     expect: "1000\t2000\t2\n2000\t3000\t2\n4000\t5000\t1\n"
     stats: {rows.acked: 5, rows.max_pending: 1, count.late: 0}
   - name: rows in order are never late behind children that hold many
-    topology: &in-order |
-      spouts: [{id: load, type: generator, options: {count: 3000}}]
-      bolts:
-        - {id: times, type: map, options: {set: {ts: seq * 10}, keep: [ts]}}
-        - {id: child, type: shell, parallelism: 2, options: {command: [python3, child.py, echo], fields: [ts]}}
-        - {id: count, type: aggregate, options: {compute: {n: count()}, window: {length: 100ms, time: ts, lag: 0s}}}
-        - {id: drop, type: discard}
-      streams: [{from: load, to: times}, {from: times, to: child}, {from: child, to: count}, {from: count, to: drop}]
+    topology: in-order.yaml
     stats: {count.late: 0, count.emitted: 300}
   - name: nor behind those that do not anchor
-    topology: *in-order
+    topology: in-order.yaml
     args: [--set, "child.options.command=[python3, child.py, no_anchors]"]
     stats: {count.late: 0, count.emitted: 300}
   - name: a spout that starts after a tracking one waits for its replays
