@@ -114,8 +114,8 @@ class EventTimePlanner {
     std::vector<size_t> shared;
     for (const size_t input : std::vector(at(bolt).inputs)) {
       const Edge edge = plan_.edges[input];
-      if (edge.signals || !(window.ends_together || (window.lag && !provenances_.of(edge).sources.empty())))
-        continue;
+      const bool is_timed = window.ends_together || (window.lag && !provenances_.of(edge).sources.empty());
+      if (edge.signals || !is_timed) continue;
       // On a cluster nothing can send to a spout, so its combiner is told by a timekeeper beside it.
       if (plan_.is_combined(edge) && plan_.sender_of(edge).is_spout()) {
         add_timekeeper(bolt, {input}, at(edge.from).combines_for);

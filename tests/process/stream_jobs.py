@@ -153,7 +153,7 @@ class StreamJob:
     def dedupe(self) -> Rows:
         events = self.read("events")
         within = self.random.choice([math.inf, 60, 2000])
-        period = {} if within == math.inf else {"within": f"{within}ms"}
+        period: Json = {} if within == math.inf else {"within": f"{within}ms"}
         self.add_keyed("dedupe", "events", by="key", **period, **self.timing())
         passed = plain.dedupe(events, within)
         return (

@@ -61,8 +61,8 @@ void SourceOrder::add(Message message) {
            one.is_stamped() != next.is_stamped();
   };
   for (size_t begin = 0, end = 0; begin < size; begin = end) {
-    while (++end < size && !breaks(origins[end - 1], origins[end])) {
-    }
+    end = begin + 1;
+    while (end < size && !breaks(origins[end - 1], origins[end])) ++end;
     const Run run{origins[begin].position(), number, begin, end};
     if (Lane* lane = lane_of(origins[begin])) {
       lane->runs.push_back(run);

@@ -108,9 +108,8 @@ class TimekeeperTask final : public Task {
       const bool is_late = followed != nullptr
                                ? origin.tells_time() && is_late_in(*followed, time, origin)
                                : window_.lag && origin.has_time() && time < window_.closed_at(origin.time());
-      if (window_.ends_together && !is_late &&
-          !(ends_at_source_time() && followed != nullptr && origin.tells_time()))
-        spans_.add(time);
+      const bool may_be_stray = ends_at_source_time() && followed != nullptr && origin.tells_time();
+      if (window_.ends_together && !is_late && !may_be_stray) spans_.add(time);
     }
   }
 

@@ -30,7 +30,7 @@ PartReader::PartReader(const ReaderInput& input, std::span<InputPart> parts, Pas
       more_follow_(
           std::ranges::any_of(parts.subspan(1), [](const InputPart& part) { return !part.at.done; })),
       // A line that came behind the parts that follow it would be late for its window.
-      defers_(pass == Pass::Deferring && !(more_follow_ && context.setup().reading() == Reading::ByTime)),
+      defers_(pass == Pass::Deferring && (!more_follow_ || context.setup().reading() != Reading::ByTime)),
       peeks_(peeks),
       progress_(pass == Pass::Deferred || peeks ? nullptr : &context.setup().read_progress()),
       source_(source),

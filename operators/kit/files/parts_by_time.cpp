@@ -29,12 +29,15 @@ PartsByTime::PartsByTime(const ReaderInput& input, std::span<InputPart> parts, S
                          Context& context)
     : input_(input), source_(source), context_(context) {
   source.use_splits();
-  while (!(parts = without_done(parts)).empty()) {
+  while (!parts.empty()) {
     const InputPart& part = parts.front();
     const std::string key = fmt::format("{} {} {}", part.file.key.input, part.begin, part.file.key.match);
+    // One that is done keeps its split too, since the numbers decide ties alike in every run.
     Split& split = splits_.emplace_back(source.add_split(part.stored().name(), key));
-    split.parts = parts.first(splits_.size() < source.most_splits() ? 1 : parts.size());
-    parts = parts.subspan(split.parts.size());
+    const size_t count = splits_.size() < source.most_splits() ? 1 : parts.size();
+    split.parts = without_done(parts.first(count));
+    if (split.parts.empty()) source.end_split(split.number);
+    parts = parts.subspan(count);
   }
 }
 

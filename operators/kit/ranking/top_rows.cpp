@@ -29,7 +29,7 @@ std::string_view row_of(std::string_view entry) {
 
 size_t bytes_of(const std::string& entry) {
   constexpr size_t kAllocatorBytes = 32;
-  return sizeof entry + entry.size() + kAllocatorBytes;
+  return sizeof(std::string) + entry.size() + kAllocatorBytes;
 }
 
 }  // namespace

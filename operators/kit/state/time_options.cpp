@@ -27,7 +27,7 @@ Schema late_schema(const Planning& planning, LateFields which) {
 bool is_start_of_windows(const FieldRef& time, const Planning& planning) {
   for (size_t i = 0; i < planning.inputs().size(); ++i) {
     const Input& input = planning.inputs()[i];
-    if (!input.signals && !(input.schema.windowed && time.positions[i] == 0)) return false;
+    if (!input.signals && (!input.schema.windowed || time.positions[i] != 0)) return false;
   }
   return true;
 }
