@@ -12,6 +12,9 @@ namespace {
 
 /// Brokers forget an offset that has not been committed for some days.
 constexpr Duration kCommitRenewal = std::chrono::hours(1);
+/// librdkafka may still deliver a commit that has timed out, and so undo a later one. For so long, that is
+/// sent again and again.
+constexpr Duration kCommitDoubt = std::chrono::minutes(5);
 
 }  // namespace
 
@@ -31,14 +34,16 @@ void Group::commit(std::span<const Position> positions) {
 
 void Group::send(std::vector<Committed> offsets) {
   const std::scoped_lock lock(sending_);
-  if (offsets.empty() || (offsets == sent_ && SurveyClock::now() < sent_at_ + kCommitRenewal)) return;
+  if (offsets.empty() || (offsets == sent_ && SurveyClock::now() < trusted_until_)) return;
   try {
     // Or each task in turn would wait for brokers that are known to be away.
     if (poller_.hears_nothing()) throw RequestError(RD_KAFKA_RESP_ERR__TRANSPORT);
     consumer_.commit(share_, offsets);
     sent_ = std::move(offsets);
-    sent_at_ = SurveyClock::now();
+    const SurveyClock::time_point now = SurveyClock::now();
+    trusted_until_ = now < doubted_until_ ? now : now + kCommitRenewal;
   } catch (const RequestError& error) {
+    doubted_until_ = SurveyClock::now() + kCommitDoubt;
     const bool taken = error.code == RD_KAFKA_RESP_ERR_UNKNOWN_MEMBER_ID;
     context_.warn("commit", fmt::format("cannot commit to the group {}: {}", quote(name_),
                                         taken ? "other consumers have joined it" : error.what()));

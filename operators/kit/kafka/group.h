@@ -52,7 +52,9 @@ class Group final : public WindowKeeper {
   std::vector<WindowNote> notes_;
   std::mutex sending_;
   std::vector<Committed> sent_;
-  SurveyClock::time_point sent_at_;
+  /// Until when the brokers are taken to have that, and until when a commit that failed may yet arrive.
+  SurveyClock::time_point trusted_until_;
+  SurveyClock::time_point doubted_until_;
 };
 
 }  // namespace storm::kafka
