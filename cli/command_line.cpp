@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "cli/commands/commands.h"
+#include "cli/invocation/invocation.h"
 #include "cli/invocation/load.h"
 #include "cli/views/console.h"
 #include "engine/base/errors.h"
@@ -255,6 +256,8 @@ int dispatch(std::vector<std::string> arguments, const Registry& registry) {
   }
   if (!parse_command(std::move(arguments), app)) return kExitDone;
   refuse_data_as_topology(topology.path.empty() ? run.topology.path : topology.path, run.files);
+  if (run_parser.parsed() || (advise_parser.parsed() && !run.simulate))
+    run.topology.auto_parallelism = run.threads.value_or(usable_cores());
   if (advise_parser.parsed()) return advise_command(run, advise, registry);
   run.simulate = simulate_parser.parsed();
   if (run_parser.parsed() || run.simulate) return run_command(run, registry);

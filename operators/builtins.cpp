@@ -18,10 +18,12 @@ Registry builtin_registry() {
 
   STORM_REGISTER(OperatorSpec, normalizer_operator);
   STORM_REGISTER(OperatorSpec, json_parser_operator);
+  STORM_REGISTER(OperatorSpec, logfmt_parser_operator);
   STORM_REGISTER(OperatorSpec, regex_parser_operator);
   STORM_REGISTER(OperatorSpec, blocklist_operator);
   STORM_REGISTER(OperatorSpec, filter_operator);
   STORM_REGISTER(OperatorSpec, map_operator);
+  STORM_REGISTER(OperatorSpec, unnest_operator);
   STORM_REGISTER(OperatorSpec, script_operator);
   STORM_REGISTER(OperatorSpec, dedupe_operator);
   STORM_REGISTER(OperatorSpec, counter_operator);

@@ -81,7 +81,8 @@ int advise_command(const RunArguments& run, const AdviseArguments& arguments, co
   Diagnostics diagnostics;
   std::vector<std::string> files;
   std::optional<Node> document = load_document(run.topology, diagnostics, &files);
-  const std::optional<Topology> written = document ? read_topology(*document, diagnostics) : std::nullopt;
+  const std::optional<Topology> written =
+      document ? read_topology(*document, diagnostics, run.topology.auto_parallelism) : std::nullopt;
   const bool sound = written && make_plan(*written, registry, diagnostics);
   print_error(diagnostics.render());
   if (!sound) return kExitBadUsage;

@@ -80,16 +80,16 @@ constexpr std::string_view kSchemaFrame = R"json({
     "component": {
       "type": "object",
       "additionalProperties": false,
-      "required": ["id"],
       "oneOf": [{"required": ["type"]}, {"required": ["className"]}],
+      "dependencies": {"className": ["id"]},
       "properties": {
-        "id": {"description": "A unique name.", "allOf": [{"$ref": "#/definitions/text"}]},
+        "id": {"description": "A unique name; by default the type.", "allOf": [{"$ref": "#/definitions/text"}]},
         "type": {"description": "The operator."},
         "options": {"description": "The operator's options.", "type": ["object", "null"]},
         "parallelism": {
-          "description": "The number of executors.",
+          "description": "The number of executors; auto is one for each thread.",
           "default": 1,
-          "allOf": [{"$ref": "#/definitions/count"}]
+          "anyOf": [{"$ref": "#/definitions/count"}, {"const": "auto"}]
         },
         "numTasks": {
           "description": "The number of tasks; by default the parallelism.",

@@ -23,6 +23,7 @@ void SavedState::adopt_tasks(Topology& topology, Diagnostics& diagnostics) const
     const auto saved = checkpoint_->components.find(def.id.text);
     if (saved == checkpoint_->components.end() || def.written.find("numTasks") != nullptr) continue;
     def.tasks = saved->second.tasks.size();
+    if (def.is_auto) def.executors = std::min(def.executors, def.tasks);
     if (def.executors <= def.tasks) continue;
     diagnostics.warn(def.written.find("parallelism")->place,
                      fmt::format("parallelism {} is capped at the {} that the checkpoint has", def.executors,

@@ -40,21 +40,21 @@ std::optional<std::string> why_unjudged(const Workload& workload, const RunStats
 }
 
 std::string describe_backlog(const Workload& workload) {
-  const Demand& demand = workload.demand;
+  const Offer& offer = workload.offer;
   std::string text =
       fmt::format(" This run reached {} tuples/s while {} a second arrived, and left a backlog of {}",
-                  amount(demand.reached), amount(demand.arriving), amount(demand.backlog));
-  if (workload.target < kSpare * demand.arriving) return text + ".";
+                  amount(offer.reached), amount(offer.arriving), amount(offer.backlog));
+  if (workload.target < kSpare * offer.arriving) return text + ".";
   return text + fmt::format(", which the target clears in {}.",
-                            time_span(demand.backlog / (workload.target - demand.arriving)));
+                            time_span(offer.backlog / (workload.target - offer.arriving)));
 }
 
 std::string describe_goal(const Workload& workload, const Goal& goal) {
-  const bool is_behind = workload.schedule.empty() && workload.demand.backlog > 0;
+  const bool is_behind = workload.schedule.empty() && workload.offer.backlog > 0;
   const char* source = ", the generators' peak";
   if (workload.schedule.empty()) {
-    source = workload.peak > workload.demand.reached ? ", which is the load that waits"
-                                                     : ", which is what this run reached";
+    source = workload.peak > workload.offer.reached ? ", which is the load that waits"
+                                                    : ", which is what this run reached";
   }
   return fmt::format("The target is {} tuples/s{}, with no executor loaded above {:g}.{}",
                      amount(workload.target), goal.rate ? "" : source, goal.utilization,

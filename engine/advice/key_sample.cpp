@@ -19,13 +19,11 @@ constexpr size_t kLeastHits = 4;
 constexpr uint64_t kGolden = 0x9E3779B97F4A7C15;
 
 KeyPart part_of(const Value& value) {
-  const Value key = as_key(value);
+  std::string room;
+  const Value key = as_key(value, room);
   KeyPart part{java_hash(key), key.kind()};
-  if (key.is_text() && key.as_text().size() > kLongestText) {
-    part.text = repair_utf8(key.as_text().substr(0, kLongestText)) + "…";
-  } else {
-    part.text = to_text(key);
-  }
+  part.text = to_text(key);
+  if (part.text.size() > kLongestText) part.text = repair_utf8(part.text.substr(0, kLongestText)) + "…";
   return part;
 }
 

@@ -94,8 +94,8 @@ std::vector<double> offered_rates(Workload& workload, const RunStats& stats) {
     const double due = stage.tuples + backlog;
     const double arriving = ratio(std::max(0.0, due - static_cast<double>(arrears->first)), seconds);
     rates[i] = std::min(ratio(due, seconds), arriving + kMostCatchUp * ratio(stage.tuples, seconds));
-    workload.demand.arriving += arriving;
-    workload.demand.backlog += backlog;
+    workload.offer.arriving += arriving;
+    workload.offer.backlog += backlog;
   }
   return rates;
 }
@@ -165,7 +165,7 @@ Workload measure(const Topology& topology, const Plan& plan, const Traffic& traf
     for (size_t i = 0; i < rates.size(); ++i) {
       const Stage& stage = workload.stages[i];
       const double reached = stage.inputs.empty() ? ratio(stage.tuples, to_seconds(stats.elapsed)) : 0;
-      workload.demand.reached += reached;
+      workload.offer.reached += reached;
       workload.peak += rates[i] = std::max(rates[i], reached);
     }
     workload.target = rate.value_or(workload.peak);

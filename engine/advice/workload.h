@@ -52,7 +52,7 @@ struct Moment {
 };
 
 /// What the sources outside the topology, such as Kafka, offered until the run was stopped.
-struct Demand {
+struct Offer {
   /// Tuples a second: those that the spouts got to emit, and those that came new.
   double reached = 0;
   double arriving = 0;
@@ -73,7 +73,7 @@ struct Workload {
   /// run.
   double peak = 0;
   double target = 0;
-  Demand demand;
+  Offer offer;
   /// Every generator got to the end of its phases.
   bool complete = true;
 

@@ -64,10 +64,22 @@ void Emitter::stamp() {
   }
 }
 
+void Emitter::number_siblings() {
+  const auto [shift, count] = shape_.ordinal_bits;
+  for (Origin& origin : batch_.origins) {
+    if (origin.is_stamped()) continue;
+    const bool is_sibling = origin == last_parent_ && origin.ordinal() == last_parent_.ordinal();
+    siblings_ = is_sibling ? std::min(siblings_ + 1, (uint64_t{1} << count) - 1) : 0;
+    last_parent_ = origin;
+    origin = origin.with_ordinal(origin.ordinal() | siblings_ << shift);
+  }
+}
+
 std::shared_ptr<const Batch> Emitter::take() {
   // The next batch is likely of much the same size, and growing one copies it.
   expected_rows_ = batch_.size + batch_.size / 4;
   if (shape_.stamp != Stamp::AsEmitted) stamp();
+  if (shape_.ordinal_bits.count > 0) number_siblings();
   if (shape_.loose) std::ranges::transform(batch_.origins, batch_.origins.begin(), &Origin::loose);
   auto batch = std::make_shared<const Batch>(std::exchange(batch_, {}));
   batch_.columns.resize(shape_.width);

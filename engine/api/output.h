@@ -45,6 +45,12 @@ class NewRows {
 /// The event time that the engine gives the rows of a stream.
 enum class Stamp : uint8_t { AsEmitted, WindowEnd, Timeless };
 
+/// The bits of Origin::ordinal in which a bolt numbers the rows that it makes of one.
+struct OrdinalBits {
+  int shift = 0;
+  int count = 0;
+};
+
 /// Gathers what a task emits on one stream into a batch.
 class Emitter {
  public:
@@ -55,6 +61,7 @@ class Emitter {
     /// Its rows belong to no tree, whatever origins they are given.
     bool loose = false;
     Stamp stamp = Stamp::AsEmitted;
+    OrdinalBits ordinal_bits;
     /// The batch counts as full at either of these.
     size_t batch_rows = 1;
     size_t batch_bytes = SIZE_MAX;
@@ -87,11 +94,15 @@ class Emitter {
 
  private:
   void stamp();
+  void number_siblings();
 
   Shape shape_;
   size_t paced_rows_ = SIZE_MAX;
   Batch batch_;
   size_t expected_rows_ = 0;
+  /// Of the last row, and how many before it had the same.
+  Origin last_parent_;
+  uint64_t siblings_ = 0;
 };
 
 /// A task's streams, in the order that its plan declares them.

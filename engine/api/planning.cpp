@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <utility>
 
 #include "engine/base/text.h"
 
@@ -12,25 +13,45 @@ namespace storm {
 std::optional<size_t> find_field(const Input& input, std::string_view name, const Place& place,
                                  Diagnostics& diagnostics) {
   const std::optional<size_t> position = input.schema.find(name);
-  if (!position) {
+  if (!position) input.schema.demand(name);
+  if (!position && name.ends_with(kRecordSuffix)) {
+    diagnostics.error(
+        place,
+        fmt::format("the stream from {} has a list of fields, so it cannot be merged with an open one",
+                    quote(input.from)),
+        R"(give "fields" to all that are read, or to none)");
+  } else if (!position && !name.ends_with(kHeaderSuffix)) {
     const std::string stream =
         input.stream == kDefaultStream ? "the stream" : "stream " + quote(input.stream);
-    diagnostics.error(place,
-                      fmt::format("{} from {} has no field {}", stream, quote(input.from), quote(name)),
-                      suggest(name, input.schema.names()));
+    diagnostics.error(
+        place, fmt::format("{} from {} has no field {}", stream, quote(input.from), quote(name)),
+        input.schema.find(fmt::format("{}{}", name, kRemovedSuffix)) ? "an unnest has taken it out"
+                                                                     : suggest(name, input.schema.names()));
   }
   return position;
 }
 
+size_t find_default_field(const Input& input, std::string_view key, const Place& place,
+                          Diagnostics& diagnostics) {
+  if (input.schema.is_open()) {
+    diagnostics.error(place,
+                      fmt::format("the stream from {} is open, so it has no first field", quote(input.from)),
+                      fmt::format("name one in {}", quote(key)));
+  }
+  return input.schema.default_field();
+}
+
 Planning::Planning(std::string id, Options options, std::vector<Input> inputs, std::string folder,
-                   Diagnostics& diagnostics, std::vector<std::string> direct_streams, DryRun dry_run)
+                   Diagnostics& diagnostics, std::vector<std::string> direct_streams, DryRun dry_run,
+                   std::shared_ptr<Demand> demand)
     : id_(std::move(id)),
       options_(std::move(options)),
       inputs_(std::move(inputs)),
       folder_(std::move(folder)),
       diagnostics_(&diagnostics),
       direct_streams_(std::move(direct_streams)),
-      dry_run_(dry_run) {}
+      dry_run_(dry_run),
+      demand_(std::move(demand)) {}
 
 const Input& Planning::main_input() const {
   return *std::ranges::find(inputs_, false, &Input::signals);
@@ -42,7 +63,7 @@ std::string Planning::path(const std::string& written) const {
 
 FieldRef Planning::resolve(std::string_view name, const std::optional<Place>& place, bool in_signals) const {
   FieldRef field{{std::string(name)}, std::vector<size_t>(inputs_.size())};
-  std::optional<FieldType> type;
+  bool found = false;
   for (size_t i = 0; i < inputs_.size(); ++i) {
     const Input& input = inputs_[i];
     if (input.signals != in_signals) continue;
@@ -52,11 +73,17 @@ FieldRef Planning::resolve(std::string_view name, const std::optional<Place>& pl
       continue;
     }
     field.positions[i] = *position;
-    const FieldType here = input.schema.fields[*position].type;
-    type = common_type(type.value_or(here), here);
-    if (field.zone.empty()) field.zone = input.schema.fields[*position].zone;
+    const Field& here = input.schema.fields[*position];
+    if (!std::exchange(found, true)) static_cast<Field&>(field) = here;
+    field.widen(here);
   }
-  field.type = type.value_or(FieldType::Any);
+  // Records that are merged must have the same fields, or what was set in one stream would be lost.
+  for (size_t i = 0; field.role == FieldRole::Record && i < inputs_.size(); ++i) {
+    for (const Field& other : inputs_[i].schema.fields) {
+      if (!inputs_[i].signals && !main_input().schema.find(other.name))
+        find_field(main_input(), other.name, inputs_[i].place, *diagnostics_);
+    }
+  }
   return field;
 }
 
@@ -72,7 +99,8 @@ FieldRef Planning::field_or_first(std::string_view option) const {
   if (options_.has(option)) return field(options_.node(option));
   FieldRef first{main_input().schema.fields[main_input().schema.default_field()]};
   for (const Input& input : inputs_) {
-    first.positions.push_back(input.schema.default_field());
+    first.positions.push_back(
+        input.signals ? 0 : find_default_field(input, option, options_.place(option), *diagnostics_));
     if (!input.signals)
       first.type = common_type(first.type, input.schema.fields[first.positions.back()].type);
   }
@@ -99,6 +127,16 @@ bool Planning::input_is_windowed() const {
     return false;
   }
   return main.schema.windowed;
+}
+
+std::vector<Field> Planning::record_fields() const {
+  if (demand_->closed) return {};
+  return {{.name = std::string(kRecordSuffix), .role = FieldRole::Record, .demands = {demand_}},
+          {.name = std::string(kHeaderSuffix), .role = FieldRole::Header}};
+}
+
+void Planning::demand_whole() const {
+  for (const Input& input : inputs_) input.schema.demand_whole();
 }
 
 StreamSpec Planning::stream(std::vector<Field> fields, std::span<const FieldRef> more) const {

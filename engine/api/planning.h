@@ -31,7 +31,7 @@ class Planning {
  public:
   Planning(std::string id, Options options, std::vector<Input> inputs, std::string folder,
            Diagnostics& diagnostics, std::vector<std::string> direct_streams = {},
-           DryRun dry_run = DryRun::No);
+           DryRun dry_run = DryRun::No, std::shared_ptr<Demand> demand = std::make_shared<Demand>());
 
   const std::string& id() const { return id_; }
   const Options& options() const { return options_; }
@@ -56,6 +56,13 @@ class Planning {
   bool input_is_windowed() const;
   /// The field of this name in the `signals` inputs.
   FieldRef signal_field(std::string_view name) const;
+
+  /// For a component that reads records and is given no `fields`: what later ones have asked for so far.
+  Demand& demand() const { return *demand_; }
+  /// The two hidden fields that make its stream open. None if no later component needs them.
+  std::vector<Field> record_fields() const;
+  /// For one that needs all of its inputs' records, if they are open.
+  void demand_whole() const;
 
   /// The stream that a spout's `stream` option names, or else `default`, with these fields and then `more`.
   StreamSpec stream(std::vector<Field> fields, std::span<const FieldRef> more = {}) const;
@@ -87,10 +94,16 @@ class Planning {
   mutable std::set<std::string> unresolved_;
   std::vector<std::string> direct_streams_;
   DryRun dry_run_;
+  std::shared_ptr<Demand> demand_;
 };
 
 /// The position of a field in an input. If it has none, that is reported with the nearest name.
 std::optional<size_t> find_field(const Input& input, std::string_view name, const Place& place,
                                  Diagnostics& diagnostics);
+
+/// That of the field which is meant where none is named. An open stream has none, which is reported with
+/// the `key` that would name one.
+size_t find_default_field(const Input& input, std::string_view key, const Place& place,
+                          Diagnostics& diagnostics);
 
 }  // namespace storm

@@ -89,6 +89,8 @@ struct BoltPlan {
   std::vector<StreamSpec> streams;
   Traits traits;
   Emits emits = Emits::Gathered;
+  /// It may make several different rows of one, which have an order.
+  bool multiplies = false;
   bool takes_ticks = false;
   std::optional<Keying> keying;
   /// It is given the rows of each source in their order, however they have come.
@@ -121,7 +123,7 @@ struct Destination {
   };
 
   Kind kind = Kind::Unknown;
-  /// Of a file.
+  /// Of a file, or the pattern of many.
   std::string path;
 };
 
@@ -130,6 +132,8 @@ struct SinkPlan {
   Traits traits;
   Destination destination;
   AwaitedInputs awaited;
+  /// Its output shows the order in which it gets its rows.
+  bool shows_order = false;
 };
 
 }  // namespace storm

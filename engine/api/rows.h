@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -41,6 +42,12 @@ class Rows {
   }
   std::span<const Value> column(const FieldRef& field) const { return column(field.positions[input_]); }
 
+  /// Makes it a list of where each column begins.
+  void point_at_columns(std::vector<const Value*>& columns) const {
+    columns.resize(width());
+    for (size_t i = 0; i < width(); ++i) columns[i] = column(i).data();
+  }
+
   Origin origin(size_t row) const {
     return batch_->origins.empty() ? Origin() : batch_->origins[offset_ + row];
   }
@@ -60,10 +67,20 @@ class Rows {
     return part;
   }
 
+  /// Some or all of them with more columns, of which `record` shows none.
+  Rows widened_to(const Slice& slice) const {
+    Rows wider(slice, input_, arrived_, sender_);
+    wider.record_ = record_;
+    wider.unshown_ = unshown_ + wider.width() - width();
+    return wider;
+  }
+  /// Of an open stream: the column that `record` is to give.
+  void set_record_column(std::optional<size_t> position) { record_ = position; }
+
   /// Makes `store` keep the text of these rows alive.
   void share_text_with(TextStore& store) const;
 
-  /// A row as a bad record: its only field, or all of them between tabs.
+  /// A row as a bad record: what was read, or else its only field, or all of them between tabs.
   std::string record(size_t row) const;
 
  private:
@@ -73,6 +90,8 @@ class Rows {
   size_t input_;
   Instant arrived_;
   size_t sender_;
+  std::optional<size_t> record_;
+  size_t unshown_ = 0;
 };
 
 }  // namespace storm

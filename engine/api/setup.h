@@ -9,6 +9,7 @@
 #include <typeindex>
 
 #include "engine/api/coroutine.h"
+#include "engine/tuple/bytes.h"
 
 namespace storm {
 
@@ -32,6 +33,22 @@ class Sink {
   virtual bool is_terminal() const = 0;
   /// It holds what an earlier run wrote.
   virtual bool continues() const { return false; }
+};
+
+/// Many files that one component writes, more than may be open at once. Any task may call it, and a failure
+/// is a RunError.
+class FileSinks {
+ public:
+  virtual ~FileSinks() = default;
+
+  /// By its path from their folder. It holds the text for a while.
+  virtual Sink& file(const std::string& name) = 0;
+  /// All that is held.
+  virtual void write_out() = 0;
+  /// How far each file is, once that is on the disk.
+  virtual void save(ByteWriter& state) = 0;
+  /// Cuts the files back to that.
+  virtual void restore(ByteReader& state) = 0;
 };
 
 /// How the bolts downstream need a spout's files to be read.
@@ -66,6 +83,9 @@ class Setup {
 
   /// A file is left as it is until it is written to; no path means stdout.
   virtual Sink& open_sink(const std::optional<std::string>& path) = 0;
+  /// Of files under a folder, which is made if need be. They are compressed as the `pattern` of their names
+  /// promises.
+  virtual std::unique_ptr<FileSinks> open_files(const std::string& folder, const std::string& pattern) = 0;
   /// Refuses the run if it would also write this file.
   virtual void will_read(const std::string& path) = 0;
   virtual ReadProgress& read_progress() = 0;

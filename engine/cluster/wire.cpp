@@ -57,10 +57,11 @@ void put_origins(ByteWriter& out, std::span<const Origin> origins, const Environ
 }
 
 void put_stamps(ByteWriter& out, std::span<const Origin> origins) {
-  const bool any = std::ranges::any_of(origins, &Origin::is_stamped);
+  const bool any =
+      std::ranges::any_of(origins, [](Origin origin) { return origin.stamp() != Origin().stamp(); });
   out.put_flag(any);
   for (uint64_t before = 0; const Origin origin : origins.first(any ? origins.size() : 0)) {
-    const auto time = static_cast<uint64_t>(origin.time());
+    const auto time = static_cast<uint64_t>(origin.stamp());
     out.put_int(static_cast<int64_t>(time - std::exchange(before, time)));
   }
 }

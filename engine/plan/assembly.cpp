@@ -30,6 +30,7 @@ void adopt(Component& component, SinkPlan sink, DryRun dry_run) {
   component.as_bolt = {
       .make = std::move(sink.make), .traits = sink.traits, .awaited = std::move(sink.awaited)};
   component.destination = std::move(sink.destination);
+  component.shows_order = sink.shows_order;
 }
 
 }  // namespace

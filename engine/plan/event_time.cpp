@@ -32,9 +32,39 @@ class EventTimePlanner {
       plan_order(index);
       if (at(index).window() && at(index).window()->time && !at(index).combines_for) plan_times(index);
     }
+    share_out_ordinal_bits();
   }
 
  private:
+  /// Of the bolts on one way that multiply rows, each has lower bits than the one before.
+  void share_out_ordinal_bits() {
+    const auto numbers = [&](size_t index) {
+      return at(index).as_bolt.multiplies && at(index).is_waited_for;
+    };
+    std::vector<int> levels(count_);
+    for (size_t index = 0; index < count_; ++index) {
+      for (const size_t input : at(index).inputs)
+        levels[index] = std::max(levels[index], levels[plan_.edges[input].from]);
+      if (numbers(index)) ++levels[index];
+    }
+    const int deepest = std::ranges::max(levels);
+    for (size_t index = 0; index < count_; ++index) {
+      if (!numbers(index)) continue;
+      const int bits = Origin::kOrdinalBits / deepest;
+      at(index).ordinal_bits = {(deepest - levels[index]) * bits, bits};
+    }
+  }
+
+  /// Whether they have passed only built-in bolts without state, which hold no row back.
+  bool is_straight(const Provenance& rows) {
+    for (size_t index = 0; index < rows.passed.size(); ++index) {
+      if (rows.passed[index] && (at(index).traits().keeps == Keeps::Variables ||
+                                 at(index).traits().keeps == Keeps::Foreign || at(index).keying()))
+        return false;
+    }
+    return !rows.sources.empty();
+  }
+
   Component& at(size_t index) { return plan_.components[index]; }
   Provenance data_into(size_t bolt) {
     return provenances_.into(at(bolt), [](const Edge& /*edge*/) { return true; });
@@ -99,10 +129,12 @@ class EventTimePlanner {
     Component& bolt = at(index);
     // What a buffer gives is a source of its own, whose order must not depend on chance.
     if (bolt.as_bolt.emits == Emits::Buffered && bolt.is_source) bolt.as_bolt.needs_order = true;
-    if (!bolt.as_bolt.needs_order) return;
     const Provenance rows = data_into(index);
+    const bool keeps_order = bolt.shows_order && bolt.tasks == 1 && is_straight(rows);
+    if (keeps_order) bolt.as_bolt.needs_order = true;
+    if (!bolt.as_bolt.needs_order) return;
     if (rows.forked) wait_for_rounds(index, rows);
-    if (bolt.keying() || bolt.is_source) read_at_least(rows, Reading::WholeFiles);
+    if (bolt.keying() || bolt.is_source || keeps_order) read_at_least(rows, Reading::WholeFiles);
   }
 
   void plan_times(size_t bolt) {

@@ -63,7 +63,8 @@ GroupingPlan plan_java_grouping(const JavaObject& object, const GroupedStream& s
   GroupingPlan grouping{.type = java->type, .name = java->name, .make = java->make};
   if (!hashes_fields(grouping.type)) return grouping;
   grouping.fields = java->fields ? positions_of(*java->fields, stream.input, diagnostics)
-                                 : std::vector{stream.input.schema.default_field()};
+                                 : std::vector{find_default_field(stream.input, "constructorArgs",
+                                                                  object.class_name.place, diagnostics)};
   return grouping;
 }
 
@@ -124,7 +125,8 @@ GroupingPlan plan_grouping(const GroupingDef& def, std::optional<GroupingType> t
   }
   if (hashes_fields(grouping.type) && grouping.fields.empty()) grouping.type = GroupingType::Global;
   if (const GroupingSpec* custom = def.name ? registry.find_grouping(def.name->text) : nullptr) {
-    if (grouping.fields.empty()) grouping.fields = {stream.input.schema.default_field()};
+    if (grouping.fields.empty())
+      grouping.fields = {find_default_field(stream.input, "args", def.place, diagnostics)};
     grouping.name = custom->name;
     grouping.make = custom->plan(grouping.fields);
   } else if (def.lua && stream.input.stream == kErrorsStream) {

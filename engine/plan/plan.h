@@ -51,6 +51,7 @@ struct Component {
   SpoutPlan as_spout;
   BoltPlan as_bolt;
   Destination destination;
+  bool shows_order = false;
   size_t tasks = 1;
   std::vector<ExecutorPlan> executors;
   /// The period of its tick tuples.
@@ -87,6 +88,8 @@ struct Component {
   std::vector<size_t> ordered_sources;
   /// A later bolt does so with rows that it passes on.
   bool is_waited_for = false;
+  /// It has some if that bolt needs the order of the rows that it makes of one.
+  OrdinalBits ordinal_bits;
   /// Of a spout.
   Reading reading = Reading::Anyhow;
   /// Of a source: the first bolt whose windows its times close.

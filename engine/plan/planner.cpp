@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "engine/base/text.h"
 #include "engine/plan/assembly.h"
@@ -48,12 +49,31 @@ bool has_doubtful_field(const Component& component, const Planning& planning) {
   });
 }
 
+/// By the id of each component.
+using Demands = std::map<std::string, std::shared_ptr<Demand>>;
+
+size_t count_names(const Demands& demands) {
+  size_t count = 0;
+  for (const auto& [id, demand] : demands) count += demand->names.size();
+  return count;
+}
+
+/// False if there is no record that the streams could do without.
+bool close_unneeded_records(const Demands& demands) {
+  bool any = false;
+  for (const auto& [id, demand] : demands) {
+    demand->closed = !demand->whole && !demand->names.empty();
+    any = any || demand->closed;
+  }
+  return any;
+}
+
 /// Plans the components in order, since each needs the fields of those before it. One that cannot be
 /// planned is left out, and so is all behind it, though what can be checked there alone still is.
 class Planner {
  public:
-  Planner(const Topology& topology, const Registry& registry, Diagnostics& diagnostics)
-      : topology_(topology), registry_(registry), diagnostics_(diagnostics) {
+  Planner(const Topology& topology, const Registry& registry, Demands& demands, Diagnostics& diagnostics)
+      : topology_(topology), registry_(registry), demands_(demands), diagnostics_(diagnostics) {
     plan_.name = topology.name;
     plan_.config = topology.config;
     plan_.dry_run = topology.dry_run;
@@ -116,6 +136,11 @@ class Planner {
               ? "it is a sink, which emits nothing"
               : "set the grouping's streamId; " + suggest(name.text, collect(streams, &StreamSpec::name)));
       return std::nullopt;
+    }
+    // A bad record that is kept is kept whole.
+    for (const size_t input : plan_.components[sender->second].inputs) {
+      if (name.text == kErrorsStream)
+        plan_.stream_of(plan_.feed_of(plan_.edges[input])).schema.demand_whole();
     }
     return Inlet{
         &def, grouping, sender->second, static_cast<size_t>(stream - streams.begin()),
@@ -182,8 +207,10 @@ class Planner {
       }
       return;
     }
+    const std::shared_ptr<Demand>& demand =
+        demands_.try_emplace(def.id.text, std::make_shared<Demand>()).first->second;
     const Planning planning(def.id.text, *options, collect(*inlets, &Inlet::input), def.folder, diagnostics_,
-                            direct_streams_of(def), topology_.dry_run);
+                            direct_streams_of(def), topology_.dry_run, demand);
     Component component{.id = def.id.text,
                         .spec = spec,
                         .place = def.id.place,
@@ -224,7 +251,10 @@ class Planner {
     std::vector<StreamSpec>& streams = component.streams();
     if (component.traits().rejects) streams.push_back(errors_stream());
     const std::string id = quote(component.id);
-    for (const StreamSpec& stream : streams) {
+    for (StreamSpec& stream : streams) {
+      if (!stream.schema.is_open()) {
+        for (Field& field : stream.schema.fields) field.role = FieldRole::Own;
+      }
       if (const auto name = stream.schema.repeated_name()) {
         diagnostics_.error(component.place,
                            fmt::format("{} would emit two fields named {}", id, quote(*name)));
@@ -300,6 +330,7 @@ class Planner {
 
   const Topology& topology_;
   const Registry& registry_;
+  Demands& demands_;
   Diagnostics& diagnostics_;
   Plan plan_;
   /// The components whose streams can be read, by id.
@@ -310,7 +341,20 @@ class Planner {
 
 std::optional<Plan> make_plan(const Topology& topology, const Registry& registry, Diagnostics& diagnostics) {
   const Topology translated = with_operators_for_classes(topology, registry, diagnostics);
-  return Planner(translated, registry, diagnostics).plan();
+  // An open stream gets the fields that are named behind it, so each pass sees further than the last.
+  Demands demands;
+  const Diagnostics earlier = diagnostics;
+  std::optional<Plan> plan;
+  for (size_t known = SIZE_MAX, named = 0; named != std::exchange(known, named);
+       named = count_names(demands)) {
+    diagnostics = earlier;
+    plan = Planner(translated, registry, demands, diagnostics).plan();
+  }
+  if (!plan || !close_unneeded_records(demands)) return plan;
+  // This fails where a stream that has been closed is merged with one that has not.
+  Diagnostics said_before;
+  std::optional<Plan> leaner = Planner(translated, registry, demands, said_before).plan();
+  return leaner ? std::move(leaner) : std::move(plan);
 }
 
 }  // namespace storm

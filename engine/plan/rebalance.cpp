@@ -37,6 +37,7 @@ Node fixed_parts(const Topology& topology) {
 }
 
 size_t hint_of(const ComponentDef& def) {
+  if (def.is_auto) return def.executors;
   const Node* hint = def.written.find(kParallelism);
   return hint != nullptr ? as_key(hint->value()).low_bits() : 1;
 }
@@ -54,7 +55,7 @@ std::optional<Plan> rebalanced(Plan running, const Topology& before, const Topol
     Component& component = *std::ranges::find_if(
         running.components, [&](const Component& each) { return !each.hidden && each.id == def.id.text; });
     const size_t hint = hint_of(def);
-    if (hint <= component.tasks || hint == hint_of(before.components[i])) {
+    if (hint <= component.tasks || def.is_auto || hint == hint_of(before.components[i])) {
       component.executors = split_tasks(component.tasks, std::min(hint, component.tasks));
       continue;
     }

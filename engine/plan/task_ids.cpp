@@ -22,7 +22,8 @@ TopologyContext::Link link_of(const Plan& plan, const Edge& edge, const Componen
   const Edge& routed = receiver.combines_for ? plan.edges[receiver.outputs.front()] : edge;
   return {.other = other.id,
           .stream = plan.stream_of(edge).name,
-          .fields = plan.stream_of(edge).schema.names(),
+          .fields = plan.stream_of(edge).schema.is_open() ? std::vector<std::string>{"record"}
+                                                          : plan.stream_of(edge).schema.names(),
           .grouping = name_of(routed.grouping.type),
           .grouping_fields = plan.stream_of(routed).schema.names_at(routed.grouping.fields)};
 }

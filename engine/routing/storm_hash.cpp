@@ -1,6 +1,7 @@
 #include "engine/routing/storm_hash.h"
 
 #include "engine/base/text.h"
+#include "engine/tuple/nested.h"
 
 namespace storm {
 namespace {
@@ -30,6 +31,15 @@ uint32_t string_hash(std::string_view text) {
 
 uint32_t java_hash(const Value& value) {
   if (value.is_text()) return string_hash(value.as_text());
+  if (value.is_nested()) {
+    const bool is_list = value.kind() == Kind::List;
+    uint32_t hash = is_list ? 1 : 0;
+    for (Items items(value); !items.empty();) {
+      const uint32_t first = java_hash(items.next());
+      hash = is_list ? 31 * hash + first : hash + (first ^ java_hash(items.next()));
+    }
+    return hash;
+  }
   if (value.kind() == Kind::Bool) return value.as_bool() ? 1231 : 1237;
   const uint64_t bits = as_key(value).low_bits();
   return static_cast<uint32_t>(bits ^ bits >> 32);

@@ -8,7 +8,8 @@
 namespace storm {
 
 /// Java's hashCode of a value, as Storm's groupings see it: text as a String, an int or a whole float as
-/// a Long. It collides easily ("Aa", "BB"), so it routes and never indexes a table.
+/// a Long, and a list or a map as a List or a Map of those. It collides easily ("Aa", "BB"), so it routes and
+/// never indexes a table.
 uint32_t java_hash(const Value& value);
 
 /// `hashes[i] = 31 * hashes[i] + java_hash(values[i])`, with vector instructions. Starting from 1 and

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "engine/topology/chain.h"
 #include "engine/topology/includes.h"
 #include "engine/topology/overrides.h"
 #include "engine/topology/yaml.h"
@@ -26,6 +27,7 @@ std::optional<Node> load_document(const DocumentSource& source, Diagnostics& dia
       load_with_includes(folder / source.path, folder, substitution, diagnostics, read);
   if (files != nullptr) files->insert(files->end(), read.begin(), read.end());
   if (!document) return std::nullopt;
+  complete_chain(*document);
   for (const std::string& assignment : source.overrides) apply_override(*document, assignment, diagnostics);
   return document;
 }

@@ -26,8 +26,11 @@ std::vector<std::string> component_keys() {
 
 class TopologyReader {
  public:
-  explicit TopologyReader(Diagnostics& diagnostics)
-      : diagnostics_(diagnostics), read_(diagnostics), java_(diagnostics) {}
+  TopologyReader(Diagnostics& diagnostics, size_t auto_parallelism)
+      : diagnostics_(diagnostics),
+        read_(diagnostics),
+        java_(diagnostics),
+        auto_parallelism_(auto_parallelism) {}
 
   std::optional<Topology> topology(const Node& document) {
     if (document.is_null()) {
@@ -128,9 +131,12 @@ class TopologyReader {
     const std::string_view what = is_spout ? "a spout" : "a bolt";
     if (!read_.map(entry, what, component_keys())) return {};
     const std::optional<Node> id = required_scalar(entry, what, "id");
+    const Node* hint = entry.find("parallelism");
+    const bool is_auto = hint != nullptr && hint->text == "auto";
     ComponentDef def{.is_spout = is_spout,
                      .options = Node::empty(Node::Shape::Map, entry.place),
-                     .executors = count(entry, "parallelism").value_or(1),
+                     .executors = is_auto ? auto_parallelism_ : count(entry, "parallelism").value_or(1),
+                     .is_auto = is_auto,
                      .tick = duration(entry, "tick"),
                      .cost = duration(entry, "cost").value_or(Duration()),
                      .folder = folder,
@@ -139,6 +145,7 @@ class TopologyReader {
     check_resource_hints(entry);
     if (const auto own = scalar(entry, "folder")) def.folder = usable_folder(folder / own->text);
     def.tasks = count(entry, "numTasks").value_or(def.executors);
+    if (is_auto) def.executors = std::min(def.executors, def.tasks);
     if (def.executors > def.tasks) {
       diagnostics_.warn(
           entry.find("parallelism")->place,
@@ -192,19 +199,22 @@ class TopologyReader {
   Diagnostics& diagnostics_;
   NodeReader read_;
   JavaObjectReader java_;
+  size_t auto_parallelism_;
   bool noted_hints_ = false;
 };
 
 }  // namespace
 
-std::optional<Topology> read_topology(const Node& document, Diagnostics& diagnostics) {
-  return TopologyReader(diagnostics).topology(document);
+std::optional<Topology> read_topology(const Node& document, Diagnostics& diagnostics,
+                                      size_t auto_parallelism) {
+  return TopologyReader(diagnostics, auto_parallelism).topology(document);
 }
 
 std::optional<Topology> load_topology(const DocumentSource& source, Diagnostics& diagnostics) {
   std::vector<std::string> files;
   const std::optional<Node> document = load_document(source, diagnostics, &files);
-  std::optional<Topology> topology = document ? read_topology(*document, diagnostics) : std::nullopt;
+  std::optional<Topology> topology =
+      document ? read_topology(*document, diagnostics, source.auto_parallelism) : std::nullopt;
   if (!topology) return std::nullopt;
   topology->files = std::move(files);
   topology->dry_run = source.dry_run;

@@ -30,6 +30,8 @@ struct ComponentDef {
   /// Always a map.
   Node options;
   size_t executors = 1;
+  /// Its parallelism is `auto`, and so is never more than its tasks.
+  bool is_auto = false;
   size_t tasks = 1;
   std::optional<Duration> tick;
   Duration cost{};

@@ -52,9 +52,16 @@ class Origin {
   }
   /// The same for a row that comes at no time in particular, such as a total, and so is behind nothing.
   Origin timeless() const { return at(kTimeless); }
-  bool is_stamped() const { return time_ != kUnstamped; }
+  bool is_stamped() const { return time_ >= kTimeless; }
   bool has_time() const { return time_ > kTimeless; }
-  int64_t time() const { return time_; }
+  int64_t time() const { return is_stamped() ? time_ : kUnstamped; }
+
+  static constexpr int kOrdinalBits = 60;
+  /// Orders the rows that stem from one record, such as its words. A row with a time of its own has none.
+  uint64_t ordinal() const { return is_stamped() ? 0 : static_cast<uint64_t>(time_ - kUnstamped); }
+  Origin with_ordinal(uint64_t ordinal) const { return at(kUnstamped + static_cast<int64_t>(ordinal)); }
+  /// The time or the ordinal, as `at` takes it.
+  int64_t stamp() const { return time_; }
 
   /// All but the time as one number, and back.
   uint64_t bits() const { return bits_; }
@@ -69,7 +76,7 @@ class Origin {
   static constexpr uint64_t kLoose = uint64_t{1} << 62;
 
   static constexpr int64_t kUnstamped = INT64_MIN;
-  static constexpr int64_t kTimeless = INT64_MIN + 1;
+  static constexpr int64_t kTimeless = INT64_MIN + (int64_t{1} << kOrdinalBits);
 
   Origin with_bits(uint64_t bits) const {
     Origin changed = *this;

@@ -2,6 +2,7 @@
 
 #include "engine/base/text.h"
 #include "engine/tuple/encoding.h"
+#include "engine/tuple/nested.h"
 
 namespace storm {
 
@@ -56,11 +57,27 @@ std::string_view ByteReader::bytes() {
 }
 
 Value ByteReader::value() {
+  return value_within(2 * kMostNesting);
+}
+
+Value ByteReader::value_within(size_t levels) {
   std::string_view packed = rest_;
   require(!rest_.empty());
   const auto kind = static_cast<Kind>(rest_.front());
   rest_.remove_prefix(1);
   if (kind == Kind::Text) return Value::of_text(bytes());
+  if (kind == Kind::List || kind == Kind::Map) {
+    require(levels > 0);
+    const std::string_view content = bytes();
+    for (ByteReader items(content); !items.empty();) {
+      if (kind == Kind::Map) {
+        const Value key = items.value_within(0);
+        require(key.is_text() && fits_field(key));
+      }
+      require(fits_field(items.value_within(levels - 1)));
+    }
+    return Value::of_bytes(kind, content);
+  }
   require(kind == Kind::Null || kind == Kind::Bool || kind == Kind::Int || kind == Kind::Float);
   if (kind != Kind::Null) count();
   return unpack(packed);

@@ -60,6 +60,9 @@ class ByteReader {
   }
 
  private:
+  /// Of nesting. An aggregator may wrap the deepest value that a field can hold.
+  Value value_within(size_t levels);
+
   std::string_view rest_;
 };
 

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "engine/tuple/nested.h"
+
 namespace storm {
 namespace {
 
@@ -16,7 +18,7 @@ uint64_t unpack_unsigned(std::string_view& bytes) {
 }
 
 /// The first byte of a sort key.
-enum class Rank : char { Null = 1, False, True, Number, NotANumber, Text };
+enum class Rank : char { Null = 1, False, True, Number, NotANumber, Text, List, Map };
 
 void append_number_key(std::string& out, const Value& value) {
   const double nearest = value.as_number() + 0.0;  // The sum turns -0 into 0.
@@ -65,8 +67,10 @@ void pack(std::string& out, const Value& value) {
       pack_unsigned(out, __builtin_bswap64(value.low_bits()));
       break;
     case Kind::Text:
-      pack_unsigned(out, value.as_text().size());
-      out += value.as_text();
+    case Kind::List:
+    case Kind::Map:
+      pack_unsigned(out, value.bytes().size());
+      out += value.bytes();
       break;
   }
 }
@@ -79,15 +83,19 @@ Value unpack(std::string_view& bytes) {
   if (kind == Kind::Bool) return Value::of_bool(number != 0);
   if (kind == Kind::Int) return Value::of_int(from_zigzag(number));
   if (kind == Kind::Float) return Value::of_float(std::bit_cast<double>(__builtin_bswap64(number)));
-  const Value text = Value::of_text(bytes.substr(0, number));
+  const Value value = Value::of_bytes(kind, bytes.substr(0, number));
   bytes.remove_prefix(number);
-  return text;
+  return value;
 }
 
 void append_sort_key(std::string& out, const Value& value, Direction direction) {
   const size_t start = out.size();
   if (value.is_text()) {
     append_text_key(out, value.as_text());
+  } else if (value.is_nested()) {
+    out += static_cast<char>(value.kind() == Kind::List ? Rank::List : Rank::Map);
+    for (const Value& item : items_in_order(value)) append_sort_key(out, item);
+    out += '\0';
   } else if (value.is_null()) {
     out += static_cast<char>(Rank::Null);
   } else if (!value.is_number()) {

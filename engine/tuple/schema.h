@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -52,17 +53,59 @@ constexpr FieldType common_type(FieldType one, FieldType other) {
   return holds_text(one) && holds_text(other) ? FieldType::Untyped : FieldType::Any;
 }
 
+/// What later components ask of one whose stream is open. Only planning reads or changes it.
+struct Demand {
+  /// The fields to decode, in the order in which they were first named.
+  std::vector<std::string> names;
+  /// Some component needs all of each record.
+  bool whole = false;
+  /// None does, so the stream has the decoded fields alone.
+  bool closed = false;
+  /// Its records are rows under a header.
+  bool tabular = false;
+};
+
+/// How a field of an open stream stands to the record that was read.
+enum class FieldRole : uint8_t {
+  /// Beside it. So are all fields of any other stream.
+  Own,
+  /// A copy of what the record has under this name.
+  Decoded,
+  /// In place of that, or else behind the rest.
+  Set,
+  // The others are hidden.
+  /// Stands for a field that has been taken out of the record, and holds null.
+  Removed,
+  /// The record as it was read: JSON text, a map, or a row of CSV. A join's prefix goes before its names.
+  Record,
+  /// Follows that, with what it takes to split a row of CSV, and else null.
+  Header,
+};
+
+// How the names of hidden fields end.
+constexpr std::string_view kRemovedSuffix = " (removed)";
+constexpr std::string_view kRecordSuffix = "(record)";
+constexpr std::string_view kHeaderSuffix = "(header)";
+
 struct Field {
   std::string name;
   FieldType type = FieldType::Any;
   /// Of a time that people are shown on the clock of a zone: its name.
   std::string zone;
+  FieldRole role = FieldRole::Own;
+  /// Of a record: one for each component that may have read it.
+  std::vector<std::shared_ptr<Demand>> demands;
+
+  bool is_hidden() const { return role >= FieldRole::Removed; }
+  /// Makes it fit for the values of another too.
+  void widen(const Field& other);
 };
 
 /// `window_start` and `window_end`.
 constexpr size_t kWindowFields = 2;
 
-/// The fields of a stream, which are known before the run.
+/// The fields of a stream, which are known before the run. An *open* one also carries records, and gets a
+/// field for each name that a later component asks for.
 struct Schema {
   std::vector<Field> fields;
   /// Its rows are ever newer totals of the same keys, each replacing the last.
@@ -82,6 +125,13 @@ struct Schema {
   }
   /// A name that two fields have, if there is one.
   std::optional<std::string> repeated_name() const;
+
+  /// The position of its first record, if it is open.
+  std::optional<size_t> record() const;
+  bool is_open() const { return record().has_value(); }
+  /// If it is open, the next pass of planning finds this field in it.
+  void demand(std::string_view name) const;
+  void demand_whole() const;
 };
 
 }  // namespace storm

@@ -13,7 +13,9 @@ namespace storm {
 class TextStore {
  public:
   /// A value that is valid as long as this store is.
-  Value keep(const Value& value) { return value.is_view() ? Value::of_text(copy(value.as_text())) : value; }
+  Value keep(const Value& value) {
+    return value.is_view() ? value.moved_to(copy(value.bytes()).data()) : value;
+  }
   Value keep(std::string_view text) { return keep(Value::of_text(text)); }
 
   /// Room for `size` bytes that never moves.

@@ -7,6 +7,9 @@
 #include <limits>
 
 #include "engine/base/text.h"
+#include "engine/tuple/encoding.h"
+#include "engine/tuple/json_text.h"
+#include "engine/tuple/nested.h"
 
 namespace storm {
 namespace {
@@ -24,9 +27,13 @@ int rank_of(const Value& value) {
     case Kind::Float:
       return std::isnan(value.as_float()) ? 3 : 2;
     case Kind::Text:
+      return 4;
+    case Kind::List:
+      return 5;
+    case Kind::Map:
       break;
   }
-  return 4;
+  return 6;
 }
 
 std::weak_ordering compare_floats(double left, double right) {
@@ -39,6 +46,21 @@ std::weak_ordering compare_mixed(int64_t left, double right) {
   if (right >= kIntBound) return std::weak_ordering::less;
   const auto rounded = compare_floats(static_cast<double>(left), right);
   return std::is_eq(rounded) ? left <=> static_cast<int64_t>(right) : rounded;
+}
+
+std::weak_ordering compare_nested(const Value& left, const Value& right) {
+  std::string left_key;
+  std::string right_key;
+  append_sort_key(left_key, left);
+  append_sort_key(right_key, right);
+  return left_key <=> right_key;
+}
+
+void add_as_key(const Value& value, NestedWriter& out) {
+  if (!value.is_nested()) return out.add(as_key(value));
+  const size_t opened = out.open(value.kind());
+  for (const Value& item : items_in_order(value)) add_as_key(item, out);
+  out.close(opened);
 }
 
 template <typename Number>
@@ -65,6 +87,7 @@ std::weak_ordering compare(const Value& left, const Value& right) {
   if (left.is_int() && right.is_int()) return left.as_int() <=> right.as_int();
   if (const auto ranks = rank_of(left) <=> rank_of(right); std::is_neq(ranks)) return ranks;
   if (left.is_text()) return left.as_text() <=> right.as_text();
+  if (left.is_nested()) return compare_nested(left, right);
   if (!left.is_number()) return left.as_bool() <=> right.as_bool();
   if (left.is_int()) return compare_mixed(left.as_int(), right.as_float());
   if (right.is_int()) return 0 <=> compare_mixed(right.as_int(), left.as_float());
@@ -77,6 +100,13 @@ Value as_key(const Value& value) {
   if (std::isnan(number)) return Value::of_float(std::numeric_limits<double>::quiet_NaN());
   const bool whole = number >= -kIntBound && number < kIntBound && std::trunc(number) == number;
   return whole ? Value::of_int(static_cast<int64_t>(number)) : value;
+}
+
+Value as_key(const Value& value, std::string& room) {
+  if (!value.is_nested()) return as_key(value);
+  NestedWriter out(room);
+  add_as_key(value, out);
+  return out.value();
 }
 
 std::optional<Value> parse_number(std::string_view text) {
@@ -114,6 +144,10 @@ void append_text(std::string& out, const Value& value) {
     case Kind::Text:
       out += value.as_text();
       break;
+    case Kind::List:
+    case Kind::Map:
+      append_json(out, value);
+      break;
   }
 }
 
@@ -125,7 +159,10 @@ std::string to_text(const Value& value) {
 
 std::string describe(const Value& value) {
   if (value.is_null()) return "null";
-  return value.is_text() ? quote(value.as_text()) : to_text(value);
+  if (!value.is_nested()) return value.is_text() ? quote(value.as_text()) : to_text(value);
+  constexpr size_t kMostBytes = 80;
+  const std::string json = to_text(value);
+  return printable(json.size() <= kMostBytes ? json : repair_utf8(json.substr(0, kMostBytes)) + "…");
 }
 
 }  // namespace storm

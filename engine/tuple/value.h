@@ -13,18 +13,20 @@ namespace storm {
 
 static_assert(std::endian::native == std::endian::little, "Value keeps its tag in its last byte");
 
-enum class Kind : uint8_t { Null, Bool, Int, Float, Text };
+/// Checkpoints hold these numbers.
+enum class Kind : uint8_t { Null, Bool, Int, Float, Text, List, Map };
 
 /// One field of one tuple, in 16 bytes of which the last is a tag.
 ///
 /// Text of up to 15 bytes lives in the value itself, padded with zeros, so most keys are hashed and
 /// compared as two words. Longer text is a view: whoever holds the value keeps its bytes alive (see
-/// TextStore). Text is always valid UTF-8.
+/// TextStore). Text is always valid UTF-8. A list or a map is held in the same way, as the bytes that
+/// nested.h describes.
 class Value {
  public:
   static constexpr size_t kInlineBytes = 15;
   /// The tag of inline text is this plus its length.
-  static constexpr uint8_t kInlineTag = 16;
+  static constexpr uint8_t kInlineTag = 0x40;
 
   constexpr Value() = default;
 
@@ -39,18 +41,35 @@ class Value {
     return {low, static_cast<uint8_t>(kInlineTag + text.size()), high};
   }
 
+  /// The same for text, a list or a map.
+  static Value of_bytes(Kind kind, std::string_view bytes) {
+    const bool is_list = kind == Kind::List;
+    if (kind == Kind::Text) return of_text(bytes);
+    if (bytes.size() > kInlineBytes)
+      return {std::bit_cast<uint64_t>(bytes.data()), is_list ? kListViewTag : kMapViewTag, bytes.size()};
+    const auto [low, high] = load_short(bytes);
+    return {low, static_cast<uint8_t>((is_list ? kInlineListTag : kInlineMapTag) + bytes.size()), high};
+  }
   /// As of_text, but faster, for text that has 16 readable bytes from its start.
   static Value of_padded_text(const char* text, size_t size);
 
-  Kind kind() const { return tag() >= kViewTag ? Kind::Text : static_cast<Kind>(tag()); }
+  Kind kind() const {
+    if (is_text()) return Kind::Text;
+    if (!has_bytes()) return static_cast<Kind>(tag());
+    return tag() < kInlineMapTag || tag() == kListViewTag ? Kind::List : Kind::Map;
+  }
   bool is_null() const { return tag() == kNullTag; }
   bool is_int() const { return tag() == kIntTag; }
   bool is_float() const { return tag() == kFloatTag; }
   bool is_number() const { return is_int() || is_float(); }
   bool is_text() const { return tag() >= kViewTag; }
   bool is_inline_text() const { return tag() >= kInlineTag; }
-  /// Whether this is text whose bytes live elsewhere.
-  bool is_view() const { return tag() == kViewTag; }
+  /// A list or a map.
+  bool is_nested() const { return has_bytes() && !is_text(); }
+  /// Text, a list or a map.
+  bool has_bytes() const { return tag() >= kInlineListTag; }
+  /// Whether it has bytes that live elsewhere.
+  bool is_view() const { return tag() >= kListViewTag && tag() <= kViewTag; }
 
   bool as_bool() const { return low_ != 0; }
   int64_t as_int() const { return static_cast<int64_t>(low_); }
@@ -58,19 +77,25 @@ class Value {
   /// An int or a float, as a float.
   double as_number() const { return is_int() ? static_cast<double>(as_int()) : as_float(); }
 
-  /// Valid only while this very value stays where it is, since short text is inside it.
-  std::string_view as_text() const& {
+  /// Valid only while this very value stays where it is, since few bytes are inside it.
+  std::string_view bytes() const& {
     if (is_view()) return {std::bit_cast<const char*>(low_), high_ & kBelowTag};
-    return {reinterpret_cast<const char*>(this), static_cast<size_t>(tag() - kInlineTag)};
+    return {reinterpret_cast<const char*>(this), tag() & kInlineBytes};
   }
+  std::string_view bytes() const&& = delete;
+  std::string_view as_text() const& { return bytes(); }
   std::string_view as_text() const&& = delete;
+  /// Of a view: the same value, with its bytes in another place.
+  Value moved_to(const char* copy) const { return {std::bit_cast<uint64_t>(copy), tag(), high_ & kBelowTag}; }
 
   /// The representation. Two keys (see as_key) that are not views are equal exactly if these are.
   constexpr uint64_t low_bits() const { return low_; }
   constexpr uint64_t high_bits() const { return high_; }
 
  private:
-  static constexpr uint8_t kNullTag = 0, kBoolTag = 1, kIntTag = 2, kFloatTag = 3, kViewTag = 4;
+  static constexpr uint8_t kNullTag = 0, kBoolTag = 1, kIntTag = 2, kFloatTag = 3;
+  static constexpr uint8_t kInlineListTag = 0x10, kInlineMapTag = 0x20;
+  static constexpr uint8_t kListViewTag = 0x3D, kMapViewTag = 0x3E, kViewTag = 0x3F;
   static constexpr int kTagShift = 56;
   static constexpr uint64_t kBelowTag = (uint64_t{1} << kTagShift) - 1;
 
@@ -115,11 +140,14 @@ inline Value Value::of_padded_text(const char* text, size_t size) {
           load<uint64_t>(text + 8) & kMasks[size][1]};
 }
 
-/// The order of all values: null, bools, numbers by value, NaN, text by code point.
+/// The order of all values: null, bools, numbers by value, NaN, text by code point, lists item by item,
+/// and maps by their entries in order of key.
 std::weak_ordering compare(const Value& left, const Value& right);
 
-/// The one spelling of a value as a key: a whole float becomes that int, and all NaNs become one.
+/// The one spelling of a number as a key: a whole float becomes that int, and all NaNs become one.
 Value as_key(const Value& value);
+/// The same for any value. A list or a map is made anew in `room`, with its entries in order of key.
+Value as_key(const Value& value, std::string& room);
 
 /// The int or float that decimal text such as `-12`, `007`, `0.5` or `1e3` stands for.
 std::optional<Value> parse_number(std::string_view text);
@@ -127,7 +155,8 @@ std::optional<Value> parse_number(std::string_view text);
 /// A number as it is, numeric text as its number, and nothing for the rest.
 std::optional<Value> number_in(const Value& value);
 
-/// Appends the value as it is printed: null as nothing, a float in its shortest exact form.
+/// Appends the value as it is printed: null as nothing, a float in its shortest exact form, a list or a
+/// map as JSON.
 void append_text(std::string& out, const Value& value);
 std::string to_text(const Value& value);
 

@@ -7,9 +7,13 @@ namespace {
 
 BoltPlan plan_aggregate(const Planning& planning) {
   const auto resolve = [&](const Node& name) { return planning.field(name); };
-  return plan_aggregation(planning, {.gathering = Gathering(planning),
-                                     .by = planning.fields("by"),
-                                     .computations = plan_computations(planning, resolve)});
+  Aggregation aggregation{.gathering = Gathering(planning),
+                          .by = planning.fields("by"),
+                          .inputs = collect(planning.inputs(), &Input::schema)};
+  aggregation.computations = plan_computations(
+      planning, {planning.main_input().schema, resolve, collect(aggregation.inputs, &Schema::size)},
+      aggregation.derivation);
+  return plan_aggregation(planning, std::move(aggregation));
 }
 
 }  // namespace

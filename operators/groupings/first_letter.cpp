@@ -10,7 +10,8 @@ class FirstLetter final : public Grouping {
 
   void choose(const Rows& rows, Assignment& assignment) override {
     for (const Value& value : rows.column(field_)) {
-      const std::string printed = value.is_text() ? "" : to_text(as_key(value));
+      std::string room;
+      const std::string printed = value.is_text() ? "" : to_text(as_key(value, room));
       std::string_view text = value.is_text() ? value.as_text() : printed;
       const size_t unit = text.empty() ? 0 : first_utf16_unit(take_code_point(text));
       assignment.tasks.push_back(static_cast<uint32_t>(unit % tasks_));

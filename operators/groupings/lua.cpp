@@ -22,23 +22,34 @@ class LuaGrouping final : public Grouping {
         function_(sandbox_, config.formula) {}
 
   void choose(const Rows& rows, Assignment& assignment) override {
-    for (uint32_t row = 0; row < rows.size(); ++row) {
-      if (const std::optional<std::string> failure = add_receivers(rows, row, assignment.tasks)) {
-        assignment.tasks.resize(assignment.rows.size());
-        sender_.reject(lua::bad_tuple(rows, row, config_.schema, *failure));
-      }
-      while (assignment.rows.size() < assignment.tasks.size()) assignment.rows.push_back(row);
-    }
+    for (size_t first = 0; first < rows.size(); first += lua::Function::kMostRows)
+      choose_in_block(rows.part(first, lua::Function::kMostRows), first, assignment);
   }
 
  private:
-  /// Gives what went wrong, if anything.
-  std::optional<std::string> add_receivers(const Rows& rows, size_t row, Buffer<uint32_t>& receivers) {
-    const auto argument = [&](size_t i) {
+  void choose_in_block(const Rows& block, size_t first, Assignment& assignment) {
+    task_counts_.resize(block.size(), Value::of_int(static_cast<int64_t>(tasks_)));
+    const auto column = [&](size_t i) {
       const size_t field = config_.formula.parameters[i];
-      return field < rows.width() ? rows.column(field)[row] : Value::of_int(static_cast<int64_t>(tasks_));
+      return field < block.width() ? block.column(field).data() : task_counts_.data();
     };
-    if (!function_.call(argument)) return function_.failure();
+    TextStore scratch;
+    const Value* decided = function_.begin(column, block.size(), scratch);
+    for (size_t row = 0; row < block.size(); ++row) {
+      if (decided[row].is_int() && decided[row].low_bits() < tasks_) {
+        assignment.tasks.push_back(static_cast<uint32_t>(decided[row].as_int()));
+      } else if (const std::optional<std::string> failure = add_receivers(row, assignment.tasks)) {
+        assignment.tasks.resize(assignment.rows.size());
+        sender_.reject(lua::bad_tuple(block, row, config_.schema, *failure));
+      }
+      while (assignment.rows.size() < assignment.tasks.size())
+        assignment.rows.push_back(static_cast<uint32_t>(first + row));
+    }
+  }
+
+  /// Gives what went wrong, if anything.
+  std::optional<std::string> add_receivers(size_t row, Buffer<uint32_t>& receivers) {
+    if (!function_.call(row)) return function_.failure();
     lua_State* lua = sandbox_.state();
     if (!lua_istable(lua, -1)) return add_receiver(receivers);
     const auto count = static_cast<lua_Integer>(lua_rawlen(lua, -1));
@@ -66,6 +77,7 @@ class LuaGrouping final : public Grouping {
   const LuaGroupingConfig& config_;
   Context& sender_;
   size_t tasks_;
+  std::vector<Value> task_counts_;
   lua::Sandbox sandbox_;
   lua::Function function_;
 };
@@ -74,7 +86,7 @@ GroupingFactory plan(const Node& script, const Input& input, Diagnostics& diagno
   std::vector<Field> visible = input.schema.fields;
   visible.push_back({"tasks", FieldType::Int});
   const auto config = std::make_shared<const LuaGroupingConfig>(LuaGroupingConfig{
-      input.schema, lua::check_function_body(script, "the grouping's \"lua\"", visible, diagnostics)});
+      input.schema, lua::check_function_body(script, "the grouping's \"lua\"", {visible}, diagnostics)});
   return [config](Context& sender, size_t tasks) {
     return std::make_unique<LuaGrouping>(*config, sender, tasks);
   };

@@ -7,6 +7,7 @@
 #include "engine/api/registry.h"
 #include "engine/base/text.h"
 #include "operators/kit/formats/row_format.h"
+#include "operators/kit/formats/whole_records.h"
 #include "operators/kit/kafka/producer.h"
 
 namespace storm::kafka {
@@ -17,12 +18,18 @@ struct WriterConfig {
   std::optional<FieldRef> key;
   /// By input.
   std::vector<RowFormat> formats;
+  std::vector<Schema> schemas;
   bool dry_run = false;
 };
 
 class Writer final : public Bolt {
  public:
-  Writer(const WriterConfig& config, Context& context) : config_(config), context_(context) {
+  Writer(const WriterConfig& config, Context& context)
+      : config_(config), context_(context), records_(config.schemas.size()) {
+    for (size_t i = 0; i < records_.size(); ++i) {
+      if (config.schemas[i].is_open())
+        records_[i].emplace(config.schemas[i].fields, WholeRecords::Decoded::AsRead);
+    }
     if (context.clock().is_virtual() && !config.dry_run) {
       context.note("simulated",
                    fmt::format("a simulation writes nothing to the topic {}", quote(config.endpoint.topic)));
@@ -54,12 +61,15 @@ class Writer final : public Bolt {
 
   /// Gives the first row for which the producer has no room.
   size_t send_from(const Rows& rows, size_t row) {
-    columns_.clear();
-    for (size_t i = 0; i < rows.width(); ++i) columns_.push_back(rows.column(i).data());
+    rows.point_at_columns(columns_);
     for (; row < rows.size(); ++row) {
       json_.clear();
-      config_.formats[rows.input()].append(json_, columns_, row);
-      json_.pop_back();
+      if (std::optional<WholeRecords>& records = records_[rows.input()]) {
+        records->append_json(json_, columns_, row);
+      } else {
+        config_.formats[rows.input()].append(json_, columns_, row);
+        json_.pop_back();
+      }
       if (!producer_) continue;
       const Value key = config_.key ? rows.column(*config_.key)[row] : Value();
       key_.clear();
@@ -93,6 +103,8 @@ class Writer final : public Bolt {
 
   const WriterConfig& config_;
   Context& context_;
+  /// By input, for those that are open.
+  std::vector<std::optional<WholeRecords>> records_;
   /// Null in a dry run and in a simulation.
   std::unique_ptr<Producer> producer_;
   std::vector<const Value*> columns_;
@@ -108,6 +120,8 @@ SinkPlan plan_writer(const Planning& planning) {
   for (const Input& input : planning.inputs()) {
     auto fields = collect(input.schema.fields, [](const Field& field) { return PrintedField{field}; });
     config.formats.emplace_back(Format::Json, std::move(fields), false);
+    config.schemas.push_back(input.schema);
+    input.schema.demand_whole();
   }
   return {.make = tasks_of<Writer>(std::move(config)),
           .traits = {.rejects = true},

@@ -62,6 +62,12 @@ void plan_chosen_fields(const Planning& planning, PrinterConfig& config) {
     fields.push_back(planning.field(name));
     ++config.unprinted;
   }
+  for (const PathPattern::Part& part :
+       config.files ? config.files->parts : std::vector<PathPattern::Part>()) {
+    if (has(part.field.name) || (config.with_task && part.field.name == "task")) continue;
+    fields.push_back(planning.field(Node::scalar(part.field.name, planning.options().place("path"))));
+    ++config.unprinted;
+  }
   config.layouts = {collect(fields, [](const Field& field) { return PrintedField{field}; })};
   for (size_t input = 0; input < planning.inputs().size(); ++input)
     config.inputs.push_back(
@@ -72,9 +78,11 @@ void plan_chosen_fields(const Planning& planning, PrinterConfig& config) {
 void plan_layouts(const Planning& planning, PrinterConfig& config) {
   for (const Input& input : planning.inputs()) {
     const Schema& schema = input.schema;
+    schema.demand_whole();
     const auto fits = [&](const std::vector<PrintedField>& layout) {
       return layout.size() == schema.size() && std::ranges::all_of(layout, [&](const PrintedField& field) {
-               return schema.find(field.name).has_value();
+               const std::optional<size_t> position = schema.find(field.name);
+               return position && schema.fields[*position].role == field.role;
              });
     };
     const auto layout =
@@ -102,7 +110,9 @@ void plan_decimals(const Planning& planning, PrinterConfig& config) {
     const auto places = planning.read().integer(decimals.items[i], "the number of places", 0, kMostDecimals);
     for (auto& layout : config.layouts) {
       const auto field = std::ranges::find(layout, name, &PrintedField::name);
-      if (field != layout.end()) field->decimals = places;
+      if (field == layout.end()) continue;
+      field->decimals = places;
+      if (field->role == FieldRole::Decoded) field->role = FieldRole::Set;
     }
   }
 }
@@ -118,17 +128,51 @@ void plan_sort(const Planning& planning, PrinterConfig& config) {
   }
 }
 
+void plan_path(const Planning& planning, PrinterConfig& config) {
+  const std::optional<std::string> written = planning.options().optional_text("path");
+  if (!written || written == "-") return;
+  std::optional<PathPattern> pattern = PathPattern::read(*written);
+  if (!pattern)
+    return planning.error("path", R"(a { in "path" needs the name of a field and a })",
+                          "write {{ for a brace");
+  const std::optional<Format> promised = format_of_file(planning, *written);
+  if (!config.format) config.format = promised;
+  pattern->folder = planning.path(pattern->folder);
+  if (pattern->parts.empty()) {
+    config.path = pattern->folder;
+  } else {
+    config.files = std::move(pattern);
+  }
+}
+
+void plan_file_fields(const Planning& planning, PrinterConfig& config) {
+  config.file_fields.resize(config.layouts.size());
+  for (PathPattern::Part& part : config.files->parts) {
+    const std::string name = part.field.name;
+    if (!config.with_task || name != "task")
+      part.field = planning.field(Node::scalar(name, planning.options().place("path")));
+    if (!part.field.zone.empty()) part.clock = Zone::named(part.field.zone);
+    for (size_t i = 0; i < config.layouts.size(); ++i) {
+      const std::vector<PrintedField>& layout = config.layouts[i];
+      config.file_fields[i].push_back(
+          static_cast<size_t>(std::ranges::find(layout, name, &Field::name) - layout.begin()));
+    }
+  }
+}
+
+Destination destination_of(const PrinterConfig& config) {
+  if (config.files)
+    return {Destination::Kind::File, std::filesystem::path(config.files->folder) / config.files->text()};
+  return {config.path ? Destination::Kind::File : Destination::Kind::Stdout, config.path.value_or("")};
+}
+
 SinkPlan plan_printer(const Planning& planning) {
   const Options& options = planning.options();
   PrinterConfig config{.format = format_named(options.optional_text("format").value_or("")),
                        .limit = options.optional_count("limit"),
                        .with_task = options.flag("with-task"),
                        .raw = options.flag("raw")};
-  if (const auto path = options.optional_text("path"); path && path != "-") {
-    config.path = planning.path(*path);
-    const std::optional<Format> promised = format_of_file(planning, *path);
-    if (!config.format) config.format = promised;
-  }
+  plan_path(planning, config);
   (options.has("fields") ? plan_chosen_fields : plan_layouts)(planning, config);
   if (config.with_task) {
     for (auto& layout : config.layouts) layout.insert(layout.begin(), {{"task", FieldType::Int}});
@@ -137,16 +181,21 @@ SinkPlan plan_printer(const Planning& planning) {
     planning.error("format", *obstacle, R"(name one of them in "fields", or use tsv)");
   plan_decimals(planning, config);
   plan_sort(planning, config);
+  if (config.files) plan_file_fields(planning, config);
+  const bool prints_records =
+      !options.has("fields") && std::ranges::any_of(planning.inputs(), &Schema::is_open, &Input::schema);
   return {.make = printer_tasks(config),
-          .traits = {.keeps = config.sort.empty() && !config.limit ? Keeps::Nothing : Keeps::State,
+          .traits = {.keeps = config.sort.empty() && !config.limit && !config.files ? Keeps::Nothing
+                                                                                    : Keeps::State,
                      .depends_on = config.with_task                      ? DependsOn::TasksAndOrder
                                    : config.limit && config.sort.empty() ? DependsOn::Order
-                                                                         : DependsOn::Nothing},
-          .destination = {config.path ? Destination::Kind::File : Destination::Kind::Stdout,
-                          config.path.value_or("")},
+                                                                         : DependsOn::Nothing,
+                     .rejects = prints_records},
+          .destination = destination_of(config),
           .awaited = config.sort.empty()
                          ? AwaitedInputs()
-                         : planning.await_all(R"(leave out "sort"; a ranker can order each window)")};
+                         : planning.await_all(R"(leave out "sort"; a ranker can order each window)"),
+          .shows_order = config.sort.empty()};
 }
 
 }  // namespace
@@ -158,10 +207,11 @@ OperatorSpec printer_operator() {
       .options = {{.name = "format",
                    .type = OptionType::Choice,
                    .help = "By default that of the file's extension, or table on a terminal; else lines for "
-                           "one field and tsv for more.",
+                           "one field, tsv for more, and json or csv for whole records.",
                    .choices = format_names()},
                   {.name = "path",
-                   .help = "A file to write in place of stdout. One that ends in .gz or .zst is compressed.",
+                   .help = "A file to write in place of stdout. One that ends in .gz or .zst is compressed. "
+                           "With {field} in it, rows go to a file for each value.",
                    .may_change = true},
                   {.name = "fields", .type = OptionType::Fields, .help = "Print only these, in this order."},
                   {.name = "sort",

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "engine/api/registry.h"
 #include "operators/kit/files/file_reader.h"
 #include "operators/kit/formats/csv_rows.h"
@@ -10,6 +12,7 @@ struct CsvReaderConfig {
   CsvWishes wishes;
   Typing typing;
   bool states_decimal;
+  bool names_file;
 };
 
 class CsvReader final : public FileReader {
@@ -62,11 +65,15 @@ class CsvReader final : public FileReader {
     source.take(search.lines() - lines_before);
     chunks.drop(chunks.text().size() - rest.size());
     if (!layout) return;
+    if (const std::optional<size_t> line = search.guessed_line())
+      context_.note("guessed",
+                    fmt::format("{}:{}: taking this for the header, and the lines above it for titles",
+                                chunks.name(), *line));
     Typing typing = config_.typing;
     // Spreadsheets write semicolons where the comma is the decimal mark, and the point sets off thousands.
     if (!config_.states_decimal && layout->dialect.delimiter == ';') typing.notation.doubtful_marks = ".,";
     rows.emplace(*layout, config_.wishes.ignores_extra_cells, TypedRows(std::move(typing), *currencies_),
-                 encoding(), context_);
+                 config_.names_file ? std::optional(chunks.name()) : std::nullopt, encoding(), context_);
   }
 
   const CsvReaderConfig& config_;
@@ -99,15 +106,19 @@ CsvDialect plan_dialect(const Planning& planning) {
   return dialect;
 }
 
-CsvWishes plan_wishes(const Planning& planning, const std::vector<Node>& sources, char decimal) {
+CsvWishes plan_wishes(const Planning& planning, const FieldSources& named, char decimal) {
   CsvWishes wishes{.delimiters = plan_delimiters(planning, decimal),
                    .dialect = plan_dialect(planning),
                    .skipped_lines = static_cast<size_t>(planning.options().integer("skip-rows")),
-                   .ignores_extra_cells = planning.options().text("extra-cells") == "ignore"};
-  for (const Node& source : sources) {
+                   .ignores_extra_cells = planning.options().text("extra-cells") == "ignore",
+                   .is_open = !planning.options().has("fields"),
+                   .wants_whole_rows = named.has_record()};
+  if (wishes.is_open && !planning.options().flag("header"))
+    planning.error("header", R"(a file without a header needs "fields", which name its columns)");
+  for (const Node& source : named.sources) {
     if (planning.options().flag("header")) {
       wishes.headers.push_back(source.text);
-    } else if (planning.options().node("fields").is_map()) {
+    } else if (!wishes.is_open && planning.options().node("fields").is_map()) {
       const auto number = planning.read().integer(source, "a column of a file without a header", 1);
       wishes.positions.push_back(static_cast<size_t>(number.value_or(1) - 1));
     } else {
@@ -121,6 +132,8 @@ SpoutPlan plan_csv_reader(const Planning& planning) {
   const Options& options = planning.options();
   const FieldSources named = plan_field_sources(planning);
   Typing typing = plan_typing(planning, named.fields);
+  planning.demand().tabular = true;
+  if (options.has("file-field")) typing.fields.push_back({options.text("file-field")});
   typing.notation.offers_decimal = true;
   if (options.has("decimal")) {
     typing.notation.decimal = options.text("decimal").front();
@@ -132,8 +145,8 @@ SpoutPlan plan_csv_reader(const Planning& planning) {
     }
   }
   const CsvReaderConfig config{options.text("encoding"),
-                               plan_wishes(planning, named.sources, typing.notation.decimal), typing,
-                               options.has("decimal")};
+                               plan_wishes(planning, named, typing.notation.decimal), typing,
+                               options.has("decimal"), options.has("file-field")};
   return {.make = tasks_of<CsvReader>(config),
           .streams = {planning.stream(typing.declared(FieldType::Untyped))},
           .traits = {.keeps = Keeps::State, .rejects = true},
@@ -147,13 +160,14 @@ SpoutPlan plan_csv_reader(const Planning& planning) {
 OperatorSpec csv_reader_operator() {
   return {
       .name = "csv-reader",
-      .summary = "Emits the named columns of each row of its CSV files or of stdin.",
+      .summary = "Emits each row of its CSV files or of stdin, or the named columns of it.",
       .options = {paths_option(),
                   {.name = "fields",
                    .type = OptionType::FieldsOrMap,
                    .help = "The columns to read: their names, or each field's name to its header. Letter "
-                           "case and outer spaces do not matter.",
-                   .required = true},
+                           "case and outer spaces do not matter. By default the whole row passes on, and "
+                           "later components name what they need."},
+                  file_field_option(),
                   types_option(),
                   time_format_option(),
                   year_option(),

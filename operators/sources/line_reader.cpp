@@ -8,17 +8,21 @@ namespace {
 
 class LineReader final : public FileReader {
  public:
-  LineReader(const std::string& encoding_option, Context& context)
-      : FileReader(context, encoding_option, ReaderInput::Cut::AtLines), lines_(context, encoding()) {}
+  LineReader(const LineOptions& options, Context& context)
+      // Only reading from the start tells which lines belong together.
+      : FileReader(context, options.encoding,
+                   options.multiline ? ReaderInput::Cut::Never : ReaderInput::Cut::AtLines),
+        lines_(context, options, encoding()) {}
 
  private:
   Coroutine read(PartReader& part, Source& source, Output& out) override {
     co_await part.catch_up(PartReader::LineEnds::Lf);
     while (!part.chunks().ended()) {
-      co_await part.fill(out.stream());
+      co_await part.fill(out.stream(), lines_.patience(part.chunks()));
       const size_t before = out.stream().size();
-      const auto last = part.is_complete() ? LineSplitter::LastLine::Whole : LineSplitter::LastLine::Waits;
-      lines_.emit_whole_lines(part.chunks(), last, source, out.stream());
+      using enum LineSplitter::LastLine;
+      const auto last = part.is_complete() ? Whole : part.has_timed_out() ? WaitsButEndsRecord : Waits;
+      lines_.emit_whole_lines(part.chunks(), part.chunks().name(), last, source, out.stream());
       part.note_position();
       co_await (out.stream().size() == before || part.peeks() ? Pause::yield() : out.room());
     }
@@ -27,19 +31,39 @@ class LineReader final : public FileReader {
   LineSplitter lines_;
 };
 
+std::optional<Multiline> plan_multiline(const Planning& planning) {
+  if (!planning.options().has("multiline")) return std::nullopt;
+  const Node& option = planning.options().node("multiline");
+  const NodeReader read = planning.read();
+  read.map(option, "\"multiline\"", {"start", "timeout"});
+  Multiline multiline;
+  if (const Node* timeout = option.find("timeout"))
+    multiline.timeout = read.duration(*timeout, "\"timeout\"").value_or(multiline.timeout);
+  if (const Node* start = read.required(option, "\"multiline\"", "start")) {
+    multiline.start = read.text(*start, "\"start\"").value_or("");
+    if (const std::string mistake = RecordStarts(multiline.start).mistake(); !mistake.empty())
+      planning.diagnostics().error(start->place, "\"start\" is not valid: " + mistake);
+  }
+  return multiline;
+}
+
 SpoutPlan plan_line_reader(const Planning& planning) {
   const Options& options = planning.options();
   const bool follows = options.flag("follow");
   if (options.has("olddir") && !follows) planning.error("olddir", R"("olddir" is only for "follow")");
+  std::vector<Field> fields = {{options.text("field"), FieldType::Untyped}};
+  if (options.has("file-field")) fields.push_back({options.text("file-field"), FieldType::Untyped});
+  const auto lines = std::make_shared<const LineOptions>(
+      LineOptions{options.text("encoding"), plan_multiline(planning), options.has("file-field")});
   const auto make = [follows, old_dirs = options.texts("olddir"),
-                     encoding = options.text("encoding")](Context& context) -> std::unique_ptr<Spout> {
+                     lines](Context& context) -> std::unique_ptr<Spout> {
     const std::vector<InputPath>& inputs = inputs_of(context);
     const bool only_stdin = inputs.size() == 1 && inputs.front().path == InputPath::kStdin;
-    if (follows && !only_stdin) return make_line_follower(encoding, old_dirs, context);
-    return std::make_unique<LineReader>(encoding, context);
+    if (follows && !only_stdin) return make_line_follower(*lines, old_dirs, context);
+    return std::make_unique<LineReader>(*lines, context);
   };
   return {.make = make,
-          .streams = {planning.stream({{options.text("field"), FieldType::Untyped}})},
+          .streams = {planning.stream(std::move(fields))},
           .traits = {.keeps = Keeps::State,
                      .timing = follows ? Timing::External : Timing::Computes,
                      .rejects = true},
@@ -56,6 +80,12 @@ OperatorSpec line_reader_operator() {
                       {.name = "field",
                        .help = "The name of the field that holds the line.",
                        .fallback = "line",
+                       .may_change = true},
+                      file_field_option(),
+                      {.name = "multiline",
+                       .type = OptionType::Map,
+                       .help = "{start: RE2, timeout: 1s}: emit records, which go from a line that matches "
+                               "to the next. On a live input, the last one ends after the timeout.",
                        .may_change = true},
                       encoding_option(),
                       {.name = "follow",

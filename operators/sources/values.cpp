@@ -2,6 +2,7 @@
 
 #include "engine/api/registry.h"
 #include "engine/base/text.h"
+#include "engine/tuple/nested.h"
 
 namespace storm {
 namespace {
@@ -38,8 +39,8 @@ class Values final : public Spout {
 
 /// The type that all values of a column have, nulls aside.
 FieldType column_type(const ValuesConfig& config, size_t column) {
-  constexpr std::array kByKind = {FieldType::Any, FieldType::Bool, FieldType::Int, FieldType::Float,
-                                  FieldType::Untyped};
+  constexpr std::array kByKind = {FieldType::Any,     FieldType::Bool, FieldType::Int, FieldType::Float,
+                                  FieldType::Untyped, FieldType::Any,  FieldType::Any};
   std::optional<Kind> kind;
   for (const std::vector<Value>& row : config.rows) {
     if (row[column].is_null()) continue;
@@ -47,6 +48,16 @@ FieldType column_type(const ValuesConfig& config, size_t column) {
     kind = row[column].kind();
   }
   return kByKind[static_cast<size_t>(kind.value_or(Kind::Null))];
+}
+
+void add_node(const Node& node, NestedWriter& out) {
+  if (!node.is_list() && !node.is_map()) return out.add(node.value());
+  const size_t opened = out.open(node.is_list() ? Kind::List : Kind::Map);
+  for (size_t i = 0; i < node.items.size(); ++i) {
+    if (node.is_map()) out.add(Value::of_text(node.keys[i].text));
+    add_node(node.items[i], out);
+  }
+  out.close(opened);
 }
 
 SpoutPlan plan_values(const Planning& planning) {
@@ -62,9 +73,10 @@ SpoutPlan plan_values(const Planning& planning) {
     }
     std::vector<Value>& values = config.rows.emplace_back();
     for (const Node& cell : cells) {
-      if (cell.is_list() || cell.is_map())
-        planning.read().expected(cell, "a value", "null, a bool, a number or text");
-      values.push_back(config.text.keep(cell.value()));
+      std::string room;
+      NestedWriter out(room);
+      add_node(cell, out);
+      values.push_back(config.text.keep(out.value()));
     }
   }
   std::vector<Field> fields;

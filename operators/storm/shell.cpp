@@ -9,6 +9,7 @@
 #include "operators/storm/multilang/given_tuples.h"
 #include "operators/storm/multilang/heartbeats.h"
 #include "operators/storm/multilang/read_ahead.h"
+#include "operators/storm/multilang/tuple_values.h"
 
 namespace storm {
 namespace {
@@ -29,6 +30,7 @@ constexpr size_t kMostRestarts = 3;
 
 struct ShellBoltConfig : ShellConfig {
   bool acks = true;
+  std::vector<Schema> inputs;
 };
 
 /// All times in here are child_time.
@@ -40,6 +42,7 @@ class ShellBolt final : public Bolt {
         topology_(context.for_child().topology_context()),
         given_(context.for_child().tracker(), topology_.message_timeout),
         meter_(context),
+        values_(config.inputs.begin(), config.inputs.end()),
         connection_(std::make_unique<Connection>(config, topology_, context)) {}
 
   Coroutine process(Rows rows, Output& out) override {
@@ -118,7 +121,8 @@ class ShellBolt final : public Bolt {
     const TopologyContext::Link& input = topology_.inputs[rows.input()];
     const TaskId sender = topology_.tasks.at(input.other).first + static_cast<TaskId>(rows.sender());
     for (const Instant time = now(); row < rows.size() && can_give(); ++row) {
-      std::string message = multilang::tuple(given_.last() + 1, input, sender, rows, row);
+      std::string message =
+          multilang::tuple(given_.last() + 1, input, sender, values_[rows.input()].of(rows, row));
       connection_->send(message);
       given_.add(rows, row, std::move(message), time);
       if (given_.last() - heartbeats_.covered() >= kTuplesPerHeartbeat) send_heartbeat();
@@ -304,6 +308,8 @@ class ShellBolt final : public Bolt {
   GivenTuples given_;
   WorkMeter meter_;
   ReadAhead read_ahead_;
+  /// By input.
+  std::vector<multilang::TupleValues> values_;
   std::unique_ptr<Connection> connection_;
   Heartbeats heartbeats_;
   Instant next_heartbeat_ = kHeartbeatPeriod;
@@ -326,7 +332,9 @@ class ShellBolt final : public Bolt {
 };
 
 BoltPlan plan_shell_bolt(const Planning& planning) {
-  const ShellBoltConfig config{plan_shell(planning), planning.options().flag("acks")};
+  const ShellBoltConfig config{plan_shell(planning), planning.options().flag("acks"),
+                               collect(planning.inputs(), &Input::schema)};
+  planning.demand_whole();
   return {.make = tasks_of<ShellBolt>(config),
           .streams = config.streams,
           .traits = {.keeps = planning.options().flag("stateless") ? Keeps::Nothing : Keeps::Foreign,

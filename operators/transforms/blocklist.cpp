@@ -12,13 +12,14 @@ namespace {
 /// A set of keys (see as_key) that owns their text.
 class ValueSet {
  public:
-  bool contains(const Value& value) const { return entries_.contains(as_key(value)); }
+  bool contains(const Value& value) { return entries_.contains(as_key(value, room_)); }
   void add(const Value& value) {
-    auto text = value.is_view() ? std::make_unique<const std::string>(value.as_text()) : nullptr;
-    const Value key = text ? Value::of_text(*text) : as_key(value);
-    entries_.emplace(key, std::move(text));
+    const Value key = as_key(value, room_);
+    auto bytes = key.is_view() ? std::make_unique<const std::string>(key.bytes()) : nullptr;
+    const Value kept = bytes ? key.moved_to(bytes->data()) : key;
+    entries_.emplace(kept, std::move(bytes));
   }
-  void remove(const Value& value) { entries_.erase(as_key(value)); }
+  void remove(const Value& value) { entries_.erase(as_key(value, room_)); }
   void clear() { entries_.clear(); }
 
   void save(ByteWriter& state) const {
@@ -30,7 +31,7 @@ class ValueSet {
   struct Hash {
     size_t operator()(const Value& key) const {
       constexpr uint64_t kOddMultiplier = 0x9E3779B97F4A7C15;
-      if (key.is_view()) return std::hash<std::string_view>()(key.as_text());
+      if (key.is_view()) return std::hash<std::string_view>()(key.bytes());
       return key.low_bits() * kOddMultiplier + key.high_bits();
     }
   };
@@ -39,6 +40,7 @@ class ValueSet {
   };
 
   std::unordered_map<Value, std::unique_ptr<const std::string>, Hash, Equal> entries_;
+  std::string room_;
 };
 
 struct BlocklistConfig {

@@ -1,4 +1,5 @@
 #include "engine/api/registry.h"
+#include "operators/kit/formats/whole_records.h"
 #include "operators/kit/state/key_columns.h"
 #include "operators/kit/state/keyed_bolt.h"
 #include "operators/kit/state/time_options.h"
@@ -12,6 +13,8 @@ struct DedupeConfig {
   std::vector<FieldRef> by;
   /// Absent for ever.
   std::optional<int64_t> within;
+  /// With no `by` on an open stream, the key is the whole record.
+  bool by_record = false;
 };
 
 /// A key's expiry says all that there is to know.
@@ -27,15 +30,29 @@ class NoStates final : public KeyStates {
 class Dedupe final : public KeyedBolt {
  public:
   Dedupe(const DedupeConfig& config, Context& context)
-      : KeyedBolt(config.keyed,
-                  {[] { return std::make_unique<NoStates>(); },
-                   [this](const Value& key) { return key_.is_key(key); }},
-                  context),
+      : KeyedBolt(
+            config.keyed,
+            {[] { return std::make_unique<NoStates>(); },
+             [this](const Value& key) { return records_ ? key.kind() == Kind::Map : key_.is_key(key); }},
+            context),
         config_(config),
-        key_(config.by) {}
+        key_(config.by) {
+    if (config.by_record)
+      records_.emplace(std::vector<Field>(config.fields.begin(), config.fields.end()),
+                       WholeRecords::Decoded::Typed);
+  }
 
  private:
-  std::span<const Value> keys_of(const Rows& rows, size_t /*side*/) override { return key_.of(rows); }
+  std::span<const Value> keys_of(const Rows& rows, size_t /*side*/) override {
+    if (!records_) return key_.of(rows);
+    const auto columns =
+        collect(config_.fields, [&](const FieldRef& field) { return rows.column(field).data(); });
+    maps_.clear();
+    map_bytes_ = {};
+    for (size_t row = 0; row < rows.size(); ++row)
+      maps_.push_back(map_bytes_.keep(records_->as_map(columns, row)));
+    return maps_;
+  }
 
   Coroutine take(const Rows& rows, size_t /*side*/, std::span<const uint32_t> ids, Output& out) override {
     const int64_t expiry = config_.within ? now() + *config_.within - 1 : kAfterAllTime;
@@ -51,6 +68,9 @@ class Dedupe final : public KeyedBolt {
 
   const DedupeConfig& config_;
   KeyColumns key_;
+  std::optional<WholeRecords> records_;
+  std::vector<Value> maps_;
+  TextStore map_bytes_;
   std::vector<uint32_t> passed_;
 };
 
@@ -66,6 +86,11 @@ BoltPlan plan_dedupe(const Planning& planning) {
                       .by = options.has("by") ? planning.fields("by") : fields,
                       .within = read_milliseconds(
                           planning, options.has("within") ? &options.node("within") : nullptr, "within", 1)};
+  if (!options.has("by") && stream.schema.is_open()) {
+    planning.demand_whole();
+    config.by_record = true;
+    config.by.clear();
+  }
   for (Side& side : config.keyed.sides) side.keeps_windows = stream.schema.windowed;
   BoltPlan bolt{.make = tasks_of<Dedupe>(config),
                 .streams = {stream},

@@ -16,35 +16,50 @@ class Filter final : public Bolt {
       : config_(config), context_(context), sandbox_(context), where_(sandbox_, config.where) {}
 
   Coroutine process(Rows rows, Output& out) override {
-    arguments_.clear();
-    for (const size_t field : config_.where.parameters)
-      arguments_.push_back(rows.column(config_.fields[field]));
-    passed_.clear();
-    for (uint32_t row = 0; row < rows.size(); ++row) {
-      if (!where_.call([&](size_t i) -> const Value& { return arguments_[i][row]; })) {
-        context_.reject(lua::bad_tuple(rows, row, config_.inputs[rows.input()].schema, where_.failure()));
-      } else if (lua_toboolean(sandbox_.state(), -1) != 0) {
-        passed_.push_back(row);
-      }
-    }
-    out.stream().extend(passed_.size()).inherit(rows, passed_, config_.fields, 0);
+    passed_.resize(rows.size());
+    size_t count = 0;
+    for (size_t first = 0; first < rows.size(); first += lua::Function::kMostRows)
+      count = choose(rows.part(first, lua::Function::kMostRows), first, count);
+    out.stream().extend(count).inherit(rows, std::span(passed_).first(count), config_.fields, 0);
     return {};
   }
 
  private:
+  /// Adds the rows of a block that pass to the `count` that have, and gives their number.
+  size_t choose(const Rows& block, size_t first, size_t count) {
+    TextStore scratch;
+    const auto column = [&](size_t i) {
+      return block.column(config_.fields[config_.where.parameters[i]]).data();
+    };
+    const Value* decided = where_.begin(column, block.size(), scratch);
+    uint32_t* passed = passed_.data();
+    for (size_t row = 0, size = block.size(); row < size; ++row) {
+      passed[count] = static_cast<uint32_t>(first + row);
+      count += static_cast<size_t>(lua::is_undecided(decided[row]) ? ask_lua(block, row)
+                                                                   : lua::is_true(decided[row]));
+    }
+    return count;
+  }
+
+  bool ask_lua(const Rows& block, size_t row) {
+    const std::optional<bool> holds = where_.holds(row);
+    if (!holds)
+      context_.reject(lua::bad_tuple(block, row, config_.inputs[block.input()].schema, where_.failure()));
+    return holds.value_or(false);
+  }
+
   const FilterConfig& config_;
   Context& context_;
   lua::Sandbox sandbox_;
   lua::Function where_;
-  std::vector<std::span<const Value>> arguments_;
-  std::vector<uint32_t> passed_;
+  Buffer<uint32_t> passed_;
 };
 
 BoltPlan plan_filter(const Planning& planning) {
   FilterConfig config{.inputs = planning.inputs(), .fields = planning.all_fields()};
   const std::vector<Field> fields(config.fields.begin(), config.fields.end());
   config.where =
-      lua::check_expression(planning.options().node("where"), "\"where\"", fields, planning.diagnostics());
+      lua::check_expression(planning.options().node("where"), "\"where\"", {fields}, planning.diagnostics());
   const bool varies = config.where.varies;
   std::vector<std::string> evaluates = Schema{fields}.names_at(config.where.parameters);
   return {.make = tasks_of<Filter>(std::move(config)),

@@ -5,6 +5,7 @@
 
 #include "engine/api/registry.h"
 #include "engine/base/text.h"
+#include "operators/kit/formats/json_decoding.h"
 #include "operators/kit/formats/json_lines.h"
 #include "operators/kit/formats/json_path.h"
 #include "operators/kit/formats/json_value.h"
@@ -18,12 +19,14 @@ using simdjson::dom::element;
 
 struct JsonParserConfig : ParserConfig {
   std::vector<JsonPath> paths;
+  bool is_open;
+  bool emits_records;
 };
 
 std::string explain(simdjson::error_code error) {
   switch (error) {
     case simdjson::DEPTH_ERROR:
-      return fmt::format("the JSON is nested deeper than the limit of {} levels", JsonLines::kMostDepth);
+      return fmt::format("the JSON is nested deeper than the limit of {} levels", kMostNesting);
     case simdjson::NUMBER_ERROR:
       return "not valid JSON, as a number is malformed or too large for a float";
     case simdjson::STRING_ERROR:
@@ -51,14 +54,11 @@ class JsonParser final : public ParserBolt {
   JsonParser(const JsonParserConfig& config, Context& context)
       : ParserBolt(config, context),
         config_(config),
-        takes_arrays_(std::ranges::any_of(config.paths, &JsonPath::starts_with_index)),
-        context_(context),
-        tally_(
-            context.setup().shared<PathTally>(collect(config.paths, &JsonPath::text), context.task_count())),
-        found_(config.paths.size()) {}
+        takes_arrays_(!config.is_open && std::ranges::any_of(config.paths, &JsonPath::starts_with_index)),
+        tally_(collect(config.paths, &JsonPath::text), config.is_open, context) {}
 
   Coroutine finish(Output& /*out*/) override {
-    tally_->finish_task(context_);
+    tally_.finish();
     return {};
   }
 
@@ -69,17 +69,16 @@ class JsonParser final : public ParserBolt {
     JsonLines& lines = shared;
     const std::span<const Value> inputs = rows.column(config_.field);
     lines.load(inputs);
+    if (config_.emits_records) rows.share_text_with(store);
     const size_t done = lines.parse_objects([&](element root) { pick_values(root, store); },
-                                            [&](size_t row) { accept(rows, row, store); });
-    size_t records = done;
+                                            [&](size_t row) { take(rows, row, store); });
     for (size_t row = done; row < rows.size(); ++row) {
       const std::string_view line = lines.line(row);
       element root;
       const simdjson::error_code error = lines.parse(row, root);
       if (error == simdjson::SUCCESS && (root.is_object() || (takes_arrays_ && root.is_array()))) {
-        ++records;
         pick_values(root, store);
-        accept(rows, row, store);
+        take(rows, row, store);
       } else if (inputs[row].is_null()) {
         accept_nulls(rows, row, store);
       } else if (!line.empty()) {
@@ -87,41 +86,58 @@ class JsonParser final : public ParserBolt {
                remedy_for(line));
       }
     }
-    tally_->add(records, found_, context_);
+    tally_.share();
   }
 
   void pick_values(element root, TextStore& store) {
     Value* value = values().data();
-    uint8_t* ever_found = found_.data();
+    uint8_t* ever_found = tally_.found();
     for (const JsonPath& path : config_.paths) {
       element found = root;
       const bool has_it = path.follow(found);
       *value++ = has_it ? value_of(found, store) : Value();
       *ever_found++ |= static_cast<uint8_t>(has_it);
     }
+    if (!tally_.count_record() || !root.is_object()) return;
+    for (const auto member : simdjson::dom::object(root)) tally_.show_key(member.key);
+  }
+
+  void take(const Rows& rows, size_t row, TextStore& store) {
+    const Value& input = rows.column(config_.field)[row];
+    // No JSON grows by more than this when it is packed.
+    constexpr size_t kMostGrowth = 4;
+    const auto is_too_large = [](const Value& value) {
+      return value.is_nested() && value.bytes().size() > kMostNestedBytes;
+    };
+    if (input.bytes().size() > kMostNestedBytes / kMostGrowth &&
+        std::ranges::any_of(values().first(config_.paths.size()), is_too_large))
+      return reject(rows, row, "a value is " + past_nested_size());
+    if (config_.emits_records) {
+      values()[config_.paths.size()] = as_record(input, store);
+      values().back() = Value();
+    }
+    accept(rows, row, store);
+  }
+
+  /// On one line.
+  static Value as_record(const Value& input, TextStore& store) {
+    if (!input.is_text()) return input;
+    const std::string_view json = trim(without_byte_order_mark(input.as_text()));
+    const bool spans_lines =
+        json.find('\n') != std::string_view::npos || json.find('\r') != std::string_view::npos;
+    return Value::of_text(spans_lines ? compact_json(json, store) : json);
   }
 
   const JsonParserConfig& config_;
   bool takes_arrays_;
-  Context& context_;
-  std::shared_ptr<PathTally> tally_;
-  std::vector<uint8_t> found_;
+  PathTally tally_;
 };
 
 BoltPlan plan_json_parser(const Planning& planning) {
   const FieldSources named = plan_field_sources(planning);
-  JsonParserConfig config{plan_parser(planning, named.fields)};
-  for (const Node& source : named.sources) {
-    if (source.text.starts_with("$.") || source.text.starts_with('.')) {
-      planning.diagnostics().warn(source.place, quote(source.text) + " is taken as it stands, as a key",
-                                  "a path is written like user.name or tags.0");
-    }
-    if (config.paths.emplace_back(source.text).has_wildcard()) {
-      planning.diagnostics().error(
-          source.place, "a path leads to one value, so it cannot have *",
-          "name a position, as in items[0].sku, or take the whole list as JSON text");
-    }
-  }
+  const JsonParserConfig config{plan_parser(planning, plan_typing(planning, named.fields)),
+                                plan_json_paths(named.sources, planning.diagnostics()),
+                                !planning.options().has("fields"), named.has_record()};
   return parser_plan(planning, config, FieldType::Any, tasks_of<JsonParser>(config));
 }
 
@@ -129,13 +145,14 @@ BoltPlan plan_json_parser(const Planning& planning) {
 
 OperatorSpec json_parser_operator() {
   return {.name = "json-parser",
-          .summary = "Reads a field as a JSON object and emits the named values, with null for missing ones.",
+          .summary =
+              "Reads a field as a JSON object, and emits it or the named values, with null for missing ones.",
           .options = {parsed_field_option(),
                       {.name = "fields",
                        .type = OptionType::FieldsOrMap,
                        .help = "The values to emit: their keys, or each field's name to a path such as "
-                               "user.name or tags[0]. Objects and arrays are emitted as JSON text.",
-                       .required = true},
+                               "user.name or tags[0]. By default the whole record passes on, and later "
+                               "components name what they need."},
                       types_option(),
                       time_format_option(),
                       year_option(),

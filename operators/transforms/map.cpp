@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "engine/api/registry.h"
 #include "operators/kit/expression/function.h"
@@ -37,7 +38,7 @@ class Map final : public Bolt {
 
   Coroutine process(Rows rows, Output& out) override {
     for (size_t done = 0; done < rows.size();) {
-      done += emit_block(rows.part(done, rows.size()), out);
+      done += emit_block(rows.part(done, lua::Function::kMostRows), out);
       co_await out.room();
     }
   }
@@ -45,13 +46,19 @@ class Map final : public Bolt {
  private:
   /// Takes rows until the text that they gave fills the output, and says how many.
   size_t emit_block(const Rows& rows, Output& out) {
-    point_slots_at(rows);
     Emitter& stream = out.stream();
-    passed_.clear();
+    passed_.resize(rows.size());
     uint32_t row = 0;
-    do {
-      if (compute(rows, row, stream.text())) passed_.push_back(row);
-    } while (++row < rows.size() && stream.text().bytes() < kBlockBytes && !out.stream(kErrors).full());
+    if (decide(rows, stream.text())) {
+      std::iota(passed_.begin(), passed_.end(), 0);
+      row = static_cast<uint32_t>(rows.size());
+    } else {
+      passed_.clear();
+      const size_t most_bytes = stream.text().bytes() + kBlockBytes;
+      do {
+        if (complete(rows, row, stream.text())) passed_.push_back(row);
+      } while (++row < rows.size() && stream.text().bytes() < most_bytes && !out.stream(kErrors).full());
+    }
 
     const NewRows added = stream.extend(passed_.size());
     added.inherit(rows, passed_, {}, 0);
@@ -64,27 +71,33 @@ class Map final : public Bolt {
     return row;
   }
 
-  void point_slots_at(const Rows& rows) {
+  /// Fills the slots with what the kernels give. False if that leaves something to Lua.
+  bool decide(const Rows& rows, TextStore& text) {
     auto slot = slots_.begin();
     for (const FieldRef& field : config_.fields)
       *slot++ = field.positions.empty() ? nullptr : rows.column(field).data();
-    for (Buffer<Value>& result : results_) {
-      result.resize(rows.size());
-      *slot++ = result.data();
+    size_t undecided = 0;
+    for (size_t step = 0; step < functions_.size(); ++step) {
+      const auto column = [&](size_t i) { return slots_[config_.steps[step].arguments[i]]; };
+      const Value* decided = functions_[step].begin(column, rows.size(), text);
+      results_[step].resize(rows.size());
+      Value* results = results_[step].data();
+      for (size_t row = 0, size = rows.size(); row < size; ++row)
+        undecided += static_cast<size_t>(lua::is_undecided(results[row] = decided[row]));
+      *slot++ = results;
     }
+    return undecided == 0;
   }
 
-  bool compute(const Rows& rows, size_t row, TextStore& text) {
+  bool complete(const Rows& rows, size_t row, TextStore& text) {
     for (size_t step = 0; step < functions_.size(); ++step) {
-      const std::vector<size_t>& arguments = config_.steps[step].arguments;
-      lua::Function& function = functions_[step];
-      const auto result =
-          function.evaluate([&](size_t i) -> const Value& { return slots_[arguments[i]][row]; });
+      const std::optional<Value> result = functions_[step].result(row, text);
       if (!result) {
-        context_.reject(lua::bad_tuple(rows, row, config_.inputs[rows.input()].schema, function.failure()));
+        context_.reject(
+            lua::bad_tuple(rows, row, config_.inputs[rows.input()].schema, functions_[step].failure()));
         return false;
       }
-      results_[step][row] = text.keep(*result);
+      results_[step][row] = *result;
     }
     return true;
   }
@@ -99,7 +112,7 @@ class Map final : public Bolt {
   /// Each is a column.
   std::vector<const Value*> slots_;
   std::vector<Buffer<Value>> results_;
-  std::vector<uint32_t> passed_;
+  Buffer<uint32_t> passed_;
 };
 
 class MapPlanner {
@@ -146,7 +159,7 @@ class MapPlanner {
     MapConfig::Step step;
     const std::string label = fmt::format("the expression for {}", quote(name.text));
     if (planning_.read().text(code, label)) {
-      step.formula = lua::check_expression(code, label, visible_.fields, planning_.diagnostics());
+      step.formula = lua::check_expression(code, label, visible_, planning_.diagnostics());
     }
     for (const size_t position : step.formula.parameters) {
       step.arguments.push_back(use(position, code));
@@ -165,7 +178,9 @@ class MapPlanner {
       visible_.fields.emplace_back();
       slots_.emplace_back();
     }
-    visible_.fields[position] = {name.text, step.formula.type};
+    const bool is_own = position < input_.size() && visible_.fields[position].role == FieldRole::Own;
+    visible_.fields[position] = {
+        .name = name.text, .type = step.formula.type, .role = is_own ? FieldRole::Own : FieldRole::Set};
     slots_[position] = input_.size() + config_.steps.size();
     if (std::ranges::count(emitted_, position) == 0) emitted_.push_back(position);
     config_.steps.push_back(std::move(step));
@@ -176,7 +191,7 @@ class MapPlanner {
     const size_t slot = slots_[position];
     if (slot < input_.size() && config_.fields[slot].positions.empty()) {
       config_.fields[slot] = planning_.field(Node::scalar(input_.fields[slot].name, user.place));
-      visible_.fields[position].type = config_.fields[slot].type;
+      visible_.fields[position] = config_.fields[slot];
     }
     return slot;
   }

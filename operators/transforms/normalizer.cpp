@@ -125,7 +125,8 @@ BoltPlan plan_normalizer(const Planning& planning) {
   stream.direct = config.direct;
   return {.make = hashtags ? BoltFactory(tasks_of<HashtagNormalizer>(config)) : tasks_of<Normalizer>(config),
           .streams = {stream},
-          .emits = Emits::PerRow};
+          .emits = Emits::PerRow,
+          .multiplies = true};
 }
 
 }  // namespace

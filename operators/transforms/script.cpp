@@ -64,6 +64,7 @@ DependsOn dependence_of_keyed(const lua::Program& program) {
 BoltPlan plan_script(const Planning& planning) {
   const Options& options = planning.options();
   const lua::ScriptPlan code = plan_code(planning);
+  planning.demand_whole();
   std::optional<WindowSpec> order = plan_time_order(planning);
   const bool sets_timers = code.program.uses.contains("set_timer");
   const bool ticks = code.program.defines.contains("tick");
@@ -74,6 +75,7 @@ BoltPlan plan_script(const Planning& planning) {
                            .timing = Timing::Unknown,
                            .rejects = true},
                 .emits = order ? Emits::Delayed : Emits::PerRow,
+                .multiplies = true,
                 .takes_ticks = ticks,
                 .needs_order = !order,
                 .emits_unprompted = ticks || (sets_timers && !order)};

@@ -1,9 +1,14 @@
 #include "engine/runtime/output/sink_writer.h"
 
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
+#include <fstream>
+
+#include "engine/base/errors.h"
+#include "engine/base/text.h"
 
 namespace storm {
 namespace {
@@ -19,6 +24,16 @@ void OutputMark::extend(std::string_view more) {
   bytes += more.size();
   tail += more.substr(more.size() - std::min(more.size(), kTailBytes));
   tail.erase(0, tail.size() - std::min(tail.size(), kTailBytes));
+}
+
+void OutputMark::require_in(const std::string& path, const std::string& component) const {
+  std::ifstream file(path, std::ios::binary);
+  std::string found(tail.size(), '\0');
+  file.seekg(static_cast<std::streamoff>(bytes - tail.size()));
+  if (file.read(found.data(), std::ssize(found)) && found == tail) return;
+  throw RunError(
+      fmt::format("cannot resume: {} does not hold the {} that {} has written so far; put its file there",
+                  path, count_of(bytes, "byte"), quote(component)));
 }
 
 SinkWriter::SinkWriter(Target target, const Event& failed)

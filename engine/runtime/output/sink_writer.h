@@ -24,6 +24,8 @@ struct OutputMark {
   std::string tail;
 
   void extend(std::string_view more);
+  /// Throws a RunError unless the file still holds what the component has written.
+  void require_in(const std::string& path, const std::string& component) const;
 };
 
 /// Writes to a descriptor on a thread of its own, so that a slow reader holds no pool thread.

@@ -7,24 +7,17 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <fstream>
 
 #include "engine/base/collect.h"
 #include "engine/base/errors.h"
 #include "engine/base/text.h"
+#include "engine/runtime/output/file_set.h"
 
 namespace storm {
 namespace {
 
 [[noreturn]] void cannot_write(const std::string& name, const std::string& reason) {
   throw RunError(fmt::format("cannot write {}: {}", name, reason));
-}
-
-bool still_has(const std::string& path, const OutputMark& mark) {
-  std::ifstream file(path, std::ios::binary);
-  std::string tail(mark.tail.size(), '\0');
-  file.seekg(static_cast<std::streamoff>(mark.bytes - tail.size()));
-  return file.read(tail.data(), std::ssize(tail)) && tail == mark.tail;
 }
 
 }  // namespace
@@ -76,6 +69,21 @@ Sink& Sinks::open(const std::optional<std::string>& path, const std::string& com
   return *opened_.emplace_back(std::move(sink)).writer;
 }
 
+std::unique_ptr<FileSinks> Sinks::open_files(const std::string& folder, const std::string& pattern,
+                                             const std::string& component, bool is_spared) {
+  const auto claim_late = [this](int fd, const std::string& path) {
+    struct stat status{};
+    if (fstat(fd, &status) != 0) cannot_write(path, system_message());
+    const FileId id(status.st_dev, status.st_ino);
+    if (inputs_.contains(id)) cannot_write(path, "it is also an input");
+    const std::scoped_lock lock(late_mutex_);
+    if (written_.contains(id) || !claimed_late_.insert(std::filesystem::weakly_canonical(path)).second)
+      cannot_write(path, "another output of the run goes there too");
+  };
+  return std::make_unique<FileSet>(
+      FileSet::Terms{folder, pattern, component, is_spared, keep_lines_.contains(component), claim_late});
+}
+
 void Sinks::will_write(const std::string& path) {
   // A pipe's reader would take an opening and closing for the end.
   if (std::error_code absent; !std::filesystem::is_fifo(path, absent)) claim(path);
@@ -90,11 +98,7 @@ void Sinks::will_read(const std::string& path) {
 void Sinks::continue_from(const std::string& component, const OutputMark& mark) {
   for (const OpenSink& sink : opened_) {
     if (sink.component != component || !sink.is_own_file()) continue;
-    if (!still_has(sink.name(), mark)) {
-      throw RunError(
-          fmt::format("cannot resume: {} does not hold the {} that {} has written so far; put its file there",
-                      sink.name(), count_of(mark.bytes, "byte"), quote(component)));
-    }
+    mark.require_in(sink.name(), component);
     if (mark.bytes > 0 && compression_found_in(sink.name()) != compression_promised_by(sink.name())) {
       throw RunError(
           fmt::format("cannot resume: the name {} calls for another compression than what {} has written "

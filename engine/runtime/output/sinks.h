@@ -26,6 +26,9 @@ class Sinks {
 
   /// No path means stdout.
   Sink& open(const std::optional<std::string>& path, const std::string& component);
+  /// See Setup::open_files. If they are spared, nothing is written.
+  std::unique_ptr<FileSinks> open_files(const std::string& folder, const std::string& pattern,
+                                        const std::string& component, bool is_spared);
   void will_read(const std::string& path);
   /// For a file that is written only after the run, when a mistake in its name would cost the whole run,
   /// an input or its results.
@@ -84,6 +87,9 @@ class Sinks {
   std::map<FileId, std::string> written_;
   /// Made by opening them, and removed again unless the run writes them.
   std::set<std::string> created_;
+  /// The files that tasks have come to write during the run.
+  std::set<std::string> claimed_late_;
+  std::mutex late_mutex_;
 };
 
 }  // namespace storm

@@ -49,7 +49,7 @@ void SourceOrder::add(Message message) {
   const size_t size = message.rows.size;
   Held& added = held_.emplace_back(Held{std::move(message), size});
   if (lanes_.empty() || added.origins().empty()) {
-    unordered_.push_back({0, number, 0, size});
+    unordered_.push_back({{}, number, 0, size});
     return;
   }
   if (!added.message.trees.empty() && std::ranges::any_of(added.message.trees, &Origin::is_joint))
@@ -57,13 +57,13 @@ void SourceOrder::add(Message message) {
 
   const std::span<const Origin> origins = added.origins();
   const auto breaks = [](const Origin& one, const Origin& next) {
-    return one.source() != next.source() || one.position() > next.position() || one.known() != next.known() ||
+    return one.source() != next.source() || rank_of(one) > rank_of(next) || one.known() != next.known() ||
            one.is_stamped() != next.is_stamped();
   };
   for (size_t begin = 0, end = 0; begin < size; begin = end) {
     end = begin + 1;
     while (end < size && !breaks(origins[end - 1], origins[end])) ++end;
-    const Run run{origins[begin].position(), number, begin, end};
+    const Run run{rank_of(origins[begin]), number, begin, end};
     if (Lane* lane = lane_of(origins[begin])) {
       lane->runs.push_back(run);
       std::ranges::push_heap(lane->runs, std::greater());
@@ -74,23 +74,23 @@ void SourceOrder::add(Message message) {
 }
 
 bool SourceOrder::is_due(const Lane& lane, std::span<const Round> rounds) {
-  return !lane.runs.empty() && lane.runs.front().position <= rounds[lane.watched].records;
+  return !lane.runs.empty() && lane.runs.front().rank.first <= rounds[lane.watched].records;
 }
 
 SourceOrder::Run SourceOrder::cut(Lane& lane, std::span<const Round> rounds) {
   std::ranges::pop_heap(lane.runs, std::greater());
   Run first = lane.runs.back();
   lane.runs.pop_back();
-  uint64_t last = rounds[lane.watched].records;
-  // Of the rows of one record, those that came first go first.
-  if (merges_ && !lane.runs.empty())
-    last = std::min(last, std::max(first.position, lane.runs.front().position - 1));
-
+  const uint64_t complete = rounds[lane.watched].records;
+  const Rank next = merges_ && !lane.runs.empty() ? lane.runs.front().rank : Rank(UINT64_MAX, 0);
   const std::span<const Origin> origins = held(first).origins().first(first.end);
-  const auto rest = std::ranges::upper_bound(origins.subspan(first.begin), last, {}, &Origin::position);
+  // Of rows with one rank, those that came first go first.
+  const auto rest = std::ranges::partition_point(origins.subspan(first.begin), [&](const Origin& origin) {
+    return origin.position() <= complete && (rank_of(origin) < next || rank_of(origin) == first.rank);
+  });
   if (rest == origins.end()) return first;
   first.end = static_cast<size_t>(rest - origins.begin());
-  lane.runs.push_back({rest->position(), first.number, first.end, origins.size()});
+  lane.runs.push_back({rank_of(*rest), first.number, first.end, origins.size()});
   std::ranges::push_heap(lane.runs, std::greater());
   return first;
 }

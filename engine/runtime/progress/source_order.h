@@ -45,9 +45,13 @@ class SourceOrder {
     std::span<const Origin> origins() const;
   };
 
-  /// Rows of one message and one source, in the order of their records.
+  /// The place of a row in its source: the position of its record, and its ordinal.
+  using Rank = std::pair<uint64_t, uint64_t>;
+  static Rank rank_of(const Origin& origin) { return {origin.position(), origin.ordinal()}; }
+
+  /// Rows of one message and one source, in order.
   struct Run {
-    uint64_t position;
+    Rank rank;
     /// Of the message.
     uint64_t number;
     size_t begin;

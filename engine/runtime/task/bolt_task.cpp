@@ -31,6 +31,11 @@ class BoltTask final : public Task {
     if (component_.window() && component_.window()->time)
       late_.emplace(environment, component_, windows_, context_);
     if (component_.is_source) own_rounds_.emplace(own_source(), component_.idle_periods);
+    for (const size_t input : component_.inputs) {
+      const Edge& edge = environment.plan.edges[input];
+      record_columns_.resize(std::max(record_columns_.size(), edge.input + 1));
+      record_columns_[edge.input] = environment.plan.stream_of(edge).schema.record();
+    }
   }
 
   ~BoltTask() override { life_.reset(); }
@@ -159,7 +164,8 @@ class BoltTask final : public Task {
 
   Coroutine process(SourceOrder::Delivery delivery) {
     const Message& message = delivery.message;
-    const Rows rows(message.rows, message.input, message.sent, message.sender);
+    Rows rows(message.rows, message.input, message.sent, message.sender);
+    rows.set_record_column(record_columns_[message.input]);
     const size_t step =
         cost_ == Duration() ? rows.size() : std::max<size_t>(1, static_cast<size_t>(kLongestCharge / cost_));
     for (size_t done = 0; done < rows.size();) {
@@ -286,6 +292,8 @@ class BoltTask final : public Task {
   std::optional<LateTuples> late_;
   /// If it is a source.
   std::optional<RoundKeeper> own_rounds_;
+  /// By input.
+  std::vector<std::optional<size_t>> record_columns_;
   std::optional<Holding> windows_at_end_;
 
   Marker progress_;

@@ -41,6 +41,7 @@ Output make_output(const Plan& plan, const Component& component) {
         .with_origins = component.carries_origins[emitters.size()],
         .loose = leaves_trees(component, stream),
         .stamp = component.stamps.empty() ? Stamp::AsEmitted : component.stamps[emitters.size()],
+        .ordinal_bits = component.ordinal_bits,
         .batch_rows = scale * message_rows(plan.config),
         .batch_bytes = scale * kBatchBytes});
   }

@@ -60,6 +60,10 @@ class TaskContext final : public Context, public Setup, public ChildContext {
     const bool is_spared = path && environment_.plan.dry_run == DryRun::Everything;
     return environment_.sinks.open(is_spared ? "/dev/null" : path, component_.id);
   }
+  std::unique_ptr<FileSinks> open_files(const std::string& folder, const std::string& pattern) override {
+    return environment_.sinks.open_files(folder, pattern, component_.id,
+                                         environment_.plan.dry_run == DryRun::Everything);
+  }
   void will_read(const std::string& path) override { environment_.sinks.will_read(path); }
   ReadProgress& read_progress() override { return environment_.read_progress; }
 

@@ -36,10 +36,10 @@ Aggregation for_combiner(Aggregation aggregation) {
 /// Sessions hold rows until it is their turn, and need only these fields of them.
 void read_only_what_counts(Aggregation& aggregation) {
   for (Side& side : aggregation.gathering.keyed.sides) {
-    side.reads.assign(side.reads.size(), false);
+    side.reads.assign(side.reads.size() + aggregation.derivation.columns.size(), false);
     for (const FieldRef& field : aggregation.by) side.reads[field.positions[side.input]] = true;
     for (const Computation& computation : aggregation.computations) {
-      if (computation.field) side.reads[computation.field->positions[side.input]] = true;
+      if (computation.taken()) side.reads[computation.taken()->positions[side.input]] = true;
     }
   }
 }
@@ -67,7 +67,10 @@ BoltPlan plan_aggregation(const Planning& planning, Aggregation aggregation) {
   read_only_what_counts(aggregation);
 
   BoltPlan bolt{.streams = {planning.stream({}, aggregation.by)},
-                .traits = {.keeps = Keeps::State},
+                .traits = {.keeps = Keeps::State,
+                           .depends_on = aggregation.derivation.varies() ? DependsOn::TasksAndOrder
+                                                                         : DependsOn::Nothing,
+                           .rejects = !aggregation.derivation.columns.empty()},
                 .keying = aggregation.keying()};
   for (const Computation& computation : aggregation.computations) {
     bolt.streams[0].schema.fields.push_back(computation.result);

@@ -2,6 +2,7 @@
 
 #include "engine/api/planning.h"
 #include "operators/kit/aggregation/aggregators.h"
+#include "operators/kit/aggregation/derived_columns.h"
 #include "operators/kit/windows/gathering.h"
 
 namespace storm {
@@ -15,6 +16,9 @@ struct Aggregation {
   std::vector<Computation> computations;
   /// Each task emits only the keys with the largest first results, which must be counts.
   std::optional<size_t> top;
+  /// Its columns follow those of the inputs.
+  Derivation derivation;
+  std::vector<Schema> inputs;
 
   Keying keying() const;
 };

@@ -8,9 +8,11 @@
 #include "engine/tuple/bytes.h"
 #include "engine/tuple/encoding.h"
 #include "operators/kit/aggregation/aggregators.h"
+#include "operators/kit/aggregation/deviation.h"
 #include "operators/kit/aggregation/distinct_values.h"
 #include "operators/kit/aggregation/exact_sum.h"
 #include "operators/kit/aggregation/percentiles.h"
+#include "operators/kit/aggregation/pick_state.h"
 #include "operators/kit/types/untyped.h"
 
 namespace storm::aggregators {
@@ -124,6 +126,13 @@ struct PercentileState : Summarizing<Percentiles> {
     if (const Value number = nearest_number(value); !number.is_null()) Percentiles::add(number);
   }
   Value result(const Computation& computation) const { return at(computation.percent); }
+};
+
+struct DeviationState : Summarizing<Deviation> {
+  void add(const Value& value, const Computation& /*computation*/) {
+    if (const Value number = nearest_number(value); !number.is_null()) Deviation::add(number);
+  }
+  Value result(const Computation& /*computation*/) const { return of_sample(); }
 };
 
 /// Words for null, such as `NA`, count only if the field turns out to hold text. So the best of them is kept

@@ -6,7 +6,8 @@ namespace storm {
 namespace {
 
 bool orders_untyped_text(const Computation& computation) {
-  return (computation.function == Function::Min || computation.function == Function::Max) &&
+  return (computation.function == Function::Min || computation.function == Function::Max ||
+          computation.picks_by_key()) &&
          computation.field && may_hold_untyped_text(computation.field->type);
 }
 
@@ -14,7 +15,7 @@ bool orders_untyped_text(const Computation& computation) {
 
 bool Computation::is_picky() const {
   return function == Function::Weigh || function == Function::Sum || function == Function::Mean ||
-         function == Function::Percentile || orders_untyped_text(*this);
+         function == Function::Percentile || function == Function::Deviation || orders_untyped_text(*this);
 }
 
 std::optional<std::string> Computation::objection(const Value& value) const {
@@ -50,6 +51,11 @@ std::unique_ptr<Aggregator> make_aggregator(const Computation& computation) {
       return std::make_unique<StateByKey<ExtremeState<true>>>(computation);
     case Function::Distinct:
       return std::make_unique<StateByKey<DistinctState>>(computation);
+    case Function::Deviation:
+      return std::make_unique<StateByKey<DeviationState>>(computation);
+    case Function::MinBy:
+    case Function::MaxBy:
+      return std::make_unique<StateByKey<PickState>>(computation);
     case Function::Percentile:
       break;
   }

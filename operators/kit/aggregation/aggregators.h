@@ -21,18 +21,28 @@ enum class Function : uint8_t {
   Max,
   Distinct,
   Percentile,
+  /// The standard deviation of a sample.
+  Deviation,
+  MinBy,
+  MaxBy,
 };
 
 /// One result of an aggregation, such as `total: sum(price)`.
 struct Computation {
   Field result;
   Function function = Function::Count;
-  /// Absent for `count()`.
+  /// Absent for `count()`. Of MinBy and MaxBy, the one that they go by.
   std::optional<FieldRef> field;
   /// Of a percentile: from 0 to 100.
   double percent = 0;
   /// Of the least or greatest of untyped text. Only computations_of_task sets it.
   std::shared_ptr<UntypedOrder> order;
+  /// Of MinBy and MaxBy: a column of lists, each of that field's value and the one to give.
+  std::optional<FieldRef> pairs;
+
+  bool picks_by_key() const { return function == Function::MinBy || function == Function::MaxBy; }
+  /// The column that its Aggregator is given.
+  const std::optional<FieldRef>& taken() const { return pairs ? pairs : field; }
 
   /// Whether there are values that it cannot take.
   bool is_picky() const;

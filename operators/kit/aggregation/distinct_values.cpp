@@ -10,7 +10,8 @@ namespace {
 
 std::string packed_key(const Value& value) {
   std::string packed;
-  pack(packed, as_key(value));
+  std::string room;
+  pack(packed, as_key(value, room));
   return packed;
 }
 

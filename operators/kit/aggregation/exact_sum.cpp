@@ -16,9 +16,10 @@ namespace {
 
 /// Digits are taken this many at a time, which leaves room for 10^20 terms.
 constexpr int64_t kPieceDigits = 18;
-/// No double has a digit beyond these. What is smaller can only break a tie, and does that from here too.
+/// No double, and no square of one, has a digit that matters beyond these. What is smaller can only break a
+/// tie, and does that from here too.
 constexpr int64_t kLeastExponent = -1200;
-constexpr int64_t kMostExponent = 400;
+constexpr int64_t kMostExponent = 800;
 
 void put_wide(ByteWriter& out, __int128_t number) {
   out.put_int(static_cast<int64_t>(number >> 64));
@@ -136,6 +137,31 @@ void ExactSum::merge(const ExactSum& other) {
   for (const auto& [digits, exponent] : other.decimals_) add_decimal(digits, exponent);
   terms_ += other.terms_;
   all_ints_ = all_ints_ && other.all_ints_;
+}
+
+template <typename Visit>
+void ExactSum::for_each_piece(Visit visit) const {
+  const auto cut = [&](Decimal part) {
+    constexpr int64_t kPiece = kPowersOfTen[kPieceDigits];
+    for (; part.digits >= kPiece || part.digits <= -kPiece;
+         part.digits /= kPiece, part.exponent += kPieceDigits)
+      visit(part.digits % kPiece, part.exponent);
+    if (part.digits != 0) visit(part.digits, part.exponent);
+  };
+  cut({whole_, 0});
+  std::ranges::for_each(decimals_, cut);
+}
+
+void ExactSum::add_product(const ExactSum& one, const ExactSum& other) {
+  if (one.infinite_ != 0 || other.infinite_ != 0) infinite_ = NAN;
+  one.for_each_piece([&](__int128_t digits, int64_t exponent) {
+    other.for_each_piece([&](__int128_t factor, int64_t its_exponent) {
+      ExactSum product;
+      product.whole_ = digits * factor;
+      product.for_each_piece(
+          [&](__int128_t piece, int64_t shift) { add_decimal(piece, exponent + its_exponent + shift); });
+    });
+  });
 }
 
 std::string ExactSum::exact_text() const {

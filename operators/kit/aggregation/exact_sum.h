@@ -16,10 +16,13 @@ class ExactSum {
   /// A number, or text that spells one.
   void add(const Value& value);
   void merge(const ExactSum& other);
+  /// It counts as no term.
+  void add_product(const ExactSum& one, const ExactSum& other);
 
   uint64_t terms() const { return terms_; }
   /// An int if every term was one, else the nearest float. Nothing if that int does not fit in 64 bits.
   std::optional<Value> total() const;
+  double nearest() const { return divided_by(1); }
   /// Of at least one term.
   double mean() const { return divided_by(terms_); }
 
@@ -36,6 +39,9 @@ class ExactSum {
   void add_float(double number);
   void add_decimal_text(std::string_view text);
   void add_decimal(__int128_t digits, int64_t exponent);
+  /// Calls `visit(digits, exponent)` for parts of it with up to 18 digits.
+  template <typename Visit>
+  void for_each_piece(Visit visit) const;
   std::string exact_text() const;
   /// The sum as digits that a float holds exactly and an exponent from -18 to 0, if it can be had cheaply.
   std::optional<Decimal> short_form() const;

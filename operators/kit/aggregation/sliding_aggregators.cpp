@@ -126,6 +126,11 @@ std::unique_ptr<SlidingAggregator> make_sliding_aggregator(const Computation& co
       return std::make_unique<WindowByKey<ExtremeState<true>>>(computation);
     case Function::Distinct:
       return std::make_unique<WindowByKey<DistinctState, DistinctWindow>>(computation);
+    case Function::Deviation:
+      return std::make_unique<WindowByKey<DeviationState>>(computation);
+    case Function::MinBy:
+    case Function::MaxBy:
+      return std::make_unique<WindowByKey<PickState>>(computation);
     case Function::Percentile:
       break;
   }

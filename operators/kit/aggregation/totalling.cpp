@@ -38,18 +38,23 @@ Totalling::Totalling(const Aggregation& aggregation, Context& context)
       computations_(computations_of_task(aggregation.computations, context)),
       key_(aggregation.by),
       look_alikes_(aggregation.by, context),
-      row_((aggregation.gathering.windowed() ? kWindowFields : 0) + key_.width() + computations_.size()) {}
+      row_((aggregation.gathering.windowed() ? kWindowFields : 0) + key_.width() + computations_.size()) {
+  if (!aggregation.derivation.columns.empty()) derived_.emplace(aggregation.derivation, context);
+}
 
 std::unique_ptr<Slider> Totalling::make_slider() {
   return std::make_unique<Sliding>(*this);
 }
 
-void Totalling::survey(const Rows& rows) {
+Rows Totalling::prepare(const Rows& given) {
+  if (are_partials(given)) return given;
+  const Rows rows = derived_ ? derived_->extend(given, aggregation_.inputs[given.input()]) : given;
   for (const Computation& computation : computations_) {
-    if (!computation.order || are_partials(rows)) continue;
+    if (!computation.order) continue;
     computation.order->survey(rows.column(*computation.field),
                               [&](size_t row) { return context_.place_of(rows.origin(row)); });
   }
+  return rows;
 }
 
 size_t Totalling::count_sound(const Rows& rows) const {
@@ -68,7 +73,7 @@ void Totalling::add(KeyStates& states, const Rows& rows, std::span<const uint32_
   auto& totals = static_cast<Totals&>(states);
   const size_t first_state = row_.size() - computations_.size();
   for (size_t i = 0; i < computations_.size(); ++i) {
-    const std::optional<FieldRef>& field = computations_[i].field;
+    const std::optional<FieldRef>& field = computations_[i].taken();
     if (are_partials(rows)) {
       totals.aggregator(i).restore(rows.column(first_state + i), ids);
     } else {

@@ -17,7 +17,7 @@ class Totalling final : public Summarizer {
   std::unique_ptr<KeyStates> make_states() override { return std::make_unique<Totals>(computations_); }
   bool is_key(const Value& key) const override { return key_.is_key(key); }
 
-  void survey(const Rows& rows) override;
+  Rows prepare(const Rows& given) override;
   size_t count_sound(const Rows& rows) const override;
   void reject(const Rows& row) override { reject_objectionable(computations_, row, 0, context_); }
   std::span<const Value> keys_of(const Rows& rows) override { return key_.of(rows); }
@@ -52,6 +52,7 @@ class Totalling final : public Summarizer {
   std::vector<Computation> computations_;
   KeyColumns key_;
   LookAlikes look_alikes_;
+  std::optional<DerivedColumns> derived_;
   /// Of the windows that are being closed.
   std::map<Scope, TopCounts> tops_;
   std::vector<Value> row_;

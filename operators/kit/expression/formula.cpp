@@ -6,6 +6,7 @@
 #include <map>
 
 #include "engine/base/text.h"
+#include "engine/tuple/encoding.h"
 #include "operators/kit/expression/comparisons.h"
 #include "operators/kit/expression/untyped_comparison.h"
 #include "operators/kit/lua/code.h"
@@ -26,9 +27,12 @@ enum class Known : uint8_t { Nothing, Number, UntypedText, TypedText, OtherConst
 /// Turns the fields that code names into the parameters of a function.
 class Binder {
  public:
-  Binder(const Code& code, std::span<const Field> fields, Diagnostics& diagnostics)
-      : code_(code), tokens_(code.tokens()), fields_(fields), diagnostics_(diagnostics) {
-    for (const Field& field : fields) names_.push_back(field.name);
+  Binder(const Code& code, const Schema& schema, Diagnostics& diagnostics)
+      : code_(code),
+        tokens_(code.tokens()),
+        schema_(schema),
+        diagnostics_(diagnostics),
+        names_(schema.names()) {
     for (size_t i = 0; i < tokens_.size(); ++i) pieces_.emplace_back(tokens_[i].text);
   }
 
@@ -51,6 +55,8 @@ class Binder {
     for (const Comparison& comparison : find_comparisons(tokens_)) bind_comparison(comparison);
     if (is_made_of_typed_text(0, tokens_.size())) formula_.type = FieldType::Text;
     formula_.chunk = chunk();
+    if (code_.form() == Code::Form::Expression) formula_.steps = parse_steps(tokens_, bindings_);
+    for (const Step& step : formula_.steps) check_constant_arguments(step);
     return formula_;
   }
 
@@ -62,16 +68,20 @@ class Binder {
     const bool in_library = std::ranges::count(library_names(), name) > 0;
     const auto field = std::ranges::find(names_.rbegin(), names_.rend(), name);
     if (name == "t" && bind_member(at)) return;
+    // No field can be called, so `type(x)` still means the library's. So does `math.pi`.
+    const bool is_called = next.is_one_of({"(", "{"}) || next.type == Type::String;
+    const bool is_module = token.is_one_of({"_ENV", "_G", "coroutine", "math", "string", "table", "utf8"});
+    const bool means_library = in_library && (is_called || (is_module && next.text == "."));
     if (field != names_.rend()) {
-      // No field can be called or has members, so `type(x)` and `math.pi` still mean the library's.
-      if (in_library && (next.text == "(" || next.text == ".")) return replace(at, at, "_ENV." + name);
+      if (means_library) return replace(at, at, "_ENV." + name);
       return use(static_cast<size_t>(names_.rend() - field) - 1, name, at, at);
     }
-    if (in_library) return;
+    if (means_library || (in_library && !schema_.is_open())) return;
     if (code_.form() == Code::Form::Statements && code_.assigns(name)) {
       formula_.varies = true;
       return;
     }
+    if (!is_called && !is_foreign_word(name)) schema_.demand(name);
     globals_.erase(name);
     // What is left of an odd field's name would only be reported as another unknown one.
     if (token.offset < reported_until_) return;
@@ -89,6 +99,7 @@ class Binder {
     const std::string name = indexed ? value_of_string(key.text) : std::string(key.text);
     const auto position = static_cast<size_t>(std::ranges::find(names_, name) - names_.begin());
     if (position == names_.size()) {
+      schema_.demand(name);
       diagnostics_.error(code_.place(key.offset),
                          fmt::format("unknown field {} in {}", quote(name), formula_.label),
                          suggest(name, names_));
@@ -101,10 +112,18 @@ class Binder {
     return true;
   }
 
-  static std::string value_of_string(std::string_view literal) {
-    const State lua(luaL_newstate(), lua_close);
-    luaL_dostring(lua.get(), fmt::format("return {}", literal).c_str());
-    return lua_tostring(lua.get(), -1);
+  /// Such as a pattern that is not valid, or an unknown zone.
+  void check_constant_arguments(const Step& step) {
+    if (step.op != Step::Op::Call) return;
+    Functions::Arguments arguments;
+    for (size_t i = 1; i < step.operands.size(); ++i) {
+      std::string_view packed = formula_.steps[step.operands[i]].constant;
+      if (packed.empty()) return;
+      arguments[i] = unpack(packed);
+    }
+    Functions functions;
+    if (!functions.call(*step.function, arguments))
+      diagnostics_.error(code_.place_of(step.function->name), functions.failure());
   }
 
   /// The tokens from `first` to `last` stand for a field.
@@ -113,9 +132,11 @@ class Binder {
       parameters_.push_back(parameter);
       formula_.parameters.push_back(position);
     }
-    const Field& field = fields_[position];
+    const Field& field = schema_.fields[position];
     if (first == 0 && last + 1 == tokens_.size()) formula_.type = field.type;
     fields_at_[{first, last + 1}] = &field;
+    bindings_.parameters[first] = {
+        static_cast<size_t>(std::ranges::find(parameters_, parameter) - parameters_.begin()), last + 1};
   }
 
   /// Whether the tokens are a field of typed text and one or more methods that make other text of it.
@@ -171,6 +192,7 @@ class Binder {
     if (either_is(Known::TypedText) || either_is(Known::OtherConstant) || text_identity ||
         (left == Known::Number && right == Known::Number))
       return;
+    bindings_.untyped_signs.insert(sign);
     const auto* const call =
         std::ranges::find(untyped_comparisons(), tokens_[sign].text, &UntypedComparison::sign);
     pieces_[first].insert(0, fmt::format(" {}(", call->name));
@@ -217,7 +239,7 @@ class Binder {
 
   const Code& code_;
   const Tokens& tokens_;
-  std::span<const Field> fields_;
+  const Schema& schema_;
   Diagnostics& diagnostics_;
   std::vector<std::string> names_;
   /// Those that have not been reported.
@@ -228,17 +250,18 @@ class Binder {
   std::map<std::pair<size_t, size_t>, const Field*> fields_at_;
   /// By token: what is to be compiled in its place.
   std::vector<std::string> pieces_;
+  Bindings bindings_;
   Formula formula_;
 };
 
 }  // namespace
 
-Formula check_expression(const Node& code, std::string label, std::span<const Field> fields,
+Formula check_expression(const Node& code, std::string label, const Schema& schema,
                          Diagnostics& diagnostics) {
-  return Binder(Code(code, Code::Form::Expression), fields, diagnostics).bind(std::move(label));
+  return Binder(Code(code, Code::Form::Expression), schema, diagnostics).bind(std::move(label));
 }
 
-Formula check_function_body(const Node& code, std::string label, std::span<const Field> fields,
+Formula check_function_body(const Node& code, std::string label, const Schema& schema,
                             Diagnostics& diagnostics) {
   const Code body(code, Code::Form::Statements);
   bool returns = false;
@@ -246,9 +269,9 @@ Formula check_function_body(const Node& code, std::string label, std::span<const
   const bool compiles = !body.syntax_error();
   const bool is_expression = !Code(code, Code::Form::Expression).syntax_error();
   if (is_expression || (!returns && !compiles))
-    return check_expression(code, std::move(label), fields, diagnostics);
+    return check_expression(code, std::move(label), schema, diagnostics);
   if (!returns) diagnostics.error(code.place, label + " never returns a result", "end it with: return …");
-  return Binder(body, fields, diagnostics).bind(std::move(label));
+  return Binder(body, schema, diagnostics).bind(std::move(label));
 }
 
 }  // namespace storm::lua

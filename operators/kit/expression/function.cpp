@@ -7,7 +7,8 @@
 
 namespace storm::lua {
 
-Function::Function(Sandbox& sandbox, const Formula& formula) : sandbox_(&sandbox), formula_(&formula) {
+Function::Function(Sandbox& sandbox, const Formula& formula)
+    : sandbox_(&sandbox), formula_(&formula), kernel_(formula.steps), arguments_(formula.parameters.size()) {
   lua_State* lua = sandbox.state();
   sandbox.clear();
   const int status = luaL_loadbufferx(lua, formula.chunk.data(), formula.chunk.size(), kChunkName, "t");
@@ -20,13 +21,22 @@ Function::Function(Sandbox& sandbox, const Formula& formula) : sandbox_(&sandbox
   index_ = sandbox.pin();
 }
 
-bool Function::fail() {
-  failure_ = sandbox_->explain(sandbox_->state(), formula_->label);
+bool Function::call(size_t row) {
+  lua_State* lua = sandbox_->state();
+  sandbox_->clear();
+  lua_pushvalue(lua, index_);
+  for (const Value* column : arguments_) push(lua, column[row]);
+  if (sandbox_->call(static_cast<int>(arguments_.size()))) return true;
+  failure_ = sandbox_->explain(lua, formula_->label);
   return false;
 }
 
-void Function::refuse_result() {
-  failure_ = fmt::format("{} gave {}", formula_->label, describe_misfit(sandbox_->state(), -1));
+std::optional<Value> Function::result_of_lua(size_t row, TextStore& store) {
+  if (!call(row)) return std::nullopt;
+  reader_.clear();
+  if (const std::optional<Value> value = reader_.read(sandbox_->state(), -1)) return store.keep(*value);
+  failure_ = fmt::format("{} gave {}", formula_->label, reader_.misfit());
+  return std::nullopt;
 }
 
 }  // namespace storm::lua

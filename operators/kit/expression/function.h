@@ -1,47 +1,58 @@
 #pragma once
 
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
 #include "operators/kit/expression/formula.h"
+#include "operators/kit/expression/kernel.h"
 #include "operators/kit/lua/sandbox.h"
 #include "operators/kit/lua/values.h"
 
 namespace storm::lua {
 
 /// A formula, compiled in one task's sandbox. Both must outlive it.
+///
+/// It takes a block of rows at a time. `begin` decides what its Kernel can, and Lua does the rest when asked.
 class Function {
  public:
+  static constexpr size_t kMostRows = Kernel::kMostRows;
+
   Function(Sandbox& sandbox, const Formula& formula);
 
-  /// Calls it with `argument(i)` as the Value of its parameter i. The result is on top of the sandbox's
-  /// stack until the next call of any function there. False if it failed.
-  template <typename Argument>
-  bool call(Argument argument) {
-    lua_State* lua = sandbox_->state();
-    sandbox_->clear();
-    lua_pushvalue(lua, index_);
-    const size_t count = formula_->parameters.size();
-    for (size_t i = 0; i < count; ++i) push(lua, argument(i));
-    return sandbox_->call(static_cast<int>(count)) || fail();
+  /// `column(i)` is where the values of its parameter i begin. Gives the results as Kernel::run does.
+  template <typename Column>
+  const Value* begin(Column column, size_t rows, TextStore& store) {
+    for (size_t i = 0; i < arguments_.size(); ++i) arguments_[i] = column(i);
+    return decided_ = kernel_.run(arguments_, rows, store);
   }
 
-  /// As `call`, for a result that a field can hold. Long text is valid until the next call.
-  template <typename Argument>
-  std::optional<Value> evaluate(Argument argument) {
-    if (!call(argument)) return std::nullopt;
-    const std::optional<Value> result = to_value(sandbox_->state(), -1);
-    if (!result) refuse_result();
-    return result;
+  /// The result for a row of the block, if a field can hold it. The store keeps the bytes that Lua has made.
+  std::optional<Value> result(size_t row, TextStore& store) {
+    return is_undecided(decided_[row]) ? result_of_lua(row, store) : decided_[row];
+  }
+  /// Whether that is neither nil nor false, or nothing if it failed.
+  std::optional<bool> holds(size_t row) {
+    if (!is_undecided(decided_[row])) return is_true(decided_[row]);
+    return call(row) ? std::optional(lua_toboolean(sandbox_->state(), -1) != 0) : std::nullopt;
   }
 
-  /// Why the last call failed.
+  std::optional<Value> result_of_lua(size_t row, TextStore& store);
+  /// Leaves Lua's result on top of the sandbox's stack, until the next call of any function there. False if
+  /// it failed.
+  bool call(size_t row);
+  /// Why the last row failed.
   const std::string& failure() const { return failure_; }
 
  private:
-  bool fail();
-  void refuse_result();
-
   Sandbox* sandbox_;
   const Formula* formula_;
   int index_ = 0;
+  Kernel kernel_;
+  std::vector<const Value*> arguments_;
+  const Value* decided_ = nullptr;
+  ValueReader reader_;
   std::string failure_;
 };
 

@@ -10,7 +10,7 @@ namespace {
 struct Operand {
   Operand(lua_State* lua, int at) : type(lua_type(lua, at)) {
     if (type != LUA_TSTRING && type != LUA_TNUMBER) return;
-    if (const std::optional<Value> value = to_value(lua, at)) number = as_number(*value);
+    if (const std::optional<Value> value = to_scalar(lua, at)) number = as_number(*value);
   }
 
   bool has_number() const { return number && !number->is_null(); }

@@ -28,6 +28,8 @@ class ChunkReader {
   Coroutine fill(size_t most_lines = SIZE_MAX);
   /// The same without waiting: false if there are none yet.
   bool try_fill(size_t most_lines = SIZE_MAX);
+  /// Readable once that may give true.
+  int fd() const { return stream_->fd(); }
   bool ended() const { return ended_; }
 
   /// What has been read and not yet consumed. It moves with every `fill`.

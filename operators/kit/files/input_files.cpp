@@ -48,6 +48,12 @@ OptionSpec encoding_option() {
           .may_change = true};
 }
 
+OptionSpec file_field_option() {
+  return {.name = "file-field",
+          .help = "Add a last field of this name, with the path of the file.",
+          .may_change = true};
+}
+
 std::vector<InputPath> plan_paths(const Planning& planning) {
   const std::string& encoding = planning.options().text("encoding");
   if (!is_known_encoding(encoding)) {

@@ -7,9 +7,10 @@
 
 namespace storm {
 
-/// The options that every reader of text files has: `paths` and `encoding`.
+/// The options that every reader of text files has: `paths`, `encoding` and `file-field`.
 OptionSpec paths_option();
 OptionSpec encoding_option();
+OptionSpec file_field_option();
 
 /// Checks those options and gives the paths, for SpoutPlan::paths.
 std::vector<InputPath> plan_paths(const Planning& planning);

@@ -39,9 +39,18 @@ PartReader::PartReader(const ReaderInput& input, std::span<InputPart> parts, Pas
   number_after(0);
 }
 
-Coroutine PartReader::fill(const Emitter& stream) {
+Coroutine PartReader::fill(const Emitter& stream, std::optional<Duration> patience) {
   constexpr size_t kPeekedLines = 64;
-  return chunks_.fill(std::min(stream.paced_rows(), peeks_ ? kPeekedLines : SIZE_MAX));
+  const size_t most_lines = std::min(stream.paced_rows(), peeks_ ? kPeekedLines : SIZE_MAX);
+  // A simulation must not depend on when its input arrives.
+  const bool gives_up = patience && !context_.clock().is_virtual();
+  const std::optional<Instant> deadline = gives_up ? std::optional(context_.now() + *patience) : std::nullopt;
+  for (timed_out_ = false; !chunks_.try_fill(most_lines);) {
+    timed_out_ = deadline && context_.now() >= *deadline;
+    if (timed_out_) break;
+    const Pause pause{Pause::Reason::Idle, deadline, chunks_.fd()};
+    co_await pause;
+  }
 }
 
 ChunkReader PartReader::open_at(uint64_t offset) const {

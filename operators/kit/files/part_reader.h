@@ -22,7 +22,9 @@ class PartReader {
              Context& context, bool peeks = false);
 
   /// Waits for as much more text as suits this stream.
-  Coroutine fill(const Emitter& stream);
+  Coroutine fill(const Emitter& stream, std::optional<Duration> patience = {});
+  /// Whether the last `fill` has given up, since nothing came for so long.
+  bool has_timed_out() const { return timed_out_; }
   bool peeks() const { return peeks_; }
   /// Around the records of other parts.
   void suspend() { lines_before_ += source_.taken() - std::exchange(taken_before_, source_.taken()); }
@@ -53,6 +55,7 @@ class PartReader {
   bool more_follow_;
   bool defers_;
   bool peeks_;
+  bool timed_out_ = false;
   /// Null if its bytes have been counted before.
   ReadProgress* progress_;
   Source& source_;

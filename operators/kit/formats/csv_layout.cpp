@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "engine/base/errors.h"
 #include "engine/base/text.h"
 #include "engine/config/diagnostics.h"
+#include "operators/kit/formats/csv_header_guess.h"
 #include "operators/kit/text/words.h"
 #include "operators/kit/types/conversion.h"
 
@@ -77,8 +79,12 @@ bool CsvLayoutSearch::skip_lines(std::string_view& text, bool complete) {
 }
 
 std::optional<CsvLayout> CsvLayoutSearch::advance(std::string_view& text, bool complete) {
-  const bool has_header = !wanted_.empty();
+  const bool has_header = !wanted_.empty() || wishes_.is_open;
   while (skip_lines(text, complete)) {
+    std::optional<HeaderGuess> guess;
+    if (has_header && wanted_.empty())
+      guess = guess_header(text, complete, wishes_.dialect, wishes_.delimiters);
+    if (guess && guess->verdict == HeaderGuess::Verdict::NeedsMoreText) return std::nullopt;
     std::vector<CsvLayout> fitting;
     bool blank = false;
     size_t fitting_bytes = 0;
@@ -89,20 +95,14 @@ std::optional<CsvLayout> CsvLayoutSearch::advance(std::string_view& text, bool c
       if (row.cells().size() > CsvSplitter::kMostCells)
         refuse_wide_csv_row(fmt::format("{}:{}", file_, lines_ + 1));
       blank = blank || are_blank(row.cells());
+      if (guess && (guess->verdict == HeaderGuess::Verdict::Title || guess->delimiter != delimiter)) continue;
       if (auto layout = has_header ? as_header(row, delimiter) : as_first_row(row, delimiter)) {
         fitting.push_back(std::move(*layout));
         fitting_bytes = row.used();
       }
     }
-    if (has_header && !fitting.empty()) {
-      CsvLayout layout = *std::ranges::max_element(fitting, {}, &CsvLayout::width);
-      refuse_data_above(layout);
-      CsvSplitter header(text, layout.dialect, complete);
-      header.next();
-      text.remove_prefix(header.used());
-      lines_ += header.lines();
-      return layout;
-    }
+    if (has_header && !fitting.empty())
+      return take_header(*std::ranges::max_element(fitting, {}, &CsvLayout::width), text, complete);
     const std::string_view line = first_line(text, complete);
     if (line.empty() || undecided) return std::nullopt;
     if (!has_header && !blank) return choose(std::move(fitting));
@@ -112,8 +112,40 @@ std::optional<CsvLayout> CsvLayoutSearch::advance(std::string_view& text, bool c
     ++lines_;
     if (++searched_lines_ == kMostLines && has_header) fail();
   }
-  if (complete && has_header) fail();
+  if (complete && has_header && (!wanted_.empty() || !titles_.empty())) fail();
   return std::nullopt;
+}
+
+std::optional<CsvLayout> CsvLayoutSearch::take_header(CsvLayout layout, std::string_view& text,
+                                                      bool complete) {
+  refuse_data_above(layout);
+  if (wanted_.empty() && !titles_.empty()) guessed_line_ = lines_ + 1;
+  CsvSplitter header(text, layout.dialect, complete);
+  header.next();
+  text.remove_prefix(header.used());
+  lines_ += header.lines();
+  return layout;
+}
+
+void CsvLayoutSearch::name_columns(std::vector<std::string> names, CsvLayout& layout) const {
+  const auto is_figure = [](const std::string& name) {
+    return name.empty() || spells_number(Value::of_text(name));
+  };
+  if (wanted_.empty() && std::ranges::all_of(names, is_figure)) {
+    throw RunError(
+        fmt::format("{}:{}: the row has only numbers, so it seems to be no header; list the columns in "
+                    "`fields`, with `header: false` if there is none",
+                    file_, lines_ + 1));
+  }
+  std::set<std::string> seen;
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (names[i].empty() && seen.contains("")) names[i] = fmt::format("column {}", i + 1);
+    if (seen.insert(names[i]).second) continue;
+    throw RunError(
+        fmt::format("{}:{}: columns {} and {} are both named {}; rename one, or list the others in `fields`",
+                    file_, lines_ + 1, positions_of(names[i], names).front() + 1, i + 1, quote(names[i])));
+  }
+  layout.names = std::move(names);
 }
 
 std::optional<CsvLayout> CsvLayoutSearch::as_header(const CsvSplitter& row, char delimiter) {
@@ -149,9 +181,10 @@ std::optional<CsvLayout> CsvLayoutSearch::as_header(const CsvSplitter& row, char
     }
     layout.columns.push_back(columns.front());
   }
-  const size_t needed = std::ranges::max(layout.columns) + 1;
+  const size_t needed = layout.columns.empty() ? 1 : std::ranges::max(layout.columns) + 1;
   while (names.size() > needed && names.back().empty()) names.pop_back();
   layout.least_cells = layout.named_cells = names.size();
+  if (wishes_.wants_whole_rows) name_columns(std::move(names), layout);
   return layout;
 }
 
@@ -174,6 +207,9 @@ bool CsvLayoutSearch::Title::could_be_data(const CsvLayout& layout) const {
   for (size_t extra = layout.width; extra < filled.size(); ++extra) {
     if (filled[extra]) return false;
   }
+  if (layout.columns.empty())
+    return 2 * static_cast<size_t>(std::ranges::count(filled, true)) > layout.named_cells &&
+           layout.named_cells > 1;
   return std::ranges::all_of(layout.columns, [&](size_t column) { return filled[column]; });
 }
 
@@ -186,6 +222,12 @@ void CsvLayoutSearch::refuse_data_above(const CsvLayout& header) const {
     if (title.delimiter != header.dialect.delimiter || title.line < next_line) continue;
     next_line = title.line + title.lines;
     if (title.could_be_data(header)) lines.push_back(title.line);
+  }
+  if (wanted_.empty() && !lines.empty()) {
+    throw RunError(
+        fmt::format("{}:{}: the header may be this line or line {}; pass over all that is above it with "
+                    "`skip-rows`, or list the columns in `fields`",
+                    file_, lines.front(), lines_ + 1));
   }
   if (lines.size() < 2) return;
   throw RunError(fmt::format(
@@ -210,6 +252,11 @@ CsvLayout CsvLayoutSearch::choose(std::vector<CsvLayout> fitting) const {
 }
 
 void CsvLayoutSearch::fail() const {
+  if (wanted_.empty())
+    throw RunError(
+        fmt::format("{}: no row is a header that the rows below it fit; list the columns in `fields`, or "
+                    "name the `delimiter`",
+                    file_));
   const std::vector<std::string> missing = collect(nearest_.missing, quote);
   const std::string lack = fmt::format("{} {}", missing.size() == 1 ? "column" : "columns", join(missing));
   const std::string skipped =
@@ -225,9 +272,9 @@ void CsvLayoutSearch::fail() const {
     hint += "; if the file has no header set `header: false`, and for an unusual one `delimiter`";
   }
   throw RunError(fmt::format(
-      "{}:{}: no row{}{} is a header with all of `fields`; this one lacks the {}; {}", file_, nearest_.line,
-      searched_lines_ == kMostLines ? fmt::format(" in the first {} lines", kMostLines) : "", skipped, lack,
-      printable(hint)));
+      "{}:{}: no row{}{} is a header with all {}; this one lacks the {}; {}", file_, nearest_.line,
+      searched_lines_ == kMostLines ? fmt::format(" in the first {} lines", kMostLines) : "", skipped,
+      wishes_.is_open ? "the fields that the topology names" : "of `fields`", lack, printable(hint)));
 }
 
 }  // namespace storm

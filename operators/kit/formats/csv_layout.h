@@ -22,6 +22,8 @@ struct CsvLayout {
   std::string header;
   /// The first row has spaces behind its delimiters, so those of rows like it are no part of their cells.
   bool spaced = false;
+  /// Of the named columns, if the wishes are for whole rows.
+  std::vector<std::string> names;
 };
 
 /// What a topology says of its files.
@@ -35,6 +37,9 @@ struct CsvWishes {
   CsvDialect dialect;
   size_t skipped_lines = 0;
   bool ignores_extra_cells = false;
+  /// The topology lists no columns, so `headers` are those that later components name, which may be none.
+  bool is_open = false;
+  bool wants_whole_rows = false;
 };
 
 /// Looks through the first lines of one file for its layout. Failures are RunErrors.
@@ -50,6 +55,8 @@ class CsvLayoutSearch {
   std::optional<CsvLayout> advance(std::string_view& text, bool complete);
   /// How many have been removed.
   size_t lines() const { return lines_; }
+  /// The line of a header that no name has confirmed, if titles were passed over to get to it.
+  std::optional<size_t> guessed_line() const { return guessed_line_; }
 
  private:
   /// A row above the header, as one delimiter splits it.
@@ -64,10 +71,12 @@ class CsvLayoutSearch {
   };
 
   bool skip_lines(std::string_view& text, bool complete);
+  std::optional<CsvLayout> take_header(CsvLayout layout, std::string_view& text, bool complete);
   std::optional<CsvLayout> as_header(const CsvSplitter& row, char delimiter);
   std::optional<CsvLayout> as_first_row(const CsvSplitter& row, char delimiter) const;
   void note_title(const CsvSplitter& row, char delimiter);
   void refuse_data_above(const CsvLayout& header) const;
+  void name_columns(std::vector<std::string> names, CsvLayout& layout) const;
   CsvLayout choose(std::vector<CsvLayout> fitting) const;
   [[noreturn]] void fail() const;
 
@@ -77,6 +86,7 @@ class CsvLayoutSearch {
   size_t lines_ = 0;
   size_t searched_lines_ = 0;
   bool undecodable_ = false;
+  std::optional<size_t> guessed_line_;
   std::vector<Title> titles_;
 
   /// The row that came nearest to being the header.

@@ -7,6 +7,7 @@
 #include "engine/base/errors.h"
 #include "engine/base/text.h"
 #include "operators/kit/files/converters.h"
+#include "operators/kit/formats/csv_header.h"
 
 namespace storm {
 namespace {
@@ -93,8 +94,8 @@ void refuse_long_csv_row(const Source& source, Origin origin) {
                   source.place(origin.position()), format_size(CsvSplitter::kMostRowBytes)));
 }
 
-CsvRows::CsvRows(CsvLayout layout, bool ignores_extra_cells, TypedRows rows, std::string encoding,
-                 Context& context)
+CsvRows::CsvRows(CsvLayout layout, bool ignores_extra_cells, TypedRows rows,
+                 std::optional<std::string> file_name, std::string encoding, Context& context)
     : layout_(std::move(layout)),
       ignores_extra_cells_(ignores_extra_cells),
       rows_(std::move(rows)),
@@ -102,10 +103,21 @@ CsvRows::CsvRows(CsvLayout layout, bool ignores_extra_cells, TypedRows rows, std
       context_(context) {
   const size_t block_rows = std::clamp<size_t>(kMostBlockCells / layout_.width, 1, TypedRows::kMostRows);
   ends_.resize(block_rows * (layout_.width + 1));
+  std::string room;
+  if (!layout_.names.empty())
+    constants_.push_back(
+        constant_text_->keep(CsvHeader{layout_.dialect, layout_.spaced, layout_.names}.as_value(room)));
+  if (file_name) constants_.push_back(constant_text_->keep(repair_utf8(*file_name)));
+}
+
+inline void CsvRows::complete_row(std::string_view row, std::span<Value> values) const {
+  if (!layout_.names.empty()) values[layout_.columns.size()] = Value::of_text(row);
+  std::ranges::copy(constants_, values.last(constants_.size()).begin());
 }
 
 size_t CsvRows::emit(std::string_view text, bool complete, Source& source, Emitter& stream) {
   text_ = text;
+  if (!constants_.empty()) stream.text().share(constant_text_, 0);
   first_ = source.take(0);
   line_ = 0;
   const bool all_utf8 = is_utf8(complete ? text : text.substr(0, text.find_last_of("\r\n") + 1));
@@ -163,8 +175,11 @@ bool CsvRows::emit_simple_rows(CsvSplitter& splitter, Emitter& stream) {
     }
   }
   const std::span<Value> values = rows_.next_rows(count);
-  const size_t width = layout_.columns.size();
-  for (size_t field = 0; field < width; ++field) {
+  const size_t width = rows_.next().size();
+  for (size_t row = 0; !constants_.empty() && row < count; ++row)
+    complete_row(between(ends[row * stride], ends[row * stride + stride - 1]),
+                 values.subspan(row * width, width));
+  for (size_t field = 0; field < layout_.columns.size(); ++field) {
     for (size_t row = 0, cell = layout_.columns[field]; row < count; ++row, cell += stride) {
       values[row * width + field] = value_of(between(ends[cell], ends[cell + 1]), text);
     }
@@ -187,6 +202,7 @@ void CsvRows::take_row(const CsvSplitter& splitter, Found found, bool known_utf8
     context_.reject(bad_quotes(found, row, origin, layout_.dialect));
   } else if (proves_data(splitter, origin)) {
     read_cells(splitter.cells(), stream.text());
+    complete_row(row, rows_.next());
     if (!rows_.keep(line_, stream.text())) context_.reject(rows_.misfit(origin, row));
   }
 }

@@ -13,7 +13,9 @@ namespace storm {
 /// Turns the data of one CSV file into typed rows and bad records.
 class CsvRows {
  public:
-  CsvRows(CsvLayout layout, bool ignores_extra_cells, TypedRows rows, std::string encoding, Context& context);
+  /// Behind its columns, a row has itself and its header if the layout has `names`, and then any `file_name`.
+  CsvRows(CsvLayout layout, bool ignores_extra_cells, TypedRows rows, std::optional<std::string> file_name,
+          std::string encoding, Context& context);
 
   /// Emits the whole rows at the start of `text`, numbering their lines by `source`, and gives their bytes.
   /// The caller makes the stream keep those alive. `complete` says that no more text will follow.
@@ -31,6 +33,7 @@ class CsvRows {
   bool has_extra(std::span<const CsvCell> cells, size_t from) const;
   BadRecord wrong_width(const CsvSplitter& splitter, Origin origin) const;
   void read_cells(std::span<const CsvCell> cells, TextStore& store);
+  void complete_row(std::string_view row, std::span<Value> values) const;
 
   CsvLayout layout_;
   bool ignores_extra_cells_;
@@ -38,6 +41,9 @@ class CsvRows {
   std::string encoding_;
   Context& context_;
   CsvTotals totals_;
+  /// The last values of every row, and what keeps their text.
+  std::vector<Value> constants_;
+  std::shared_ptr<TextStore> constant_text_ = std::make_shared<TextStore>();
   /// For CsvSplitter::next_simple_rows.
   std::vector<uint32_t> ends_;
 

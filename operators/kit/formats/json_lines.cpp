@@ -1,6 +1,7 @@
 #include "operators/kit/formats/json_lines.h"
 
 #include "engine/base/text.h"
+#include "engine/tuple/nested.h"
 #include "operators/kit/formats/json_repair.h"
 #include "operators/kit/types/conversion.h"
 
@@ -8,14 +9,12 @@ namespace storm {
 namespace {
 
 constexpr std::string_view kLastDocument = "{}";
-/// Of a value that is not text, as it is printed.
-constexpr size_t kMostPrintedBytes = 32;
 
 }  // namespace
 
 JsonLines::JsonLines() {
   // simdjson counts the document itself as a level.
-  if (parser_.allocate(simdjson::dom::MINIMAL_BATCH_SIZE, kMostDepth + 1) != simdjson::SUCCESS)
+  if (parser_.allocate(simdjson::dom::MINIMAL_BATCH_SIZE, kMostNesting + 1) != simdjson::SUCCESS)
     throw std::bad_alloc();
 }
 
@@ -30,7 +29,7 @@ simdjson::error_code JsonLines::parse(size_t index, simdjson::dom::element& root
 void JsonLines::load(std::span<const Value> values) {
   size_t room = kLastDocument.size() + simdjson::SIMDJSON_PADDING;
   for (const Value& value : values)
-    room += 1 + (value.is_text() ? value.as_text().size() : kMostPrintedBytes);
+    room += 1 + (value.is_text() ? value.as_text().size() : to_text(value).size());
   text_.resize(room);
   lines_.resize(values.size());
   char* out = text_.data();

@@ -13,8 +13,6 @@ namespace storm {
 /// Parses and fully validates many lines, each as a JSON document of its own.
 class JsonLines {
  public:
-  static constexpr size_t kMostDepth = 1000;
-
   JsonLines();
 
   /// Copies the values' text, without the byte order mark that joining files leaves before a line.

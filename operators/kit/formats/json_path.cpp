@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/base/text.h"
 #include "engine/tuple/value.h"
 
 namespace storm {
@@ -30,11 +31,12 @@ bool JsonPath::has_wildcard() const {
   });
 }
 
-bool JsonPath::follow_from(simdjson::dom::element& at, size_t first) const {
+template <typename Json>
+bool JsonPath::follow_from(Json& at, size_t first) const {
   if (first == steps_.size()) return true;
-  const simdjson::dom::element parent = at;
-  if (const std::optional<size_t> index = steps_[first].index; index && parent.is_array())
-    return parent.at(*index).get(at) == simdjson::SUCCESS && follow_from(at, first + 1);
+  const Json parent = at;
+  if (const std::optional<size_t> index = steps_[first].index; index && is_list(parent))
+    return enter(at, *index) && follow_from(at, first + 1);
   for (size_t last = first; last < steps_.size(); ++last) {
     const size_t end = steps_[last].end + (last > first && steps_[last].bracketed ? 1 : 0);
     const std::string_view key(dotted_.data() + steps_[first].begin, dotted_.data() + end);
@@ -42,6 +44,25 @@ bool JsonPath::follow_from(simdjson::dom::element& at, size_t first) const {
     if (enter(at, key) && follow_from(at, last + 1)) return true;
   }
   return false;
+}
+
+template bool JsonPath::follow_from(simdjson::dom::element&, size_t) const;
+template bool JsonPath::follow_from(Value&, size_t) const;
+
+std::vector<JsonPath> plan_json_paths(std::span<const Node> sources, Diagnostics& diagnostics) {
+  std::vector<JsonPath> paths;
+  for (const Node& source : sources) {
+    if (source.text.starts_with("$.") || source.text.starts_with('.')) {
+      diagnostics.warn(source.place, quote(source.text) + " is taken as it stands, as a key",
+                       "a path is written like user.name or tags.0");
+    }
+    if (paths.emplace_back(source.text).has_wildcard()) {
+      diagnostics.error(
+          source.place, "a path leads to one value, so it cannot have *",
+          "name a position, as in items[0].sku, or take the whole list and pass it to an unnest");
+    }
+  }
+  return paths;
 }
 
 }  // namespace storm

@@ -4,8 +4,12 @@
 
 #include <algorithm>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
+
+#include "engine/config/node.h"
+#include "engine/tuple/nested.h"
 
 namespace storm {
 
@@ -16,7 +20,9 @@ class JsonPath {
 
   /// Moves `at` from the root to where the path leads, if it leads anywhere. A key that itself holds dots or
   /// brackets is found too. Of equal keys the last counts.
-  bool follow(simdjson::dom::element& at) const {
+  /// It is a simdjson element or a Value.
+  template <typename Json>
+  bool follow(Json& at) const {
     return (steps_.size() == 1 && enter(at, dotted_)) || follow_from(at, 0);
   }
 
@@ -49,11 +55,29 @@ class JsonPath {
     return found;
   }
 
+  static bool enter(Value& at, std::string_view key) {
+    return move(at, at.kind() == Kind::Map ? find_entry(at, key) : std::nullopt);
+  }
+  static bool move(Value& at, const std::optional<Value>& found) {
+    if (found) at = *found;
+    return found.has_value();
+  }
+  static bool is_list(simdjson::dom::element at) { return at.is_array(); }
+  static bool is_list(const Value& at) { return at.kind() == Kind::List; }
+  static bool enter(simdjson::dom::element& at, size_t index) {
+    return at.at(index).get(at) == simdjson::SUCCESS;
+  }
+  static bool enter(Value& at, size_t index) { return move(at, find_item(at, index)); }
+
   void add_step(size_t begin, size_t end, bool bracketed);
-  bool follow_from(simdjson::dom::element& at, size_t first) const;
+  template <typename Json>
+  bool follow_from(Json& at, size_t first) const;
 
   std::string dotted_;
   std::vector<Step> steps_;
 };
+
+/// Those of a parser's `fields`, with their mistakes reported.
+std::vector<JsonPath> plan_json_paths(std::span<const Node> sources, Diagnostics& diagnostics);
 
 }  // namespace storm

@@ -2,11 +2,21 @@
 
 #include <simdjson.h>
 
+#include <functional>
+#include <string>
+
 #include "engine/tuple/text_store.h"
 
 namespace storm {
 
-/// Objects and arrays become JSON text. `store` keeps what the value refers to.
+/// Makes the text of a whole number that no int holds, given its digits.
+using Respelling = std::function<std::string(const std::string&)>;
+
+/// Of any JSON. `store` keeps what the value refers to. A whole number too large for an int is likely an id
+/// and would lose digits as a float, so it becomes text.
+Value whole_value_of(simdjson::dom::element json, TextStore& store, const Respelling& respell = {});
+
+/// The same, and faster for what is no object or array.
 inline Value value_of(simdjson::dom::element json, TextStore& store) {
   using simdjson::dom::element_type;
   switch (json.type()) {
@@ -19,13 +29,8 @@ inline Value value_of(simdjson::dom::element json, TextStore& store) {
       return Value::of_int(json.get_int64().value_unsafe());
     case element_type::DOUBLE:
       return Value::of_float(json.get_double().value_unsafe());
-    case element_type::BOOL:
-      return Value::of_bool(json.get_bool().value_unsafe());
-    case element_type::NULL_VALUE:
-      return {};
     default:
-      // Also a whole number too large for an int, which is likely an id and would lose digits as a float.
-      return store.keep(simdjson::minify(json));
+      return whole_value_of(json, store);
   }
 }
 

@@ -26,9 +26,10 @@ OptionSpec keep_option() {
   return {.name = "keep", .type = OptionType::Fields, .help = "Input fields to copy behind the new ones."};
 }
 
-ParserConfig plan_parser(const Planning& planning, std::vector<Field> fields) {
-  return {planning.field_or_first("field"), planning.fields("keep"),
-          plan_typing(planning, std::move(fields))};
+ParserConfig plan_parser(const Planning& planning, Typing typing) {
+  ParserConfig config{planning.field_or_first("field"), planning.fields("keep"), std::move(typing)};
+  for (FieldRef& kept : config.keep) kept.role = FieldRole::Own;
+  return config;
 }
 
 BoltPlan parser_plan(const Planning& planning, const ParserConfig& config, FieldType as_read,

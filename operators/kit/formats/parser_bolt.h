@@ -19,7 +19,7 @@ struct ParserConfig {
   Typing typing;
 };
 
-ParserConfig plan_parser(const Planning& planning, std::vector<Field> fields);
+ParserConfig plan_parser(const Planning& planning, Typing typing);
 /// `as_read` is what a field holds that is given no type.
 BoltPlan parser_plan(const Planning& planning, const ParserConfig& config, FieldType as_read,
                      BoltFactory make);

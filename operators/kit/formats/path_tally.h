@@ -1,32 +1,49 @@
 #pragma once
 
-#include <atomic>
-#include <span>
+#include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "engine/api/context.h"
 
 namespace storm {
 
-/// Finds the paths that no record has, which are likely misspelt. All tasks of a parser share it.
+/// Finds the paths that no record of a component has, which are likely misspelt. Each task has its own.
 class PathTally {
  public:
-  PathTally(std::vector<std::string> paths, size_t tasks)
-      : paths_(std::move(paths)), found_(paths_.size()), unfinished_(tasks) {}
+  /// Nothing has checked the names that an open stream is asked for, so one record is enough to doubt them.
+  PathTally(const std::vector<std::string>& paths, bool is_open, Context& context);
+  PathTally(const PathTally&) = delete;
+  PathTally& operator=(const PathTally&) = delete;
+  /// A run may well have failed on the null of such a path, so it warns then too.
+  ~PathTally();
 
-  /// `found` says for each path whether any of the task's records so far had it.
-  void add(size_t records, std::span<const uint8_t> found, Context& context);
-  void finish_task(Context& context);
+  /// By path: set it to 1 once a record has had it.
+  uint8_t* found() { return found_.data(); }
+  /// True if the record's keys are to be shown to it, so that it can name the nearest.
+  bool count_record() {
+    constexpr uint64_t kSampled = 100;
+    ++records_;
+    return lacks_some_ && (records_ <= kSampled || records_ % kSampled == 0);
+  }
+  void show_key(std::string_view key);
+
+  /// After some records, and after the last.
+  void share();
+  void finish();
 
  private:
-  void warn(Context& context);
+  struct Shared;
+  void warn();
 
-  std::vector<std::string> paths_;
-  std::vector<std::atomic<bool>> found_;
-  std::atomic<uint64_t> records_ = 0;
-  std::atomic<size_t> unfinished_;
-  std::atomic<bool> warned_ = false;
+  Context& context_;
+  bool is_open_;
+  std::shared_ptr<Shared> shared_;
+  std::vector<uint8_t> found_;
+  bool lacks_some_;
+  uint64_t records_ = 0;
+  uint64_t shared_records_ = 0;
 };
 
 }  // namespace storm

@@ -7,6 +7,7 @@
 
 #include "engine/api/window.h"
 #include "engine/base/text.h"
+#include "engine/tuple/json_text.h"
 #include "operators/kit/formats/decimals.h"
 #include "operators/kit/types/untyped.h"
 
@@ -35,17 +36,6 @@ void append_tsv(std::string& out, std::string_view text) {
   append_escaped(
       out, text, [](char c) { return c == '\t' || c == '\n' || c == '\r' || c == '\\'; },
       [&](char c) { out += {'\\', escape_letter(c)}; });
-}
-
-void append_json(std::string& out, std::string_view text) {
-  out += '"';
-  append_escaped(
-      out, text, [](char c) { return static_cast<uint8_t>(c) < ' ' || c == '"' || c == '\\'; },
-      [&](char c) {
-        const char letter = escape_letter(c);
-        out += letter < ' ' ? fmt::format("\\u{:04x}", int{c}) : std::string{'\\', letter};
-      });
-  out += '"';
 }
 
 /// Whether a spreadsheet would run this text.
@@ -79,7 +69,7 @@ RowFormat::RowFormat(Format format, std::vector<PrintedField> fields, bool raw)
     if (!leads_.empty()) lead += format == Format::Csv || format == Format::Json ? ',' : '\t';
     if (format == Format::Json) {
       if (leads_.empty()) lead += '{';
-      append_json(lead, field.name);
+      append_json_string(lead, field.name);
       lead += ':';
     }
     leads_.push_back(std::move(lead));
@@ -116,9 +106,10 @@ void RowFormat::append_cell(std::string& out, const Value& value, const PrintedF
     append_with_decimals(out, unpadded(to_text(value)), *field.decimals);
   } else if (value.is_text()) {
     append_string(out, value.as_text());
-  } else if (format_ == Format::Json &&
-             (value.is_null() || (value.is_float() && !std::isfinite(value.as_float())))) {
-    out += "null";
+  } else if (format_ == Format::Json) {
+    append_json(out, value);
+  } else if (value.is_nested()) {
+    append_string(out, to_text(value));
   } else if (as_time) {
     const bool is_local = field.clock && is_time(value);
     out +=
@@ -139,7 +130,7 @@ void RowFormat::append_string(std::string& out, std::string_view text) const {
       append_tsv(out, text);
       break;
     case Format::Json:
-      append_json(out, text);
+      append_json_string(out, text);
       break;
     case Format::Csv:
       append_csv(out, text, raw_);

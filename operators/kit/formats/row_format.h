@@ -27,6 +27,8 @@ class RowFormat {
  public:
   RowFormat(Format format, std::vector<PrintedField> fields, bool raw);
 
+  std::span<const PrintedField> fields() const { return fields_; }
+
   /// The line that goes before the rows; empty if the format has none.
   std::string header() const;
   /// Appends one line, with its line end. There is a column for each field.

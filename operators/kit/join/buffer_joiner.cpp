@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "engine/base/text.h"
+#include "operators/kit/formats/whole_records.h"
 #include "operators/kit/join/joiner.h"
 #include "operators/kit/lua/runner.h"
 #include "operators/kit/lua/values.h"
@@ -24,21 +25,15 @@ void set_upvalue(lua_State* lua, Upvalue which, size_t count) {
   lua_replace(lua, lua_upvalueindex(which));
 }
 
-void push_row(lua_State* lua, const Schema& schema, const Record& record) {
-  lua_createtable(lua, 0, static_cast<int>(schema.size()));
-  const char* in = record.payload().data();
-  for (const Field& field : schema.fields) {
-    lua::push(lua, field.name);
-    lua::push(lua, row_codec::take(in));
-    lua_rawset(lua, -3);
-  }
-}
-
 class BufferJoiner final : public Joiner {
  public:
   BufferJoiner(const JoinPlan& join, const lua::Program& program, std::span<const StreamSpec> streams,
                Context& context)
-      : join_(join), context_(context), runner_(program, streams, context), readers_(join.sides.size()) {}
+      : join_(join),
+        context_(context),
+        runner_(program, streams, context),
+        readers_(join.sides.size()),
+        records_(collect(join.sides, [](const JoinSide& side) { return typed_records_of(side.schema); })) {}
 
   Coroutine join(KeyGroups& groups, std::span<const Value> bounds, Output& out) override {
     constexpr size_t kKeysBetweenPauses = 4096;
@@ -100,6 +95,26 @@ class BufferJoiner final : public Joiner {
                      fmt::format("{}, for the key [{}]", failure, storm::join(collect(key_, describe)))});
   }
 
+  void push_row(lua_State* lua, size_t side, const Record& record) {
+    const Schema& schema = join_.sides[side].schema;
+    const char* in = record.payload().data();
+    if (records_[side]) {
+      Value whole;
+      lua::Sandbox::guarded(lua, [&] {
+        std::vector<Value> row(schema.size());
+        for (Value& value : row) value = row_codec::take(in);
+        whole = records_[side]->as_map(collect(row, [](const Value& value) { return &value; }), 0);
+      });
+      return lua::push(lua, whole);
+    }
+    lua_createtable(lua, 0, static_cast<int>(schema.size()));
+    for (const Field& field : schema.fields) {
+      lua::push(lua, field.name);
+      lua::push(lua, row_codec::take(in));
+      lua_rawset(lua, -3);
+    }
+  }
+
   static BufferJoiner& of(lua_State* lua) {
     auto* self = static_cast<BufferJoiner*>(lua_touserdata(lua, lua_upvalueindex(kJoiner)));
     if (get_upvalue(lua, kKeyNumber) != self->key_number_)
@@ -123,9 +138,9 @@ class BufferJoiner final : public Joiner {
   }
 
   static int next_streamed(lua_State* lua) {
-    const BufferJoiner& self = of(lua);
+    BufferJoiner& self = of(lua);
     if (!self.groups_->has(0)) return push_end(lua);
-    push_row(lua, self.join_.sides.front().schema, self.groups_->first_row());
+    self.push_row(lua, 0, self.groups_->first_row());
     lua::Sandbox::guarded(lua, [&] { self.groups_->pop_first_row(); });
     return 1;
   }
@@ -139,7 +154,7 @@ class BufferJoiner final : public Joiner {
     if (!record) return push_end(lua);
     set_upvalue(lua, kBlock, place.block);
     set_upvalue(lua, kOffset, place.offset);
-    push_row(lua, self.join_.sides[side].schema, *record);
+    self.push_row(lua, side, *record);
     return 1;
   }
 
@@ -154,6 +169,7 @@ class BufferJoiner final : public Joiner {
   KeyGroups* groups_ = nullptr;
   /// By side; all iterators over a side share its reader.
   std::vector<RecordList::Reader> readers_;
+  std::vector<std::optional<WholeRecords>> records_;
 
   size_t key_number_ = 0;
   bool first_started_ = false;
@@ -176,6 +192,7 @@ JoinerPlan plan_buffer_joiner(JoinPlan& join, const Planning& planning) {
   }
   if (!options.has("fields"))
     planning.error("buffer", "a \"buffer\" needs \"fields\": the names of what it emits");
+  planning.demand_whole();
   for (JoinSide& side : join.sides) side.required = false;
   JoinerPlan joiner{.needs_origins = true, .whole_keys = true, .has_variables = true};
   for (const std::string& name : options.texts("fields")) joiner.fields.push_back({name});

@@ -46,7 +46,9 @@ class ByScript final : public Comparator {
 
  private:
   std::optional<Value> form_of(const Value& value) override {
-    const std::optional<Value> form = function_.evaluate([&](size_t /*parameter*/) { return value; });
+    if (text_.bytes() > 0) text_ = {};
+    function_.begin([&](size_t /*parameter*/) { return &value; }, 1, text_);
+    const std::optional<Value> form = function_.result(0, text_);
     // An expression may give null a meaning, but need not think of it.
     return !form && value.is_null() ? Value() : form;
   }
@@ -57,6 +59,7 @@ class ByScript final : public Comparator {
 
   lua::Sandbox sandbox_;
   lua::Function function_;
+  TextStore text_;
 };
 
 Comparison plan_script(const Node& entry, const Planning& planning) {
@@ -64,7 +67,7 @@ Comparison plan_script(const Node& entry, const Planning& planning) {
   read.map(entry, "a comparator", {"lua"});
   const Node* code = read.required(entry, "a comparator", "lua");
   if (code == nullptr || !read.text(*code, "\"lua\"")) return {.keeps_kinds = false};
-  const std::array<Field, 1> fields = {{{"value"}}};
+  const Schema fields{{{"value"}}};
   const lua::Formula formula = lua::check_expression(*code, "\"compare\"", fields, planning.diagnostics());
   if (formula.varies) {
     planning.diagnostics().warn(code->place,

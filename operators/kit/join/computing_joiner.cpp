@@ -11,8 +11,10 @@ namespace {
 /// Positions are columns of the joined rows, where each side has its origin behind its fields.
 struct ComputingJoinerConfig {
   std::vector<Computation> computations;
-  /// For each computation that has a field: the column with the origin of that.
+  /// For each computation: the column with the origin of its field, or else of the first side.
   std::vector<size_t> origins;
+  size_t first_origin = 0;
+  Derivation derivation;
   std::vector<size_t> key_columns;
   /// By field of the joined rows.
   std::vector<size_t> columns;
@@ -29,7 +31,8 @@ class ComputingJoiner final : public Joiner {
         computations_(computations_of_task(config.computations, context)),
         products_(join, 1, store),
         joined_(config.columns.size() + join.sides.size()),
-        columns_(joined_.width()) {
+        columns_(joined_.width() + config.derivation.columns.size()) {
+    if (!config.derivation.columns.empty()) derived_.emplace(config.derivation, context);
     for (const Computation& computation : computations_) aggregators_.push_back(make_aggregator(computation));
   }
 
@@ -48,12 +51,13 @@ class ComputingJoiner final : public Joiner {
   void absorb(Emitter& out) {
     const size_t size = joined_.size();
     std::vector<Value*> columns;
-    for (Buffer<Value>& column : columns_) {
+    for (Buffer<Value>& column : std::span(columns_).first(joined_.width())) {
       column.resize(size);
       columns.push_back(column.data());
     }
     TextStore text;
     joined_.move_to(columns, text);
+    if (derived_) failures_ = derived_->fill(columns_, 0, text);
     survey_orders();
     const size_t last_start = key_starts_.empty() ? size : key_starts_.back();
     aggregate(0, last_start);
@@ -89,7 +93,7 @@ class ComputingJoiner final : public Joiner {
     std::vector<Value> values;
     for (size_t i = 0; i < aggregators_.size(); ++i) {
       values.clear();
-      if (const std::optional<FieldRef>& field = computations_[i].field) {
+      if (const std::optional<FieldRef>& field = computations_[i].taken()) {
         for (const size_t row : rows) values.push_back(columns_[field->positions.front()][row]);
       }
       aggregators_[i]->resize(key_count_);
@@ -98,15 +102,19 @@ class ComputingJoiner final : public Joiner {
   }
 
   bool reject_if_bad(size_t row) {
+    const auto reject = [&](size_t origin_column, const std::string& cause) {
+      const auto record = collect(config_.columns, [&](size_t at) { return to_text(columns_[at][row]); });
+      context_.reject({row_codec::origin_in(columns_[origin_column][row]), storm::join(record, "\t"), cause});
+      return true;
+    };
+    const auto failure = std::ranges::lower_bound(failures_, row, {}, &DerivedColumns::Failure::row);
+    if (failure != failures_.end() && failure->row == row)
+      return reject(config_.first_origin, failure->cause);
     for (size_t i = 0; i < computations_.size(); ++i) {
       const Computation& computation = computations_[i];
       if (!computation.field) continue;
-      const auto cause = computation.objection(columns_[computation.field->positions.front()][row]);
-      if (!cause) continue;
-      const auto record = collect(config_.columns, [&](size_t at) { return to_text(columns_[at][row]); });
-      context_.reject(
-          {row_codec::origin_in(columns_[config_.origins[i]][row]), storm::join(record, "\t"), *cause});
-      return true;
+      if (const auto cause = computation.objection(columns_[computation.field->positions.front()][row]))
+        return reject(config_.origins[i], *cause);
     }
     return false;
   }
@@ -141,6 +149,9 @@ class ComputingJoiner final : public Joiner {
   JoinedRows joined_;
   std::vector<size_t> key_starts_;
   std::vector<Buffer<Value>> columns_;
+  std::optional<DerivedColumns> derived_;
+  /// Of the rows in those.
+  std::vector<DerivedColumns::Failure> failures_;
 
   std::vector<std::unique_ptr<Aggregator>> aggregators_;
   /// The key columns of the first joined row of each key that the aggregators have.
@@ -170,19 +181,24 @@ JoinerPlan plan_computing_joiner(const JoinPlan& join, const Planning& planning)
   if (planning.options().has("group-fields"))
     rename_fields(joiner.fields, "group-fields", "one for each key column of each input", planning);
 
-  config.computations = plan_computations(planning, [&](const Node& name) {
+  config.first_origin = origin_columns.front();
+  const size_t width = origin_columns.back() + 1;
+  const auto resolve = [&](const Node& name) {
     const std::optional<size_t> found = joined.find(name.text);
     if (!found) {
+      joined.demand(name.text);
       planning.diagnostics().error(name.place,
                                    fmt::format("the joined rows have no field {}", quote(name.text)),
                                    suggest(name.text, joined.names()));
     }
     return FieldRef{joined.fields[found.value_or(0)], {config.columns[found.value_or(0)]}};
-  });
+  };
+  config.computations = plan_computations(planning, {joined, resolve, {width}}, config.derivation);
   for (const Computation& computation : config.computations) {
     joiner.fields.push_back(computation.result);
     const size_t column = computation.field ? computation.field->positions.front() : 0;
-    config.origins.push_back(*std::ranges::upper_bound(origin_columns, column));
+    config.origins.push_back(column < width ? *std::ranges::upper_bound(origin_columns, column)
+                                            : config.first_origin);
   }
   joiner.make = [config](const JoinPlan& plan, std::span<const StreamSpec> /*streams*/, SpillStore& store,
                          Context& context) {

@@ -43,7 +43,9 @@ std::optional<size_t> find_input(const Node& entry, const Planning& planning) {
 std::optional<size_t> find_key_column(const Node& column, const Input& input, const Planning& planning) {
   if (!planning.read().text(column, "a column of \"key\"")) return std::nullopt;
   const Value written = column.value();
-  if (!written.is_int()) return find_field(input, column.text, column.place, planning.diagnostics());
+  // The fields of an open stream have no positions.
+  if (!written.is_int() || input.schema.is_open())
+    return find_field(input, column.text, column.place, planning.diagnostics());
   const auto width = static_cast<int64_t>(input.schema.size());
   const int64_t position = written.as_int();
   if (position >= -width && position < width) return static_cast<size_t>((position + width) % width);
@@ -65,7 +67,7 @@ std::optional<JoinSide> read_side(const Node& entry, const Planning& planning) {
   if (const Node* prefix = entry.find("prefix")) side.prefix = read.text(*prefix, "\"prefix\"").value_or("");
   const Node* key = entry.find("key");
   if (key == nullptr) {
-    side.key = {input.schema.default_field()};
+    side.key = {find_default_field(input, "key", entry.place, planning.diagnostics())};
     return side;
   }
   side.place = key->place;
@@ -255,11 +257,15 @@ std::vector<Field> joined_fields(const JoinPlan& join, const Planning& planning,
   std::vector<const JoinSide*> owners(taken.size());
   for (const JoinSide& side : join.sides) {
     for (const Field& field : side.schema.fields)
-      all.fields.push_back({side.prefix + field.name, field.type, field.zone});
+      all.fields.push_back({side.prefix + field.name, field.type, field.zone, field.role, field.demands});
     owners.resize(all.size(), &side);
   }
   const bool declared = planning.options().has("declared-fields");
-  if (declared) {
+  if (declared && all.is_open()) {
+    planning.error("declared-fields",
+                   R"(an open stream has no list of fields for "declared-fields" to rename)",
+                   R"(give an input a "prefix")");
+  } else if (declared) {
     rename_fields(std::span(all.fields).subspan(taken.size()), "declared-fields",
                   "one for each field of each input", planning);
   }
@@ -268,7 +274,8 @@ std::vector<Field> joined_fields(const JoinPlan& join, const Planning& planning,
   for (size_t i = taken.size(); i < all.size(); ++i) {
     std::string& name = all.fields[i].name;
     if (all.find(name) == i) continue;
-    if (std::ranges::find(repeated, quote(name)) == repeated.end()) repeated.push_back(quote(name));
+    const std::string shown = all.fields[i].is_hidden() ? "any that both open inputs have" : quote(name);
+    if (std::ranges::count(repeated, shown) == 0) repeated.push_back(shown);
     if (culprit == nullptr) culprit = owners[i];
     // The plan is not run, and under a name of its own the field is not reported again.
     name += fmt::format(" ({})", i);

@@ -71,8 +71,7 @@ inline char* put(char* out, const Value& value) {
     std::memcpy(out + 1, &value, sizeof value);
     return out + 1 + size;
   }
-  if (value.is_view())
-    return std::ranges::copy(value.as_text(), put_unsigned(out, value.as_text().size())).out;
+  if (value.has_bytes()) return std::ranges::copy(value.bytes(), put_unsigned(out, value.bytes().size())).out;
   if (value.is_null()) return out;
   return put_unsigned(out, value.is_float() ? __builtin_bswap64(value.low_bits()) : value.low_bits());
 }
@@ -87,6 +86,7 @@ inline Value take(const char*& in) {
   if (kind == Kind::Null) return {};
   const uint64_t number = take_unsigned(in);
   if (kind == Kind::Int) return Value::of_int(from_zigzag(number));
+  if (kind > Kind::Text) return Value::of_bytes(kind, {std::exchange(in, in + number), number});
   return kind == Kind::Bool ? Value::of_bool(number != 0)
                             : Value::of_float(std::bit_cast<double>(__builtin_bswap64(number)));
 }
@@ -121,7 +121,7 @@ class Writer {
     const std::span<const Value* const> columns = columns_;
     const std::string_view key_bytes = key.as_text();
     size_t most = key_bytes.size() + columns.size() * kValueBytes;
-    for (const Value* column : columns) most += column[row].is_view() ? column[row].as_text().size() : 0;
+    for (const Value* column : columns) most += column[row].is_view() ? column[row].bytes().size() : 0;
     records.add(key_bytes.size(), most, [&](char* out) {
       if (key.is_view()) {
         std::ranges::copy(key_bytes, out);

@@ -163,4 +163,8 @@ std::string advise_on_name(const std::string& name, std::span<const std::string>
   return is_near(among_known) || !is_near(in_library) ? std::move(among_known) : std::move(in_library);
 }
 
+bool is_foreign_word(const std::string& name) {
+  return name != "len" && kForeignNames.contains(name);
+}
+
 }  // namespace storm::lua

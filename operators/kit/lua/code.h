@@ -52,5 +52,7 @@ std::string as_function(std::string_view code, Code::Form form, std::span<const 
 
 /// What to say of a global that is not there, given those that are, besides the library's.
 std::string advise_on_name(const std::string& name, std::span<const std::string> known);
+/// Whether it is what another language writes for nil, true or false.
+bool is_foreign_word(const std::string& name);
 
 }  // namespace storm::lua

@@ -25,8 +25,8 @@ class StackKeeper {
   int top_;
 };
 
-// A value, and then the keys and values of each table in the order in which they were first met, up to a nil.
-// So no depth of nesting fills the stack.
+// A value, and then any shape and the keys and values of each table in the order in which they were first
+// met, up to a nil. So no depth of nesting fills the stack.
 
 class DataWriter {
  public:
@@ -39,7 +39,12 @@ class DataWriter {
     put(tables_ - 1);
     for (size_t next = 1; next <= numbers_.size(); ++next) {
       lua_rawgeti(lua_, tables_, static_cast<lua_Integer>(next));
-      if (lua_getmetatable(lua_, -1) != 0) refuse("a table with a metatable");
+      if (const std::optional<std::string_view> shape = shape_of(lua_, -1)) {
+        put(SavedTag::MetatableKey);
+        out_.put_bytes(*shape);
+      } else if (lua_getmetatable(lua_, -1) != 0) {
+        refuse("a table with a metatable");
+      }
       for (lua_pushnil(lua_); lua_next(lua_, tables_ + 1) != 0; lua_pop(lua_, 1)) {
         put(tables_ + 2);
         put(tables_ + 3);
@@ -90,6 +95,11 @@ class DataReader {
     push_next();
     for (size_t next = 1; next <= count_; ++next) {
       lua_rawgeti(lua_, tables_, static_cast<lua_Integer>(next));
+      if (in_.rest().starts_with(static_cast<char>(SavedTag::MetatableKey))) {
+        in_.count();
+        push(lua_, in_.bytes());
+        set_shape(lua_);
+      }
       for (push_next(); !lua_isnil(lua_, -1); push_next()) {
         // NaN, which no key can be, is the one value that differs from itself.
         ByteReader::require(lua_rawequal(lua_, -1, -1) != 0);
@@ -167,7 +177,7 @@ bool KeyTables::take_back(uint32_t id) {
   const int state = lua_gettop(lua_);
   lua_pushnil(lua_);
   const bool is_empty = type == LUA_TNIL || (type == LUA_TTABLE && lua_next(lua_, state) == 0 &&
-                                             lua_getmetatable(lua_, state) == 0);
+                                             (shape_of(lua_, state) || lua_getmetatable(lua_, state) == 0));
   lua_pushvalue(lua_, state);
   set_state(id);
   lua_pushnil(lua_);

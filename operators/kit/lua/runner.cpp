@@ -154,13 +154,14 @@ int Runner::send(lua_State* lua, size_t stream, int first, std::optional<uint32_
                          quote(spec.name), count_of(wanted.size(), "field"), join(wanted));
     });
   }
+  reader_.clear();
   std::ranges::copy(leading_, row.begin());
   for (size_t i = leading_.size(); i < row.size(); ++i, ++first) {
-    const std::optional<Value> value = to_value(lua, first);
+    std::optional<Value> value;
+    Sandbox::guarded(lua, [&] { value = reader_.read(lua, first); });
     if (!value) {
       return raise(lua, [&] {
-        return fmt::format("the value for {} is {}", quote(spec.schema.fields[i].name),
-                           describe_misfit(lua, first));
+        return fmt::format("the value for {} is {}", quote(spec.schema.fields[i].name), reader_.misfit());
       });
     }
     row[i] = *value;

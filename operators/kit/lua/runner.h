@@ -8,6 +8,7 @@
 #include "engine/api/plans.h"
 #include "operators/kit/lua/program.h"
 #include "operators/kit/lua/sandbox.h"
+#include "operators/kit/lua/tables.h"
 
 namespace storm::lua {
 
@@ -77,6 +78,7 @@ class Runner {
   Origin origin_;
   std::span<const Value> leading_;
   std::vector<Value> row_;
+  ValueReader reader_;
   /// Whether it was `emit` that yielded.
   bool waits_for_room_ = false;
   std::string raised_;

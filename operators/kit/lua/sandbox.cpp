@@ -94,11 +94,15 @@ std::optional<int> current_line(lua_State* lua) {
 }  // namespace
 
 const std::vector<std::string>& library_names() {
-  static const std::vector<std::string> kNames = {
-      "_ENV",     "_G",     "_VERSION", "assert", "collectgarbage", "coroutine", "error", "getmetatable",
-      "ipairs",   "load",   "math",     "next",   "pairs",          "pcall",     "print", "rawequal",
-      "rawget",   "rawlen", "rawset",   "select", "setmetatable",   "string",    "table", "tonumber",
-      "tostring", "type",   "utf8",     "warn",   "xpcall"};
+  static const std::vector<std::string> kNames = [] {
+    std::vector<std::string> names = {
+        "_ENV",     "_G",     "_VERSION", "assert", "collectgarbage", "coroutine", "error", "getmetatable",
+        "ipairs",   "load",   "math",     "next",   "pairs",          "pcall",     "print", "rawequal",
+        "rawget",   "rawlen", "rawset",   "select", "setmetatable",   "string",    "table", "tonumber",
+        "tostring", "type",   "utf8",     "warn",   "xpcall"};
+    for (const Functions::Spec& function : Functions::all()) names.emplace_back(function.name);
+    return names;
+  }();
   return kNames;
 }
 
@@ -139,6 +143,7 @@ void Sandbox::open_libraries() {
   clear();
   lua_register(lua, "print", print);
   lua_register(lua, "warn", print);
+  functions_.install(lua);
   const std::string& id = context_.component_id();
   luaL_loadbuffer(lua, kRestrictions.data(), kRestrictions.size(), kLibraryChunkName);
   lua_pushcfunction(lua, is_abandoned);

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "engine/api/context.h"
+#include "operators/kit/lua/function_bindings.h"
 
 namespace storm::lua {
 
@@ -99,6 +100,7 @@ class Sandbox {
   bool abandoned_ = false;
   std::exception_ptr thrown_;
   std::span<char> random_state_;
+  FunctionBindings functions_;
   State state_;
 };
 

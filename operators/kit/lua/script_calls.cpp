@@ -14,6 +14,7 @@ ScriptCalls::ScriptCalls(const ScriptPlan& plan, Context& context)
     names_.push_back(pin(input.stream));
     pin(input.from);
     for (const Field& field : input.schema.fields) pin(field.name);
+    records_.push_back(typed_records_of(input.schema));
   }
 }
 
@@ -52,11 +53,16 @@ void ScriptCalls::push_arguments(const Rows& rows, size_t row) {
   lua_State* lua = runner_.sandbox().state();
   const int stream = names_[rows.input()];
   const int width = static_cast<int>(rows.width());
-  lua_createtable(lua, 0, width);
-  for (int field = 0; field < width; ++field) {
-    lua_pushvalue(lua, stream + 2 + field);
-    push(lua, rows.column(static_cast<size_t>(field))[row]);
-    lua_rawset(lua, -3);
+  if (std::optional<WholeRecords>& records = records_[rows.input()]) {
+    rows.point_at_columns(columns_);
+    push(lua, records->as_map(columns_, row));
+  } else {
+    lua_createtable(lua, 0, width);
+    for (int field = 0; field < width; ++field) {
+      lua_pushvalue(lua, stream + 2 + field);
+      push(lua, rows.column(static_cast<size_t>(field))[row]);
+      lua_rawset(lua, -3);
+    }
   }
   lua_pushvalue(lua, stream);
   lua_pushvalue(lua, stream + 1);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/api/planning.h"
+#include "operators/kit/formats/whole_records.h"
 #include "operators/kit/lua/runner.h"
 #include "operators/kit/lua/variables.h"
 
@@ -46,6 +47,9 @@ class ScriptCalls {
   Variables variables_;
   /// By input: where its stream's name is pinned, followed by its sender's id and its fields' names.
   std::vector<int> names_;
+  /// By input, for those that are open.
+  std::vector<std::optional<WholeRecords>> records_;
+  std::vector<const Value*> columns_;
   bool paused_ = false;
   bool given_rows_ = false;
   bool finished_ = false;

@@ -4,19 +4,6 @@
 
 namespace storm::lua {
 
-const char* describe_misfit(lua_State* lua, int index) {
-  switch (lua_type(lua, index)) {
-    case LUA_TSTRING:
-      return "text that is not valid UTF-8 (string.sub counts bytes; utf8.offset finds characters)";
-    case LUA_TTABLE:
-      return "a table, which no field can hold";
-    case LUA_TTHREAD:
-      return "a coroutine, which no field can hold";
-    default:
-      return "a function, which no field can hold";
-  }
-}
-
 std::optional<uint32_t> to_task(lua_State* lua, int index, size_t tasks) {
   int is_whole = 0;
   const lua_Integer task = lua_type(lua, index) == LUA_TNUMBER ? lua_tointegerx(lua, index, &is_whole) : 0;
@@ -25,7 +12,7 @@ std::optional<uint32_t> to_task(lua_State* lua, int index, size_t tasks) {
 }
 
 std::string describe_bad_task(lua_State* lua, int index, size_t tasks) {
-  const std::optional<Value> value = to_value(lua, index);
+  const std::optional<Value> value = to_scalar(lua, index);
   const std::string given = lua_isnoneornil(lua, index) ? "nil"
                             : value                     ? describe(*value)
                                                         : fmt::format("a {}", luaL_typename(lua, index));
@@ -36,6 +23,7 @@ BadRecord bad_tuple(const Rows& rows, size_t row, const Schema& schema, std::str
   std::vector<std::string> fields;
   fields.reserve(schema.size());
   for (size_t i = 0; i < schema.size(); ++i) {
+    if (schema.fields[i].is_hidden()) continue;
     fields.push_back(fmt::format("{}: {}", printable(schema.fields[i].name), describe(rows.column(i)[row])));
   }
   return {rows.origin(row), rows.record(row), fmt::format("{}, on the tuple {{{}}}", cause, join(fields))};

@@ -7,6 +7,7 @@
 #include "engine/api/context.h"
 #include "engine/api/rows.h"
 #include "engine/base/text.h"
+#include "operators/kit/lua/tables.h"
 
 namespace storm::lua {
 
@@ -26,11 +27,15 @@ inline void push(lua_State* lua, const Value& value) {
       return lua_pushnumber(lua, value.as_float());
     case Kind::Text:
       return push(lua, value.as_text());
+    case Kind::List:
+    case Kind::Map:
+      return push_table(lua, value);
   }
 }
 
-/// The value at an index of the stack, if a field can hold it. Long text is valid while it stays there.
-inline std::optional<Value> to_value(lua_State* lua, int index) {
+/// The value at an index of the stack, if a field can hold it and it is no table. Long text is valid while it
+/// stays there.
+inline std::optional<Value> to_scalar(lua_State* lua, int index) {
   switch (lua_type(lua, index)) {
     case LUA_TNIL:
       return Value();
@@ -52,9 +57,6 @@ inline std::optional<Value> to_value(lua_State* lua, int index) {
       return std::nullopt;
   }
 }
-
-/// What the value is that `to_value` refused: "a table, which no field can hold".
-const char* describe_misfit(lua_State* lua, int index);
 
 /// The task that the value at an index of the stack names, if it is a whole number below `tasks`.
 std::optional<uint32_t> to_task(lua_State* lua, int index, size_t tasks);

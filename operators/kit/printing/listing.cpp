@@ -2,13 +2,13 @@
 
 namespace storm {
 
-bool Listing::add(size_t layout, std::string lines) {
+bool Listing::add(size_t layout, const RowFormat& format, std::string lines) {
   constexpr size_t kMostHeldBytes = kMiB;
   const std::scoped_lock lock(mutex_);
   if (current_ != layout) {
     write_held();
     if (current_ && format_ == Format::Table) sink_.write("\n");
-    held_header_ = layouts_[layout].header();
+    held_header_ = format.header();
     current_ = layout;
   }
   if (held_lines_.empty()) {
@@ -26,23 +26,23 @@ void Listing::flush() {
   write_held();
 }
 
-void Listing::finish() {
+void Listing::finish(std::string header) {
   const std::scoped_lock lock(mutex_);
-  if (!current_) held_header_ = layouts_[current_.emplace(0)].header();
+  if (!current_ && !header.empty()) {
+    current_ = 0;
+    held_header_ = std::move(header);
+  }
   write_held();
 }
 
-void Listing::save(ByteWriter& state) {
+size_t Listing::save() {
   const std::scoped_lock lock(mutex_);
-  state.put_count(current_ ? *current_ + 1 : 0);
+  return current_ ? *current_ + 1 : 0;
 }
 
-void Listing::restore(ByteReader& state) {
+void Listing::restore(size_t saved) {
   const std::scoped_lock lock(mutex_);
-  const size_t saved = state.count();
-  if (!sink_.continues()) return;
-  ByteReader::require(saved <= layouts_.size());
-  if (saved > 0) current_ = saved - 1;
+  if (sink_.continues() && saved > 0) current_ = saved - 1;
 }
 
 void Listing::write_held() {

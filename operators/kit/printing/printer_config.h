@@ -8,6 +8,7 @@
 #include "engine/api/plans.h"
 #include "engine/tuple/encoding.h"
 #include "operators/kit/formats/row_format.h"
+#include "operators/kit/printing/path_pattern.h"
 
 namespace storm {
 
@@ -25,10 +26,14 @@ struct PrinterConfig {
   };
 
   std::optional<std::string> path;
+  /// In its place, if that names fields.
+  std::optional<PathPattern> files;
+  /// By layout: where those fields are.
+  std::vector<std::vector<size_t>> file_fields;
   /// As the option or the file's name has it. Of stdout, `--format` wins.
   std::optional<Format> format;
   std::vector<std::vector<PrintedField>> layouts;
-  /// So many at the end of each are only there to be sorted by.
+  /// So many at the end of each are only there to be sorted by, or to name a file.
   size_t unprinted = 0;
   std::vector<Input> inputs;
   std::vector<SortField> sort;
@@ -36,6 +41,18 @@ struct PrinterConfig {
   bool with_task = false;
   bool raw = false;
 
+  /// For the columns of whole records. One that is not as it was read is printed as its field says.
+  std::vector<PrintedField> columns_named(size_t layout, std::span<const std::string> names) const {
+    return collect(names, [&](const std::string& name) {
+      const auto field = std::ranges::find(layouts[layout], name, &Field::name);
+      return field != layouts[layout].end() && field->role != FieldRole::Decoded ? *field
+                                                                                 : PrintedField{{name}};
+    });
+  }
+  Schema schema_of(size_t layout) const {
+    const std::vector<PrintedField> fields = printed(layouts[layout]);
+    return {{fields.begin(), fields.end()}};
+  }
   std::vector<PrintedField> printed(const std::vector<PrintedField>& layout) const {
     return {layout.begin(), layout.end() - static_cast<ptrdiff_t>(unprinted)};
   }

@@ -1,11 +1,9 @@
 #pragma once
 
-#include "operators/kit/printing/listing.h"
 #include "operators/kit/printing/printer_config.h"
+#include "operators/kit/printing/row_printer.h"
 
 namespace storm {
-
-Listing open_listing(const PrinterConfig& config, Context& context);
 
 /// The columns of some rows in the order in which they are printed.
 class PrintedColumns {

@@ -12,11 +12,9 @@ class SortingPrinter final : public Bolt {
  public:
   struct Shared {
     Shared(const PrinterConfig& config, Context& context)
-        : listing(open_listing(config, context)),
-          unfinished(context.task_count()),
-          rows(config, context.component_id()) {}
+        : output(config, context), unfinished(context.task_count()), rows(config, context.component_id()) {}
 
-    Listing listing;
+    PrinterOutput output;
     std::atomic<size_t> unfinished;
     std::mutex mutex;
     SortedRows rows;
@@ -24,7 +22,10 @@ class SortingPrinter final : public Bolt {
   };
 
   SortingPrinter(const PrinterConfig& config, Context& context)
-      : config_(config), context_(context), shared_(context.setup().shared<Shared>(config, context)) {}
+      : config_(config),
+        context_(context),
+        shared_(context.setup().shared<Shared>(config, context)),
+        printer_(config, shared_->output, context) {}
 
   Coroutine process(Rows rows, Output& /*out*/) override {
     const PrintedColumns columns(config_, rows, context_.task_index());
@@ -38,10 +39,10 @@ class SortingPrinter final : public Bolt {
     if (--shared_->unfinished > 0) co_return;
     RunMerger& sorted = shared_->rows.sort();
     while (print_some(sorted)) {
-      co_await shared_->listing.room();
+      co_await shared_->output.room();
       co_await Pause::yield();
     }
-    shared_->listing.finish();
+    shared_->output.finish();
     const std::scoped_lock lock(shared_->mutex);
     shared_->rows.clear();
     shared_->holds_rows = false;
@@ -57,34 +58,36 @@ class SortingPrinter final : public Bolt {
   bool holds_rows() const override { return shared_->holds_rows; }
 
   void save(StateWriter& state) override {
-    if (context_.task_index() == 0) shared_->rows.save(state);
+    if (context_.task_index() > 0) return;
+    shared_->rows.save(state);
+    shared_->output.save(state);
   }
 
   void restore(StateReader& state) override {
-    if (context_.task_index() == 0) shared_->holds_rows = shared_->rows.restore(state);
+    if (context_.task_index() > 0) return;
+    shared_->holds_rows = shared_->rows.restore(state);
+    shared_->output.restore(state);
   }
 
  private:
   /// False once there are no more.
   bool print_some(RunMerger& sorted) {
     constexpr size_t kBlockBytes = 128 * kKiB;
-    std::string lines;
-    size_t layout = 0;
     SortedRows::Row row;
     const auto has_more = [&] { return !sorted.empty() && printed_ != config_.limit; };
-    for (; lines.size() < kBlockBytes && has_more(); sorted.pop(), ++printed_) {
+    for (size_t bytes = 0; bytes < kBlockBytes && has_more(); sorted.pop(), ++printed_) {
+      bytes += sorted.front().payload().size();
       row.read(sorted.front().payload(), config_);
-      if (row.layout() != layout && !lines.empty()) shared_->listing.add(layout, std::exchange(lines, {}));
-      layout = row.layout();
-      shared_->listing.layout(layout).append(lines, row.columns(), 0);
+      printer_.print(row.layout(), row.columns(), 1);
     }
-    if (!lines.empty()) shared_->listing.add(layout, std::move(lines));
+    printer_.submit();
     return has_more();
   }
 
   const PrinterConfig& config_;
   Context& context_;
   std::shared_ptr<Shared> shared_;
+  RowPrinter printer_;
   size_t printed_ = 0;
 };
 

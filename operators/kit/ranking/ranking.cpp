@@ -60,12 +60,13 @@ std::unique_ptr<KeyStates> Ranking::make_states() {
   return std::make_unique<Groups>(*this);
 }
 
-void Ranking::survey(const Rows& rows) {
+Rows Ranking::prepare(const Rows& rows) {
   for (size_t i = 0; i < orders_.size(); ++i) {
     if (!orders_[i]) continue;
     orders_[i]->survey(rows.column(plan_.fields[plan_.sort[i].position]),
                        [&](size_t row) { return context_.place_of(rows.origin(row)); });
   }
+  return rows;
 }
 
 size_t Ranking::count_sound(const Rows& rows) const {

@@ -34,7 +34,7 @@ class Ranking final : public Summarizer {
   bool is_key(const Value& key) const override { return key.is_text(); }
   bool orders_keys() const override { return true; }
 
-  void survey(const Rows& rows) override;
+  Rows prepare(const Rows& rows) override;
   size_t count_sound(const Rows& rows) const override;
   void reject(const Rows& row) override;
   std::span<const Value> keys_of(const Rows& rows) override;

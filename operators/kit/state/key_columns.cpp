@@ -10,9 +10,10 @@ std::span<const Value> KeyColumns::of(const Rows& rows) {
   keys_.resize(rows.size());
   text_ = {};
   std::string packed;
+  std::string room;
   for (size_t row = 0; row < rows.size(); ++row) {
     packed.clear();
-    for (const FieldRef& field : fields_) pack(packed, as_key(rows.column(field)[row]));
+    for (const FieldRef& field : fields_) pack(packed, as_key(rows.column(field)[row], room));
     keys_[row] = text_.keep(packed);
   }
   return keys_;

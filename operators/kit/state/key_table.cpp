@@ -27,7 +27,7 @@ uint64_t hash_bits(const Value& key) {
 }
 
 uint64_t hash_of(const Value& key) {
-  return key.is_view() ? XXH3_64bits(key.as_text().data(), key.as_text().size()) : hash_bits(key);
+  return key.is_view() ? XXH3_64bits(key.bytes().data(), key.bytes().size()) : hash_bits(key);
 }
 
 bool same_bits(const Value& left, const Value& right) {
@@ -36,7 +36,7 @@ bool same_bits(const Value& left, const Value& right) {
 
 bool same_key(const Value& left, const Value& right) {
   if (left.high_bits() != right.high_bits()) return false;
-  return left.is_view() ? left.as_text() == right.as_text() : left.low_bits() == right.low_bits();
+  return left.is_view() ? left.bytes() == right.bytes() : left.low_bits() == right.low_bits();
 }
 
 }  // namespace
@@ -81,12 +81,13 @@ void KeyTable::intern_group(std::span<const Value> keys, uint32_t* ids) {
   }
   for (size_t i = 0; i < count; ++i) {
     const Value& key = keys[others[i]];
-    ids[others[i]] = key.is_float() ? intern(key) : find_or_add(key, hashes[i]);
+    ids[others[i]] = key.is_float() || key.is_nested() ? intern(key) : find_or_add(key, hashes[i]);
   }
 }
 
 uint32_t KeyTable::intern(const Value& key) {
-  const Value wanted = as_key(key);
+  std::string room;
+  const Value wanted = as_key(key, room);
   return find_or_add(wanted, hash_of(wanted));
 }
 
@@ -104,7 +105,8 @@ inline size_t KeyTable::slot_of(const Value& key, uint64_t hash) const {
 }
 
 uint32_t KeyTable::find(const Value& key) const {
-  const Value wanted = as_key(key);
+  std::string room;
+  const Value wanted = as_key(key, room);
   const uint32_t slot = slots_[slot_of(wanted, hash_of(wanted))];
   return slot == 0 ? kAbsent : (slot & entry_mask()) - 1;
 }

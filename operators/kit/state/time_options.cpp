@@ -15,7 +15,7 @@ Schema late_schema(const Planning& planning, LateFields which) {
     for (const Field& field : input.signals ? std::vector<Field>() : input.schema.fields) {
       const auto has_it = [&](const Input& other) { return other.signals || other.schema.find(field.name); };
       if (const std::optional<size_t> known = late.find(field.name)) {
-        late.fields[*known].type = common_type(late.fields[*known].type, field.type);
+        late.fields[*known].widen(field);
       } else if (which == LateFields::All || std::ranges::all_of(planning.inputs(), has_it)) {
         late.fields.push_back(field);
       }

@@ -71,13 +71,15 @@ std::span<const HashtagFinder::Found> HashtagFinder::find(std::span<const Value>
 
 std::string_view HashtagFinder::lay_out(std::span<const Value> texts) {
   size_t size = 1;
-  for (const Value& value : texts) size += 1 + (value.is_text() ? value.as_text().size() : 0);
+  for (const Value& value : texts)
+    size += 1 + (value.is_text() ? value.as_text().size() : value.is_nested() ? to_text(value).size() : 0);
   text_.resize(size + sizeof(Value));
   char* out = text_.data();
   *out++ = ' ';
   for (const Value& value : texts) {
     if (value.is_text())
       out = static_cast<char*>(mempcpy(out, value.as_text().data(), value.as_text().size()));
+    if (value.is_nested()) out = std::ranges::copy(to_text(value), out).out;
     *out++ = kEnd;
   }
   std::fill_n(out, sizeof(Value), ' ');

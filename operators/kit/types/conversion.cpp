@@ -139,7 +139,7 @@ std::optional<Value> convert(const Value& value, FieldType type, const Notation&
   }
   if (value.is_text()) return from_text(value.as_text(), type, notation, currency);
   if (value.is_number()) return from_number(value, type, notation);
-  return type == FieldType::Bool ? std::optional(value) : std::nullopt;
+  return type == FieldType::Bool && !value.is_nested() ? std::optional(value) : std::nullopt;
 }
 
 Misfit explain_misfit(const Value& value, FieldType type, const Notation& notation) {

@@ -68,10 +68,10 @@ BadRecord TypedRows::misfit(Origin origin, std::string_view record) {
           fmt::format("{} in field {} {}", describe(value), quote(field.name), why.cause), why.remedy};
 }
 
-NewRows TypedRows::move_to(Emitter& stream) {
+NewRows TypedRows::move_to(Emitter& stream, size_t first_column) {
   const NewRows rows = stream.extend(std::exchange(size_, 0));
   for (size_t position = 0; position < width_; ++position) {
-    const std::span<Value> column = rows.column(position);
+    const std::span<Value> column = rows.column(first_column + position);
     const size_t width = width_;
     const Value* first = values_.data() + position;
     for (size_t row = 0; row < column.size(); ++row) column[row] = first[row * width];
@@ -87,6 +87,11 @@ void TypedRows::emit(Emitter& stream, Origin first) {
 void TypedRows::emit(Emitter& stream, const Rows& input, std::span<const FieldRef> kept) {
   const std::span<const uint32_t> parents(labels_.data(), size_);
   move_to(stream).inherit(input, parents, kept, width_);
+}
+
+void TypedRows::emit_behind(Emitter& stream, const Rows& input, std::span<const FieldRef> kept) {
+  const std::span<const uint32_t> parents(labels_.data(), size_);
+  move_to(stream, kept.size()).inherit(input, parents, kept, 0);
 }
 
 }  // namespace storm

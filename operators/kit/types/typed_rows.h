@@ -46,12 +46,16 @@ class TypedRows {
   /// rows that their labels name, with the fields `kept` of those behind their own.
   void emit(Emitter& stream, Origin first);
   void emit(Emitter& stream, const Rows& input, std::span<const FieldRef> kept);
+  /// The same with the fields `kept` first.
+  void emit_behind(Emitter& stream, const Rows& input, std::span<const FieldRef> kept);
+
+  bool is_full() const { return size_ == kMostRows; }
 
  private:
   bool convert_field(size_t position, TextStore& store);
   /// Leaves a value that does not fit as it is.
   bool convert_value(Value& value, size_t position, TextStore& store);
-  NewRows move_to(Emitter& stream);
+  NewRows move_to(Emitter& stream, size_t first_column = 0);
 
   Typing typing_;
   Currencies* currencies_;

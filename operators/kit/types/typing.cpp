@@ -27,6 +27,20 @@ void apply_types(const Planning& planning, std::vector<Field>& fields) {
   }
 }
 
+/// A field with a type is decoded even if nothing names it, so that a misfit is found.
+FieldSources demanded_sources(const Planning& planning) {
+  FieldSources planned;
+  if (planning.options().has("types")) planned.sources = planning.options().node("types").keys;
+  for (const std::string& name : planning.demand().names) {
+    if (std::ranges::count(planned.sources, name, &Node::text) == 0)
+      planned.sources.push_back(Node::scalar(name, planning.options().place("fields")));
+  }
+  for (const Node& source : planned.sources)
+    planned.fields.push_back({.name = source.text, .role = FieldRole::Decoded});
+  std::ranges::move(planning.record_fields(), std::back_inserter(planned.fields));
+  return planned;
+}
+
 void check_time_format(const Planning& planning, const TimeFormat& format, const std::vector<Field>& fields) {
   const auto warn = [&](const std::string& message, const std::string& hint) {
     planning.diagnostics().warn(planning.options().place("time-format"), message, hint);
@@ -46,14 +60,15 @@ void check_time_format(const Planning& planning, const TimeFormat& format, const
   }
 }
 
-std::optional<TimeFormat> plan_time_format(const Planning& planning, const std::vector<Field>& fields) {
+std::optional<TimeFormat> plan_time_format(const Planning& planning, const std::vector<Field>& fields,
+                                           bool has_times_without_year) {
   const Options& options = planning.options();
   const std::optional<int> year =
       options.has("year") ? std::optional(static_cast<int>(options.integer("year"))) : std::nullopt;
   std::optional<TimeFormat> format;
   if (options.has("time-format"))
     check_time_format(planning, format.emplace(options.text("time-format"), year), fields);
-  if (year && (!format || format->has_year())) {
+  if (year && (format ? format->has_year() : !has_times_without_year)) {
     planning.diagnostics().warn(options.place("year"),
                                 R"("year" has no effect without a "time-format" that lacks one)");
   }
@@ -97,9 +112,9 @@ std::vector<Field> Typing::declared(FieldType as_read) const {
   return all;
 }
 
-Typing plan_typing(const Planning& planning, std::vector<Field> fields) {
+Typing plan_typing(const Planning& planning, std::vector<Field> fields, bool has_times_without_year) {
   if (planning.options().has("types")) apply_types(planning, fields);
-  Notation notation{.time_format = plan_time_format(planning, fields)};
+  Notation notation{.time_format = plan_time_format(planning, fields, has_times_without_year)};
   if (planning.options().has("zone")) {
     notation.zone = Zone::read(planning.options().node("zone"), planning.read());
     if (std::ranges::count(fields, FieldType::Time, &Field::type) == 0) {
@@ -112,6 +127,7 @@ Typing plan_typing(const Planning& planning, std::vector<Field> fields) {
 }
 
 FieldSources plan_field_sources(const Planning& planning) {
+  if (!planning.options().has("fields")) return demanded_sources(planning);
   const Node& option = planning.options().node("fields");
   const std::span<const Node> names = option.is_map() ? option.keys : option.one_or_many();
   if (names.empty()) planning.error("fields", "\"fields\" names no field");

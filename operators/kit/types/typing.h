@@ -23,13 +23,17 @@ struct Typing {
 };
 
 /// Applies those options to the fields, reporting their mistakes.
-Typing plan_typing(const Planning& planning, std::vector<Field> fields);
+Typing plan_typing(const Planning& planning, std::vector<Field> fields, bool has_times_without_year = false);
 
-/// The option `fields`: names alone, or a map from each name to where it is found.
+/// The option `fields`: names alone, or a map from each name to where it is found. Without it the stream is
+/// open, and has the fields that later components name.
 struct FieldSources {
   std::vector<Field> fields;
-  /// A scalar for each field.
+  /// A scalar for each field that is not hidden.
   std::vector<Node> sources;
+
+  /// Whether the last two fields are a record and its header.
+  bool has_record() const { return fields.size() > sources.size(); }
 };
 FieldSources plan_field_sources(const Planning& planning);
 

@@ -1,5 +1,7 @@
 #include "operators/kit/types/zone.h"
 
+#include <fmt/format.h>
+
 #include "engine/api/window.h"
 #include "operators/kit/types/time_cursor.h"
 
@@ -57,6 +59,20 @@ int64_t Zone::first_reaches(int64_t local) const {
 
 int64_t Zone::time_of(int64_t local) const {
   return milliseconds_of(rules_.lookup(civil_of(local)).pre) + (local - round_down(local, 1000));
+}
+
+std::string Zone::format(int64_t time, std::string_view format) const {
+  std::string codes;
+  for (size_t i = 0; i < format.size(); ++i) {
+    if (format.substr(i).starts_with("%f")) {
+      codes += fmt::format("{:03}", time - round_down(time, 1000));
+      ++i;
+    } else {
+      codes += format[i];
+      if (format.substr(i).starts_with("%%")) codes += format[++i];
+    }
+  }
+  return cctz::format(codes, Seconds(cctz::seconds(whole_seconds(time))), rules_);
 }
 
 }  // namespace storm

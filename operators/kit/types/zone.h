@@ -27,6 +27,8 @@ class Zone {
   int64_t first_reaches(int64_t local) const;
   /// What somebody means who writes this: of two times the first, and in a skipped hour the old offset.
   int64_t time_of(int64_t local) const;
+  /// What its clock shows, by a format of strftime's in which `%f` is the milliseconds.
+  std::string format(int64_t time, std::string_view format) const;
 
  private:
   std::string name_ = "UTC";

@@ -19,7 +19,7 @@ class SummarizedSessions final : public SessionBolt {
   Coroutine process(Rows rows, Output& out) override {
     if (gathering_.is_cleared_by(rows)) clear_sessions();
     if (gathering_.feeds[rows.input()] == Gathering::Feed::Signals) co_return;
-    summarizer_->survey(rows);
+    rows = summarizer_->prepare(rows);
     for (size_t row = 0; row < rows.size(); ++row) {
       const Rows sound = rows.part(row, summarizer_->count_sound(rows.part(row, rows.size())));
       if (sound.size() > 0) co_await SessionBolt::process(sound, out);

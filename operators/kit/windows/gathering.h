@@ -64,8 +64,10 @@ class Summarizer {
   virtual bool is_key(const Value& key) const = 0;
   virtual bool orders_keys() const { return false; }
 
-  /// Looks at rows before anything else is done with them.
-  virtual void survey(const Rows& rows) = 0;
+  /// Looks at rows before anything else is done with them, and gives them as the other methods need them.
+  /// That is
+  /// valid until the next call.
+  virtual Rows prepare(const Rows& rows) = 0;
   /// How many come before the first that it cannot take, which is then given to `reject`.
   virtual size_t count_sound(const Rows& rows) const = 0;
   virtual void reject(const Rows& row) = 0;

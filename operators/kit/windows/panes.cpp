@@ -9,8 +9,8 @@ Panes::Panes(const Gathering& gathering, Summarizer& summarizer, KeyedStore& sto
   if (gathering.window) finder_.emplace(*gathering.window, context);
 }
 
-void Panes::add(const Rows& rows) {
-  summarizer_.survey(rows);
+void Panes::add(const Rows& given) {
+  const Rows rows = summarizer_.prepare(given);
   for (size_t done = 0; done < rows.size(); done += kStepRows) add_step(rows.part(done, kStepRows));
 }
 

@@ -16,7 +16,7 @@ class Panes {
   Panes(const Gathering& gathering, Summarizer& summarizer, KeyedStore& store, Context& context);
 
   /// Takes tuples or partials. A bad record is rejected whole.
-  void add(const Rows& rows);
+  void add(const Rows& given);
   /// Some of them may be in their tables only after this.
   void settle();
   bool is_settled() const { return scattered_.empty(); }

@@ -30,7 +30,7 @@ struct Message {
   /// As JSON, if there is one.
   std::optional<std::string> id;
 
-  /// Of an emit. Lists, objects and whole numbers that no int holds have become their JSON text.
+  /// Of an emit. Whole numbers that no int holds have become text.
   std::vector<Value> tuple;
   TextStore tuple_text;
   std::optional<std::string> stream;
@@ -77,8 +77,9 @@ struct Introduction {
 };
 
 std::string handshake(const Introduction& introduction);
-std::string tuple(uint64_t number, const TopologyContext::Link& input, TaskId sender, const Rows& rows,
-                  size_t row);
+/// `values` is a JSON array.
+std::string tuple(uint64_t number, const TopologyContext::Link& input, TaskId sender,
+                  std::string_view values);
 std::string tick(Duration period);
 std::string heartbeat();
 std::string task_ids(std::span<const TaskId> tasks);

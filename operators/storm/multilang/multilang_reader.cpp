@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "engine/base/text.h"
+#include "engine/tuple/nested.h"
 #include "operators/kit/formats/json_value.h"
 #include "operators/storm/multilang/long_numbers.h"
 #include "operators/storm/multilang/multilang.h"
@@ -16,7 +17,8 @@ namespace {
 using Element = simdjson::dom::element;
 
 constexpr size_t kMostMessageBytes = 64 * kMiB;
-constexpr size_t kMostDepth = 200;
+/// A message and its tuple lie around a value.
+constexpr size_t kMostDepth = kMostNesting + 2;
 
 void check_size(std::string_view message) {
   if (message.size() > kMostMessageBytes)
@@ -38,11 +40,11 @@ std::string text_of(std::optional<Element> json, const LongNumbers& numbers) {
 void read_emit(Element json, const LongNumbers& numbers, Message& message) {
   const std::optional<Element> tuple = member(json, "tuple");
   if (!tuple || !tuple->is_array()) throw Fault("sent an emit whose \"tuple\" is no list");
-  for (const Element value : simdjson::dom::array(*tuple)) {
-    const bool may_hold_stand_in =
-        value.is_array() || value.is_object() || (value.is_uint64() && !value.is_int64());
-    message.tuple.push_back(may_hold_stand_in ? message.tuple_text.keep(text_of(value, numbers))
-                                              : value_of(value, message.tuple_text));
+  const Respelling respell = [&](const std::string& stand_in) { return numbers.restore(stand_in); };
+  for (const Element item : simdjson::dom::array(*tuple)) {
+    const Value& value = message.tuple.emplace_back(whole_value_of(item, message.tuple_text, respell));
+    if (value.is_nested() && value.bytes().size() > kMostNestedBytes)
+      throw Fault("emitted a value " + past_nested_size());
   }
   if (const auto stream = member(json, "stream")) message.stream = text_of(stream, numbers);
   if (const auto task = member(json, "task")) {
@@ -110,7 +112,7 @@ Message parse(std::string_view text) {
   Element json;
   const simdjson::error_code error = parser.parse(hidden).get(json);
   if (error == simdjson::DEPTH_ERROR)
-    throw Fault(fmt::format("nested a message deeper than the limit of {}", kMostDepth));
+    throw Fault(fmt::format("nested a value deeper than the limit of {} levels", kMostNesting));
   if (error != simdjson::SUCCESS || !json.is_object()) refuse_stray(text);
   return read_message(json, numbers);
 }

@@ -68,9 +68,9 @@ Json context_of(const Introduction& introduction) {
 }
 
 std::string tuple_message(const std::string& id, const Json& component, std::string_view stream, TaskId task,
-                          const Json& values) {
+                          std::string_view values) {
   return fmt::format("{{\"id\":\"{}\",\"comp\":{},\"stream\":{},\"task\":{},\"tuple\":{}}}\nend\n", id,
-                     component.dump(), Json(stream).dump(), task, values.dump());
+                     component.dump(), Json(stream).dump(), task, values);
 }
 
 }  // namespace
@@ -81,19 +81,17 @@ std::string handshake(const Introduction& introduction) {
                  {"context", context_of(introduction)}});
 }
 
-std::string tuple(uint64_t number, const TopologyContext::Link& input, TaskId sender, const Rows& rows,
-                  size_t row) {
-  Json values = Json::array();
-  for (size_t field = 0; field < rows.width(); ++field) values.push_back(json_of(rows.column(field)[row]));
+std::string tuple(uint64_t number, const TopologyContext::Link& input, TaskId sender,
+                  std::string_view values) {
   return tuple_message(std::to_string(number), input.other, input.stream, sender, values);
 }
 
 std::string tick(Duration period) {
-  return tuple_message("-1", "__system", "__tick", -1, Json::array({seconds_of(period)}));
+  return tuple_message("-1", "__system", "__tick", -1, Json::array({seconds_of(period)}).dump());
 }
 
 std::string heartbeat() {
-  return tuple_message("-2", nullptr, "__heartbeat", -1, Json::array());
+  return tuple_message("-2", nullptr, "__heartbeat", -1, "[]");
 }
 
 std::string task_ids(std::span<const TaskId> tasks) {

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <deque>
+#include <filesystem>
 #include <set>
 
 #include "engine/base/errors.h"
@@ -51,10 +52,10 @@ void check_followable(const std::string& path, bool named, Context& context) {
 
 class LineFollower final : public Spout {
  public:
-  LineFollower(const std::string& encoding_option, const std::vector<std::string>& old_dirs, Context& context)
+  LineFollower(const LineOptions& options, const std::vector<std::string>& old_dirs, Context& context)
       : context_(context),
-        terms_{chosen_encoding(context, encoding_option)},
-        lines_(context, terms_.encoding),
+        terms_{chosen_encoding(context, options.encoding)},
+        lines_(context, options, terms_.encoding),
         files_(inputs_of(context), OldDirs(old_dirs), terms_.encoding,
                [&](std::string_view topic, const std::string& text) { context.warn(topic, text); }) {
     for (const InputPath& input : inputs_of(context)) {
@@ -127,6 +128,10 @@ class LineFollower final : public Spout {
     }
     if (file.abandoned && !file.chunks().text().empty())
       emit(file, source, stream, LineSplitter::LastLine::Whole);
+    const std::optional<Duration> patience = lines_.patience(file.chunks());
+    // Behind a rotation, the record must not come after those of the next file.
+    if (patience && (looked_at_ - file.active_at() >= *patience || file.mark().rotated))
+      emit(file, source, stream, LineSplitter::LastLine::WaitsButEndsRecord);
     warn_of_returns(file.chunks());
     if (file.mark().rotated) {
       source.end_split(*file.split);
@@ -137,7 +142,9 @@ class LineFollower final : public Spout {
   }
 
   void warn_of_returns(const ChunkReader& chunks) {
-    if (!chunks.at_file_start() || !has_inner_return(chunks.text().substr(0, 64 * kKiB))) return;
+    if (!chunks.at_file_start() || lines_.patience(chunks) ||
+        !has_inner_return(chunks.text().substr(0, 64 * kKiB)))
+      return;
     context_.warn("returns", fmt::format("{} has a CR but no LF so far, and `follow` waits for that; {}",
                                          chunks.name(), kIfReturnsEndLines));
   }
@@ -145,7 +152,9 @@ class LineFollower final : public Spout {
   void emit(FollowedFile& file, Source& source, Emitter& stream, LineSplitter::LastLine last) {
     source.continue_split(*file.split, file.file().path, file.mark().lines + 1);
     const uint64_t before = source.taken();
-    lines_.emit_whole_lines(file.chunks(), last, source, stream);
+    std::filesystem::path name = file.file().path;
+    if (file.mark().rotated) name.replace_filename(std::filesystem::path(file.mark().home).filename());
+    lines_.emit_whole_lines(file.chunks(), name, last, source, stream);
     file.note_emitted(source.taken() - before);
   }
 
@@ -166,10 +175,10 @@ class SpareTask final : public Spout {
 
 }  // namespace
 
-std::unique_ptr<Spout> make_line_follower(const std::string& encoding_option,
+std::unique_ptr<Spout> make_line_follower(const LineOptions& options,
                                           const std::vector<std::string>& old_dirs, Context& context) {
   if (context.task_index() > 0) return std::make_unique<SpareTask>();
-  return std::make_unique<LineFollower>(encoding_option, old_dirs, context);
+  return std::make_unique<LineFollower>(options, old_dirs, context);
 }
 
 }  // namespace storm

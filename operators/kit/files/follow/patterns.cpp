@@ -41,6 +41,10 @@ std::vector<std::filesystem::path> names_along(std::filesystem::path path) {
 
 bool would_follow(const InputPath& input, const std::string& path) {
   const std::vector<std::filesystem::path> names = names_along(path);
+  // Its folder may be yet to be made.
+  const std::filesystem::path pattern = std::filesystem::absolute(full_path(input)).lexically_normal();
+  if (input.glob_from && fnmatch(pattern.c_str(), names.front().c_str(), FNM_PATHNAME | FNM_PERIOD) == 0)
+    return true;
   std::error_code absent;
   for (const std::string& match : expand(input)) {
     if (names_along(match).back() == names.back() || std::filesystem::equivalent(match, path, absent))

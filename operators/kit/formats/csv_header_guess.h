@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string_view>
+
+#include "operators/kit/formats/csv_dialect.h"
+
+namespace storm {
+
+/// Whether a row is a header, judged by its shape and that of the rows below it.
+struct HeaderGuess {
+  enum class Verdict : uint8_t { NeedsMoreText, Title, Header };
+
+  Verdict verdict;
+  char delimiter = ',';
+};
+
+/// Of the first row of the text. `complete` says that no more will follow. It does not depend on how much has
+/// come.
+HeaderGuess guess_header(std::string_view text, bool complete, const CsvDialect& dialect,
+                         std::string_view delimiters);
+
+}  // namespace storm
