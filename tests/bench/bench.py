@@ -13,6 +13,7 @@ from statistics import median
 import endless
 import jobs
 import keyed
+import records
 import on_cluster
 import soak
 from measure import Bench, Cost, Output
@@ -34,7 +35,7 @@ from model import (
 from sizing import STUDIES, Study
 
 ENDLESS = Study("endless", f"{endless.MINUTES} minutes of windows and checkpoints", endless.study, slow=True)
-JOBS: list[Job | DelayJob | Study] = [*jobs.JOBS, *keyed.JOBS, *STUDIES, *soak.JOBS, ENDLESS]
+JOBS: list[Job | DelayJob | Study] = [*jobs.JOBS, *keyed.JOBS, *records.JOBS, *STUDIES, *soak.JOBS, ENDLESS]
 PEERS: dict[type, str] = {Storm: "baseline", DuckDb: "DuckDB", Kcat: "kcat", JavaWordCount: "Java"}
 ROUNDS, LONG_ROUNDS = 5, 3
 BUILD = Path(__file__).resolve().parents[2] / "build"

@@ -174,6 +174,30 @@ def timeline(random: Random, minutes: int) -> Iterable[str]:
         )
 
 
+def purchases(random: Random) -> Iterable[str]:
+    """Of 50 regions."""
+    bits, below = random.getrandbits, random.randrange
+    return csv(
+        "id,buyer,region,status,qty,price,rate",
+        range(5_000_000),
+        lambda n: f"{n},{below(3_000_000)},region{below(50)},{'open' if bits(3) == 0 else 'paid'},"
+        f"{1 + bits(3)},{bits(8)}.{25 * bits(2):02},{('1.0', '0.5', '1.25', '0.75')[bits(2)]}",
+    )
+
+
+def timed_requests(random: Random) -> Iterable[str]:
+    """Twelve hours of an access log, whose lines end with the request's time."""
+    paths = vocabulary(random, LATIN, 200)
+    for hour in range(12):
+        yield "".join(
+            f"192.0.2.{random.randrange(256)} - - "
+            f"[02/Mar/2026:{hour:02}:{n * 60 // BLOCK_ROWS:02}:{n % 60:02} +0000] "
+            f'"GET /{path} HTTP/1.1" {500 if random.getrandbits(5) == 0 else 200} {random.getrandbits(14)} '
+            f'"-" "Mozilla/5.0 (X11; Linux x86_64) Firefox/148.0" 0.{random.getrandbits(9):03}\n'
+            for n, path in enumerate(zipf(random, paths, BLOCK_ROWS))
+        )
+
+
 def short_and_long(
     name: str, block: Callable[[Random], str], copies: int, header: str = ""
 ) -> dict[str, Maker]:
@@ -208,6 +232,8 @@ MAKERS: dict[str, Maker] = {
     "keys_10m": partial(keys, count=10_000_000),
     "keys_100m": partial(keys, count=100_000_000),
     "customers": customers,
+    "purchases": purchases,
+    "timed_requests": timed_requests,
     "timeline_short": partial(timeline, minutes=20),
     "timeline_long": partial(timeline, minutes=200),
     **short_and_long("verses", verses, 1),

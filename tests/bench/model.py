@@ -71,6 +71,7 @@ class Figure(Enum):
     MEMORY_RATIO = "{:.2f}x its memory"
     PEAK_MIB = "{:.0f} MiB"
     MILLISECONDS = "{:.2f} ms"
+    NANOSECONDS = "{:.1f} ns"
 
 
 @dataclass(frozen=True)

@@ -62,7 +62,7 @@ cases:
     args: [--set, 'pick.options.where=6 // (n - 2) > 0', --on-error, skip]
     expect: "3\tclick\t\n"
     stats: {pick.skipped: 1}
-  - {name: a table is no value, args: [--set, 'step.options.set={x: "{}"}'], status: 1, stderr: gave a table}
+  - {name: a function is no value, args: [--set, 'step.options.set={x: "{print}"}'], status: 1, stderr: gave a function}
   - name: half a character is no value
     args: [--set, 'step.options.set={x: "(''é''):sub(1, 1)"}']
     status: 1

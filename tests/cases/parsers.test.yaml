@@ -3,7 +3,7 @@ topology: |
   bolts: [{id: parse, type: json-parser, options: {fields: [a]}}]
   streams: [{from: read, to: parse}]
 cases:
-  - name: JSON keeps its own types, and containers become text
+  - name: JSON keeps its own types
     args: [--format, json]
     stdin: |
       {"a": 1}
@@ -23,7 +23,7 @@ cases:
       {"a":true}
       {"a":null}
       {"a":null}
-      {"a":"{\"b\":[1,\"x\"]}"}
+      {"a":{"b":[1,"x"]}}
       {"a":"café 🌩 and some more"}
       {"a":"18446744073709551615"}
       {"a":2}
@@ -97,7 +97,7 @@ cases:
   - {name: no named group, topology: *regex, args: [--set, "parse.options={pattern: (a)}"], status: 2, stderr: no named group}
   - {name: single bytes, topology: *regex, args: [--set, "parse.options={pattern: '(?P<a>\\C)'}"], status: 2, stderr: split a character}
   - {name: a name twice, topology: *regex, args: [--set, "parse.options={pattern: '(?P<a>.)(?P<a>.)'}"], status: 2}
-  - {name: pattern and preset, topology: *regex, args: [--set, parse.options.preset=nginx], status: 2, stderr: either}
+  - {name: pattern and preset, topology: *regex, args: [--set, parse.options.preset=nginx], status: 2, stderr: takes one of}
   - name: the nginx preset reads the combined and common formats
     topology: *regex
     args: [--set, "parse.options={preset: nginx}"]

@@ -111,6 +111,10 @@ class StormTest(unittest.TestCase):
     def test_storms_fields_grouping_picks_the_tasks_that_we_do(self):
         rng = random.Random(4)
         keys = {str(rng.randrange(-(2**63), 2**63) >> rng.randrange(50)) for _ in range(2000)}
+        for _ in range(1000):
+            items = rng.choices([None, True, 0.5, "é😀", rng.getrandbits(40), -7, [], {"k": [1]}], k=3)
+            nested = items if rng.random() < 0.5 else dict(zip(rng.sample("abcя", 3), items, strict=True))
+            keys.add(json.dumps(nested, ensure_ascii=False, separators=(",", ":")))
         while len(keys) < 10_000:
             keys.add("".join(rng.choices("abcXYZéя雷😀", k=rng.randrange(1, 25))))
         classes, jar, got = self.folder / "classes", self.folder / "probe.jar", self.folder / "got"
@@ -124,7 +128,7 @@ class StormTest(unittest.TestCase):
         self.addCleanup(testbed.kill_topology, self.name)
         testbed.storm_jar(jar, "FieldsProbe", self.name, "7", str(self.write("keys.txt", keys)), str(got))
 
-        rows = [[int(key) if key[-1].isdigit() else key] for key in keys]
+        rows = [[key if key[-1] not in "0123456789]}" else json.loads(key)] for key in keys]
         topology = chain(
             node("keys", "values", fields=["key"], rows=rows), node("print", "printer", 7, with_task=True)
         )

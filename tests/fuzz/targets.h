@@ -13,6 +13,7 @@ namespace storm::fuzz {
 void arguments(std::string_view input);
 void checkpoint(std::string_view input);
 void csv(std::string_view input);
+void expression(std::string_view input);
 void frames(std::string_view input);
 void spill(std::string_view input);
 void state(std::string_view input);
@@ -24,8 +25,9 @@ using Target = void (*)(std::string_view);
 /// By the name of each one's folder in corpus/.
 inline const std::map<std::string, Target>& targets() {
   static const std::map<std::string, Target> kTargets = {
-      {"arguments", arguments}, {"checkpoint", checkpoint}, {"csv", csv},       {"frames", frames},
-      {"spill", spill},         {"state", state},           {"tokens", tokens}, {"topology", topology}};
+      {"arguments", arguments},   {"checkpoint", checkpoint}, {"csv", csv},
+      {"expression", expression}, {"frames", frames},         {"spill", spill},
+      {"state", state},           {"tokens", tokens},         {"topology", topology}};
   return kTargets;
 }
 

@@ -181,6 +181,25 @@ class DataLimitsTest(LimitTest):
         message = "in.txt:2: the line is longer than the limit of 64MiB"
         self.fails(chain(READ, END), message, self.endless("short\n" + "long" * 5000))
 
+    def test_multi_line_record(self) -> None:
+        topology = chain(node("read", "line-reader", options={"multiline": {"start": "^ERROR"}}), END)
+        file = self.write("in.txt", "ERROR one\nERROR two\n" + f"{'at' * 50}\n" * 170_000)
+        self.fails(topology, "in.txt:2: the multi-line record is longer than the limit of 16MiB", file)
+
+    def test_nested_values(self) -> None:
+        for code, message in [
+            ("(function() local t = {} t[1] = t return t end)()", "deeper than the limit of 1000 levels"),
+            ("from_json(('['):rep(1001) .. (']'):rep(1001))", "within the limit of 1000 levels"),
+            ("(function() local s = ('x'):rep(1 << 25) return {s, s, s} end)()", "than the limit of 64MiB"),
+        ]:
+            with self.subTest(code):
+                self.fails(chain(ONE_ROW, node("make", "map", options={"set": {"y": code}}), END), message)
+
+    def test_files_of_a_path(self) -> None:
+        topology = chain(READ, node("print", "printer", options={"path": "out/{line}"}))
+        file = self.write("in.txt", "".join(f"{n}\n" for n in range(100_001)))
+        self.fails(topology, "makes more files than the limit of 100,000", file)
+
     def test_csv_field(self) -> None:
         topology = chain(node("read", "csv-reader", options={"fields": ["a"]}), END)
         for start, line in [('a,b\n1,"', 2), ("a,b\n1,", 2), ("a,", 1)]:
@@ -213,7 +232,7 @@ class DataLimitsTest(LimitTest):
         for script, message in [
             ('printf \'{"a":"\'; cat /dev/zero', "a message longer than the limit of 64MiB"),
             ("echo '{\"a\":['; yes 1,", "a message longer than the limit of 64MiB"),
-            (f"echo '{{\"a\":{'[' * 200}1{']' * 200}}}'; echo end; cat", "deeper than the limit of 200"),
+            (f"echo '{{\"a\":{'[' * 1002}1{']' * 1002}}}'; echo end; cat", "deeper than the limit of 1000"),
         ]:
             with self.subTest(script[:24]):
                 child = node("child", "shell", options={"command": ["sh", "-c", script], "fields": ["x"]})

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/tuple/nested.h"
+
 namespace storm::test {
 
 Value RandomValues::next() {
@@ -22,6 +24,8 @@ Value RandomValues::next() {
       return Value::of_float(static_cast<double>(dice_.between(-600, 600)) / 2);
     case 4:
       return Value::of_float(dice_.pick(kFloats));
+    case 5:
+      return nested();
     default:
       return text();
   }
@@ -42,6 +46,18 @@ Value RandomValues::text() {
     text += dice_.pick(is_ascii || dice_.one_in(2) ? kAscii : kWide);
   }
   return Value::of_text(text);
+}
+
+Value RandomValues::nested() {
+  const bool is_map = dice_.one_in(2);
+  NestedWriter out(texts_.emplace_back());
+  const size_t opened = out.open(is_map ? Kind::Map : Kind::List);
+  for (size_t left = dice_.below(4); left > 0; --left) {
+    if (is_map) out.add(Value::of_text(dice_.pick<std::string>({"a", "b", "é", ""})));
+    out.add(dice_.one_in(2) ? next() : dice_.pick<Value>({Value(), Value::of_int(1), Value::of_float(1)}));
+  }
+  is_map ? out.close_merging(opened) : out.close(opened);
+  return out.value();
 }
 
 }  // namespace storm::test

@@ -19,6 +19,7 @@ class RandomValues {
 
  private:
   Value text();
+  Value nested();
 
   Dice dice_;
   std::deque<std::string> texts_;

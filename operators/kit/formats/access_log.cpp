@@ -60,6 +60,11 @@ AccessLog::AccessLog(const LogDirective& directive) : before_(directive.before) 
     if (name == "upstream_addr" || name == "http_x_forwarded_for") part.tries = Tries::Kept;
     if (name.starts_with("upstream_") && type != FieldType::Any)
       part.tries = name == "upstream_status" ? Tries::Last : Tries::Sum;
+    // Nothing ends the last one, which would take in any further fields.
+    const bool is_free_text = part.spaces > 0 || part.tries != Tries::One || name.find("http_") != kNowhere ||
+                              name == "remote_user";
+    if (&variable == &directive.variables.back() && variable.behind.empty() && !is_free_text)
+      part.is_word = true;
     if (std::ranges::count(fields_, name, &Field::name) > 0) continue;
     part.field = fields_.size();
     fields_.push_back({name, type});

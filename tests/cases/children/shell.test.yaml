@@ -5,7 +5,7 @@ cases:
     expect: "a \"b\" \\ c\nend\n日本 😀\n"
   - name: ends cleanly without any input
     expect: ""
-  - name: takes JSON's types, and lists and objects as JSON text
+  - name: takes JSON's types
     args: [--set, "child.options.command=[python3, child.py, say]", --format, json]
     stdin: |
       {"command": "emit", "need_task_ids": false, "tuple": [-7]}
@@ -18,7 +18,7 @@ cases:
       {"out":0.5}
       {"out":"007"}
       {"out":null}
-      {"out":"{\"b\":[true],\"a\":1}"}
+      {"out":{"b":[true],"a":1}}
   - name: keeps the digits of a whole number of any size
     args: [--set, "child.options.command=[python3, child.py, say]"]
     stdin: |
@@ -30,7 +30,7 @@ cases:
       9223372036854775807
       9223372036854775808
       -123456789012345678901234567890
-      [18446744073709551617,"99999999999999999999",0.1]
+      ["18446744073709551617","99999999999999999999",0.1]
   - name: hands over the config, the context and the environment
     topology: handshake.yaml
     stdin: |

@@ -3,10 +3,14 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import org.apache.storm.Config;
 import org.apache.storm.StormSubmitter;
+import org.apache.storm.shade.net.minidev.json.JSONValue;
 import org.apache.storm.spout.SpoutOutputCollector;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.topology.BasicOutputCollector;
@@ -19,8 +23,8 @@ import org.apache.storm.tuple.Tuple;
 import org.apache.storm.tuple.Values;
 
 /**
- * Plain Storm, on two workers: sends each line of KEYS through a fields grouping, digits as a Long, and has
- * the task with index N add what it gets to FOLDER/N.
+ * Plain Storm, on two workers: sends each line of KEYS through a fields grouping, digits as a Long and JSON
+ * as a List or a Map, and has the task with index N add what it gets to FOLDER/N.
  *
  * <p>Usage: FieldsProbe NAME TASKS KEYS FOLDER
  */
@@ -34,6 +38,17 @@ public final class FieldsProbe {
     builder.setBolt("note", new Note(arguments[3]), Integer.parseInt(arguments[1]))
         .fieldsGrouping("keys", new Fields("key"));
     StormSubmitter.submitTopology(arguments[0], Map.of(Config.TOPOLOGY_WORKERS, 2), builder.createTopology());
+  }
+
+  /** With plain collections, and each whole number as a Long. */
+  private static Object asLongs(Object json) {
+    if (json instanceof List<?> list)
+      return new ArrayList<>(list.stream().map(FieldsProbe::asLongs).toList());
+if (!(json instanceof Map<?, ?> map))
+  return json instanceof Integer number ? Long.valueOf(number) : json;
+Map<Object, Object> copy = new HashMap<>();
+map.forEach((key, value) -> copy.put(key, asLongs(value)));
+return copy;
   }
 
   private static final class Keys extends BaseRichSpout {
@@ -59,12 +74,13 @@ public final class FieldsProbe {
     public void nextTuple() {
       if (!keys.hasNext()) return;
       String key = keys.next();
-      collector.emit(new Values(key.matches("-?\\d+") ? Long.valueOf(key) : key));
+      Object nested = key.startsWith("[") || key.startsWith("{") ? JSONValue.parse(key) : key;
+      collector.emit(new Values(key.matches("-?\\d+") ? Long.valueOf(key) : asLongs(nested), key));
     }
 
     @Override
     public void declareOutputFields(OutputFieldsDeclarer declarer) {
-      declarer.declare(new Fields("key"));
+      declarer.declare(new Fields("key", "line"));
     }
   }
 
@@ -85,7 +101,7 @@ public final class FieldsProbe {
     public void execute(Tuple tuple, BasicOutputCollector collector) {
       try {
         Files.writeString(
-            file, tuple.getValue(0) + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+            file, tuple.getValue(1) + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
       } catch (IOException error) {
         throw new UncheckedIOException(error);
       }

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "engine/tuple/bytes.h"
 #include "tests/support/catch.h"
 #include "tests/support/values.h"
 
@@ -53,6 +54,30 @@ TEST_CASE("sort keys of two columns order as compare does") {
     CAPTURE(describe(left[0]), describe(left[1]), describe(right[0]), describe(right[1]));
     REQUIRE(sign(key_of(left) <=> key_of(right)) == (first != 0 ? first : sign(compare(left[1], right[1]))));
   }
+}
+
+TEST_CASE("values are the same key exactly if neither comes before the other") {
+  const auto packed_key = [](const Value& value) {
+    std::string room;
+    std::string packed;
+    pack(packed, as_key(value, room));
+    return packed;
+  };
+  RandomValues random(3);
+  const std::vector<Value> values = random.next(400);
+  for (const Value& left : values) {
+    for (const Value& right : values) {
+      if ((packed_key(left) == packed_key(right)) != std::is_eq(compare(left, right)))
+        FAIL(describe(left) << " and " << describe(right));
+    }
+  }
+}
+
+TEST_CASE("a list or a map that is damaged is not read") {
+  using namespace std::string_literals;
+  CHECK(to_text(ByteReader("\6\5\4\1a\2\2"s).value()) == R"({"a":1})");
+  for (const std::string& bytes : {"\5\1\4"s, "\5\3\4\1\xFF"s, "\6\3\4\1a"s, "\6\3\2\2\0"s, "\5\1\7"s})
+    CHECK_THROWS_AS(ByteReader(bytes).value(), DamagedBytes);
 }
 
 TEST_CASE("packed values come back equal") {
