@@ -13,13 +13,11 @@ void NewRows::number_from(Origin first) const {
 void NewRows::inherit(const Rows& input, std::span<const uint32_t> parents, std::span<const FieldRef> fields,
                       size_t first_column) const {
   if (parents.empty()) return;
-  const std::span<Origin> all = origins();
-  for (size_t i = 0; i < all.size(); ++i) all[i] = input.origin(parents[i]);
-  for (const FieldRef& field : fields) {
-    const std::span<const Value> from = input.column(field);
-    const std::span<Value> to = column(first_column++);
-    for (size_t i = 0; i < size_; ++i) to[i] = from[parents[i]];
-  }
+  const auto gather = [parents](const auto* from, auto* to) {
+    for (const uint32_t parent : parents) *to++ = from[parent];
+  };
+  if (!origins().empty() && !input.origins().empty()) gather(input.origins().data(), origins().data());
+  for (const FieldRef& field : fields) gather(input.column(field).data(), column(first_column++).data());
   if (!fields.empty()) input.share_text_with(*batch_->text);
 }
 

@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "engine/base/byte_search.h"
+
 namespace storm {
 
 constexpr bool is_digit(char c) {
@@ -36,7 +38,8 @@ std::string_view trim(std::string_view text);
 
 /// Joining files leaves one before a line.
 inline std::string_view without_byte_order_mark(std::string_view line) {
-  return line.substr(line.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+  if (has_short_prefix(line, kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
+  return line;
 }
 
 /// Removes the first line from the text, and gives it without its LF or CRLF.
@@ -49,7 +52,7 @@ inline std::string_view take_line(std::string_view& text) {
 
 /// Removes the prefix if the text has it.
 inline bool take_prefix(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
+  if (!has_short_prefix(text, prefix)) return false;
   text.remove_prefix(prefix.size());
   return true;
 }

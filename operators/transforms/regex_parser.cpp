@@ -51,8 +51,9 @@ class RegexParser final : public ParserBolt {
     if (pattern_) return match(line);
     if (syslog_) return syslog_->split(line, values());
     if (!config_.log_format) return split_nginx_line(trim(line), values());
-    return line.find('\r') == std::string_view::npos && !trim(line).empty() &&
-           config_.log_format->split(trim(line), values(), store);
+    line = trim(line);
+    return !line.empty() && line.find('\r') == std::string_view::npos &&
+           config_.log_format->split(line, values(), store);
   }
 
   void reject_line(const Rows& rows, size_t row) {

@@ -191,7 +191,7 @@ def timed_requests(random: Random) -> Iterable[str]:
     for hour in range(12):
         yield "".join(
             f"192.0.2.{random.randrange(256)} - - "
-            f"[02/Mar/2026:{hour:02}:{n * 60 // BLOCK_ROWS:02}:{n % 60:02} +0000] "
+            f"[02/Mar/2026:{hour:02}:{n * 60 // BLOCK_ROWS:02}:{n * 3600 // BLOCK_ROWS % 60:02} +0000] "
             f'"GET /{path} HTTP/1.1" {500 if random.getrandbits(5) == 0 else 200} {random.getrandbits(14)} '
             f'"-" "Mozilla/5.0 (X11; Linux x86_64) Firefox/148.0" 0.{random.getrandbits(9):03}\n'
             for n, path in enumerate(zipf(random, paths, BLOCK_ROWS))

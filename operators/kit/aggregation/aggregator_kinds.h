@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "engine/base/errors.h"
 #include "engine/base/text.h"
@@ -101,7 +102,8 @@ struct Summarizing : Summary {
 struct SumState : Summarizing<ExactSum> {
   void add(const Value& value, const Computation& /*computation*/) {
     // Text is added by its own digits, which may be more than a float has.
-    if (value.is_int() || (value.is_text() ? !spells_null(value.as_text()) : spells_number(value)))
+    if (value.is_int() ||
+        (value.is_float() ? !std::isnan(value.as_float()) : value.is_text() && !spells_null(value.as_text())))
       ExactSum::add(value);
   }
 

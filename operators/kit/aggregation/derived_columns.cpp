@@ -3,6 +3,21 @@
 #include <algorithm>
 
 namespace storm {
+namespace {
+
+/// From what the kernels gave; there may be no conditions. Gives how many are undecided.
+size_t choose_values(const Value* values, const Value* conditions, std::span<Value> out) {
+  static constexpr Value kNull;
+  size_t undecided = 0;
+  for (size_t row = 0; row < out.size(); ++row) {
+    out[row] = *(conditions == nullptr || lua::is_true(conditions[row]) ? values + row : &kNull);
+    undecided += static_cast<size_t>(lua::is_undecided(out[row]) ||
+                                     (conditions != nullptr && lua::is_undecided(conditions[row])));
+  }
+  return undecided;
+}
+
+}  // namespace
 
 std::vector<FieldRef> Derivation::arguments() const {
   std::vector<FieldRef> all;
@@ -47,14 +62,19 @@ std::vector<DerivedColumns::Failure> DerivedColumns::fill(std::span<Buffer<Value
   for (size_t first = 0; first < size; first += lua::Function::kMostRows) {
     const size_t count = std::min(lua::Function::kMostRows, size - first);
     const auto begin = [&](lua::Function& function, const Derivation::Expression& expression) {
-      function.begin(
+      return function.begin(
           [&](size_t i) { return columns[expression.arguments[i].positions[input]].data() + first; }, count,
           text);
     };
+    size_t undecided = 0;
     for (size_t i = 0; i < compiled_.size(); ++i) {
-      begin(compiled_[i].value, derivation_.columns[i].value);
-      if (compiled_[i].condition) begin(*compiled_[i].condition, *derivation_.columns[i].condition);
+      const Value* values = begin(compiled_[i].value, derivation_.columns[i].value);
+      const Value* conditions = compiled_[i].condition
+                                    ? begin(*compiled_[i].condition, *derivation_.columns[i].condition)
+                                    : nullptr;
+      undecided += choose_values(values, conditions, std::span(derived[i]).subspan(first, count));
     }
+    if (undecided == 0) continue;
     for (size_t row = 0; row < count; ++row) {
       bool is_sound = true;
       for (size_t i = 0; i < compiled_.size(); ++i) {

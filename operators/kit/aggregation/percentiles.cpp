@@ -52,7 +52,11 @@ void Percentiles::add(const Value& number) {
   const bool widens = buckets_.empty() || value > greatest_ || value < buckets_.front().least;
   if (buckets_.empty() || value > greatest_) greatest_ = value;
   const Number floor = floor_of(value);
-  auto found = std::ranges::lower_bound(buckets_, floor, {}, &Bucket::least);
+  // A binary search with no branch to mispredict.
+  auto found = buckets_.begin();
+  for (auto count = std::ssize(buckets_); count > 1; count -= count / 2)
+    found += static_cast<ptrdiff_t>(found[count / 2 - 1].least < floor) * (count / 2);
+  if (found != buckets_.end() && found->least < floor) ++found;
   if (found == buckets_.end() || floor_of(found->least) != floor) found = buckets_.insert(found, {value, 0});
   found->least = std::min(found->least, value);
   ++found->count;

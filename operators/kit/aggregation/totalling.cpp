@@ -63,7 +63,10 @@ size_t Totalling::count_sound(const Rows& rows) const {
     if (are_partials(rows) || !computation.field || !computation.is_picky()) continue;
     const std::span<const Value> values = rows.column(*computation.field);
     size_t at = 0;
-    while (at < count && !computation.objection(values[at])) ++at;
+    const bool takes_floats = computation.function != Function::Weigh;
+    while (at < count && (values[at].is_int() || (takes_floats && values[at].is_float()) ||
+                          !computation.objection(values[at])))
+      ++at;
     count = at;
   }
   return count;

@@ -12,7 +12,7 @@ namespace {
 
 /// The number that Lua's arithmetic takes it for, or else undecided.
 Value coerced(Value value) {
-  if (value.is_number() || convert_short_digits(value)) return value;
+  if (value.is_number() || convert_short_digits(value) || convert_short_fraction(value)) return value;
   return value.is_text() ? parse_number(value.as_text()).value_or(kUndecided) : kUndecided;
 }
 
@@ -84,7 +84,7 @@ Value of_library(Step::Op op, const Value& value) {
                              : as_key(Value::of_float(std::floor(value.as_float())));
 }
 
-bool is_exact_as_float(const Value& value) {
+inline bool is_exact_as_float(const Value& value) {
   constexpr int64_t kExact = int64_t{1} << 53;
   return value.is_float() || (value.is_int() && value.as_int() >= -kExact && value.as_int() <= kExact);
 }
@@ -121,6 +121,8 @@ void compare_with(const Step& step, const Value* left, const Value* right, std::
     const Value& b = right[row];
     if (a.is_int() && b.is_int()) {
       out[row] = Value::of_bool(test(a.as_int(), b.as_int()));
+    } else if (a.is_float() && b.is_float()) {
+      out[row] = Value::of_bool(test(a.as_float(), b.as_float()));
     } else if (kIsEquality && a.is_inline_text() && b.is_inline_text()) {
       out[row] =
           Value::of_bool(test((a.low_bits() ^ b.low_bits()) | (a.high_bits() ^ b.high_bits()), uint64_t{0}));

@@ -65,25 +65,35 @@ AccessLog::AccessLog(const LogDirective& directive) : before_(directive.before) 
                               name == "remote_user";
     if (&variable == &directive.variables.back() && variable.behind.empty() && !is_free_text)
       part.is_word = true;
+    const char mark = part.behind.empty() ? '\0' : part.behind.front();
+    if (mark == ' ')
+      part.is_plain = part.spaces == 0 && part.tries == Tries::One &&
+                      (part.behind.size() == 1 || part.is_word || type != FieldType::Any);
+    if (mark == ']' || mark == '"') part.is_plain = true;
+    if (mark == ' ' && part.is_plain) part.is_word = false;
     if (std::ranges::count(fields_, name, &Field::name) > 0) continue;
     part.field = fields_.size();
     fields_.push_back({name, type});
   }
 }
 
-inline size_t AccessLog::find_end(const Part& part, std::string_view line, bool is_last) {
-  if (part.behind.empty()) return is_last ? line.size() : line.find('/');
+size_t AccessLog::find_end(const Part& part, std::string_view text, bool is_last) {
+  if (part.behind.empty()) return is_last ? text.size() : text.find('/');
   const char mark = part.behind.front();
-  if (mark == '"' && part.is_quoted) return find_closing_quote(line);
+  if (mark == '"' && part.is_quoted) return find_closing_quote(text);
   size_t from = 0;
-  for (size_t spaces = mark == ' ' ? part.spaces : 0; spaces > 0; --spaces) from = line.find(' ', from) + 1;
+  for (size_t spaces = mark == ' ' ? part.spaces : 0; spaces > 0; --spaces) from = text.find(' ', from) + 1;
   while (part.tries != Tries::One && mark == ' ') {
-    const size_t end = std::min(line.find_first_of(", ", from), line.size());
-    const size_t separator = separator_of_tries(line.substr(end));
+    const size_t end = std::min(text.find_first_of(", ", from), text.size());
+    const size_t separator = separator_of_tries(text.substr(end));
     if (separator == 0) break;
     from = end + separator;
   }
-  return part.behind.size() == 1 ? line.find(mark, from) : line.find(part.behind, from);
+  if (part.is_plain) return text.find(mark);
+  for (const char* at = text.begin() + from; (at = find_nearby(at, text.end(), mark)) != text.end(); ++at) {
+    if (has_short_prefix({at, text.end()}, part.behind)) return static_cast<size_t>(at - text.begin());
+  }
+  return kNowhere;
 }
 
 Value AccessLog::of_tries(std::string_view text, Tries tries) {
@@ -109,14 +119,19 @@ bool AccessLog::split(std::string_view line, std::span<Value> values, TextStore&
   if (!take_prefix(line, before_)) return false;
   const bool has_escapes = line.find('\\') != kNowhere;
   for (const Part& part : parts_) {
-    const size_t end = find_end(part, line, &part == &parts_.back());
+    const size_t end =
+        part.is_plain && !has_escapes
+            ? static_cast<size_t>(find_nearby(line.begin(), line.end(), part.behind.front()) - line.begin())
+            : find_end(part, line, &part == &parts_.back());
     if (end == kNowhere) return false;
     const std::string_view text(line.data(), end);
     line.remove_prefix(end);
-    if (!take_prefix(line, part.behind) || (part.is_word && text.find(' ') != kNowhere)) return false;
+    if (!take_prefix(line, part.behind) ||
+        (part.is_word && find_nearby(text.begin(), text.end(), ' ') != text.end()))
+      return false;
     if (!part.field) continue;
     Value& value = values[*part.field];
-    if (text == "-") {
+    if (text.size() == 1 && text.front() == '-') {
       value = Value();
     } else if (part.tries >= Tries::Sum) {
       value = of_tries(text, part.tries);

@@ -31,10 +31,13 @@ class AccessLog {
     bool is_quoted = false;
     /// With a space in it, the line has other fields than the format.
     bool is_word = false;
+    /// It ends at the first character that is the one behind it.
+    bool is_plain = false;
     Tries tries = Tries::One;
   };
 
-  static size_t find_end(const Part& part, std::string_view line, bool is_last);
+  /// Where the value at the start of the text ends, or npos.
+  static size_t find_end(const Part& part, std::string_view text, bool is_last);
   static Value of_tries(std::string_view text, Tries tries);
 
   std::string before_;

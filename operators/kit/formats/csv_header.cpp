@@ -36,15 +36,18 @@ CsvHeader CsvHeader::of(const Value& list) {
 }
 
 void CsvHeader::split(std::string_view row, std::vector<Value>& cells, TextStore& store) const {
-  cells.clear();
   if (!spaced && row.find('"') == std::string_view::npos && !dialect.has_escapes({row})) {
-    size_t start = 0;
-    for (size_t at = 0; at <= row.size(); ++at) {
-      if (at < row.size() && row[at] != dialect.delimiter) continue;
-      cells.push_back(Value::of_text({row.data() + start, at - start}));
-      start = at + 1;
+    cells.resize(names.size());
+    const char* at = row.begin();
+    for (Value& cell : cells) {
+      const char* end = find_nearby(at, row.end(), dialect.delimiter);
+      cell = row.end() - at >= std::ptrdiff_t{sizeof(Value)}
+                 ? Value::of_padded_text(at, static_cast<size_t>(end - at))
+                 : Value::of_text({at, end});
+      at = end == row.end() ? end : end + 1;
     }
   } else {
+    cells.clear();
     CsvSplitter splitter(row, dialect, true);
     splitter.next();
     const bool trims = spaced && are_spaced(splitter.cells());

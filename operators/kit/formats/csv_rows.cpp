@@ -148,7 +148,7 @@ size_t CsvRows::emit(std::string_view text, bool complete, Source& source, Emitt
 
 inline bool CsvRows::is_plainly_data(std::string_view simple_row) const {
   const auto is_filler = [&](char c) { return c == layout_.dialect.delimiter || is_space(c); };
-  if (simple_row.empty() || simple_row.starts_with(kByteOrderMark)) return false;
+  if (simple_row.empty() || has_short_prefix(simple_row, kByteOrderMark)) return false;
   if (is_filler(simple_row[0])) return !std::ranges::all_of(simple_row, is_filler);
   return simple_row[0] != layout_.header[0] || simple_row != layout_.header;
 }

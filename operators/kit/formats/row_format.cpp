@@ -38,10 +38,13 @@ void append_tsv(std::string& out, std::string_view text) {
       [&](char c) { out += {'\\', escape_letter(c)}; });
 }
 
+constexpr bool begins_formula(char c) {
+  return c == '=' || c == '+' || c == '-' || c == '@' || c == '\t' || c == '\r';
+}
+
 /// Whether a spreadsheet would run this text.
 bool looks_like_formula(std::string_view text) {
-  return !text.empty() && std::string_view("=+-@\t\r").find(text.front()) != std::string_view::npos &&
-         !parse_number(text);
+  return !text.empty() && begins_formula(text.front()) && !parse_number(text);
 }
 
 void append_csv(std::string& out, std::string_view text, bool raw) {
@@ -49,8 +52,12 @@ void append_csv(std::string& out, std::string_view text, bool raw) {
       std::ranges::any_of(text, [](char c) { return c == ',' || c == '"' || c == '\n' || c == '\r'; });
   if (quoted) out += '"';
   if (!raw && looks_like_formula(text)) out += '\'';
+  if (!quoted) {
+    out += text;
+    return;
+  }
   append_escaped(out, text, [](char c) { return c == '"'; }, [&](char /*quote*/) { out += "\"\""; });
-  if (quoted) out += '"';
+  out += '"';
 }
 
 bool is_rounded(const Value& value, const PrintedField& field) {
@@ -86,14 +93,25 @@ std::string RowFormat::header() const {
   return line + tail_;
 }
 
-void RowFormat::append(std::string& out, std::span<const Value* const> columns, size_t row) const {
+bool RowFormat::would_write(std::string_view cells, size_t count) const {
+  if (format_ != Format::Csv || cells.find('"') != std::string_view::npos) return false;
+  for (const char* at = cells.begin();; ++at, --count) {
+    const char* end = find_nearby(at, cells.end(), ',');
+    if (!raw_ && looks_like_formula({at, end})) return false;
+    if (end == cells.end()) return count == 1;
+    at = end;
+  }
+}
+
+void RowFormat::append(std::string& out, std::span<const Value* const> columns, size_t row,
+                       size_t first) const {
   const size_t start = out.size();
-  for (size_t i = 0; i < fields_.size(); ++i) {
+  for (size_t i = first; i < fields_.size(); ++i) {
     for (const char c : leads_[i]) out += c;
     append_cell(out, columns[i][row], fields_[i]);
   }
   // Readers of CSV pass over an empty line.
-  if (format_ == Format::Csv && out.size() == start) out += "\"\"";
+  if (format_ == Format::Csv && first == 0 && out.size() == start) out += "\"\"";
   for (const char c : tail_) out += c;
 }
 

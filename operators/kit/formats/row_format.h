@@ -31,8 +31,10 @@ class RowFormat {
 
   /// The line that goes before the rows; empty if the format has none.
   std::string header() const;
-  /// Appends one line, with its line end. There is a column for each field.
-  void append(std::string& out, std::span<const Value* const> columns, size_t row) const;
+  /// Appends one line from the field `first` on, with its line end. There is a column for each field.
+  void append(std::string& out, std::span<const Value* const> columns, size_t row, size_t first = 0) const;
+  /// Whether a line with no line end in it is what it writes for so many cells of text.
+  bool would_write(std::string_view cells, size_t count) const;
 
  private:
   void append_cell(std::string& out, const Value& value, const PrintedField& field) const;

@@ -33,6 +33,7 @@ WholeRecords::WholeRecords(std::vector<Field> fields, Decoded decoded)
     if (role == FieldRole::Record) {
       records_[i].prefix = name.substr(0, name.size() - kRecordSuffix.size());
       last_record_ = i;
+      ++record_count_;
     } else if (role != FieldRole::Header && (role != FieldRole::Decoded || decoded == Decoded::Typed)) {
       overriding_.insert(role == FieldRole::Removed ? overriding_.begin() : overriding_.end(), i);
     }
@@ -55,6 +56,7 @@ std::optional<size_t> WholeRecords::override_of(std::string_view name) const {
 /// A field goes with the column of its very name, or else with one in another letter case.
 void WholeRecords::learn_header(Record& record, const Value& header) {
   record.header = CsvHeader::of(header);
+  table_.header = nullptr;
   record.packed_header = header.bytes();
   record.names = collect(record.header.names, [&](const std::string& name) { return record.prefix + name; });
   record.overrides = collect(record.names, [&](const std::string& name) { return override_of(name); });
@@ -96,7 +98,7 @@ void WholeRecords::add_record(Record& record, const Value& read, const Value& he
     if (header.bytes() != record.packed_header) learn_header(record, header);
     record.header.split(read.as_text(), cells_, store_);
     for (size_t i = 0; i < cells_.size(); ++i)
-      add_read({.name = record.names[i], .value = cells_[i]}, record.overrides[i]);
+      add_read({.name = record.names[i], .value = cells_[i], .cell = i}, record.overrides[i]);
   } else if (read.is_text()) {
     for (JsonMembers json(read.as_text()); json.next();) {
       Member member{json.key().substr(1, json.key().size() - 2), json.key(), json.value()};
@@ -127,10 +129,21 @@ std::span<const WholeRecords::Member> WholeRecords::members(Columns columns, siz
   return members_;
 }
 
+const WholeRecords::Table* WholeRecords::table_of(Columns columns, size_t row) {
+  const Value& header = columns[last_record_ + 1][row];
+  if (record_count_ > 1 || !header.is_nested() || !columns[last_record_][row].is_text()) return nullptr;
+  const Record& record = records_[last_record_];
+  if (table_.header == nullptr || header.bytes() != record.packed_header) {
+    const std::span<const Member> all = members(columns, row);
+    table_ = {table_.number + 1, last_record_, &record.header, {all.begin(), all.end()}};
+  }
+  return &table_;
+}
+
 void WholeRecords::append_json(std::string& out, Columns columns, size_t row) {
   const Value& read = columns[last_record_][row];
-  const bool is_untouched = overriding_.empty() && records_[last_record_].prefix.empty() &&
-                            std::ranges::count(fields_, FieldRole::Record, &Field::role) == 1;
+  const bool is_untouched =
+      overriding_.empty() && records_[last_record_].prefix.empty() && record_count_ == 1;
   if (is_untouched && read.is_text() && columns[last_record_ + 1][row].is_null()) {
     out += read.as_text();
     return;

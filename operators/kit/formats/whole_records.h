@@ -27,6 +27,8 @@ class WholeRecords {
     Value value;
     /// The field that holds it, unless it is as it was read.
     const Field* field = nullptr;
+    /// Of one that is as a row of CSV had it: its position there.
+    size_t cell = 0;
   };
 
   /// Whether a field that was decoded and never set is as the record has it, or has its type.
@@ -40,6 +42,20 @@ class WholeRecords {
   Value as_map(Columns columns, size_t row);
   /// For a format with columns, where a number keeps its spelling and what is nested is compact JSON.
   Value as_cell(const Member& member);
+
+  /// What all rows with one header have in common.
+  struct Table {
+    /// Tells it from those before.
+    size_t number = 0;
+    /// The position of the rows' column.
+    size_t record = 0;
+    const CsvHeader* header = nullptr;
+    /// Their values mean nothing.
+    std::vector<Member> members;
+  };
+  /// The faster way through a stream of CSV rows. Null unless the row's one record is such a row.
+  const Table* table_of(Columns columns, size_t row);
+  size_t position_of(const Field& field) const { return static_cast<size_t>(&field - fields_.data()); }
 
  private:
   /// A record's column, with what has been worked out from the last header beside it.
@@ -65,6 +81,8 @@ class WholeRecords {
   /// By field; most are empty.
   std::vector<Record> records_;
   size_t last_record_ = 0;
+  size_t record_count_ = 0;
+  Table table_;
 
   Columns columns_;
   size_t row_ = 0;

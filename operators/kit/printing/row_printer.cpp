@@ -74,6 +74,38 @@ void RowPrinter::learn_columns(std::span<const WholeRecords::Member> first) {
     layout.positions.emplace(column.name, layout.positions.size());
 }
 
+bool RowPrinter::print_table_row(const WholeRecords::Table& table, Columns columns, size_t row) {
+  Layout& layout = layouts_[layout_];
+  const CsvHeader& header = *table.header;
+  const size_t cells = header.names.size();
+  if (std::exchange(layout.table, table.number) != table.number) {
+    layout.fits_table = std::ranges::equal(table.members, layout.format->fields(), {},
+                                           &WholeRecords::Member::name, &Field::name);
+    const auto changed =
+        std::ranges::find_if(table.members, [](const auto& member) { return member.field != nullptr; });
+    layout.begins_as_read = changed - table.members.begin() == std::ssize(header.names) &&
+                            header.dialect.delimiter == ',' && !header.spaced &&
+                            !header.dialect.backslash_escapes;
+  }
+  if (!layout.fits_table) return false;
+  const std::string_view read = columns[table.record][row].as_text();
+  const size_t copied = layout.begins_as_read && layout.format->would_write(read, cells) ? cells : 0;
+  if (copied > 0) {
+    lines_ += read;
+  } else {
+    if (cell_text_.bytes() > 0) cell_text_ = {};
+    header.split(read, cells_, cell_text_);
+  }
+  cell_columns_.resize(table.members.size());
+  for (size_t i = copied; i < table.members.size(); ++i) {
+    const WholeRecords::Member& member = table.members[i];
+    cell_columns_[i] = member.field != nullptr ? &columns[layout.records->position_of(*member.field)][row]
+                                               : &cells_[member.cell];
+  }
+  layout.format->append(lines_, cell_columns_, 0, copied);
+  return true;
+}
+
 void RowPrinter::print_record(Columns columns, size_t row, Origin origin) {
   Layout& layout = layouts_[layout_];
   if (output_.format_of(layout_) == Format::Json) {
@@ -82,14 +114,15 @@ void RowPrinter::print_record(Columns columns, size_t row, Origin origin) {
     lines_ += '\n';
     return;
   }
+  const WholeRecords::Table* table =
+      layout.format != nullptr ? layout.records->table_of(columns, row) : nullptr;
+  if (table != nullptr && print_table_row(*table, columns, row)) return;
   const std::span<const WholeRecords::Member> members = layout.records->members(columns, row);
   if (layout.format == nullptr) learn_columns(members);
   const std::span<const PrintedField> fields = layout.format->fields();
-  if (cells_.size() != fields.size()) {
-    cells_.resize(fields.size());
-    cell_columns_ = collect(cells_, [](const Value& cell) { return &cell; });
-  }
-  std::ranges::fill(cells_, Value());
+  cells_.assign(fields.size(), Value());
+  cell_columns_.resize(fields.size());
+  for (size_t i = 0; i < fields.size(); ++i) cell_columns_[i] = &cells_[i];
   for (size_t i = 0; i < members.size(); ++i) {
     size_t position = i;
     if (i >= fields.size() || fields[i].name != members[i].name) {

@@ -31,10 +31,17 @@ class RowPrinter {
     std::optional<WholeRecords> records;
     /// Of those columns, by name.
     std::unordered_map<std::string_view, size_t> positions;
+    /// Of the last WholeRecords::Table: its number, whether its members are those columns, and whether they
+    /// begin with all its cells.
+    size_t table = 0;
+    bool fits_table = false;
+    bool begins_as_read = false;
   };
 
   void aim_at(Listing& listing, size_t layout);
   void print_record(Columns columns, size_t row, Origin origin);
+  /// False, with nothing printed, if the members are not the columns.
+  bool print_table_row(const WholeRecords::Table& table, Columns columns, size_t row);
   void learn_columns(std::span<const WholeRecords::Member> first);
 
   const PrinterConfig& config_;
@@ -49,6 +56,7 @@ class RowPrinter {
   std::string file_name_;
   std::vector<Value> cells_;
   std::vector<const Value*> cell_columns_;
+  TextStore cell_text_;
 };
 
 }  // namespace storm

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "engine/base/byte_search.h"
 #include "engine/tuple/value.h"
 
 namespace storm {
@@ -51,6 +53,22 @@ inline bool convert_short_digits(Value& value) {
     number = number * 100'000'000 + *low;
   }
   value = Value::of_int(number);
+  return true;
+}
+
+/// Turns text of up to 8 bytes that is digits with one point among them into that float.
+inline bool convert_short_fraction(Value& value) {
+  static constexpr std::array<double, 8> kPowersOfTen = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7};
+  if (!value.is_inline_text()) return false;
+  const size_t size = value.as_text().size();
+  const uint64_t word = value.low_bits();
+  const size_t point = find_in_word(word, '.');
+  if (size < 2 || size > sizeof word || point >= size) return false;
+  const uint64_t before = (uint64_t{1} << point * 8) - 1;
+  const std::optional<uint32_t> digits = digits_in((word & before) | (word >> 8 & ~before), size - 1);
+  if (!digits) return false;
+  // One division of two exact floats rounds only once.
+  value = Value::of_float(*digits / kPowersOfTen[size - 1 - point]);
   return true;
 }
 

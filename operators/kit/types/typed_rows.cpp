@@ -10,6 +10,8 @@ namespace storm {
 
 TypedRows::TypedRows(Typing typing, Currencies& currencies)
     : typing_(std::move(typing)),
+      has_plain_point_(typing_.notation.decimal == '.' &&
+                       typing_.notation.doubtful_marks.find('.') == std::string::npos),
       currencies_(&currencies),
       settled_currencies_(typing_.fields.size()),
       width_(typing_.fields.size()),
@@ -28,6 +30,11 @@ bool TypedRows::convert_field(size_t position, TextStore& store) {
 
 bool TypedRows::convert_value(Value& value, size_t position, TextStore& store) {
   const Field& field = typing_.fields[position];
+  const bool is_time_text = field.type == FieldType::Time && value.is_text();
+  if (is_time_text && value.as_text() == last_time_text_) {
+    value = last_time_;
+    return true;
+  }
   currency_.clear();
   const std::optional<Value> converted = convert(value, field.type, typing_.notation, store, currency_);
   if (!converted) return false;
@@ -35,6 +42,10 @@ bool TypedRows::convert_value(Value& value, size_t position, TextStore& store) {
     std::string& settled = settled_currencies_[position];
     if (settled.empty()) settled = currencies_->settle(field.name, currency_);
     if (settled != currency_) return false;
+  }
+  if (is_time_text) {
+    last_time_text_ = value.as_text();
+    last_time_ = *converted;
   }
   value = *converted;
   return true;
@@ -46,7 +57,7 @@ bool TypedRows::keep_all(size_t count, uint32_t first_label, TextStore& store) {
     Value* const first = values_.data() + position;
     for (size_t row = 0; row < count; ++row) {
       Value& value = first[row * width];
-      if (type == FieldType::Int && convert_short_digits(value)) continue;
+      if (convert_quickly(value, type)) continue;
       if (!convert_value(value, position, store)) return false;
     }
   }

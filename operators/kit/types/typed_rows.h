@@ -27,7 +27,7 @@ class TypedRows {
   bool keep(uint32_t label, TextStore& store) {
     const std::span<Value> row = next();
     for (const auto& [position, type] : typed_) {
-      if (type == FieldType::Int && convert_short_digits(row[position])) continue;
+      if (convert_quickly(row[position], type)) continue;
       if (!convert_field(position, store)) return false;
     }
     labels_[size_++] = label;
@@ -52,12 +52,25 @@ class TypedRows {
   bool is_full() const { return size_ == kMostRows; }
 
  private:
+  /// The commonest spellings of numbers. It leaves any other as it is.
+  bool convert_quickly(Value& value, FieldType type) const {
+    if (type == FieldType::Int) return convert_short_digits(value);
+    if (type != FieldType::Float) return false;
+    if (has_plain_point_ && convert_short_fraction(value)) return true;
+    if (!convert_short_digits(value)) return false;
+    value = Value::of_float(value.as_number());
+    return true;
+  }
   bool convert_field(size_t position, TextStore& store);
   /// Leaves a value that does not fit as it is.
   bool convert_value(Value& value, size_t position, TextStore& store);
   NewRows move_to(Emitter& stream, size_t first_column = 0);
 
   Typing typing_;
+  bool has_plain_point_;
+  /// The last text that was read as a time, and that time. In a log, the next is mostly the same.
+  std::string last_time_text_;
+  Value last_time_;
   Currencies* currencies_;
   /// Of the last value that was converted, and by field what `currencies_` is known to say.
   std::string currency_;

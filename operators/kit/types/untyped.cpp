@@ -40,7 +40,7 @@ bool spells_null(std::string_view text) {
 std::optional<Value> as_number(const Value& value) {
   if (value.is_float() && std::isnan(value.as_float())) return Value();
   if (!value.is_text()) return value.is_number() || value.is_null() ? std::optional(value) : std::nullopt;
-  if (Value digits = value; convert_short_digits(digits)) return digits;
+  if (Value digits = value; convert_short_digits(digits) || convert_short_fraction(digits)) return digits;
   const std::string_view text = unpadded(value.as_text());
   const std::optional<Value> number = parse_number(text);
   if (!number) return spells_null(text) ? std::optional(Value()) : std::nullopt;
