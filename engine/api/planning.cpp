@@ -13,22 +13,32 @@ namespace storm {
 std::optional<size_t> find_field(const Input& input, std::string_view name, const Place& place,
                                  Diagnostics& diagnostics) {
   const std::optional<size_t> position = input.schema.find(name);
-  if (!position) input.schema.demand(name);
-  if (!position && name.ends_with(kRecordSuffix)) {
-    diagnostics.error(
-        place,
-        fmt::format("the stream from {} has a list of fields, so it cannot be merged with an open one",
-                    quote(input.from)),
-        R"(give "fields" to all that are read, or to none)");
-  } else if (!position && !name.ends_with(kHeaderSuffix)) {
-    const std::string stream =
-        input.stream == kDefaultStream ? "the stream" : "stream " + quote(input.stream);
-    diagnostics.error(
-        place, fmt::format("{} from {} has no field {}", stream, quote(input.from), quote(name)),
-        input.schema.find(fmt::format("{}{}", name, kRemovedSuffix)) ? "an unnest has taken it out"
-                                                                     : suggest(name, input.schema.names()));
+  if (position || name.ends_with(kHeaderSuffix)) return position;
+  input.schema.demand(name);
+  const std::string stream = fmt::format(
+      "{} from {}", input.stream == kDefaultStream ? "the stream" : "stream " + quote(input.stream),
+      quote(input.from));
+  if (name.ends_with(kRecordSuffix)) {
+    diagnostics.error(place, stream + " has a list of fields, so it cannot be merged with an open one",
+                      R"(give "fields" to all that are read, or to none)");
+  } else if (name.ends_with(kRemovedSuffix)) {
+    diagnostics.error(place,
+                      stream + " cannot be merged with one from whose records an unnest has taken a list");
+  } else {
+    diagnostics.error(place, fmt::format("{} has no field {}", stream, quote(name)),
+                      advise_on_field(name, input.schema));
   }
-  return position;
+  return std::nullopt;
+}
+
+std::string advise_on_field(std::string_view name, const Schema& schema) {
+  const std::optional<std::string> successor = schema.successor_of(name);
+  if (!successor) return suggest(name, schema.shown_names());
+  if (!schema.find(*successor)) return fmt::format("an unnest has taken {} out", quote(*successor));
+  if (name.size() == successor->size()) return fmt::format("it has been set as {}", quote(*successor));
+  return fmt::format(
+      "a path leads only into what is as it was read; take this from {} in a map, and name the new field",
+      quote(*successor));
 }
 
 size_t find_default_field(const Input& input, std::string_view key, const Place& place,

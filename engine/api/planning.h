@@ -58,7 +58,7 @@ class Planning {
   FieldRef signal_field(std::string_view name) const;
 
   /// For a component that reads records and is given no `fields`: what later ones have asked for so far.
-  Demand& demand() const { return *demand_; }
+  const std::shared_ptr<Demand>& demand() const { return demand_; }
   /// The two hidden fields that make its stream open. None if no later component needs them.
   std::vector<Field> record_fields() const;
   /// For one that needs all of its inputs' records, if they are open.
@@ -105,5 +105,8 @@ std::optional<size_t> find_field(const Input& input, std::string_view name, cons
 /// the `key` that would name one.
 size_t find_default_field(const Input& input, std::string_view key, const Place& place,
                           Diagnostics& diagnostics);
+
+/// What to say of a name that the schema lacks.
+std::string advise_on_field(std::string_view name, const Schema& schema);
 
 }  // namespace storm

@@ -109,4 +109,12 @@ size_t display_width(std::string_view text) {
   return width;
 }
 
+std::string lower_case(std::string_view text) {
+  std::string lower;
+  while (!text.empty())
+    append_code_point(lower,
+                      static_cast<char32_t>(utf8proc_tolower(static_cast<int32_t>(take_code_point(text)))));
+  return lower;
+}
+
 }  // namespace storm

@@ -32,6 +32,8 @@ constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 constexpr char32_t kReplacementCharacter = 0xFFFD;
 
 std::string ascii_lower(std::string_view text);
+/// Of valid text, a character at a time.
+std::string lower_case(std::string_view text);
 
 /// Without ASCII white space at either end.
 std::string_view trim(std::string_view text);

@@ -121,7 +121,7 @@ GroupingPlan plan_grouping(const GroupingDef& def, std::optional<GroupingType> t
     grouping.fields = *stream.key;
   } else if (hashes_fields(grouping.type)) {
     diagnostics.error(def.place, "this grouping needs \"args\": the fields to group by",
-                      "choose from: " + join(stream.input.schema.names()));
+                      "choose from: " + join(stream.input.schema.shown_names()));
   }
   if (hashes_fields(grouping.type) && grouping.fields.empty()) grouping.type = GroupingType::Global;
   if (const GroupingSpec* custom = def.name ? registry.find_grouping(def.name->text) : nullptr) {

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <map>
-#include <utility>
 
 #include "engine/base/text.h"
 #include "engine/plan/assembly.h"
+#include "engine/plan/demands.h"
 #include "engine/plan/graph.h"
 #include "engine/plan/groupings.h"
 #include "engine/plan/java_classes.h"
@@ -47,25 +47,6 @@ bool has_doubtful_field(const Component& component, const Planning& planning) {
     return std::ranges::any_of(stream.schema.fields,
                                [&](const Field& field) { return planning.is_in_doubt(field); });
   });
-}
-
-/// By the id of each component.
-using Demands = std::map<std::string, std::shared_ptr<Demand>>;
-
-size_t count_names(const Demands& demands) {
-  size_t count = 0;
-  for (const auto& [id, demand] : demands) count += demand->names.size();
-  return count;
-}
-
-/// False if there is no record that the streams could do without.
-bool close_unneeded_records(const Demands& demands) {
-  bool any = false;
-  for (const auto& [id, demand] : demands) {
-    demand->closed = !demand->whole && !demand->names.empty();
-    any = any || demand->closed;
-  }
-  return any;
 }
 
 /// Plans the components in order, since each needs the fields of those before it. One that cannot be
@@ -207,10 +188,8 @@ class Planner {
       }
       return;
     }
-    const std::shared_ptr<Demand>& demand =
-        demands_.try_emplace(def.id.text, std::make_shared<Demand>()).first->second;
     const Planning planning(def.id.text, *options, collect(*inlets, &Inlet::input), def.folder, diagnostics_,
-                            direct_streams_of(def), topology_.dry_run, demand);
+                            direct_streams_of(def), topology_.dry_run, demands_.of(def.id.text));
     Component component{.id = def.id.text,
                         .spec = spec,
                         .place = def.id.place,
@@ -221,6 +200,7 @@ class Planner {
     plan_by_operator(component, planning);
     component.tick = tick_of(def, component);
     rename_fields(component.streams(), def.field_names);
+    for (StreamSpec& stream : component.streams()) demands_.settle_roles(component.id, stream);
     if (def.is_spout) plan_tracking(component, *options, plan_.config, diagnostics_);
     const bool has_fields = check_streams(component) && !has_doubtful_field(component, planning);
 
@@ -251,10 +231,7 @@ class Planner {
     std::vector<StreamSpec>& streams = component.streams();
     if (component.traits().rejects) streams.push_back(errors_stream());
     const std::string id = quote(component.id);
-    for (StreamSpec& stream : streams) {
-      if (!stream.schema.is_open()) {
-        for (Field& field : stream.schema.fields) field.role = FieldRole::Own;
-      }
+    for (const StreamSpec& stream : streams) {
       if (const auto name = stream.schema.repeated_name()) {
         diagnostics_.error(component.place,
                            fmt::format("{} would emit two fields named {}", id, quote(*name)));
@@ -345,12 +322,13 @@ std::optional<Plan> make_plan(const Topology& topology, const Registry& registry
   Demands demands;
   const Diagnostics earlier = diagnostics;
   std::optional<Plan> plan;
-  for (size_t known = SIZE_MAX, named = 0; named != std::exchange(known, named);
-       named = count_names(demands)) {
+  size_t known = 0;
+  do {
+    known = demands.size();
     diagnostics = earlier;
     plan = Planner(translated, registry, demands, diagnostics).plan();
-  }
-  if (!plan || !close_unneeded_records(demands)) return plan;
+  } while (demands.size() > known);
+  if (!plan || !demands.close_unneeded_records()) return plan;
   // This fails where a stream that has been closed is merged with one that has not.
   Diagnostics said_before;
   std::optional<Plan> leaner = Planner(translated, registry, demands, said_before).plan();

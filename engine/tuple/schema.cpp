@@ -3,7 +3,24 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/base/text.h"
+
 namespace storm {
+namespace {
+
+/// Whether a record, which that field is or stems from, has the name under the key.
+bool lies_under(std::string_view name, std::string_view key, const Field& read) {
+  if (name == key) return true;
+  if (read.is_from(Demand::Records::Csv) && lower_case(trim(name)) == lower_case(trim(key))) return true;
+  return read.is_from(Demand::Records::Json) && name.starts_with(key) &&
+         (name[key.size()] == '.' || name[key.size()] == '[');
+}
+
+std::string_view prefix_of(const Field& record) {
+  return {record.name.data(), record.name.size() - kRecordSuffix.size()};
+}
+
+}  // namespace
 
 std::optional<size_t> Schema::find(std::string_view name) const {
   for (size_t i = 0; i < fields.size(); ++i) {
@@ -34,27 +51,53 @@ std::optional<size_t> Schema::record() const {
   return found == fields.end() ? std::nullopt : std::optional(static_cast<size_t>(found - fields.begin()));
 }
 
-void Schema::demand(std::string_view name) const {
-  const Field* owner = nullptr;
-  size_t prefix_size = 0;
+bool Field::is_from(Demand::Records records) const {
+  return std::ranges::count(demands, records, &Demand::records) > 0;
+}
+
+bool Field::is_decoded_from(std::string_view key) const {
+  return role == FieldRole::Decoded && lies_under(name, key, *this);
+}
+
+std::vector<std::string> Schema::shown_names() const {
+  std::vector<std::string> shown;
   for (const Field& field : fields) {
-    if (field.role != FieldRole::Record) continue;
-    const std::string_view prefix(field.name.data(), field.name.size() - kRecordSuffix.size());
-    if (!name.starts_with(prefix) || prefix.size() < prefix_size) continue;
-    owner = &field;
-    prefix_size = prefix.size();
+    if (!field.is_hidden()) shown.push_back(field.name);
   }
-  if (owner == nullptr || name.ends_with(kRecordSuffix) || name.ends_with(kHeaderSuffix) ||
-      name.ends_with(kRemovedSuffix))
-    return;
-  name.remove_prefix(prefix_size);
-  for (const std::shared_ptr<Demand>& demand : owner->demands) {
-    if (std::ranges::count(demand->names, name) == 0) demand->names.emplace_back(name);
+  return shown;
+}
+
+std::optional<std::string> Schema::successor_of(std::string_view name) const {
+  for (const Field& record : fields) {
+    if (record.role != FieldRole::Record) continue;
+    for (const Field& field : fields) {
+      if (field.role == FieldRole::Decoded || field.role > FieldRole::Removed) continue;
+      const std::string key =
+          field.name.substr(0, field.name.size() - (field.is_hidden() ? kRemovedSuffix.size() : 0));
+      if (lies_under(name, key, record)) return key;
+    }
+  }
+  return std::nullopt;
+}
+
+void Schema::demand(std::string_view name) const {
+  if (name.find(kRecordSuffix.front()) != std::string_view::npos || successor_of(name)) return;
+  std::vector<const Field*> records;
+  for (const Field& field : fields) {
+    if (field.role == FieldRole::Record && name.starts_with(prefix_of(field))) records.push_back(&field);
+  }
+  // The longest prefix wins.
+  std::ranges::sort(records, std::greater(), [](const Field* record) { return record->name.size(); });
+  for (const Field* record : records) {
+    for (const std::shared_ptr<Demand>& demand : record->demands)
+      (record == records.front() ? demand->names : demand->taken)
+          .emplace(name.substr(prefix_of(*record).size()));
   }
 }
 
 void Schema::demand_whole() const {
   for (const Field& field : fields) {
+    if (field.role != FieldRole::Record) continue;
     for (const std::shared_ptr<Demand>& demand : field.demands) demand->whole = true;
   }
 }

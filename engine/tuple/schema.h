@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "engine/base/collect.h"
+#include "engine/tuple/demand.h"
 
 namespace storm {
 
@@ -53,21 +54,9 @@ constexpr FieldType common_type(FieldType one, FieldType other) {
   return holds_text(one) && holds_text(other) ? FieldType::Untyped : FieldType::Any;
 }
 
-/// What later components ask of one whose stream is open. Only planning reads or changes it.
-struct Demand {
-  /// The fields to decode, in the order in which they were first named.
-  std::vector<std::string> names;
-  /// Some component needs all of each record.
-  bool whole = false;
-  /// None does, so the stream has the decoded fields alone.
-  bool closed = false;
-  /// Its records are rows under a header.
-  bool tabular = false;
-};
-
 /// How a field of an open stream stands to the record that was read.
 enum class FieldRole : uint8_t {
-  /// Beside it. So are all fields of any other stream.
+  /// Beside it.
   Own,
   /// A copy of what the record has under this name.
   Decoded,
@@ -82,10 +71,10 @@ enum class FieldRole : uint8_t {
   Header,
 };
 
-// How the names of hidden fields end.
-constexpr std::string_view kRemovedSuffix = " (removed)";
-constexpr std::string_view kRecordSuffix = "(record)";
-constexpr std::string_view kHeaderSuffix = "(header)";
+// How the names of hidden fields end, with a character that no name of a user's has.
+constexpr std::string_view kRemovedSuffix = "\x1F(removed)";
+constexpr std::string_view kRecordSuffix = "\x1F(record)";
+constexpr std::string_view kHeaderSuffix = "\x1F(header)";
 
 struct Field {
   std::string name;
@@ -93,10 +82,14 @@ struct Field {
   /// Of a time that people are shown on the clock of a zone: its name.
   std::string zone;
   FieldRole role = FieldRole::Own;
-  /// Of a record: one for each component that may have read it.
+  /// Of a record, or what was decoded from one: one for each component that may have read it.
   std::vector<std::shared_ptr<Demand>> demands;
 
   bool is_hidden() const { return role >= FieldRole::Removed; }
+  bool is_from(Demand::Records records) const;
+  /// Whether it was decoded from what its record has under that name: a part of that, or the same in another
+  /// case.
+  bool is_decoded_from(std::string_view key) const;
   /// Makes it fit for the values of another too.
   void widen(const Field& other);
 };
@@ -120,6 +113,8 @@ struct Schema {
   size_t default_field() const { return std::min(first(), size() - 1); }
   std::optional<size_t> find(std::string_view name) const;
   std::vector<std::string> names() const { return collect(fields, &Field::name); }
+  /// For people.
+  std::vector<std::string> shown_names() const;
   std::vector<std::string> names_at(const std::vector<size_t>& positions) const {
     return collect(positions, [&](size_t position) { return fields[position].name; });
   }
@@ -129,7 +124,10 @@ struct Schema {
   /// The position of its first record, if it is open.
   std::optional<size_t> record() const;
   bool is_open() const { return record().has_value(); }
-  /// If it is open, the next pass of planning finds this field in it.
+  /// The name of a field that has taken the place of what a record has under this name, or of a whole that it
+  /// is part of.
+  std::optional<std::string> successor_of(std::string_view name) const;
+  /// If it is open and the name has no successor, the next pass of planning finds this field in it.
   void demand(std::string_view name) const;
   void demand_whole() const;
 };

@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 
 #include "engine/api/registry.h"
+#include "engine/tuple/encoding.h"
 #include "operators/kit/files/file_reader.h"
+#include "operators/kit/formats/csv_header.h"
 #include "operators/kit/formats/csv_rows.h"
 
 namespace storm {
@@ -13,6 +15,7 @@ struct CsvReaderConfig {
   Typing typing;
   bool states_decimal;
   bool names_file;
+  std::shared_ptr<Demand> demand;
 };
 
 class CsvReader final : public FileReader {
@@ -69,6 +72,12 @@ class CsvReader final : public FileReader {
       context_.note("guessed",
                     fmt::format("{}:{}: taking this for the header, and the lines above it for titles",
                                 chunks.name(), *line));
+    if (!layout->names.empty()) {
+      std::string room;
+      std::string packed;
+      pack(packed, CsvHeader{layout->dialect, layout->spaced, layout->names}.as_value(room));
+      config_.demand->offer_header(packed);
+    }
     Typing typing = config_.typing;
     // Spreadsheets write semicolons where the comma is the decimal mark, and the point sets off thousands.
     if (!config_.states_decimal && layout->dialect.delimiter == ';') typing.notation.doubtful_marks = ".,";
@@ -112,7 +121,8 @@ CsvWishes plan_wishes(const Planning& planning, const FieldSources& named, char 
                    .skipped_lines = static_cast<size_t>(planning.options().integer("skip-rows")),
                    .ignores_extra_cells = planning.options().text("extra-cells") == "ignore",
                    .is_open = !planning.options().has("fields"),
-                   .wants_whole_rows = named.has_record()};
+                   .wants_whole_rows = named.has_record(),
+                   .taken = planning.demand()->taken};
   if (wishes.is_open && !planning.options().flag("header"))
     planning.error("header", R"(a file without a header needs "fields", which name its columns)");
   for (const Node& source : named.sources) {
@@ -132,7 +142,7 @@ SpoutPlan plan_csv_reader(const Planning& planning) {
   const Options& options = planning.options();
   const FieldSources named = plan_field_sources(planning);
   Typing typing = plan_typing(planning, named.fields);
-  planning.demand().tabular = true;
+  planning.demand()->records = Demand::Records::Csv;
   if (options.has("file-field")) typing.fields.push_back({options.text("file-field")});
   typing.notation.offers_decimal = true;
   if (options.has("decimal")) {
@@ -145,8 +155,11 @@ SpoutPlan plan_csv_reader(const Planning& planning) {
     }
   }
   const CsvReaderConfig config{options.text("encoding"),
-                               plan_wishes(planning, named, typing.notation.decimal), typing,
-                               options.has("decimal"), options.has("file-field")};
+                               plan_wishes(planning, named, typing.notation.decimal),
+                               typing,
+                               options.has("decimal"),
+                               options.has("file-field"),
+                               planning.demand()};
   return {.make = tasks_of<CsvReader>(config),
           .streams = {planning.stream(typing.declared(FieldType::Untyped))},
           .traits = {.keeps = Keeps::State, .rejects = true},

@@ -17,10 +17,8 @@ namespace {
 
 using simdjson::dom::element;
 
-struct JsonParserConfig : ParserConfig {
+struct JsonParserConfig : KeyedParserConfig {
   std::vector<JsonPath> paths;
-  bool is_open;
-  bool emits_records;
 };
 
 std::string explain(simdjson::error_code error) {
@@ -54,8 +52,10 @@ class JsonParser final : public ParserBolt {
   JsonParser(const JsonParserConfig& config, Context& context)
       : ParserBolt(config, context),
         config_(config),
-        takes_arrays_(!config.is_open && std::ranges::any_of(config.paths, &JsonPath::starts_with_index)),
-        tally_(collect(config.paths, &JsonPath::text), config.is_open, context) {}
+        takes_arrays_(!config.keys.is_open &&
+                      std::ranges::any_of(config.paths, &JsonPath::starts_with_index)),
+        context_(context),
+        tally_(config.keys, context) {}
 
   Coroutine finish(Output& /*out*/) override {
     tally_.finish();
@@ -98,6 +98,10 @@ class JsonParser final : public ParserBolt {
       *value++ = has_it ? value_of(found, store) : Value();
       *ever_found++ |= static_cast<uint8_t>(has_it);
     }
+    for (const std::string& name : config_.taken) {
+      if (root[name].error() == simdjson::SUCCESS)
+        refuse_taken_name(quote(context_.component_id()) + ": ", name);
+    }
     if (!tally_.count_record() || !root.is_object()) return;
     for (const auto member : simdjson::dom::object(root)) tally_.show_key(member.key);
   }
@@ -130,14 +134,14 @@ class JsonParser final : public ParserBolt {
 
   const JsonParserConfig& config_;
   bool takes_arrays_;
+  Context& context_;
   PathTally tally_;
 };
 
 BoltPlan plan_json_parser(const Planning& planning) {
   const FieldSources named = plan_field_sources(planning);
-  const JsonParserConfig config{plan_parser(planning, plan_typing(planning, named.fields)),
-                                plan_json_paths(named.sources, planning.diagnostics()),
-                                !planning.options().has("fields"), named.has_record()};
+  const JsonParserConfig config{plan_keyed_parser(planning, named),
+                                plan_json_paths(named.sources, planning.diagnostics())};
   return parser_plan(planning, config, FieldType::Any, tasks_of<JsonParser>(config));
 }
 

@@ -10,16 +10,10 @@
 namespace storm {
 namespace {
 
-struct LogfmtParserConfig : ParserConfig {
-  std::vector<std::string> keys;
-  bool is_open;
-  bool emits_records;
-};
-
 class LogfmtParser final : public ParserBolt {
  public:
-  LogfmtParser(const LogfmtParserConfig& config, Context& context)
-      : ParserBolt(config, context), config_(config), tally_(config.keys, config.is_open, context) {}
+  LogfmtParser(const KeyedParserConfig& config, Context& context)
+      : ParserBolt(config, context), config_(config), context_(context), tally_(config.keys, context) {}
 
   Coroutine finish(Output& /*out*/) override {
     tally_.finish();
@@ -51,13 +45,15 @@ class LogfmtParser final : public ParserBolt {
     const bool shows_keys = tally_.count_record();
     for (const auto& [key, value] : pairs_) {
       if (shows_keys) tally_.show_key(key);
-      for (size_t i = 0; i < config_.keys.size(); ++i) {
-        if (config_.keys[i] != key) continue;
+      if (std::ranges::count(config_.taken, key) > 0)
+        refuse_taken_name(quote(context_.component_id()) + ": ", key);
+      for (size_t i = 0; i < config_.keys.sought.size(); ++i) {
+        if (config_.keys.sought[i] != key) continue;
         values()[i] = value;
         tally_.found()[i] = 1;
       }
     }
-    if (config_.emits_records) values()[config_.keys.size()] = store.keep(as_map());
+    if (config_.emits_records) values()[config_.keys.sought.size()] = store.keep(as_map());
   }
 
   Value as_map() {
@@ -71,17 +67,16 @@ class LogfmtParser final : public ParserBolt {
     return out.value();
   }
 
-  const LogfmtParserConfig& config_;
+  const KeyedParserConfig& config_;
+  Context& context_;
   PathTally tally_;
   std::vector<std::pair<std::string_view, Value>> pairs_;
   std::string room_;
 };
 
 BoltPlan plan_logfmt_parser(const Planning& planning) {
-  const FieldSources named = plan_field_sources(planning);
-  const LogfmtParserConfig config{plan_parser(planning, plan_typing(planning, named.fields)),
-                                  collect(named.sources, &Node::text), !planning.options().has("fields"),
-                                  named.has_record()};
+  planning.demand()->records = Demand::Records::Logfmt;
+  const KeyedParserConfig config = plan_keyed_parser(planning, plan_field_sources(planning));
   return parser_plan(planning, config, FieldType::Untyped, tasks_of<LogfmtParser>(config));
 }
 

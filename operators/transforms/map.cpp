@@ -168,6 +168,7 @@ class MapPlanner {
       if (read != code.text) evaluated_.push_back(read);
     }
 
+    supersede(name);
     const size_t position = visible_.find(name.text).value_or(visible_.size());
     if (position < input_.first()) {
       planning_.diagnostics().error(
@@ -184,6 +185,27 @@ class MapPlanner {
     slots_[position] = input_.size() + config_.steps.size();
     if (std::ranges::count(emitted_, position) == 0) emitted_.push_back(position);
     config_.steps.push_back(std::move(step));
+  }
+
+  /// What else was decoded from the record's value of that name no longer holds.
+  void supersede(const Node& name) {
+    if (planning_.options().has("keep")) return;
+    const auto is_json_record = [](const Field& field) {
+      return field.role == FieldRole::Record && field.is_from(Demand::Records::Json);
+    };
+    if (name.text.find_first_of(".[") != std::string::npos &&
+        std::ranges::any_of(input_.fields, is_json_record)) {
+      planning_.diagnostics().error(
+          name.place,
+          fmt::format("{} would be a new key, and leave what that path leads to as it is", quote(name.text)),
+          "set the whole value, as a script can; or choose a name that is no path");
+    }
+    for (size_t position = 0; position < visible_.size(); ++position) {
+      Field& field = visible_.fields[position];
+      if (field.name == name.text || !field.is_decoded_from(name.text)) continue;
+      field = {.name = std::string(kHeaderSuffix), .role = FieldRole::Header};
+      std::erase(emitted_, position);
+    }
   }
 
   /// The slot that a visible field has now. If that is an input's, every input must have it.

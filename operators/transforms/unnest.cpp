@@ -28,7 +28,7 @@ class Unnest final : public Bolt {
         context_(context),
         currencies_(context.setup().shared<Currencies>()),
         made_(config.typing, *currencies_),
-        tally_(collect(config.paths, &JsonPath::text), false, context) {}
+        tally_({collect(config.paths, &JsonPath::text)}, context) {}
 
   Coroutine process(Rows rows, Output& out) override {
     for (next_row_ = 0; next_row_ < rows.size() || has_items();) {
@@ -124,7 +124,7 @@ BoltPlan plan_unnest(const Planning& planning) {
     planning.error("field", quote(name) + " never holds a list",
                    "make one in a map, with split() or from_json()");
   }
-  std::erase_if(config.others, [&](const Field& field) { return field.name == name; });
+
   FieldSources item{{{options.optional_text("as").value_or(name)}}};
   if (options.has("fields")) {
     if (options.has("as")) planning.error("as", R"(unnest takes either "as" or "fields")");
@@ -132,6 +132,11 @@ BoltPlan plan_unnest(const Planning& planning) {
     config.paths = plan_json_paths(item.sources, planning.diagnostics());
   }
   config.typing = plan_typing(planning, item.fields);
+  // The list goes. So does what was decoded from it, or has a name that now means the item's.
+  std::erase_if(config.others, [&](const Field& field) {
+    const auto hides_it = [&](const Field& added) { return field.is_decoded_from(added.name); };
+    return field.name == name || field.is_decoded_from(name) || std::ranges::any_of(item.fields, hides_it);
+  });
   const Field removed{.name = name + std::string(kRemovedSuffix), .role = FieldRole::Removed};
   if (const Schema& input = planning.main_input().schema; input.is_open() && !input.find(removed.name))
     config.typing.fields.push_back(removed);

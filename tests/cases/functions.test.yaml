@@ -93,6 +93,8 @@ cases:
   - {name: and a group that is not there, args: ['--set=map.options.set.x="extract(nothing, ''a'', 1)"'], status: 2, stderr: a group of the pattern}
   - {name: text that is no time, args: ['--set=map.options.set.x="parse_time(''1/2/2026'')"'], status: 1, stderr: give its format}
   - {name: text that is no JSON, args: ['--set=map.options.set.x="from_json(''{'')"'], status: 1, stderr: is not valid JSON}
+  - {name: seconds are no milliseconds, args: ['--set=map.options.set.x="format_time(1772442300, ''%F'')"'], status: 1, stderr: read it with parse_time()}
+  - {name: a format of Java's, args: ['--set=map.options.set.x="format_time(0, ''yyyy'')"'], status: 2, stderr: a format of strftime's}
   - name: a script has them too, unless it has its own
     topology: |
       spouts: [{type: values, options: {fields: [text], rows: ["a,b"]}}]

@@ -61,6 +61,12 @@ cases:
     stdin: "200 /a 0.25\n"
     status: 1
     stderr: does not fit the `log-format`
+  - name: an address with a port, and a variable twice
+    topology: *apache
+    args: [--set, "parse.options.log-format='%h:%{remote}p %s %>s'"]
+    stdin: "2001:db8::1:443 302 200\n"
+    expect: |
+      {"remote_addr":"2001:db8::1","remote_port":443,"status":200}
   - {name: variables that touch, topology: *apache, args: [--set, parse.options.log-format=$a$b], status: 2, stderr: nothing shows where "a" ends}
   - {name: an unknown code, topology: *apache, args: [--set, "parse.options.log-format='%h %Z'"], status: 2, stderr: '"%Z" is no code'}
 

@@ -38,7 +38,7 @@ cases:
     args: [--format, csv]
     stdin: "{\"a\":1}\n{\"a\":2,\"b\":3}\n"
     status: 1
-    stderr: 'stdin:2: the record has "b", but the columns are those of the first record'
+    stderr: 'stdin:2: a record with the new key "b"'
   - name: a field that no record had is reported with the nearest key
     args: [--set, filter.options.where=amont]
     stdin: '{"id":1,"amount":5}'
@@ -51,6 +51,34 @@ cases:
     args: [--set, "printer.options={fields: [user.name], sort: [-n]}"]
     stdin: "{\"user\":{\"name\":\"a\"},\"n\":1}\n{\"user\":{\"name\":\"b\"},\"n\":2}\n"
     expect: "b\na\n"
+  - name: a path into a value that has been set is refused, though an earlier step names it
+    topology: |
+      spouts: [{type: line-reader}]
+      bolts:
+        - {type: json-parser}
+        - {type: blocklist, options: {field: user.email}}
+        - {type: map, options: {set: {user: nil}}}
+        - {type: printer, options: {fields: [user.email]}}
+    status: 2
+    stderr: a path leads only into what is as it was read
+  - {name: so is setting a path, args: [--set, filter.type=map, --set, "filter.options={set: {user.email: nil}}"], status: 2, stderr: would be a new key}
+  - name: an argument of compute means the same whatever else is named
+    topology: |
+      spouts: [{type: line-reader}]
+      bolts:
+        - {type: json-parser}
+        - {type: aggregate, options: {by: "l[1]", compute: {first: "sum(l[1])", names: count(user.name), odd: sum(größe)}}}
+    stdin: '{"l":[1,10],"größe":2}'
+    expect: "10\t1\t0\t2\n"
+  - {name: item 0 is warned of, args: [--set, "filter.options.where=tags[0]"], stderr: a list has no item 0}
+  - name: a function that is passed on is no field
+    args: [--set, "filter.options.where=pcall(split, s, ',') and s:gsub('.', tostring)"]
+    stdin: '{"s":"a"}'
+    expect: "{\"s\":\"a\"}\n"
+  - name: a field of the parser's input must be kept
+    args: [--set, line-reader.options.file-field=file, --set, filter.options.where=file]
+    stdin: "{}"
+    stderr: list that in "keep"
   - name: a ranker keeps it open
     args: [--set, filter.type=ranker, --set, "filter.options={order-by: n, top: 1, rank-field: place}"]
     stdin: "{\"x\":1,\"n\":1}\n{\"y\":2,\"n\":2}\n"
@@ -114,7 +142,25 @@ cases:
     stdin: '{"country":"no"}'
     expect: |
       {"country":"no","c_code":"no","c_country":"Norway"}
-  - name: and refused without one
+  - name: a name with that prefix cannot be the other's
+    topology: *join
+    args: &prefixed
+      - --set=names.type=csv-reader
+      - --set=names.options={}
+      - "--set=join.options.inputs=[{from: parse, key: country}, {from: names, key: code, prefix: c_}]"
+      - --set=join.options.join=left
+      - --set=pick.options.where=c_country ~= "Peru"
+      - --input=names=../../topologies/data/countries.csv
+      - --format=csv
+    stdin: '{"country":"no","c_country":"mine"}'
+    status: 1
+    stderr: the record has "c_country", but behind a join
+  - name: a row with no partner has that input's columns
+    topology: *join
+    args: *prefixed
+    stdin: "{\"country\":\"xx\"}\n{\"country\":\"no\"}\n"
+    expect: "country,c_code,c_country\nxx,,\nno,no,Norway\n"
+  - name: two open inputs are refused without a prefix
     topology: *join
     args: [--set, names.type=csv-reader, --set, "names.options={}", --set, "join.options.inputs=[{from: parse, key: country}, {from: names, key: code}]"]
     status: 2
@@ -151,3 +197,20 @@ cases:
   - {name: an empty file has no rows, topology: *csv, stdin: "", expect: ""}
   - {name: without a header it needs fields, topology: *csv, args: [--set, csv-reader.options.header=false], status: 2, stderr: needs "fields"}
   - {name: the file's name comes last, topology: *csv, args: [--set, csv-reader.options.file-field=file], stdin: "a,b\nx,y\n", expect: "a,b,file\nx,y,stdin\n"}
+  - {name: an empty result has the header, topology: *csv, args: [--set, filter.options.where=a > 5], stdin: "a,b\n1,2\n", expect: "a,b\n"}
+  - {name: a decimal comma is no formula, topology: *csv, stdin: "a;b\n-2,5;-2+5\n", expect: "a,b\n\"-2,5\",'-2+5\n"}
+  - name: a column that has been set is not read again in another letter case
+    topology: *csv
+    args: [--set, filter.type=map, --set, "filter.options={set: {email: nil}}", --set, "printer.options.fields=[Email]"]
+    status: 2
+    stderr: it has been set as "email"
+  - {name: a title as wide as the header, topology: *csv, stdin: "Account:,12345\ndate,amount\n2026-01-01,2\n", status: 1, stderr: &doubt the header may be this line or line 2}
+  - {name: a header narrower than its rows, topology: *csv, stdin: "name,city\nann,Oslo,x\nbo,Rome,y\n", status: 1, stderr: *doubt}
+  - {name: a header that names little, topology: *csv, stdin: ",,,total\n0,1,a,4\n1,2,b,5\n", status: 1, stderr: *doubt}
+  - {name: one column with commas, topology: *csv, stdin: "name\nSmith, John\nDoe, Jane\n", status: 1, stderr: *doubt}
+  - name: behind an aggregate, a key is a field like any other
+    topology: |
+      spouts: [{type: csv-reader}]
+      bolts: [{type: counter, options: {by: Region}}, {type: map, options: {set: {region: "Region:lower()"}}}]
+    stdin: "region\nNorth\n"
+    expect: "North\t1\tnorth\n"

@@ -2,6 +2,7 @@
 
 #include "engine/base/text.h"
 #include "operators/storm/multilang/multilang.h"
+#include "operators/storm/multilang/tuple_values.h"
 #include "tests/fuzz/targets.h"
 
 namespace storm::fuzz {
@@ -22,7 +23,8 @@ void require_passed_on(std::span<const Value> tuple) {
   batch->size = 1;
   for (const Value& value : tuple) batch->columns.emplace_back().push_back(value);
   multilang::Reader reader;
-  reader.text() = multilang::tuple(1, {"from", "default"}, 1, Rows({batch, 0, 1}, 0), 0);
+  reader.text() = multilang::tuple(1, {"from", "default"}, 1,
+                                   multilang::TupleValues(Schema()).of(Rows({batch, 0, 1}, 0), 0));
   reader.text().insert(1, R"("command":"emit",)");
   const std::optional<Message> again = reader.next();
   require_same(again ? listing_of(again->tuple) : "nothing", listing_of(tuple),

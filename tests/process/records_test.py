@@ -167,6 +167,21 @@ class ManyFilesTest(RecordsTest):
         done = self.run_on(["key,n", "a,1", "b,2"], topology, "--state=state", status=1)
         self.assertIn("a.csv does not hold", done.stderr)
 
+    def test_another_folder_must_have_the_files(self):
+        self.run_on(["key,n", "a,1"], self.by_key("old/{key}.csv"), "--state=state")
+        rows, moved = ["key,n", "a,1", "a,2"], self.by_key("new/{key}.csv")
+        self.assertIn("move them there", self.run_on(rows, moved, "--state=state", status=1).stderr)
+        (self.folder / "old").rename(self.folder / "new")
+        self.run_on(rows, moved, "--state=state")
+        self.assertEqual(self.written("new/a.csv"), rows)
+
+    def test_a_filter_may_come_to_name_other_fields(self):
+        lines = ['{"a":1,"b":1}', '{"a":2,"b":0}', '{"a":0,"b":3}']
+        for count, where in (1, "a > 0"), (3, "b > 0"):
+            steps = [step("json-parser"), step("filter", where=where), step("printer", path="out.jsonl")]
+            self.run_on(lines[:count], chain(READ, *steps), "--state=state")
+        self.assertEqual(self.written("out.jsonl"), lines[::2])
+
     def test_a_value_is_within_one_name(self):
         names = {
             "..": "%2E.",

@@ -55,6 +55,16 @@ std::string windowing_term(const Edge& edge) {
   return fmt::format("the windowing of input {}", edge.input + 1);
 }
 
+/// Which fields of an open stream are decoded matters only to a bolt that holds its rows.
+std::string row_text(Schema schema, const Component& component) {
+  const bool holds_rows = !component.is_sink() || !component.as_bolt.awaited.inputs.empty();
+  if (!holds_rows)
+    std::erase_if(schema.fields, [](const Field& field) { return field.role == FieldRole::Decoded; });
+  std::vector<std::string> names = schema.shown_names();
+  if (schema.is_open()) names.emplace_back("…");
+  return as_list(names);
+}
+
 void add_state_terms(const Plan& plan, const Component& component, Terms& terms) {
   if (component.keying()) terms.emplace_back("the key", as_list(component.keying()->key_names()));
   if (component.window()) terms.emplace_back("the window", component.window()->describe());
@@ -71,7 +81,7 @@ void add_state_terms(const Plan& plan, const Component& component, Terms& terms)
     const Schema& schema = plan.stream_of(plan.feed_of(edge)).schema;
     terms.emplace_back(grouping_term(edge), grouping_text(plan, edge));
     if (keeps_rows)
-      terms.emplace_back(fmt::format("the row of input {}", edge.input + 1), as_list(schema.names()));
+      terms.emplace_back(fmt::format("the row of input {}", edge.input + 1), row_text(schema, component));
     if (schema.windowed) terms.emplace_back(windowing_term(edge), "on");
   }
 }

@@ -93,6 +93,9 @@ void FileSet::append(File& file) {
   std::error_code reported_by_open;
   if (is_new) std::filesystem::create_directories(path.parent_path(), reported_by_open);
   const FileDescriptor fd(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC | (is_new ? O_CREAT : 0), 0666));
+  if (!fd && !is_new && errno == ENOENT)
+    throw RunError(printable(
+        fmt::format("cannot add to {}, which has been written and is gone; put it back", path.string())));
   if (!fd) fail_to_write(path);
   if (!std::exchange(file.is_claimed, true)) {
     terms_.claim(fd.get(), path);
@@ -122,6 +125,7 @@ void FileSet::save(ByteWriter& state) {
   write_held();
   sync();
   state.put_bytes(terms_.pattern);
+  state.put_bytes(terms_.folder);
   state.put_count(files_.size());
   for (const auto& [name, file] : files_) {
     state.put_bytes(name);
@@ -136,6 +140,8 @@ void FileSet::restore(ByteReader& state) {
     throw RunError(fmt::format("cannot resume: {} has written to {}, so its \"path\" must still end in that",
                                quote(terms_.component), quote(repair_utf8(earlier))));
   }
+  const std::string folder(state.bytes());
+  bool has_any = false;
   for (size_t count = state.length(); count > 0; --count) {
     const std::string name(state.bytes());
     File& file = *files_.insert_or_assign(name, std::make_unique<File>(*this, name)).first->second;
@@ -144,11 +150,16 @@ void FileSet::restore(ByteReader& state) {
     const std::string path = path_of(file);
     // A finished file may be moved away. The run fails if it gets a row for that after all.
     if (terms_.is_spared || access(path.c_str(), F_OK) != 0) continue;
+    has_any = true;
     file.mark.require_in(path, terms_.component);
     if (std::filesystem::file_size(path) > file.mark.bytes &&
         truncate(path.c_str(), static_cast<off_t>(file.mark.bytes)) != 0)
       fail_to_write(path);
   }
+  if (has_any || files_.empty() || folder == terms_.folder || terms_.is_spared) return;
+  throw RunError(
+      fmt::format("cannot resume: {} has written its files to {}, and none is in {}; move them there",
+                  quote(terms_.component), quote(repair_utf8(folder)), quote(terms_.folder)));
 }
 
 }  // namespace storm

@@ -7,6 +7,11 @@
 
 namespace storm {
 
+bool is_listed(std::string_view name, const Schema& schema) {
+  const std::optional<size_t> position = schema.find(name);
+  return position && schema.fields[*position].role != FieldRole::Decoded;
+}
+
 std::optional<ComputeCall> ComputeCall::read(const Node& written, const Schema& schema) {
   const std::string_view text = written.text;
   const lua::Code code(written, lua::Code::Form::Expression);
@@ -24,7 +29,7 @@ std::optional<ComputeCall> ComputeCall::read(const Node& written, const Schema& 
   std::vector<size_t> ends;
   for (size_t close = text.rfind(')'); close != std::string_view::npos && close > open && ends.empty();
        close = text.rfind(')', close - 1)) {
-    if (schema.find(part(open + 1, close).text)) ends = {close};
+    if (is_listed(part(open + 1, close).text, schema)) ends = {close};
   }
   const lua::Tokens tokens(text.substr(open));
   for (size_t i = 1, depth = ends.empty() ? 1 : 0; depth > 0; ++i) {

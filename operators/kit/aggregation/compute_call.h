@@ -16,8 +16,11 @@ struct ComputeCall {
   std::vector<Node> arguments;
   std::optional<Node> condition;
 
-  /// Nothing if it has no such form. The name of one of these fields is an argument, whatever it holds.
+  /// Nothing if it has no such form. A name that `is_listed` is an argument, whatever it holds.
   static std::optional<ComputeCall> read(const Node& written, const Schema& schema);
 };
+
+/// Whether the schema has it, and not just because some component names it.
+bool is_listed(std::string_view name, const Schema& schema);
 
 }  // namespace storm

@@ -91,11 +91,19 @@ class ComputePlanner {
     computation.result.type = result_type(computation);
   }
 
-  /// What is no expression, such as `unit price`, can only be meant as a field.
+  /// On an open stream, a path such as `user.name` is one, and so is what is no expression, such as `unit
+  /// price`.
   bool is_field(const Node& argument) const {
-    const bool is_words = has_only_letters_digits_and(" _", argument.text) &&
-                          lua::Code(argument, lua::Code::Form::Expression).syntax_error();
-    return rows_.schema.find(argument.text) || lua::is_identifier(argument.text) || is_words;
+    const std::string& text = argument.text;
+    if (is_listed(text, rows_.schema) || lua::is_identifier(text)) return true;
+    if (!rows_.schema.find(text) && (!rows_.schema.is_open() || rows_.schema.successor_of(text)))
+      return false;
+    const lua::Code code(argument, lua::Code::Form::Expression);
+    bool is_path = !code.tokens()[0].is_one_of({"t", "math"});
+    for (size_t i = 0; i < code.tokens().size(); ++i)
+      is_path = is_path &&
+                (i % 2 == 0 ? code.tokens()[i].type == lua::Token::Type::Name : code.tokens()[i].text == ".");
+    return is_path || (code.syntax_error() && text.find_first_of("*/+=<>'\"") == std::string::npos);
   }
 
   Node as_code(const Node& argument) const {
@@ -111,8 +119,7 @@ class ComputePlanner {
   }
 
   FieldRef column_of(const Node& argument, const std::optional<Node>& condition) {
-    if (is_field(argument) && (!condition || !rows_.schema.find(argument.text)))
-      return rows_.resolve(argument);
+    if (is_field(argument) && !condition) return rows_.resolve(argument);
     FieldRef column = derive(as_code(argument), condition, planning_.diagnostics());
     column.name = argument.text;
     return column;

@@ -38,7 +38,7 @@ Value narrowed(long double number) {
 
 }  // namespace
 
-Percentiles::Number Percentiles::floor_of(Number number) const {
+inline Percentiles::Number Percentiles::floor_of(Number number) const {
   if (scale_ == 0) return number;
   const auto rounded = static_cast<double>(number);
   const double width = std::min(octave_of(rounded), scale_) / kBucketsToAnOctave;
@@ -48,17 +48,20 @@ Percentiles::Number Percentiles::floor_of(Number number) const {
 }
 
 void Percentiles::add(const Value& number) {
+  constexpr size_t kFirstBuckets = 4;
+  if (buckets_.empty()) buckets_.reserve(kFirstBuckets);
   const Number value = widened(number);
   const bool widens = buckets_.empty() || value > greatest_ || value < buckets_.front().least;
   if (buckets_.empty() || value > greatest_) greatest_ = value;
   const Number floor = floor_of(value);
   // A binary search with no branch to mispredict.
+  const auto near_floor = static_cast<double>(floor);
   auto found = buckets_.begin();
   for (auto count = std::ssize(buckets_); count > 1; count -= count / 2)
-    found += static_cast<ptrdiff_t>(found[count / 2 - 1].least < floor) * (count / 2);
-  if (found != buckets_.end() && found->least < floor) ++found;
+    found += -static_cast<ptrdiff_t>(found[count / 2 - 1].near_least < near_floor) & count / 2;
+  while (found != buckets_.end() && found->least < floor) ++found;
   if (found == buckets_.end() || floor_of(found->least) != floor) found = buckets_.insert(found, {value, 0});
-  found->least = std::min(found->least, value);
+  if (value < found->least) *found = {value, found->count};
   ++found->count;
   if (scale_ == 0 ? buckets_.size() > kMostExact : widens && scale_of_spread() > scale_) coarsen();
 }
@@ -146,7 +149,7 @@ Percentiles Percentiles::restore(std::string_view bytes) {
 }
 
 void SlidingPercentiles::add(const Percentiles& pane, int64_t sign) {
-  for (const auto& [least, count] : pane.buckets_) add(least, sign * count);
+  for (const Percentiles::Bucket& bucket : pane.buckets_) add(bucket.least, sign * bucket.count);
   if (pane.buckets_.empty() || pane.greatest_ == pane.buckets_.back().least) return;
   add(pane.buckets_.back().least, -sign);
   add(pane.greatest_, sign);

@@ -39,6 +39,8 @@ class Percentiles {
   struct Bucket {
     Number least;
     int64_t count;
+    /// Rounded, which is quicker to compare.
+    double near_least = static_cast<double>(least);
   };
 
   /// Where the bucket of this number begins. Buckets only ever widen, by merging.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "engine/api/planning.h"
 #include "engine/base/text.h"
 #include "engine/tuple/encoding.h"
 #include "operators/kit/expression/comparisons.h"
@@ -23,6 +24,12 @@ constexpr size_t kMostParameters = 150;
 
 /// What an operand of a comparison is known to be.
 enum class Known : uint8_t { Nothing, Number, UntypedText, TypedText, OtherConstant };
+
+/// Of the library's names: whether a record may well have a field of that name.
+bool is_plain_word(const Token& name) {
+  return name.is_one_of({"assert", "contains", "error", "extract", "fold", "load", "math", "next", "pairs",
+                         "print", "round", "select", "split", "string", "table", "type", "utf8", "warn"});
+}
 
 /// Turns the fields that code names into the parameters of a function.
 class Binder {
@@ -46,6 +53,9 @@ class Binder {
     globals_ = code_.globals();
     for (size_t i = 0; i < tokens_.size(); ++i) {
       formula_.varies = formula_.varies || tokens_[i].text == "random";
+      if (tokens_[i].text == "[" && tokens_[i + 1].text == "0" && tokens_[i + 2].text == "]" &&
+          code_.form() == Code::Form::Expression && !tokens_[i - 1].is_one_of({"{", ",", ";"}))
+        diagnostics_.warn(code_.place(tokens_[i].offset), "a list has no item 0 in Lua", "the first is [1]");
       if (tokens_.is_variable(i) && globals_.contains(std::string(tokens_[i].text))) bind_variable(i);
     }
     if (parameters_.size() > kMostParameters) {
@@ -69,25 +79,30 @@ class Binder {
     const auto field = std::ranges::find(names_.rbegin(), names_.rend(), name);
     if (name == "t" && bind_member(at)) return;
     // No field can be called, so `type(x)` still means the library's. So does `math.pi`.
-    const bool is_called = next.is_one_of({"(", "{"}) || next.type == Type::String;
+    const bool is_called =
+        next.is_one_of({"(", "{"}) || next.type == Type::String ||
+        (tokens_[at - 2].is_one_of({"pcall", "xpcall"}) && tokens_[at - 1].text == "(" && next.text != ".");
     const bool is_module = token.is_one_of({"_ENV", "_G", "coroutine", "math", "string", "table", "utf8"});
     const bool means_library = in_library && (is_called || (is_module && next.text == "."));
     if (field != names_.rend()) {
       if (means_library) return replace(at, at, "_ENV." + name);
       return use(static_cast<size_t>(names_.rend() - field) - 1, name, at, at);
     }
-    if (means_library || (in_library && !schema_.is_open())) return;
+    if (means_library || (in_library && !(schema_.is_open() && is_plain_word(token)))) return;
     if (code_.form() == Code::Form::Statements && code_.assigns(name)) {
       formula_.varies = true;
       return;
     }
-    if (!is_called && !is_foreign_word(name)) schema_.demand(name);
+    const bool has_functions = next.text == "." && tokens_[at + 3].text == "(";
+    if (!is_called && !has_functions && !is_foreign_word(name)) schema_.demand(name);
     globals_.erase(name);
     // What is left of an odd field's name would only be reported as another unknown one.
     if (token.offset < reported_until_) return;
-    diagnostics_.error(code_.place(token.offset),
-                       fmt::format("unknown name {} in {}", quote(name), formula_.label),
-                       advise_on_odd_field(token.offset).value_or(advise_on_name(name, names_)));
+    diagnostics_.error(
+        code_.place(token.offset), fmt::format("unknown name {} in {}", quote(name), formula_.label),
+        advise_on_odd_field(token.offset)
+            .value_or(schema_.successor_of(name) ? advise_on_field(name, schema_)
+                                                 : advise_on_name(name, schema_.shown_names())));
   }
 
   /// Binds `t.name` or `t["name"]`, if that is what starts here.
@@ -102,7 +117,7 @@ class Binder {
       schema_.demand(name);
       diagnostics_.error(code_.place(key.offset),
                          fmt::format("unknown field {} in {}", quote(name), formula_.label),
-                         suggest(name, names_));
+                         advise_on_field(name, schema_));
       return true;
     }
     const size_t last = at + (indexed ? 3 : 2);

@@ -39,10 +39,19 @@ const std::map<std::string_view, Op> kMethods = {
     {"lower", Op::Lower}, {"upper", Op::Upper}, {"sub", Op::Sub}};
 const std::map<std::string_view, Op> kMathFunctions = {{"floor", Op::Floor}, {"abs", Op::Abs}};
 
+/// With the value of a literal from code that compiles on its stack.
+State evaluate_literal(std::string_view literal) {
+  State lua(luaL_newstate(), lua_close);
+  const std::string chunk = fmt::format("return {}", literal);
+  if (!lua || luaL_loadbuffer(lua.get(), chunk.data(), chunk.size(), kChunkName) != LUA_OK ||
+      lua_pcall(lua.get(), 0, 1, 0) != LUA_OK)
+    throw std::bad_alloc();
+  return lua;
+}
+
 /// Packed, or nothing if no field can hold it.
 std::optional<std::string> value_of_literal(std::string_view literal) {
-  const State lua(luaL_newstate(), lua_close);
-  luaL_dostring(lua.get(), fmt::format("return {}", literal).c_str());
+  const State lua = evaluate_literal(literal);
   const std::optional<Value> value = to_scalar(lua.get(), -1);
   if (!value) return std::nullopt;
   std::string packed;
@@ -184,8 +193,7 @@ std::vector<Step> parse_steps(const Tokens& tokens, const Bindings& bindings) {
 }
 
 std::string value_of_string(std::string_view literal) {
-  const State lua(luaL_newstate(), lua_close);
-  luaL_dostring(lua.get(), fmt::format("return {}", literal).c_str());
+  const State lua = evaluate_literal(literal);
   return {lua_tostring(lua.get(), -1), lua_rawlen(lua.get(), -1)};
 }
 

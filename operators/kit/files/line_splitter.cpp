@@ -54,6 +54,9 @@ std::optional<Duration> LineSplitter::patience(const ChunkReader& chunks) const 
 /// The last record stays in the text until it is known to have ended, so a checkpoint has it as unread.
 void LineSplitter::emit_records(ChunkReader& chunks, LastLine last_line, Source& source, Emitter& stream) {
   std::string_view text = chunks.text();
+  // It holds one record and a part of a line.
+  if (last_line == LastLine::Waits && chunks.unsearched().find('\n') == std::string_view::npos)
+    return check_record_size(text.size() / 2, source);
   // The lines that end before this have been found to begin no record.
   size_t at = text.substr(0, text.size() - chunks.unsearched().size()).rfind('\n') + 1;
   if (last_line != LastLine::Whole) text = text.substr(0, text.rfind('\n') + 1);

@@ -55,7 +55,7 @@ AccessLog::AccessLog(const LogDirective& directive) : before_(directive.before) 
   for (const LogDirective::Variable& variable : directive.variables) {
     const std::string& name = variable.name;
     const FieldType type = type_of_variable(name);
-    Part& part = parts_.emplace_back(Part{variable, std::nullopt, quotes % 2 == 1, is_one_word(name)});
+    Part& part = parts_.emplace_back(Part{variable, 0, quotes % 2 == 1, is_one_word(name)});
     quotes += std::ranges::count(variable.behind, '"');
     if (name == "upstream_addr" || name == "http_x_forwarded_for") part.tries = Tries::Kept;
     if (name.starts_with("upstream_") && type != FieldType::Any)
@@ -71,9 +71,8 @@ AccessLog::AccessLog(const LogDirective& directive) : before_(directive.before) 
                       (part.behind.size() == 1 || part.is_word || type != FieldType::Any);
     if (mark == ']' || mark == '"') part.is_plain = true;
     if (mark == ' ' && part.is_plain) part.is_word = false;
-    if (std::ranges::count(fields_, name, &Field::name) > 0) continue;
-    part.field = fields_.size();
-    fields_.push_back({name, type});
+    part.field = static_cast<size_t>(std::ranges::find(fields_, name, &Field::name) - fields_.begin());
+    if (part.field == fields_.size()) fields_.push_back({name, type});
   }
 }
 
@@ -81,6 +80,9 @@ size_t AccessLog::find_end(const Part& part, std::string_view text, bool is_last
   if (part.behind.empty()) return is_last ? text.size() : text.find('/');
   const char mark = part.behind.front();
   if (mark == '"' && part.is_quoted) return find_closing_quote(text);
+  // An address may have colons of its own.
+  if (mark == ':' && part.name.ends_with("_addr"))
+    return text.substr(0, text.find_first_of(" \"")).rfind(':');
   size_t from = 0;
   for (size_t spaces = mark == ' ' ? part.spaces : 0; spaces > 0; --spaces) from = text.find(' ', from) + 1;
   while (part.tries != Tries::One && mark == ' ') {
@@ -129,14 +131,16 @@ bool AccessLog::split(std::string_view line, std::span<Value> values, TextStore&
     if (!take_prefix(line, part.behind) ||
         (part.is_word && find_nearby(text.begin(), text.end(), ' ') != text.end()))
       return false;
-    if (!part.field) continue;
-    Value& value = values[*part.field];
+    Value& value = values[part.field];
     if (text.size() == 1 && text.front() == '-') {
       value = Value();
     } else if (part.tries >= Tries::Sum) {
       value = of_tries(text, part.tries);
+    } else if (has_escapes) {
+      value = without_log_escapes(text, store);
     } else {
-      value = has_escapes ? without_log_escapes(text, store) : Value::of_text(text);
+      value =
+          end + line.size() >= sizeof(Value) ? Value::of_padded_text(text.data(), end) : Value::of_text(text);
     }
   }
   return line.empty();

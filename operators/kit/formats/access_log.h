@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -26,8 +25,8 @@ class AccessLog {
   enum class Tries : uint8_t { One, Kept, Sum, Last };
 
   struct Part : LogDirective::Variable {
-    /// None for a repeat.
-    std::optional<size_t> field;
+    /// Of a variable that is repeated, the last counts.
+    size_t field = 0;
     bool is_quoted = false;
     /// With a space in it, the line has other fields than the format.
     bool is_word = false;

@@ -7,6 +7,7 @@
 
 #include "engine/base/text.h"
 #include "operators/kit/formats/csv_splitter.h"
+#include "operators/kit/types/untyped.h"
 
 namespace storm {
 namespace {
@@ -21,6 +22,9 @@ struct RowShape {
   /// Up to the last cell that is filled.
   size_t width = 0;
   bool follows_blank_row = false;
+  bool has_number = false;
+  /// As in `Account:,12345` or `# made today, by hand`.
+  bool has_label = false;
 };
 
 /// Of the first rows that are not blank. None if the very first is, and nothing if it takes more text to
@@ -44,9 +48,23 @@ std::optional<std::vector<RowShape>> first_shapes(std::string_view text, bool co
       if (trim(cell.text).empty()) continue;
       ++shape.filled;
       shape.width = shape.cells;
+      shape.has_number = shape.has_number || (is_utf8(cell.text) && spells_number(Value::of_text(cell.text)));
+      shape.has_label =
+          shape.has_label || (shape.cells == 1 && (cell.text.starts_with("# ") || cell.text.ends_with(':')));
     }
   }
   return shapes;
+}
+
+/// A blank row sets off the first from rows that have none between them.
+bool stands_apart(const std::vector<RowShape>& shapes) {
+  return shapes.size() > 2 && shapes[1].follows_blank_row && !shapes[2].follows_blank_row;
+}
+
+/// The second row looks more like a header than the first.
+bool may_be_title(const std::vector<RowShape>& shapes) {
+  return shapes.size() > 1 && (shapes[0].has_number || shapes[0].has_label) && !shapes[1].has_number &&
+         shapes[1].filled >= shapes[0].filled;
 }
 
 /// The first names most of its columns, and at least half of the others fit under it.
@@ -76,20 +94,19 @@ HeaderGuess guess_header(std::string_view text, bool complete, const CsvDialect&
     is_one_cell = is_one_cell && (shapes->empty() || shapes->front().cells == 1);
     if (!heads_table(*shapes) || shapes->front().width <= widest) continue;
     widest = shapes->front().width;
-    guess = {Header, delimiter};
+    guess = {may_be_title(*shapes) ? ThisOrNext : Header, delimiter};
   }
-  if (guess.verdict == Header || !is_one_cell) return guess;
+  if (guess.verdict != Title || !is_one_cell) return guess;
 
   for (const char delimiter : delimiters) {
     const auto shapes = first_shapes(text, complete, dialect.with(delimiter), kRowsForOneColumn);
     if (!shapes) return {NeedsMoreText};
     if (shapes->empty()) return {Title};
-    const bool stands_apart =
-        shapes->size() > 2 && (*shapes)[1].follows_blank_row && !(*shapes)[2].follows_blank_row;
+
     const auto is_wide = [](const RowShape& row) { return row.cells > 1; };
     // A table goes on to the end, which a stray delimiter in one value does not.
     const auto wide = std::ranges::find_if(*shapes, is_wide);
-    if (stands_apart ||
+    if (stands_apart(*shapes) ||
         (wide != shapes->end() && 2 * std::count_if(wide, shapes->end(), is_wide) > shapes->end() - wide))
       return {Title};
   }

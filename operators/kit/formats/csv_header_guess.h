@@ -8,7 +8,7 @@ namespace storm {
 
 /// Whether a row is a header, judged by its shape and that of the rows below it.
 struct HeaderGuess {
-  enum class Verdict : uint8_t { NeedsMoreText, Title, Header };
+  enum class Verdict : uint8_t { NeedsMoreText, Title, Header, ThisOrNext };
 
   Verdict verdict;
   char delimiter = ',';

@@ -9,6 +9,7 @@
 #include "engine/base/text.h"
 #include "engine/config/diagnostics.h"
 #include "operators/kit/formats/csv_header_guess.h"
+#include "operators/kit/formats/path_tally.h"
 #include "operators/kit/text/words.h"
 #include "operators/kit/types/conversion.h"
 
@@ -85,6 +86,7 @@ std::optional<CsvLayout> CsvLayoutSearch::advance(std::string_view& text, bool c
     if (has_header && wanted_.empty())
       guess = guess_header(text, complete, wishes_.dialect, wishes_.delimiters);
     if (guess && guess->verdict == HeaderGuess::Verdict::NeedsMoreText) return std::nullopt;
+    if (guess && guess->verdict == HeaderGuess::Verdict::ThisOrNext) refuse_either(lines_ + 1, lines_ + 2);
     std::vector<CsvLayout> fitting;
     bool blank = false;
     size_t fitting_bytes = 0;
@@ -118,8 +120,12 @@ std::optional<CsvLayout> CsvLayoutSearch::advance(std::string_view& text, bool c
 
 std::optional<CsvLayout> CsvLayoutSearch::take_header(CsvLayout layout, std::string_view& text,
                                                       bool complete) {
-  refuse_data_above(layout);
-  if (wanted_.empty() && !titles_.empty()) guessed_line_ = lines_ + 1;
+  if (!wanted_.empty()) {
+    refuse_data_above(layout);
+  } else if (!titles_.empty()) {
+    refuse_doubtful_guess(layout);
+    guessed_line_ = lines_ + 1;
+  }
   CsvSplitter header(text, layout.dialect, complete);
   header.next();
   text.remove_prefix(header.used());
@@ -168,6 +174,10 @@ std::optional<CsvLayout> CsvLayoutSearch::as_header(const CsvSplitter& row, char
     return std::nullopt;
   }
 
+  for (const std::string& name : wishes_.taken) {
+    if (std::ranges::count(folded, normalize(name)) > 0)
+      refuse_taken_name(fmt::format("{}:{}: ", file_, lines_ + 1), name);
+  }
   CsvLayout layout{.dialect = dialect,
                    .width = names.size(),
                    .header = std::string(row.row()),
@@ -207,9 +217,6 @@ bool CsvLayoutSearch::Title::could_be_data(const CsvLayout& layout) const {
   for (size_t extra = layout.width; extra < filled.size(); ++extra) {
     if (filled[extra]) return false;
   }
-  if (layout.columns.empty())
-    return 2 * static_cast<size_t>(std::ranges::count(filled, true)) > layout.named_cells &&
-           layout.named_cells > 1;
   return std::ranges::all_of(layout.columns, [&](size_t column) { return filled[column]; });
 }
 
@@ -223,17 +230,33 @@ void CsvLayoutSearch::refuse_data_above(const CsvLayout& header) const {
     next_line = title.line + title.lines;
     if (title.could_be_data(header)) lines.push_back(title.line);
   }
-  if (wanted_.empty() && !lines.empty()) {
-    throw RunError(
-        fmt::format("{}:{}: the header may be this line or line {}; pass over all that is above it with "
-                    "`skip-rows`, or list the columns in `fields`",
-                    file_, lines.front(), lines_ + 1));
-  }
   if (lines.size() < 2) return;
   throw RunError(fmt::format(
       "{}:{}: the header is on line {}, below {} rows that look like data, the first on line {}; move it to "
       "the top, or pass over all that is above it with `skip-rows: {}`",
       file_, lines_ + 1, lines_ + 1, lines.size(), lines.front(), lines_));
+}
+
+/// A row that has been taken for a title may be a header that its rows do not fit.
+void CsvLayoutSearch::refuse_doubtful_guess(const CsvLayout& header) const {
+  const bool has_number = std::ranges::any_of(
+      header.names, [](const std::string& name) { return spells_number(Value::of_text(name)); });
+  for (const Title& title : titles_) {
+    if (title.delimiter != header.dialect.delimiter) continue;
+    const auto filled = static_cast<size_t>(std::ranges::count(title.filled, true));
+    const bool is_as_wide = filled >= 2 && 2 * filled >= header.named_cells;
+    const bool is_right_above = title.line + title.lines == lines_ + 1;
+    if (is_right_above && (is_as_wide || has_number || header.spaced)) refuse_either(title.line, lines_ + 1);
+    if (has_number && (is_as_wide || title.filled.size() == header.width))
+      refuse_either(title.line, lines_ + 1);
+  }
+}
+
+void CsvLayoutSearch::refuse_either(size_t line, size_t other) const {
+  throw RunError(
+      fmt::format("{}:{}: the header may be this line or line {}; pass over all that is above it with "
+                  "`skip-rows`, or list the columns in `fields`",
+                  file_, line, other));
 }
 
 /// Among the ways to split the first row of a file without a header.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -40,6 +41,8 @@ struct CsvWishes {
   /// The topology lists no columns, so `headers` are those that later components name, which may be none.
   bool is_open = false;
   bool wants_whole_rows = false;
+  /// See Demand.
+  std::set<std::string> taken;
 };
 
 /// Looks through the first lines of one file for its layout. Failures are RunErrors.
@@ -76,6 +79,8 @@ class CsvLayoutSearch {
   std::optional<CsvLayout> as_first_row(const CsvSplitter& row, char delimiter) const;
   void note_title(const CsvSplitter& row, char delimiter);
   void refuse_data_above(const CsvLayout& header) const;
+  void refuse_doubtful_guess(const CsvLayout& header) const;
+  [[noreturn]] void refuse_either(size_t line, size_t other) const;
   void name_columns(std::vector<std::string> names, CsvLayout& layout) const;
   CsvLayout choose(std::vector<CsvLayout> fitting) const;
   [[noreturn]] void fail() const;

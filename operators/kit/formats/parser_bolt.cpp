@@ -32,6 +32,15 @@ ParserConfig plan_parser(const Planning& planning, Typing typing) {
   return config;
 }
 
+KeyedParserConfig plan_keyed_parser(const Planning& planning, const FieldSources& named) {
+  const std::set<std::string>& taken = planning.demand()->taken;
+  return {plan_parser(planning, plan_typing(planning, named.fields)),
+          {collect(named.sources, &Node::text), !planning.options().has("fields"),
+           planning.main_input().schema.shown_names()},
+          {taken.begin(), taken.end()},
+          named.has_record()};
+}
+
 BoltPlan parser_plan(const Planning& planning, const ParserConfig& config, FieldType as_read,
                      BoltFactory make) {
   return {.make = std::move(make),

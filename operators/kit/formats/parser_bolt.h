@@ -5,6 +5,7 @@
 
 #include "engine/api/operator.h"
 #include "engine/api/planning.h"
+#include "operators/kit/formats/path_tally.h"
 #include "operators/kit/types/typed_rows.h"
 
 namespace storm {
@@ -20,6 +21,15 @@ struct ParserConfig {
 };
 
 ParserConfig plan_parser(const Planning& planning, Typing typing);
+/// Of a parser that finds its values by key, and emits whole records if it is given no `fields`.
+struct KeyedParserConfig : ParserConfig {
+  PathTally::Paths keys;
+  /// See Demand.
+  std::vector<std::string> taken;
+  bool emits_records;
+};
+
+KeyedParserConfig plan_keyed_parser(const Planning& planning, const FieldSources& named);
 /// `as_read` is what a field holds that is given no type.
 BoltPlan parser_plan(const Planning& planning, const ParserConfig& config, FieldType as_read,
                      BoltFactory make);

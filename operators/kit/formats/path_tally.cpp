@@ -7,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include "engine/base/errors.h"
 #include "engine/base/text.h"
 #include "engine/config/diagnostics.h"
 
@@ -21,11 +22,11 @@ constexpr Duration kPatience = std::chrono::seconds(10);
 }  // namespace
 
 struct PathTally::Shared {
-  Shared(const std::vector<std::string>& its_paths, size_t tasks)
-      : paths(its_paths), found(paths.size()), unfinished(tasks), living(tasks) {}
+  Shared(Paths its_paths, size_t tasks)
+      : paths(std::move(its_paths)), found(paths.sought.size()), unfinished(tasks), living(tasks) {}
 
   std::mutex mutex;
-  std::vector<std::string> paths;
+  Paths paths;
   std::vector<bool> found;
   std::set<std::string, std::less<>> keys;
   uint64_t records = 0;
@@ -34,16 +35,15 @@ struct PathTally::Shared {
   bool warned = false;
 };
 
-PathTally::PathTally(const std::vector<std::string>& paths, bool is_open, Context& context)
+PathTally::PathTally(const Paths& paths, Context& context)
     : context_(context),
-      is_open_(is_open),
       shared_(context.setup().shared<Shared>(paths, context.task_count())),
-      found_(paths.size()),
-      lacks_some_(!paths.empty()) {}
+      found_(paths.sought.size()),
+      lacks_some_(!paths.sought.empty()) {}
 
 PathTally::~PathTally() {
   const std::scoped_lock lock(shared_->mutex);
-  if (--shared_->living == 0 && is_open_) warn();
+  if (--shared_->living == 0 && shared_->paths.is_open) warn();
 }
 
 void PathTally::show_key(std::string_view key) {
@@ -66,16 +66,26 @@ void PathTally::finish() {
 }
 
 void PathTally::warn() {
-  if (shared_->records < (is_open_ ? 1 : kTellingRecords) || std::exchange(shared_->warned, true)) return;
+  if (shared_->records < (shared_->paths.is_open ? 1 : kTellingRecords) ||
+      std::exchange(shared_->warned, true))
+    return;
   const std::vector<std::string> keys(shared_->keys.begin(), shared_->keys.end());
   for (size_t i = 0; i < found_.size(); ++i) {
-    const std::string& path = shared_->paths[i];
+    const std::string& path = shared_->paths.sought[i];
     if (shared_->found[i]) continue;
-    const std::string hint =
-        keys.empty() ? "check its spelling and letter case" : printable(suggest(path, keys));
+    std::string hint = keys.empty() ? "check its spelling and letter case" : printable(suggest(path, keys));
+    if (std::ranges::count(shared_->paths.unkept, path) > 0)
+      hint = R"(to pass on the field of its input, list that in "keep")";
     context_.warn("path " + path, fmt::format("none of {} records had {}, so it was always null; {}",
                                               with_commas(shared_->records), quote(path), hint));
   }
+}
+
+void refuse_taken_name(const std::string& place, std::string_view name) {
+  throw RunError(
+      fmt::format("{}the record has {}, but behind a join that name means a field of another input; give "
+                  "that another \"prefix\"",
+                  place, quote(name)));
 }
 
 }  // namespace storm

@@ -12,8 +12,15 @@ namespace storm {
 /// Finds the paths that no record of a component has, which are likely misspelt. Each task has its own.
 class PathTally {
  public:
-  /// Nothing has checked the names that an open stream is asked for, so one record is enough to doubt them.
-  PathTally(const std::vector<std::string>& paths, bool is_open, Context& context);
+  struct Paths {
+    std::vector<std::string> sought;
+    /// Nothing has checked the names that an open stream is asked for, so one record is enough to doubt them.
+    bool is_open = false;
+    /// The fields of the component's input, which may have been meant.
+    std::vector<std::string> unkept;
+  };
+
+  PathTally(const Paths& paths, Context& context);
   PathTally(const PathTally&) = delete;
   PathTally& operator=(const PathTally&) = delete;
   /// A run may well have failed on the null of such a path, so it warns then too.
@@ -38,12 +45,15 @@ class PathTally {
   void warn();
 
   Context& context_;
-  bool is_open_;
+
   std::shared_ptr<Shared> shared_;
   std::vector<uint8_t> found_;
   bool lacks_some_;
   uint64_t records_ = 0;
   uint64_t shared_records_ = 0;
 };
+
+/// For a record that has one of the Demand::taken.
+[[noreturn]] void refuse_taken_name(const std::string& place, std::string_view name);
 
 }  // namespace storm

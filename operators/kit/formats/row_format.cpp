@@ -9,6 +9,7 @@
 #include "engine/base/text.h"
 #include "engine/tuple/json_text.h"
 #include "operators/kit/formats/decimals.h"
+#include "operators/kit/types/numbers.h"
 #include "operators/kit/types/untyped.h"
 
 namespace storm {
@@ -44,7 +45,9 @@ constexpr bool begins_formula(char c) {
 
 /// Whether a spreadsheet would run this text.
 bool looks_like_formula(std::string_view text) {
-  return !text.empty() && begins_formula(text.front()) && !parse_number(text);
+  return !text.empty() && begins_formula(text.front()) && !parse_number(text) &&
+         !(text.front() == '-' && text.find_first_not_of("0123456789,.", 1) == std::string_view::npos &&
+           plain_number(text, ','));
 }
 
 void append_csv(std::string& out, std::string_view text, bool raw) {

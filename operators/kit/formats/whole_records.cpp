@@ -8,6 +8,7 @@
 #include "engine/base/errors.h"
 #include "engine/base/text.h"
 #include "engine/base/units.h"
+#include "engine/tuple/bytes.h"
 #include "engine/tuple/json_text.h"
 #include "engine/tuple/nested.h"
 #include "operators/kit/formats/json_decoding.h"
@@ -80,9 +81,9 @@ inline void WholeRecords::add_read(const Member& member, std::optional<size_t> o
   const FieldRole role = fields_[*override].role;
   if (role == FieldRole::Own) {
     throw RunError(
-        fmt::format("a record has its own {}, so it would have two fields of that name; give the one that is "
-                    "added another, or its input a \"prefix\" in a join",
-                    quote(member.name)));
+        fmt::format("a record has its own {0}, and the topology adds another; rename the one that is added. "
+                    "The record is {1}",
+                    quote(member.name), describe(columns_[last_record_][row_])));
   }
   if (role != FieldRole::Removed && added_[*override] == 0) add_field(*override, member.name);
 }
@@ -110,6 +111,17 @@ void WholeRecords::add_record(Record& record, const Value& read, const Value& he
   }
 }
 
+void WholeRecords::add_null_row(size_t field) {
+  Record& record = records_[field];
+  if (record.packed_header.empty()) {
+    const std::string packed = fields_[field].demands.front()->header();
+    if (packed.empty()) return;
+    learn_header(record, ByteReader(packed).value());
+  }
+  for (size_t i = 0; i < record.names.size(); ++i)
+    add_read({.name = record.names[i], .cell = i}, record.overrides[i]);
+}
+
 std::span<const WholeRecords::Member> WholeRecords::members(Columns columns, size_t row) {
   columns_ = columns;
   row_ = row;
@@ -120,7 +132,10 @@ std::span<const WholeRecords::Member> WholeRecords::members(Columns columns, siz
     return fields_[field].role == FieldRole::Set && added_[field] == 0;
   };
   for (size_t i = 0; i < fields_.size(); ++i) {
-    if (fields_[i].role == FieldRole::Record) add_record(records_[i], columns[i][row], columns[i + 1][row]);
+    if (fields_[i].role == FieldRole::Record) {
+      if (columns[i][row].is_null()) add_null_row(i);
+      add_record(records_[i], columns[i][row], columns[i + 1][row]);
+    }
     if (fields_[i].role == FieldRole::Own || (i > last_record_ && is_new(i))) add_field(i, fields_[i].name);
   }
   for (size_t i = 0; i < last_record_; ++i) {

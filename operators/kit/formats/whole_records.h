@@ -72,6 +72,8 @@ class WholeRecords {
   std::optional<size_t> override_of(std::string_view name) const;
   void learn_header(Record& record, const Value& header);
   void add_record(Record& record, const Value& read, const Value& header);
+  /// In place of a row that is not there, as in an outer join.
+  void add_null_row(size_t field);
   void add_read(const Member& member, std::optional<size_t> override);
   void add_field(size_t field, std::string_view name);
 

@@ -16,6 +16,7 @@
 #include "operators/kit/formats/json_decoding.h"
 #include "operators/kit/text/words.h"
 #include "operators/kit/types/conversion.h"
+#include "operators/kit/types/times.h"
 
 namespace storm {
 namespace {
@@ -71,6 +72,8 @@ struct Functions::State {
   std::string room;
   Remembered<std::unique_ptr<RE2>> patterns;
   Remembered<std::optional<Zone>> zones;
+  /// Whether each is one.
+  Remembered<bool> formats;
   /// By their format and zone.
   Remembered<Notation> notations;
   std::vector<re2::StringPiece> groups;
@@ -83,14 +86,18 @@ using State = Functions::State;
 
 std::optional<Value> call_format_time(const Arguments& arguments, State& state) {
   const auto& [time, format, zone_name] = arguments;
-  if (!format.is_text()) return state.refuse(format, R"(a format such as "%Y-%m-%d")");
+  const auto is_format = [](const std::string& text) {
+    return text.find('%') != std::string::npos && !TimeFormat(text).unknown_code();
+  };
+  if (!format.is_text() || !state.formats.of(format.as_text(), is_format))
+    return state.refuse(format, R"(a format of strftime's, such as "%Y-%m-%d")");
   const Zone* zone = state.zone_named(zone_name);
   if (zone == nullptr) return std::nullopt;
   const std::optional<Value> number = as_number(time);
   if (number && number->is_null()) return Value();
   const Value whole = number && number->is_float() ? as_key(Value::of_float(std::floor(number->as_float())))
                                                    : number.value_or(Value());
-  if (!is_time(whole))
+  if (!is_time(whole) || !is_milliseconds(whole.as_int()))
     return state.refuse(time, "a time in milliseconds; read it with parse_time(), or give it the type time");
   state.room = repair_utf8(zone->format(whole.as_int(), format.as_text()));
   return Value::of_text(state.room);

@@ -189,7 +189,7 @@ JoinerPlan plan_computing_joiner(const JoinPlan& join, const Planning& planning)
       joined.demand(name.text);
       planning.diagnostics().error(name.place,
                                    fmt::format("the joined rows have no field {}", quote(name.text)),
-                                   suggest(name.text, joined.names()));
+                                   advise_on_field(name.text, joined));
     }
     return FieldRef{joined.fields[found.value_or(0)], {config.columns[found.value_or(0)]}};
   };

@@ -147,7 +147,9 @@ bool Code::assigns(std::string_view variable) const {
 
 std::string as_function(std::string_view code, Code::Form form, std::span<const std::string> parameters) {
   if (form == Code::Form::Expression) {
-    return fmt::format("return function({}) return ({}\n) end", join(parameters), code);
+    // A comment must end before the bracket, but Lua may blame a line that is added.
+    return fmt::format("return function({}) return ({}{}) end", join(parameters), code,
+                       code.find("--") == std::string_view::npos ? "" : "\n");
   }
   return fmt::format("return function({}) {}\nend", join(parameters), code);
 }

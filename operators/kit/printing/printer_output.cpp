@@ -7,6 +7,7 @@
 
 #include "engine/base/errors.h"
 #include "engine/base/text.h"
+#include "operators/kit/formats/whole_records.h"
 
 namespace storm {
 namespace {
@@ -15,7 +16,7 @@ namespace {
 Format natural_format(const Schema& schema) {
   if (!schema.is_open()) return schema.size() == 1 ? Format::Lines : Format::Tsv;
   const auto is_tabular = [](const Field& field) {
-    return std::ranges::all_of(field.demands, &Demand::tabular);
+    return field.role != FieldRole::Record || field.is_from(Demand::Records::Csv);
   };
   return std::ranges::all_of(schema.fields, is_tabular) ? Format::Csv : Format::Json;
 }
@@ -87,8 +88,18 @@ void PrinterOutput::flush() {
 
 void PrinterOutput::finish() {
   flush();
-  const RowFormat* first = row_format(0);
-  if (only_) only_->finish(first != nullptr ? first->header() : "");
+  if (!only_) return;
+  if (const RowFormat* first = row_format(0)) return only_->finish(first->header());
+  const Schema schema = config_.schema_of(0);
+  const Field& record = schema.fields[*schema.record()];
+  if (record.demands.front()->header().empty()) return;
+  const Value null;
+  WholeRecords records(schema.fields, WholeRecords::Decoded::AsRead);
+  const auto column_of = [](const WholeRecords::Member& member) {
+    return PrintedField{{std::string(member.name)}};
+  };
+  only_->finish(
+      settle_columns(0, collect(records.members(std::vector(schema.size(), &null), 0), column_of)).header());
 }
 
 void PrinterOutput::save_header(ByteWriter& state) {

@@ -129,7 +129,7 @@ void RowPrinter::print_record(Columns columns, size_t row, Origin origin) {
       const auto found = layout.positions.find(members[i].name);
       if (found == layout.positions.end()) {
         const std::string cause =
-            fmt::format("the record has {}, but the columns are those of the first record, which did not",
+            fmt::format("a record with the new key {}, where the columns are those of the first record",
                         quote(members[i].name));
         std::string record;
         layout.records->append_json(record, columns, row);

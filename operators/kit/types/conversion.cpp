@@ -81,13 +81,6 @@ std::optional<Value> from_text(std::string_view text, FieldType type, const Nota
   return read_plain(amount.number, type, notation);
 }
 
-/// Not if it has the size of today's time in seconds, or in a unit finer than milliseconds.
-bool is_milliseconds(int64_t number) {
-  constexpr int64_t kBillion = 1'000'000'000;
-  return (number < kBillion || number >= 10 * kBillion) && number < 10'000 * kBillion &&
-         number > -10'000 * kBillion;
-}
-
 std::optional<Value> from_number(const Value& number, FieldType type, const Notation& notation) {
   if (type == FieldType::Float) return Value::of_float(number.as_number());
   const Value whole = as_key(number);

@@ -26,4 +26,12 @@ std::optional<int64_t> parse_epoch_time(std::string_view digits);
 /// Whether it begins like `1/2/2026` or `01.02.26`, which countries read differently.
 bool has_day_and_month_first(std::string_view text);
 
+/// Whether a count since 1970 is in milliseconds. Not if it has the size of today's time in seconds, or in a
+/// unit finer than milliseconds.
+constexpr bool is_milliseconds(int64_t number) {
+  constexpr int64_t kBillion = 1'000'000'000;
+  return (number < kBillion || number >= 10 * kBillion) && number < 10'000 * kBillion &&
+         number > -10'000 * kBillion;
+}
+
 }  // namespace storm

@@ -31,12 +31,13 @@ void apply_types(const Planning& planning, std::vector<Field>& fields) {
 FieldSources demanded_sources(const Planning& planning) {
   FieldSources planned;
   if (planning.options().has("types")) planned.sources = planning.options().node("types").keys;
-  for (const std::string& name : planning.demand().names) {
+  for (const std::string& name : planning.demand()->names) {
     if (std::ranges::count(planned.sources, name, &Node::text) == 0)
       planned.sources.push_back(Node::scalar(name, planning.options().place("fields")));
   }
   for (const Node& source : planned.sources)
-    planned.fields.push_back({.name = source.text, .role = FieldRole::Decoded});
+    planned.fields.push_back(
+        {.name = source.text, .role = FieldRole::Decoded, .demands = {planning.demand()}});
   std::ranges::move(planning.record_fields(), std::back_inserter(planned.fields));
   return planned;
 }

@@ -190,5 +190,18 @@ TEST_CASE("an nginx line is split as a pattern would, also when it is damaged") 
   }
 }
 
+TEST_CASE("short fractions are the floats that they spell") {
+  Dice dice(1);
+  for (int round = 0; round < 50'000; ++round) {
+    std::string text(dice.below(10), '0');
+    for (char& c : text) c = dice.one_in(30) ? '-' : "0123456789.."[dice.below(12)];
+    const std::optional<Value> plain = parse_number(text);
+    Value value = Value::of_text(text);
+    const bool is_short = plain && plain->is_float() && text.size() <= 8 && !text.starts_with('-');
+    if (convert_short_fraction(value) != is_short || (is_short && value.as_float() != plain->as_float()))
+      FAIL(text);
+  }
+}
+
 }  // namespace
 }  // namespace storm::test
