@@ -39,6 +39,18 @@ void Emitter::emit_direct(uint32_t receiver, std::span<const Value> row, Origin 
 }
 
 NewRows Emitter::extend(size_t count) {
+  const NewRows rows = grow(count);
+  std::ranges::fill(rows.origins(), Origin());
+  return rows;
+}
+
+void Emitter::pass_on(const Rows& input, std::span<const uint32_t> parents,
+                      std::span<const FieldRef> fields) {
+  const NewRows rows = input.origins().empty() ? extend(parents.size()) : grow(parents.size());
+  rows.inherit(input, parents, fields, 0);
+}
+
+NewRows Emitter::grow(size_t count) {
   const bool first = batch_.size == 0 && count > 0;
   batch_.size += count;
   for (Buffer<Value>& column : batch_.columns) {
@@ -48,7 +60,6 @@ NewRows Emitter::extend(size_t count) {
   if (shape_.with_origins) {
     if (first) batch_.origins.reserve(std::max(count, expected_rows_));
     batch_.origins.resize(batch_.size);
-    std::ranges::fill(std::span(batch_.origins).last(count), Origin());
   }
   if (shape_.direct) batch_.receivers.resize(batch_.size);
   return {batch_, count};

@@ -76,6 +76,9 @@ class Emitter {
 
   /// Adds many rows at once, which is much faster.
   NewRows extend(size_t count);
+  /// Adds the input rows at `parents`, of which the stream has just these fields.
+  void pass_on(const Rows& input, std::span<const uint32_t> parents, std::span<const FieldRef> fields);
+
   /// What keeps the text of the rows alive. It is another store after every pause.
   TextStore& text() { return *batch_.text; }
 
@@ -93,7 +96,10 @@ class Emitter {
   void set_paced_rows(size_t rows) { paced_rows_ = rows; }
 
  private:
+  /// Leaves the new origins unset too.
+  NewRows grow(size_t count);
   void stamp();
+
   void number_siblings();
 
   Shape shape_;

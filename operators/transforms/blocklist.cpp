@@ -101,7 +101,7 @@ class Blocklist final : public Bolt {
     for (uint32_t row = 0; row < values.size(); ++row) {
       if (!listed_.contains(values[row])) passed_.push_back(row);
     }
-    stream.extend(passed_.size()).inherit(rows, passed_, config_.all_fields, 0);
+    stream.pass_on(rows, passed_, config_.all_fields);
   }
 
   void obey(const Rows& rows, size_t row) {

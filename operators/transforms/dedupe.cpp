@@ -62,7 +62,7 @@ class Dedupe final : public KeyedBolt {
       table().keep_until(ids[row], expiry);
       passed_.push_back(row);
     }
-    out.stream().extend(passed_.size()).inherit(rows, passed_, config_.fields, 0);
+    out.stream().pass_on(rows, passed_, config_.fields);
     return {};
   }
 

@@ -20,7 +20,7 @@ class Filter final : public Bolt {
     size_t count = 0;
     for (size_t first = 0; first < rows.size(); first += lua::Function::kMostRows)
       count = choose(rows.part(first, lua::Function::kMostRows), first, count);
-    out.stream().extend(count).inherit(rows, std::span(passed_).first(count), config_.fields, 0);
+    out.stream().pass_on(rows, std::span(passed_).first(count), config_.fields);
     return {};
   }
 

@@ -51,7 +51,7 @@ class WorkBolt final : public Bolt {
     for (uint32_t row = 0; row < rows.size(); ++row) {
       std::fill_n(parents_.data() + row * config_.fanout, config_.fanout, row);
     }
-    stream.extend(parents_.size()).inherit(rows, parents_, config_.fields, 0);
+    stream.pass_on(rows, parents_, config_.fields);
   }
 
   const WorkConfig& config_;

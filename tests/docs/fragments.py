@@ -8,9 +8,10 @@ from blocks import Block, parse
 
 def is_whole(document: Any) -> bool:
     """Whether it is a topology rather than a fragment of one."""
-    return isinstance(document, dict) and (
-        "includes" in document or ("spouts" in document and "streams" in document)
-    )
+    if not isinstance(document, dict):
+        return False
+    is_chain = any("id" not in spout for spout in document.get("spouts", []))
+    return "includes" in document or is_chain or ("spouts" in document and "streams" in document)
 
 
 def completed(block: Block) -> dict[str, Any]:

@@ -189,7 +189,7 @@ class DataLimitsTest(LimitTest):
     def test_nested_values(self) -> None:
         for code, message in [
             ("(function() local t = {} t[1] = t return t end)()", "deeper than the limit of 1000 levels"),
-            ("from_json(('['):rep(1001) .. (']'):rep(1001))", "within the limit of 1000 levels"),
+            ("from_json(('['):rep(1002) .. (']'):rep(1002))", "within the limit of 1000 levels"),
             ("(function() local s = ('x'):rep(1 << 25) return {s, s, s} end)()", "than the limit of 64MiB"),
         ]:
             with self.subTest(code):

@@ -121,16 +121,21 @@ bool AccessLog::split(std::string_view line, std::span<Value> values, TextStore&
   if (!take_prefix(line, before_)) return false;
   const bool has_escapes = line.find('\\') != kNowhere;
   for (const Part& part : parts_) {
+    const bool ends_at_mark = part.is_plain && !has_escapes;
     const size_t end =
-        part.is_plain && !has_escapes
+        ends_at_mark
             ? static_cast<size_t>(find_nearby(line.begin(), line.end(), part.behind.front()) - line.begin())
             : find_end(part, line, &part == &parts_.back());
     if (end == kNowhere) return false;
     const std::string_view text(line.data(), end);
     line.remove_prefix(end);
-    if (!take_prefix(line, part.behind) ||
-        (part.is_word && find_nearby(text.begin(), text.end(), ' ') != text.end()))
+    if (ends_at_mark && part.behind.size() == 1 && !line.empty()) {
+      line.remove_prefix(1);
+    } else if (!take_prefix(line, part.behind)) {
       return false;
+    }
+    if (part.is_word && find_nearby(text.begin(), text.end(), ' ') != text.end()) return false;
+
     Value& value = values[part.field];
     if (text.size() == 1 && text.front() == '-') {
       value = Value();
