@@ -13,8 +13,8 @@ from statistics import median
 import endless
 import jobs
 import keyed
-import records
 import on_cluster
+import records
 import soak
 from measure import Bench, Cost, Output
 from model import (
