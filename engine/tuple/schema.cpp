@@ -72,7 +72,7 @@ std::optional<std::string> Schema::successor_of(std::string_view name) const {
     if (record.role != FieldRole::Record) continue;
     for (const Field& field : fields) {
       if (field.role == FieldRole::Decoded || field.role > FieldRole::Removed) continue;
-      const std::string key =
+      std::string key =
           field.name.substr(0, field.name.size() - (field.is_hidden() ? kRemovedSuffix.size() : 0));
       if (lies_under(name, key, record)) return key;
     }

@@ -14,7 +14,7 @@ class TextStore {
  public:
   /// A value that is valid as long as this store is.
   Value keep(const Value& value) {
-    return value.is_view() ? value.moved_to(copy(value.bytes()).data()) : value;
+    return value.is_view() ? value.moved_to(copy(value.bytes()).begin()) : value;
   }
   Value keep(std::string_view text) { return keep(Value::of_text(text)); }
 

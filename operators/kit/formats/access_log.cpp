@@ -127,7 +127,7 @@ bool AccessLog::split(std::string_view line, std::span<Value> values, TextStore&
             ? static_cast<size_t>(find_nearby(line.begin(), line.end(), part.behind.front()) - line.begin())
             : find_end(part, line, &part == &parts_.back());
     if (end == kNowhere) return false;
-    const std::string_view text(line.data(), end);
+    const std::string_view text(line.begin(), line.begin() + end);
     line.remove_prefix(end);
     if (ends_at_mark && part.behind.size() == 1 && !line.empty()) {
       line.remove_prefix(1);
@@ -144,8 +144,8 @@ bool AccessLog::split(std::string_view line, std::span<Value> values, TextStore&
     } else if (has_escapes) {
       value = without_log_escapes(text, store);
     } else {
-      value =
-          end + line.size() >= sizeof(Value) ? Value::of_padded_text(text.data(), end) : Value::of_text(text);
+      value = end + line.size() >= sizeof(Value) ? Value::of_padded_text(text.data(), text.size())
+                                                 : Value::of_text(text);
     }
   }
   return line.empty();

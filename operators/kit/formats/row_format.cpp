@@ -45,9 +45,11 @@ constexpr bool begins_formula(char c) {
 
 /// Whether a spreadsheet would run this text.
 bool looks_like_formula(std::string_view text) {
-  return !text.empty() && begins_formula(text.front()) && !parse_number(text) &&
-         !(text.front() == '-' && text.find_first_not_of("0123456789,.", 1) == std::string_view::npos &&
-           plain_number(text, ','));
+  if (text.empty() || !begins_formula(text.front()) || parse_number(text)) return false;
+  const bool has_decimal_comma = text.front() == '-' &&
+                                 text.find_first_not_of("0123456789,.", 1) == std::string_view::npos &&
+                                 plain_number(text, ',');
+  return !has_decimal_comma;
 }
 
 void append_csv(std::string& out, std::string_view text, bool raw) {

@@ -27,7 +27,8 @@ void push_shape(lua_State* lua, const Value& nested) {
   const bool is_map = nested.kind() == Kind::Map;
   luaL_Buffer shape;
   luaL_buffinit(lua, &shape);
-  luaL_addlstring(&shape, (is_map ? kMapShape : kListShape).data(), kMapShape.size());
+  const std::string_view start = is_map ? kMapShape : kListShape;
+  luaL_addlstring(&shape, start.data(), start.size());
   for (Items items(nested); !items.empty();) {
     const Value key = is_map ? items.next() : Value();
     luaL_addchar(&shape, items.next().is_null() ? kNullMark : kValueMark);
