@@ -11,8 +11,8 @@ std::string describe_lateness(int64_t time, int64_t behind, const std::string& w
 }
 
 std::string warn_of_lateness(const std::string& place, const std::string& cause) {
-  return fmt::format(R"({}a late tuple is left out: {}; raise "lag", or read the stream "late")", place,
-                     cause);
+  return fmt::format(R"({}a late tuple is set aside on the stream "late": {}; raise "lag" to take it in)",
+                     place, cause);
 }
 
 LateTuples::LateTuples(const Environment& environment, const Component& bolt, const WindowClock& windows,
