@@ -38,10 +38,12 @@ TEST_CASE_METHOD(Children, "every tracked line arrives though the child is kille
   std::string lives;
   for (size_t life = 0; life < kKills; ++life) lives += fmt::format("{}e-6 ", dice.between(1, 10'000));
   folder.write("lives", lives);
+  // On a busy machine, many of the kills may find the child at the same line.
   const CapturedRun result =
       expect_status(0, fmt::format("seq {} | storm-run shell.yaml --set read.options.reliable=true "
+                                   "--set read.options.max-replays={} "
                                    "--set 'child.options.command=[python3, -S, child.py, killed]'",
-                                   kLines));
+                                   kLines, kKills));
   const auto restarts = [](const std::string& line) { return line.ends_with("starting it again"); };
   CHECK(std::ranges::count_if(lines_of(result.err), restarts) == kKills);
   const std::vector<std::string> lines = lines_of(result.out);
