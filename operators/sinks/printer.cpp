@@ -166,6 +166,13 @@ Destination destination_of(const PrinterConfig& config) {
   return {config.path ? Destination::Kind::File : Destination::Kind::Stdout, config.path.value_or("")};
 }
 
+/// Whole records may take their columns from the first, and only one task gets them in the input's order.
+DependsOn dependence_of(const PrinterConfig& config, bool prints_records) {
+  const bool takes_first_rows = config.limit && config.sort.empty();
+  if (config.with_task || (takes_first_rows && prints_records)) return DependsOn::TasksAndOrder;
+  return takes_first_rows ? DependsOn::Order : prints_records ? DependsOn::Tasks : DependsOn::Nothing;
+}
+
 SinkPlan plan_printer(const Planning& planning) {
   const Options& options = planning.options();
   PrinterConfig config{.format = format_named(options.optional_text("format").value_or("")),
@@ -187,9 +194,7 @@ SinkPlan plan_printer(const Planning& planning) {
   return {.make = printer_tasks(config),
           .traits = {.keeps = config.sort.empty() && !config.limit && !config.files ? Keeps::Nothing
                                                                                     : Keeps::State,
-                     .depends_on = config.with_task                      ? DependsOn::TasksAndOrder
-                                   : config.limit && config.sort.empty() ? DependsOn::Order
-                                                                         : DependsOn::Nothing,
+                     .depends_on = dependence_of(config, prints_records),
                      .rejects = prints_records},
           .destination = destination_of(config),
           .awaited = config.sort.empty()
