@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <span>
+
 #include "engine/tuple/encoding.h"
 #include "operators/kit/lua/sandbox.h"
 #include "operators/kit/lua/values.h"
@@ -59,6 +62,15 @@ std::optional<std::string> value_of_literal(std::string_view literal) {
   return packed;
 }
 
+bool may_fold_to_zero(std::span<const Step> operand) {
+  const auto may_be_zero = [](const Step& step) {
+    if (step.op == Op::Constant) return step.constant == value_of_literal("0");
+    return step.op != Op::Multiply && step.op != Op::Negate;
+  };
+  return std::ranges::count(operand, Op::Parameter, &Step::op) == 0 &&
+         std::ranges::any_of(operand, may_be_zero);
+}
+
 /// Each method takes what it parses, and gives the position of its step.
 class StepParser {
  public:
@@ -107,6 +119,8 @@ class StepParser {
       const Comparing comparing =
           bindings_.untyped_signs.contains(at_++) ? Comparing::Untyped : Comparing::AsLua;
       const size_t right = expression(found->second.right);
+      // Lua adds where it is to subtract a constant 0, and so turns -0.0 into 0.0.
+      require(found->second.op != Op::Subtract || !may_fold_to_zero(std::span(steps_).subspan(left + 1)));
       left = add({.op = found->second.op,
                   .operands = found->second.swaps ? std::vector{right, left} : std::vector{left, right},
                   .comparing = comparing});
