@@ -30,7 +30,6 @@ from model import (
     Program,
     Storm,
     Submit,
-    Target,
 )
 from sizing import STUDIES, Study
 
@@ -64,13 +63,6 @@ def summarize(label: str, costs: list[Cost]) -> Cost:
     peak = f"peak {middle.peak_mib:6.1f} MiB" if peaks else ""
     print(f"  {label:<10} {middle.seconds:7.3f} s {spread:<20} {peak}".rstrip())
     return middle
-
-
-def judge(target: Target, value: float) -> bool:
-    bounds = f"must reach {target.must:g}" + (f", goal {target.goal:g}" if target.goal else "")
-    verdict = target.verdict(value)
-    print(f"  {target.figure.value.format(value):<20} {bounds:<27} {verdict}")
-    return verdict != "MISSED"
 
 
 def cost_of(program: Program, bench: Bench) -> Cost:
@@ -110,13 +102,13 @@ def run_job(job: Job, bench: Bench, rounds: int) -> bool:
     }
     if ours.peak_mib and theirs.peak_mib:
         figures |= {Figure.MEMORY_RATIO: ours.peak_mib / theirs.peak_mib, Figure.PEAK_MIB: ours.peak_mib}
-    met = [judge(target, figures[target.figure]) for target in job.targets]
+    met = [target.judge(figures[target.figure]) for target in job.targets]
     return all(met)
 
 
 def run_delay_job(job: DelayJob, bench: Bench, rounds: int) -> bool:
     measure = bench.start_to_exit if job.delay is Delay.START_TO_EXIT else bench.line_p99
-    return judge(job.target, 1000 * median(measure(job.subject) for _ in range(rounds)))
+    return job.target.judge(1000 * median(measure(job.subject) for _ in range(rounds)))
 
 
 def parse_arguments() -> argparse.Namespace:

@@ -5,8 +5,13 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
+from itertools import islice
 from pathlib import Path
 from random import Random
+
+sys.path.append(str(Path(__file__).resolve().parents[2] / "topologies/nexmark"))
+
+from events import event_lines
 
 TEXT_BYTES = 200_000_000
 JOIN_ROWS = 5_000_000
@@ -15,6 +20,7 @@ WIDE_ROWS = 10_000_000
 HOT_ROWS = 1_000_000
 BLOCK_ROWS = 100_000
 CUSTOMERS = 10_000
+NEXMARK_EVENTS = 1_000_000
 START_MS = 1_700_000_000_000
 
 LATIN = "abcdefghijklmnopqrstuvwxyz"
@@ -131,6 +137,19 @@ def keys(_: Random, count: int) -> Iterable[str]:
     return csv("key", range(count), lambda n: str(n * 61_803_399 % count))
 
 
+def scores(random: Random, rows: int, groups: int) -> Iterable[str]:
+    return csv("key,score", range(rows), lambda n: f"{n * 61_803_399 % groups},{random.getrandbits(20)}")
+
+
+def nexmark(random: Random, count: int) -> Iterable[str]:
+    return islice(event_lines(random), count)
+
+
+def nexmark_side(_: Random) -> Iterable[str]:
+    """Half of the keys that q13 looks up."""
+    return csv("key,value", range(0, 10_000, 2), lambda key: f"{key},s{key}")
+
+
 def verses(random: Random) -> str:
     return "".join("".join(english(random, 1)).splitlines(keepends=True)[:1000])
 
@@ -231,6 +250,13 @@ MAKERS: dict[str, Maker] = {
     "shuffled_readings": partial(readings, hours=10, shuffled=True),
     "keys_10m": partial(keys, count=10_000_000),
     "keys_100m": partial(keys, count=100_000_000),
+    "groups_short": partial(scores, rows=500_000, groups=500_000),
+    "groups_long": partial(scores, rows=5_000_000, groups=5_000_000),
+    "one_group_short": partial(scores, rows=2000, groups=1),
+    "one_group_long": partial(scores, rows=20_000, groups=1),
+    "nexmark": partial(nexmark, count=NEXMARK_EVENTS),
+    "nexmark_long": partial(nexmark, count=10 * NEXMARK_EVENTS),
+    "nexmark_side": nexmark_side,
     "customers": customers,
     "purchases": purchases,
     "timed_requests": timed_requests,

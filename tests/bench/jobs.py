@@ -79,7 +79,7 @@ JOBS: list[Job | DelayJob] = [
         "Word count of 200 MB of English, against DuckDB",
         WORD_COUNT,
         count_words("$english"),
-        [Target(Figure.SPEEDUP, 3, 6), Target(Figure.PEAK_MIB, 48)],
+        [Target(Figure.SPEEDUP, 5, 8), Target(Figure.PEAK_MIB, 48)],
     ),
     Job(
         "words-mode",
@@ -130,7 +130,7 @@ JOBS: list[Job | DelayJob] = [
         "About 2 million distinct words, unsorted, against DuckDB",
         Storm("word-count", "$many_keys --set print.options={}"),
         count_words("$many_keys", order=""),
-        [Target(Figure.SPEEDUP, 2, 4), Target(Figure.MEMORY_RATIO, 1)],
+        [Target(Figure.SPEEDUP, 3.5, 6), Target(Figure.MEMORY_RATIO, 1)],
         Agreement.SAME_ROWS,
     ),
     Job(
@@ -138,14 +138,14 @@ JOBS: list[Job | DelayJob] = [
         "Word count of Cyrillic and accented Latin, against DuckDB",
         Storm("word-count", "$not_ascii"),
         count_words("$not_ascii"),
-        [Target(Figure.SPEEDUP, 1.5, 3)],
+        [Target(Figure.SPEEDUP, 5, 8)],
     ),
     Job(
         "hashtags",
         "Top 100 hashtags of 200 MB of JSON lines, against DuckDB",
         Storm("hashtags", "$posts"),
         TOP_HASHTAGS,
-        [Target(Figure.SPEEDUP, 2, 5)],
+        [Target(Figure.SPEEDUP, 3.5, 6)],
         rows=100,
     ),
     Job(
@@ -153,7 +153,7 @@ JOBS: list[Job | DelayJob] = [
         f"Join of 5 million rows a side in key order, against DuckDB, each in {JOIN_MEMORY}",
         Storm("join", f"--set join.options.memory={JOIN_MEMORY} --input left=$left --input right=$right"),
         ORDERED_JOIN,
-        [Target(Figure.SPEEDUP, 1.3, 3)],
+        [Target(Figure.SPEEDUP, 2.5, 4)],
         rows=JOIN_MATCHES,
     ),
     DelayJob(

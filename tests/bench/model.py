@@ -6,6 +6,7 @@ from pathlib import Path
 
 TOPOLOGIES = Path(__file__).resolve().parent / "topologies"
 SAMPLES = Path(__file__).resolve().parents[2] / "topologies"
+NEXMARK = SAMPLES / "nexmark"
 
 
 @dataclass(frozen=True)
@@ -77,16 +78,27 @@ class Figure(Enum):
 @dataclass(frozen=True)
 class Target:
     figure: Figure
-    must: float
+    # Without it, the figure is only reported.
+    must: float | None = None
     goal: float | None = None
 
     def verdict(self, value: float) -> str:
         def reaches(bound: float) -> bool:
             return value >= bound if self.figure is Figure.SPEEDUP else value <= bound
 
+        if self.must is None:
+            return ""
         if self.goal is not None and reaches(self.goal):
             return "goal met"
         return "met" if reaches(self.must) else "MISSED"
+
+    def judge(self, value: float) -> bool:
+        """Prints the figure with its verdict, and tells whether it will do."""
+        named = {"must reach": self.must, "goal": self.goal}
+        bounds = ", ".join(f"{name} {bound:g}" for name, bound in named.items() if bound is not None)
+        verdict = self.verdict(value)
+        print(f"  {self.figure.value.format(value):<20} {bounds:<27} {verdict}".rstrip())
+        return verdict != "MISSED"
 
 
 # How full the queues get is up to the scheduler, so the peak of one command varies by this much.

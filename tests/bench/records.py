@@ -10,14 +10,18 @@ from sizing import Study
 
 NANOSECONDS_A_ROW = Target(Figure.NANOSECONDS, 5)
 SAME_COST = [Target(Figure.TIME_RATIO, 1.1)]
+FASTER_IN_NO_MORE_MEMORY = [Target(Figure.SPEEDUP, 1.5, 3), Target(Figure.MEMORY_RATIO, 1)]
 ROUNDS = 5
 
-REVENUE = DuckDb("""
-    SELECT region, sum(qty * price * rate)::DECIMAL(18, 4)
-    FROM read_csv('$purchases', header = true, auto_detect = false,
-                  columns = {id: 'BIGINT', buyer: 'BIGINT', region: 'VARCHAR', status: 'VARCHAR',
-                             qty: 'BIGINT', price: 'DOUBLE', rate: 'DOUBLE'})
+PURCHASES = """
+    read_csv('$purchases', header = true, auto_detect = false,
+             columns = {id: 'BIGINT', buyer: 'BIGINT', region: 'VARCHAR', status: 'VARCHAR',
+                        qty: 'BIGINT', price: 'DOUBLE', rate: 'DOUBLE'})"""
+REVENUE = DuckDb(f"""
+    SELECT region, sum(qty * price * rate)::DECIMAL(18, 4) FROM {PURCHASES}
     WHERE status = 'paid' GROUP BY region ORDER BY region""")
+LATEST_ROW = DuckDb(f"FROM {PURCHASES} QUALIFY row_number() OVER (PARTITION BY buyer ORDER BY id DESC) = 1")
+DISTINCT_BUYERS = DuckDb(f"SELECT region, count(DISTINCT buyer) FROM {PURCHASES} GROUP BY 1 ORDER BY 1")
 
 # Its reader of CSV splits such lines faster than a pattern does.
 ERROR_RATE = DuckDb("""
@@ -38,6 +42,12 @@ COMBINED = (
     '"$$http_referer" "$$http_user_agent"'
 )
 LOG_FORMAT = shlex.quote(f"--set=parse.options={json.dumps({'log-format': COMBINED})}")
+NGINX_AS_PATTERN = {
+    "pattern": r'^(?P<ip>\S+) \S+ (?P<user>\S+) \[(?P<time>[^\]]+)\] "(?P<method>\S+) (?P<path>\S+) [^"]*" '
+    r'(?P<status>\d+) (?P<bytes>\d+) "(?P<referer>[^"]*)" "(?P<agent>[^"]*)"',
+    "types": {"time": "time", "status": "int", "bytes": "int"},
+}
+PATTERN = shlex.quote(f"--set=parse.options={json.dumps(NGINX_AS_PATTERN)}")
 ALL_COLUMNS = "'--set=read.options.fields=[id, buyer, region, status, qty, price, rate]'"
 
 
@@ -63,6 +73,21 @@ JOBS: list[Job | DelayJob | Study] = [
         [Target(Figure.SPEEDUP, 2, 4)],
     ),
     Job(
+        "latest-row",
+        "The latest of those rows for each of 2.4 million buyers, against DuckDB",
+        Storm("latest-row", "$purchases"),
+        LATEST_ROW,
+        FASTER_IN_NO_MORE_MEMORY,
+        Agreement.SAME_ROWS,
+    ),
+    Job(
+        "distinct-buyers",
+        "The distinct buyers of each region in those rows, against DuckDB",
+        Storm("distinct-buyers", "$purchases"),
+        DISTINCT_BUYERS,
+        FASTER_IN_NO_MORE_MEMORY,
+    ),
+    Job(
         "access-log",
         "Error rate and p95 by path and 5 minutes over 1.2 million requests, against DuckDB",
         Storm("access-log", "$timed_requests"),
@@ -76,6 +101,13 @@ JOBS: list[Job | DelayJob | Study] = [
         Storm("parse-log", f"$requests_long {LOG_FORMAT}"),
         Storm("parse-log", "$requests_long"),
         SAME_COST,
+    ),
+    Job(
+        "pattern",
+        "An access log by a regular expression, against the preset",
+        Storm("parse-log", f"$requests_long {PATTERN}"),
+        Storm("parse-log", "$requests_long"),
+        [Target(Figure.TIME_RATIO)],
     ),
     Job(
         "open-json",
