@@ -59,7 +59,7 @@ class SchemaTest(unittest.TestCase):
         Draft7Validator.check_schema(SCHEMA)
 
     def test_it_accepts_every_sample(self) -> None:
-        files = [*ROOT.glob("topologies/*.yaml"), *ROOT.glob("tests/bench/topologies/*.yaml")]
+        files = [*ROOT.glob("topologies/**/*.yaml"), *ROOT.glob("tests/bench/topologies/*.yaml")]
         samples = [file for file in files if not file.name.endswith(".test.yaml")]
         self.assertIn(ROOT / "topologies/word-count.yaml", samples)
         for sample in samples:
