@@ -13,6 +13,7 @@ from statistics import median
 import endless
 import jobs
 import keyed
+import nexmark
 import on_cluster
 import records
 import soak
@@ -31,10 +32,12 @@ from model import (
     Storm,
     Submit,
 )
+from nexmark import Contest
 from sizing import STUDIES, Study
 
 ENDLESS = Study("endless", f"{endless.MINUTES} minutes of windows and checkpoints", endless.study, slow=True)
-JOBS: list[Job | DelayJob | Study] = [*jobs.JOBS, *keyed.JOBS, *records.JOBS, *STUDIES, *soak.JOBS, ENDLESS]
+AnyJob = Job | DelayJob | Study | Contest
+JOBS: list[AnyJob] = [*jobs.JOBS, *keyed.JOBS, *records.JOBS, *nexmark.JOBS, *STUDIES, *soak.JOBS, ENDLESS]
 PEERS: dict[type, str] = {Storm: "baseline", DuckDb: "DuckDB", Kcat: "kcat", JavaWordCount: "Java"}
 ROUNDS, LONG_ROUNDS = 5, 3
 BUILD = Path(__file__).resolve().parents[2] / "build"
@@ -111,6 +114,12 @@ def run_delay_job(job: DelayJob, bench: Bench, rounds: int) -> bool:
     return job.target.judge(1000 * median(measure(job.subject) for _ in range(rounds)))
 
 
+def is_chosen(job: AnyJob, patterns: list[str]) -> bool:
+    if isinstance(job, Contest):
+        return bool(job.chosen(patterns))
+    return any(fnmatch(job.name, pattern) for pattern in patterns)
+
+
 def parse_arguments() -> argparse.Namespace:
     listing = "\n".join(f"  {job.name:<24} {job.title}{' (slow)' if job.slow else ''}" for job in JOBS)
     parser = argparse.ArgumentParser(
@@ -123,7 +132,7 @@ def parse_arguments() -> argparse.Namespace:
         "jobs", nargs="*", metavar="JOB", help="or a pattern, as 'soak-*'; by default, all but the slow ones"
     )
     parser.add_argument(
-        "--all", action="store_true", help="the slow jobs too, which take an hour and 12 GB of disk"
+        "--all", action="store_true", help="the slow jobs too, which take 90 minutes and 15 GB of disk"
     )
     parser.add_argument(
         "--rounds", type=int, help=f"timed runs of each program ({ROUNDS}, or {LONG_ROUNDS} if long)"
@@ -132,7 +141,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--program", type=Path, default=BUILD / "storm-run", help="another storm-run")
     arguments = parser.parse_args()
     for pattern in arguments.jobs:
-        if not any(fnmatch(job.name, pattern) for job in JOBS):
+        if not any(is_chosen(job, [pattern]) for job in JOBS):
             parser.error(f"there is no job {pattern}; the jobs are:\n{listing}")
     if arguments.rounds is not None and arguments.rounds < 1:
         parser.error("--rounds must be at least 1")
@@ -145,11 +154,13 @@ def main() -> int:
     bench.folder.mkdir(parents=True, exist_ok=True)
     patterns = arguments.jobs or [job.name for job in JOBS if arguments.all or not job.slow]
     short = []
-    for job in (job for job in JOBS if any(fnmatch(job.name, pattern) for pattern in patterns)):
+    for job in (job for job in JOBS if is_chosen(job, patterns)):
         print(f"{job.name}: {job.title}", flush=True)
         try:
             if isinstance(job, Job):
                 met = run_job(job, bench, arguments.rounds or (LONG_ROUNDS if job.long else ROUNDS))
+            elif isinstance(job, Contest):
+                met = job.run(bench, job.chosen(patterns), arguments.rounds or LONG_ROUNDS)
             elif isinstance(job, Study):
                 met = job.run(bench)
             else:

@@ -255,6 +255,7 @@ MAKERS: dict[str, Maker] = {
     "one_group_short": partial(scores, rows=2000, groups=1),
     "one_group_long": partial(scores, rows=20_000, groups=1),
     "nexmark": partial(nexmark, count=NEXMARK_EVENTS),
+    "nexmark_short": partial(nexmark, count=NEXMARK_EVENTS // 5),
     "nexmark_long": partial(nexmark, count=10 * NEXMARK_EVENTS),
     "nexmark_side": nexmark_side,
     "customers": customers,

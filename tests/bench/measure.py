@@ -66,8 +66,9 @@ class Bench:
         if isinstance(program, DuckDb):
             duckdb = find_duckdb()
             limit = f"SET memory_limit = '{program.memory_limit}';" if program.memory_limit else ""
+            setup = "".join(f"{self.with_inputs(statement)};" for statement in program.setup)
             script = f"""
-                SET threads = {THREADS}; SET preserve_insertion_order = false; {limit}
+                SET threads = {THREADS}; SET preserve_insertion_order = false; {limit} {setup}
                 COPY ({self.with_inputs(program.query)}) TO '{self.output_path}'
                 (FORMAT csv, DELIMITER '\t', HEADER false, QUOTE '', USE_TMP_FILE false)"""
             return [duckdb, "-init", os.devnull, "-c", script]

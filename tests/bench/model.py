@@ -24,6 +24,8 @@ class Storm:
 class DuckDb:
     query: str
     memory_limit: str | None = None
+    # Statements to run before the query.
+    setup: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

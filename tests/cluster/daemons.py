@@ -59,9 +59,9 @@ def make_empty(folder: Path) -> None:
     folder.mkdir(parents=True)
 
 
-def fetch_jars(profile: str, folder: Path) -> None:
-    """Fills the folder with the class path of a profile of servers/pom.xml, unless it is up to date."""
-    pom, fetched = SERVERS / "pom.xml", folder / "pom.xml"
+def fetch_jars(profile: str, folder: Path, pom: Path = SERVERS / "pom.xml") -> None:
+    """Fills the folder with the class path of a profile of the POM, unless it is up to date."""
+    fetched = folder / "pom.xml"
     if fetched.exists() and fetched.read_bytes() == pom.read_bytes():
         return
     make_empty(folder)
