@@ -81,6 +81,7 @@ class TaskProcess {
     }
     environment.say(Severity::Warning, storm_component.id, "restart",
                     "its worker has been restarted, so rows may repeat");
+    environment.life = static_cast<uint64_t>(environment.clock.epoch().count());
     environment.sinks.keep_whole_lines(storm_component.id);
   }
 

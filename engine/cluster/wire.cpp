@@ -75,6 +75,7 @@ void take_stamps(ByteReader& in, std::span<Origin> origins) {
 void put_round(ByteWriter& out, const Round& round) {
   out.put_count(round.records);
   out.put_count(round.changes);
+  out.put_count(round.life);
   out.put_flag(round.silences != nullptr);
   if (!round.silences) return;
   out.put_count(round.silences->size());
@@ -82,7 +83,7 @@ void put_round(ByteWriter& out, const Round& round) {
 }
 
 Round take_round(ByteReader& in) {
-  Round round{in.count(), in.count()};
+  Round round{.records = in.count(), .changes = in.count(), .life = in.count()};
   if (!in.flag()) return round;
   std::vector<Duration> silences(in.count());
   for (Duration& silence : silences) silence = Duration(in.integer());

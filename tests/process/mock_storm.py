@@ -2,7 +2,7 @@
 and tracks their trees, with the faults that the variable FAULTS asks for.
 
 FAULTS is JSON: `seed`; `drop` and `repeat`, each a share by kind of payload; and `kill`, the ids of
-components whose first task dies once it has sent or been sent `after` tuples of rows.
+components whose first tasks die together, once one of them has sent or been sent `after` tuples of rows.
 """
 
 import enum
@@ -146,9 +146,9 @@ class Cluster:
                 for kind, body in key.data.frames():
                     if not self.obey(key.data, kind, body):
                         return
-            for task in [each for each in self.victims if self.processes[each].batches >= FAULTS["after"]]:
-                self.victims.remove(task)
-                self.restart(self.processes[task])
+            if any(self.processes[task].batches >= FAULTS["after"] for task in self.victims):
+                while self.victims:
+                    self.restart(self.processes[self.victims.pop()])
 
     def obey(self, task_process: TaskProcess, kind: Kind, data: bytes) -> bool:
         body = Body(data)

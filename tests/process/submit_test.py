@@ -152,6 +152,13 @@ class SubmitTest(ProcessTest):
                 self.assertEqual((header, set(rows)), ("line", set(LINES)))
                 self.assertIn("rows may repeat", errors)
 
+    def test_rows_that_wait_for_their_order_do_not_stall_a_spout_that_starts_over(self) -> None:
+        (self.folder / "lines.txt").write_text("\n".join(LINES[:600]))
+        slow = node("relay", "work", parallelism=4, cost="2ms")
+        topology = tracked(small_batches(READ, slow, PRINT))
+        rows, _ = self.submit(topology, kill=["read", "relay"], after=85)
+        self.assertEqual(set(rows), set(LINES[:600]))
+
     def test_a_tracked_count_is_never_short(self) -> None:
         rows, _ = self.submit(tracked(small_batches(READ, RELAY, COUNT)), kill=["relay"], after=20)
         self.assertEqual({row.split("\t")[0] for row in rows}, set(LINES))

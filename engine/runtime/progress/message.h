@@ -7,6 +7,7 @@
 #include "engine/api/window.h"
 #include "engine/base/units.h"
 #include "engine/tuple/batch.h"
+#include <array>
 
 namespace storm {
 
@@ -19,14 +20,15 @@ struct Round {
   /// For each of its splits: how long that has been silent, in steps of the `idle` periods downstream. Null
   /// stands for one split that is not silent.
   std::shared_ptr<const std::vector<Duration>> silences;
+  /// Greater each time that the source starts over, as one on a cluster does, and counts from 0 again.
+  uint64_t life = 0;
 
-  bool operator==(const Round& other) const { return records == other.records && changes == other.changes; }
-  bool operator<(const Round& other) const {
-    return records != other.records ? records < other.records : changes < other.changes;
-  }
+  bool operator==(const Round& other) const { return rank() == other.rank(); }
+  bool operator<(const Round& other) const { return rank() < other.rank(); }
+  std::array<uint64_t, 3> rank() const { return {life, records, changes}; }
 };
 
-inline const Round kLastRound{UINT64_MAX};
+inline const Round kLastRound{.records = UINT64_MAX, .life = UINT64_MAX};
 
 /// The time of a source's split, and the record that moved it there.
 struct SplitWatermark {

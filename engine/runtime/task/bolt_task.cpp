@@ -30,7 +30,7 @@ class BoltTask final : public Task {
         bolt_(component_.as_bolt.make(context_)) {
     if (component_.window() && component_.window()->time)
       late_.emplace(environment, component_, windows_, context_);
-    if (component_.is_source) own_rounds_.emplace(own_source(), component_.idle_periods);
+    if (component_.is_source) own_rounds_.emplace(own_source(), component_.idle_periods, environment.life);
     for (const size_t input : component_.inputs) {
       const Edge& edge = environment.plan.edges[input];
       record_columns_.resize(std::max(record_columns_.size(), edge.input + 1));
@@ -149,6 +149,10 @@ class BoltTask final : public Task {
   Coroutine take_ordered(const std::vector<Round>& rounds) {
     std::vector<Round> due = rounds;
     if (frontier_.barrier() > barrier_) std::ranges::fill(due, kLastRound);
+    // A source that has started over may never get to the rounds of its former rows unless these are acked.
+    for (size_t source = 0; source < rounds.size(); ++source) {
+      if (std::exchange(lives_[source], rounds[source].life) < rounds[source].life) due[source] = kLastRound;
+    }
     while (std::optional<SourceOrder::Delivery> delivery = order_.next(due))
       co_await process(std::move(*delivery));
     if (late_) late_->forget(due);
@@ -287,6 +291,8 @@ class BoltTask final : public Task {
   Environment& environment_;
   Frontier frontier_;
   SourceOrder order_;
+  /// The latest Round::life of each watched source.
+  std::vector<uint64_t> lives_ = std::vector<uint64_t>(component_.watched_sources.size());
   WindowClock windows_;
   /// If it goes by a `time`.
   std::optional<LateTuples> late_;

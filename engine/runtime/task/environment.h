@@ -42,6 +42,8 @@ class Environment {
   const Clock& clock;
   /// The time of day at which the run began. On a cluster, that is before this process did.
   Duration began = clock.epoch();
+  /// The Round::life of its sources.
+  uint64_t life = 0;
   Sinks& sinks;
   ReadProgress read_progress;
   /// Set by the driver: see Context for these.

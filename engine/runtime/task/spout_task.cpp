@@ -137,7 +137,7 @@ class SpoutTask final : public Task {
   Environment& environment_;
   size_t component_index_;
   Source& source_;
-  RoundKeeper rounds_{source_, component_.idle_periods};
+  RoundKeeper rounds_{source_, component_.idle_periods, environment_.life};
   std::unique_ptr<Spout> spout_;
   std::optional<Replayer> replayer_;
   bool held_ = component_.start_after.has_value();
