@@ -52,6 +52,8 @@ Json value_schema(const OptionSpec& option) {
       return {{"type", "array"}};
     case OptionType::Map:
       return {{"type", "object"}};
+    case OptionType::MapOrNone:
+      return or_placeholder(Json::array({{{"type", "object"}}, {{"const", "none"}}}));
     case OptionType::FieldsOrMap:
       break;
   }

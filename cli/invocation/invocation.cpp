@@ -22,10 +22,12 @@
 namespace storm {
 namespace {
 
-/// One for each core that the process may use, but no more than there are tasks to keep them busy.
+/// One for each core that the process may use, but no more than can be kept busy. A reader of files has work
+/// for all.
 size_t default_threads(const Plan& plan) {
   size_t tasks = 0;
-  for (const Component& component : plan.components) tasks += component.tasks;
+  for (const Component& component : plan.components)
+    tasks += component.as_spout.lifetime == Lifetime::Files ? usable_cores() : component.tasks;
   return std::min(tasks, usable_cores());
 }
 

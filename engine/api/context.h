@@ -1,10 +1,11 @@
 #pragma once
 
-#include <future>
+#include <memory>
 #include <string>
 
 #include "engine/api/child_context.h"
 #include "engine/api/clock.h"
+#include "engine/api/offered_work.h"
 #include "engine/api/run_settings.h"
 #include "engine/api/setup.h"
 #include "engine/api/source.h"
@@ -49,9 +50,9 @@ class Context {
   virtual void count_late(uint64_t tuples) = 0;
   virtual void count_spilled(uint64_t rows) = 0;
 
-  /// Lets a thread with nothing to do run some deferred work, from the task's next pause on. The task waits
-  /// for the work when it needs the result, which runs it then if no thread has.
-  virtual void offer(std::shared_future<void> work) = 0;
+  /// Lets a thread with nothing to do take the work, from the task's next pause on. None may, so the task
+  /// finishes it when it needs the result.
+  virtual void offer(std::shared_ptr<OfferedWork> work) = 0;
   /// Whether the run has been interrupted or has failed. Only work that might never pause, such as a script,
   /// need ask.
   virtual bool stopping() const = 0;

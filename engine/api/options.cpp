@@ -37,6 +37,8 @@ bool fits(const Node& node, const OptionSpec& spec, const NodeReader& read) {
       return node.is_list();
     case OptionType::Map:
       return read.map(node, what);
+    case OptionType::MapOrNone:
+      return (node.is_scalar() && node.text == "none") || read.map(node, what);
     case OptionType::FieldsOrMap:
       break;
   }
@@ -47,8 +49,8 @@ bool fits(const Node& node, const OptionSpec& spec, const NodeReader& read) {
 
 std::string describe_type(const OptionSpec& spec) {
   static const std::vector<std::string> kNames = {
-      "text",   "list of text", "true | false", "whole number", "number", "duration",     "size",
-      "choice", "field",        "fields",       "list",         "map",    "fields or map"};
+      "text",   "list of text", "true | false", "whole number", "number", "duration",      "size",
+      "choice", "field",        "fields",       "list",         "map",    "fields or map", "map or none"};
   return spec.type == OptionType::Choice ? join(spec.choices, " | ") : kNames[static_cast<size_t>(spec.type)];
 }
 

@@ -34,6 +34,8 @@ enum class OptionType : uint8_t {
   Map,
   /// A list, one name alone or a map, which the operator reads itself.
   FieldsOrMap,
+  /// A map, or the word `none`.
+  MapOrNone,
 };
 
 struct OptionSpec {

@@ -27,7 +27,10 @@ Emitter::Emitter(const Shape& shape) : shape_(shape) {
 
 void Emitter::emit(std::span<const Value> row, Origin origin) {
   assert(row.size() == shape_.width);
-  for (size_t i = 0; i < row.size(); ++i) batch_.columns[i].push_back(batch_.text->keep(row[i]));
+  if (batch_.size == 0) reserve(1);
+  TextStore& text = *batch_.text;
+  Buffer<Value>* column = batch_.columns.data();
+  for (const Value& value : row) column++->push_back(text.keep(value));
   if (shape_.with_origins) batch_.origins.push_back(origin);
   ++batch_.size;
 }
@@ -50,17 +53,30 @@ void Emitter::pass_on(const Rows& input, std::span<const uint32_t> parents,
   rows.inherit(input, parents, fields, 0);
 }
 
+void Emitter::append(Emitter& sibling, Origin first) {
+  Batch& more = sibling.batch_;
+  for (Origin& origin : more.origins) origin = first.plus(origin.bits());
+  if (batch_.size == 0) {
+    std::swap(batch_, more);
+    return;
+  }
+  const NewRows rows = grow(more.size);
+  for (size_t i = 0; i < shape_.width; ++i) std::ranges::copy(more.columns[i], rows.column(i).data());
+  std::ranges::copy(more.origins, rows.origins().data());
+  batch_.text->share(more.text, more.text->bytes());
+}
+
+void Emitter::reserve(size_t rows) {
+  rows = std::max(rows, expected_rows_);
+  for (Buffer<Value>& column : batch_.columns) column.reserve(rows);
+  if (shape_.with_origins) batch_.origins.reserve(rows);
+}
+
 NewRows Emitter::grow(size_t count) {
-  const bool first = batch_.size == 0 && count > 0;
+  if (batch_.size == 0 && count > 0) reserve(count);
   batch_.size += count;
-  for (Buffer<Value>& column : batch_.columns) {
-    if (first) column.reserve(std::max(count, expected_rows_));
-    column.resize(batch_.size);
-  }
-  if (shape_.with_origins) {
-    if (first) batch_.origins.reserve(std::max(count, expected_rows_));
-    batch_.origins.resize(batch_.size);
-  }
+  for (Buffer<Value>& column : batch_.columns) column.resize(batch_.size);
+  if (shape_.with_origins) batch_.origins.resize(batch_.size);
   if (shape_.direct) batch_.receivers.resize(batch_.size);
   return {batch_, count};
 }

@@ -79,6 +79,15 @@ class Emitter {
   /// Adds the input rows at `parents`, of which the stream has just these fields.
   void pass_on(const Rows& input, std::span<const uint32_t> parents, std::span<const FieldRef> fields);
 
+  /// An empty one like it, which any thread may fill for `append`.
+  Emitter sibling() const {
+    Emitter sibling(shape_);
+    sibling.expected_rows_ = expected_rows_;
+    return sibling;
+  }
+  /// Takes its rows, whose origins count from `Origin()` as the new ones do from `first`.
+  void append(Emitter& sibling, Origin first);
+
   /// What keeps the text of the rows alive. It is another store after every pause.
   TextStore& text() { return *batch_.text; }
 
@@ -98,6 +107,7 @@ class Emitter {
  private:
   /// Leaves the new origins unset too.
   NewRows grow(size_t count);
+  void reserve(size_t rows);
   void stamp();
 
   void number_siblings();

@@ -75,6 +75,8 @@ class Setup {
   virtual bool is_waited_for() const = 0;
   /// Of a keyed bolt with no `memory`: what all its tasks together may hold.
   virtual size_t memory_share() const = 0;
+  /// How many threads may do what it offers, its own included.
+  virtual size_t threads() const = 0;
 
   /// The tasks that read one of its direct streams: of the smallest receiver, or none if it has no receiver.
   virtual std::optional<size_t> direct_receivers(size_t stream) const = 0;

@@ -12,7 +12,6 @@ void free_block(void* block, size_t bytes) noexcept;
 
 template <typename T>
 struct BlockAllocator {
-  static_assert(std::is_trivially_copyable_v<T>);
   using value_type = T;
 
   BlockAllocator() = default;
@@ -21,12 +20,23 @@ struct BlockAllocator {
 
   T* allocate(size_t count) { return static_cast<T*>(allocate_block(count * sizeof(T))); }
   void deallocate(T* block, size_t count) noexcept { free_block(block, count * sizeof(T)); }
-  void construct(T* /*element*/) noexcept {}
   bool operator==(const BlockAllocator&) const = default;
 };
 
+template <typename T>
+struct UnsetAllocator : BlockAllocator<T> {
+  static_assert(std::is_trivially_copyable_v<T>);
+  using BlockAllocator<T>::BlockAllocator;
+
+  void construct(T* /*element*/) noexcept {}
+};
+
+/// For one that may have millions of elements.
+template <typename T>
+using LargeVector = std::vector<T, BlockAllocator<T>>;
+
 /// A vector of plain data whose `resize(n)` leaves the new elements unset.
 template <typename T>
-using Buffer = std::vector<T, BlockAllocator<T>>;
+using Buffer = std::vector<T, UnsetAllocator<T>>;
 
 }  // namespace storm

@@ -183,6 +183,7 @@ RunStats run_locally(const Plan& plan, const RunSettings& settings, const LocalO
   const Clock& clock = options.simulate ? static_cast<const Clock&>(virtual_clock) : real_clock;
   Sinks sinks(options.stdout_fd, options.write_stdout);
   Environment environment(plan, settings, clock, sinks, options.log);
+  if (!options.simulate) environment.threads = options.threads;
   Dataflow dataflow(environment, {options.hop, options.on_rows, options.threads});
   Timeline timeline;
   for (const std::string& path : options.also_read) sinks.will_read(path);

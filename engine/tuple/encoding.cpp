@@ -28,12 +28,14 @@ void append_number_key(std::string& out, const Value& value) {
   const auto distance = value.is_int() && std::abs(nearest) >= 0x1p53
                             ? static_cast<int>(value.as_int() - static_cast<__int128_t>(nearest))
                             : 0;
-  std::array<char, 11> key{static_cast<char>(Rank::Number)};
+  constexpr size_t kBytes = 11;
+  out.resize(out.size() + kBytes);
+  char* key = &out[out.size() - kBytes];
+  key[0] = static_cast<char>(Rank::Number);
   bits = __builtin_bswap64(bits);
-  std::memcpy(&key[1], &bits, sizeof bits);
+  std::memcpy(key + 1, &bits, sizeof bits);
   key[9] = static_cast<char>((distance + 0x8000) >> 8);
   key[10] = static_cast<char>(distance);
-  out.append(key.data(), key.size());
 }
 
 void append_text_key(std::string& out, std::string_view text) {

@@ -21,6 +21,12 @@ std::vector<std::pair<Value, Value>> entries_in(std::string_view bytes) {
   return entries;
 }
 
+void skip_packed(std::string_view& bytes) {
+  const bool is_short_text = static_cast<Kind>(bytes[0]) == Kind::Text && static_cast<int8_t>(bytes[1]) >= 0;
+  if (is_short_text) return bytes.remove_prefix(kOpeningBytes + static_cast<size_t>(bytes[1]));
+  unpack(bytes);
+}
+
 bool may_repeat_a_key(std::string_view bytes) {
   std::bitset<4096> seen;
   while (!bytes.empty()) {
@@ -48,20 +54,17 @@ std::vector<Value> items_in_order(const Value& nested) {
 }
 
 std::optional<Value> find_entry(const Value& map, std::string_view key) {
-  for (Items items(map); !items.empty();) {
-    const Value name = items.next();
-    const Value value = items.next();
-    if (name.as_text() == key) return value;
+  for (std::string_view rest = map.bytes(); !rest.empty(); skip_packed(rest)) {
+    const Value name = unpack(rest);
+    if (name.as_text() == key) return unpack(rest);
   }
   return std::nullopt;
 }
 
 std::optional<Value> find_item(const Value& list, size_t position) {
-  for (Items items(list); !items.empty(); --position) {
-    const Value item = items.next();
-    if (position == 0) return item;
-  }
-  return std::nullopt;
+  std::string_view rest = list.bytes();
+  for (; position > 0 && !rest.empty(); --position) skip_packed(rest);
+  return rest.empty() ? std::nullopt : std::optional(unpack(rest));
 }
 
 size_t NestedWriter::open(Kind kind) {

@@ -10,6 +10,7 @@
 #include "engine/tuple/encoding.h"
 #include "engine/tuple/json_text.h"
 #include "engine/tuple/nested.h"
+#include "engine/tuple/number_text.h"
 
 namespace storm {
 namespace {
@@ -71,16 +72,6 @@ std::optional<Number> parse_whole_text(std::string_view text) {
   return number;
 }
 
-void append_float(std::string& out, double number) {
-  if (std::isnan(number)) {
-    out += "nan";
-    return;
-  }
-  const std::string digits = fmt::format("{}", number);
-  out += digits;
-  if (digits.find_first_not_of("-0123456789") == std::string::npos) out += ".0";
-}
-
 }  // namespace
 
 std::weak_ordering compare(const Value& left, const Value& right) {
@@ -132,15 +123,15 @@ void append_text(std::string& out, const Value& value) {
     case Kind::Bool:
       out += value.as_bool() ? "true" : "false";
       break;
-    case Kind::Int: {
-      std::array<char, 20> digits{};
-      const char* end = std::to_chars(digits.begin(), digits.end(), value.as_int()).ptr;
-      out.append(digits.data(), static_cast<size_t>(end - digits.data()));
+    case Kind::Int:
+    case Kind::Float: {
+      std::array<char, kNumberTextBytes> text;
+      out.append(text.data(),
+                 static_cast<size_t>((value.is_int() ? write_int(text.data(), value.as_int())
+                                                     : write_float(text.data(), value.as_float())) -
+                                     text.data()));
       break;
     }
-    case Kind::Float:
-      append_float(out, value.as_float());
-      break;
     case Kind::Text:
       out += value.as_text();
       break;

@@ -58,7 +58,7 @@ BoltPlan plan_ranker(const Planning& planning) {
   StreamSpec stream = planning.stream({}, plan.fields);
   stream.schema.windowed = gathering.inherits_windows;
   if (plan.with_rank) stream.schema.fields.push_back({options.text("rank-field"), FieldType::Int});
-  const auto is_untyped = [&](const RankingPlan::SortField& field) {
+  const auto is_untyped = [&](const RankedField& field) {
     return may_hold_untyped_text(plan.fields[field.position].type);
   };
   BoltPlan bolt{.streams = {stream},

@@ -37,19 +37,29 @@ class CsvReader final : public FileReader {
   }
 
  private:
+  /// The two ways through what follows a header.
+  struct Data {
+    CsvRows rows;
+    BlockParser parse_block;
+  };
+
   Coroutine read(PartReader& part, Source& source, Output& out) override {
     ChunkReader& chunks = part.chunks();
     CsvLayoutSearch search(config_.wishes, chunks.name());
-    std::optional<CsvRows> rows;
+    std::optional<Data> data;
     while (!chunks.ended()) {
-      co_await part.fill(out.stream());
-      if (!rows) {
-        // A resumed run finds the layout again, so that it need not be saved.
-        find_layout(search, chunks, source, rows);
-        if (rows) co_await part.catch_up(PartReader::LineEnds::LfOrCr);
+      if (data && part.emit_block(data->parse_block, out.stream())) {
+        co_await Pause::yield();
+        continue;
       }
-      if (rows) {
-        chunks.consume(rows->emit(chunks.text(), part.is_complete(), source, out.stream()),
+      co_await part.fill(out.stream());
+      if (!data) {
+        // A resumed run finds the layout again, so that it need not be saved.
+        find_layout(search, chunks, source, data);
+        if (data) co_await part.catch_up(PartReader::LineEnds::LfOrCr);
+      }
+      if (data) {
+        chunks.consume(data->rows.emit(chunks.text(), part.is_complete(), source, out.stream()),
                        out.stream().text());
         part.note_position();
       }
@@ -57,11 +67,10 @@ class CsvReader final : public FileReader {
       if (chunks.text().size() > CsvSplitter::kMostRowBytes + 1) refuse_long_csv_row(source, source.take());
       co_await Pause::yield();
     }
-    if (rows && !part.has_deferred()) rows->totals().point_out(context_);
+    if (data && !part.has_deferred()) data->rows.totals().point_out(context_);
   }
 
-  void find_layout(CsvLayoutSearch& search, ChunkReader& chunks, Source& source,
-                   std::optional<CsvRows>& rows) {
+  void find_layout(CsvLayoutSearch& search, ChunkReader& chunks, Source& source, std::optional<Data>& data) {
     std::string_view rest = chunks.text();
     const size_t lines_before = search.lines();
     const std::optional<CsvLayout> layout = search.advance(rest, chunks.ended());
@@ -81,8 +90,20 @@ class CsvReader final : public FileReader {
     Typing typing = config_.typing;
     // Spreadsheets write semicolons where the comma is the decimal mark, and the point sets off thousands.
     if (!config_.states_decimal && layout->dialect.delimiter == ';') typing.notation.doubtful_marks = ".,";
-    rows.emplace(*layout, config_.wishes.ignores_extra_cells, TypedRows(std::move(typing), *currencies_),
-                 config_.names_file ? std::optional(chunks.name()) : std::nullopt, encoding(), context_);
+    const auto make_rows = std::make_shared<std::function<CsvRows(Currencies&)>>(
+        [layout = *layout, typing = std::move(typing), encoding = encoding(), &config = config_,
+         &context = context_, name = chunks.name()](Currencies& currencies) {
+          return CsvRows(layout, config.wishes.ignores_extra_cells, TypedRows(typing, currencies),
+                         config.names_file ? std::optional(name) : std::nullopt, encoding, context);
+        });
+    const auto parse_block = [make_rows, settled = currencies_](const TextBlock& block, Emitter& stream) {
+      // The first sign in the file decides, whichever thread is the fastest.
+      const auto seen = std::make_shared<Currencies>();
+      std::optional<ParsedBlock> parsed = (*make_rows)(*seen).emit_block(block, stream);
+      if (parsed) parsed->fits_earlier = [settled, seen] { return settled->agree_on(*seen); };
+      return parsed;
+    };
+    data.emplace(Data{(*make_rows)(*currencies_), parse_block});
   }
 
   const CsvReaderConfig& config_;

@@ -12,12 +12,18 @@ class LineReader final : public FileReader {
       // Only reading from the start tells which lines belong together.
       : FileReader(context, options.encoding,
                    options.multiline ? ReaderInput::Cut::Never : ReaderInput::Cut::AtLines),
+        options_(options),
         lines_(context, options, encoding()) {}
 
  private:
   Coroutine read(PartReader& part, Source& source, Output& out) override {
     co_await part.catch_up(PartReader::LineEnds::Lf);
+    const BlockParser parse = line_block_parser(options_, part.chunks().name());
     while (!part.chunks().ended()) {
+      if (!options_.multiline && part.emit_block(parse, out.stream())) {
+        co_await out.room();
+        continue;
+      }
       co_await part.fill(out.stream(), lines_.patience(part.chunks()));
       const size_t before = out.stream().size();
       using enum LineSplitter::LastLine;
@@ -28,6 +34,7 @@ class LineReader final : public FileReader {
     }
   }
 
+  const LineOptions& options_;
   LineSplitter lines_;
 };
 

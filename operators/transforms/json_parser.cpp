@@ -8,6 +8,7 @@
 #include "operators/kit/formats/json_decoding.h"
 #include "operators/kit/formats/json_lines.h"
 #include "operators/kit/formats/json_path.h"
+#include "operators/kit/formats/json_shapes.h"
 #include "operators/kit/formats/json_value.h"
 #include "operators/kit/formats/parser_bolt.h"
 #include "operators/kit/formats/path_tally.h"
@@ -55,7 +56,8 @@ class JsonParser final : public ParserBolt {
         takes_arrays_(!config.keys.is_open &&
                       std::ranges::any_of(config.paths, &JsonPath::starts_with_index)),
         context_(context),
-        tally_(config.keys, context) {}
+        tally_(config.keys, context),
+        shapes_(config.paths) {}
 
   Coroutine finish(Output& /*out*/) override {
     tally_.finish();
@@ -69,24 +71,56 @@ class JsonParser final : public ParserBolt {
     JsonLines& lines = shared;
     const std::span<const Value> inputs = rows.column(config_.field);
     lines.load(inputs);
-    if (config_.emits_records) rows.share_text_with(store);
-    const size_t done = lines.parse_objects([&](element root) { pick_values(root, store); },
-                                            [&](size_t row) { take(rows, row, store); });
-    for (size_t row = done; row < rows.size(); ++row) {
-      const std::string_view line = lines.line(row);
-      element root;
-      const simdjson::error_code error = lines.parse(row, root);
-      if (error == simdjson::SUCCESS && (root.is_object() || (takes_arrays_ && root.is_array()))) {
-        pick_values(root, store);
-        take(rows, row, store);
-      } else if (inputs[row].is_null()) {
-        accept_nulls(rows, row, store);
-      } else if (!line.empty()) {
-        reject(rows, row, error == simdjson::SUCCESS ? "not a JSON object" : explain(error),
-               remedy_for(line));
-      }
+    if (blocks_without_shapes_ == 0) {
+      parse_by_shapes(lines, rows, store);
+    } else {
+      --blocks_without_shapes_;
+      if (config_.emits_records) rows.share_text_with(store);
+      size_t row = lines.parse_objects([&](element root) { pick_values(root, store); },
+                                       [&](size_t index) { take(rows, index, store); });
+      for (; row < rows.size(); ++row) parse_line(lines, rows, row, store);
     }
     tally_.share();
+  }
+
+  void parse_by_shapes(JsonLines& lines, const Rows& rows, TextStore& store) {
+    constexpr size_t kLeastMisses = 32;
+    constexpr size_t kBlocksWithoutShapes = 256;
+    bool refers_to_input = config_.emits_records;
+    size_t misses = 0;
+    for (size_t row = 0; row < rows.size(); ++row) {
+      const std::span<Value> picked = values().first(config_.paths.size());
+      if (shapes_.pick(lines, row, picked.data(), store)) {
+        refers_to_input = refers_to_input || std::ranges::any_of(picked, &Value::is_view);
+        tally_.count_record();
+        take(rows, row, store);
+      } else if (parse_line(lines, rows, row, store)) {
+        // A line that teaches nothing costs more than its parse, so the next few are not asked to.
+        if (misses >= kLeastMisses / 4 || !shapes_.learn(lines.line(row), lines)) ++misses;
+      }
+    }
+    if (refers_to_input) rows.share_text_with(store);
+    if (misses < std::max(kLeastMisses, rows.size() / 3)) return;
+    shapes_.forget();
+    blocks_without_shapes_ = kBlocksWithoutShapes;
+  }
+
+  /// True if it was valid.
+  bool parse_line(JsonLines& lines, const Rows& rows, size_t row, TextStore& store) {
+    const std::string_view line = lines.line(row);
+    element root;
+    const simdjson::error_code error = lines.parse(row, root);
+    if (error == simdjson::SUCCESS && (root.is_object() || (takes_arrays_ && root.is_array()))) {
+      pick_values(root, store);
+      take(rows, row, store);
+      return true;
+    }
+    if (rows.column(config_.field)[row].is_null()) {
+      accept_nulls(rows, row, store);
+    } else if (!line.empty()) {
+      reject(rows, row, error == simdjson::SUCCESS ? "not a JSON object" : explain(error), remedy_for(line));
+    }
+    return false;
   }
 
   void pick_values(element root, TextStore& store) {
@@ -136,6 +170,9 @@ class JsonParser final : public ParserBolt {
   bool takes_arrays_;
   Context& context_;
   PathTally tally_;
+  JsonShapes shapes_;
+  /// Where too few lines have a known shape, they are parsed together for a while.
+  size_t blocks_without_shapes_ = 0;
 };
 
 BoltPlan plan_json_parser(const Planning& planning) {

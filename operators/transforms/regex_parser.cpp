@@ -6,6 +6,7 @@
 #include "operators/kit/formats/nginx_line.h"
 #include "operators/kit/formats/parser_bolt.h"
 #include "operators/kit/formats/syslog_line.h"
+#include "operators/kit/text/pattern.h"
 
 namespace storm {
 namespace {
@@ -24,8 +25,7 @@ class RegexParser final : public ParserBolt {
   RegexParser(const RegexParserConfig& config, Context& context)
       : ParserBolt(config, context), config_(config), syslog_(config.syslog) {
     if (!config.pattern) return;
-    // Each task compiles its own, since those that share one take turns at its lock.
-    pattern_.emplace(*config.pattern, RE2::Quiet);
+    pattern_.emplace(*config.pattern);
     matches_.resize(config.groups.back() + 1);
   }
 
@@ -65,9 +65,7 @@ class RegexParser final : public ParserBolt {
   }
 
   bool match(std::string_view line) {
-    if (!pattern_->Match({line.data(), line.size()}, 0, line.size(), RE2::UNANCHORED, matches_.data(),
-                         static_cast<int>(matches_.size())))
-      return false;
+    if (!pattern_->find_in(line, matches_)) return false;
     Value* value = values().data();
     for (const size_t group : config_.groups) {
       const re2::StringPiece& text = matches_[group];
@@ -77,7 +75,7 @@ class RegexParser final : public ParserBolt {
   }
 
   const RegexParserConfig& config_;
-  std::optional<RE2> pattern_;
+  std::optional<Pattern> pattern_;
   std::optional<SyslogLines> syslog_;
   std::vector<re2::StringPiece> matches_;
 };

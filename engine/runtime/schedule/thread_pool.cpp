@@ -73,8 +73,9 @@ void ThreadPool::work(std::unique_lock<std::mutex>& lock) {
     lock.lock();
     now = clock_.now();
     dataflow_.end_turn(*turn, pause, outbox, busy, now);
-    if (std::shared_future<void> offer = turn->task->take_offer(); offer.valid()) {
-      offers_[turn->slot] = std::move(offer);
+    for (std::shared_ptr<OfferedWork>& work : turn->task->take_offers()) {
+      std::erase_if(offers_, [](const auto& offer) { return offer.second->is_over(); });
+      offers_.emplace_back(turn->slot, std::move(work));
       wakeup_.notify_one();
     }
     if (--turns_ == 0 && settling_) settled_.notify_one();
@@ -84,13 +85,14 @@ void ThreadPool::work(std::unique_lock<std::mutex>& lock) {
 }
 
 void ThreadPool::run_offer(std::unique_lock<std::mutex>& lock) {
-  const auto offer = offers_.extract(offers_.begin());
+  const auto [slot, work] = std::move(offers_.front());
+  offers_.pop_front();
   lock.unlock();
   const Duration start = thread_time();
-  offer.mapped().wait();
+  work->try_to_do();
   const Duration busy = thread_time() - start;
   lock.lock();
-  dataflow_.count_busy(offer.key(), busy);
+  dataflow_.count_busy(slot, busy);
 }
 
 void ThreadPool::idle(std::unique_lock<std::mutex>& lock) {
@@ -106,7 +108,7 @@ void ThreadPool::idle(std::unique_lock<std::mutex>& lock) {
 }
 
 void ThreadPool::offer_turn() {
-  has_turn_.store(dataflow_.has_turn(), std::memory_order_relaxed);
+  has_turn_.store(dataflow_.has_turn() || !offers_.empty(), std::memory_order_relaxed);
   if (dataflow_.has_turn() && !watching_) wakeup_.notify_one();
 }
 

@@ -47,8 +47,8 @@ class ThreadPool final : public Driver {
   size_t turns_ = 0;
   std::condition_variable settled_;
   std::exception_ptr error_;
-  /// By slot: see Context::offer.
-  std::map<size_t, std::shared_future<void>> offers_;
+  /// Each with its slot, oldest first: see Context::offer.
+  std::deque<std::pair<size_t, std::shared_ptr<OfferedWork>>> offers_;
   /// Ends the owner's `wait`, which would otherwise last until `owner_until_`.
   Event owner_needed_;
   Instant owner_until_ = Instant::max();

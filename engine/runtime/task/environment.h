@@ -44,6 +44,8 @@ class Environment {
   Duration began = clock.epoch();
   /// The Round::life of its sources.
   uint64_t life = 0;
+  /// Those of a driver that takes offers.
+  size_t threads = 1;
   Sinks& sinks;
   ReadProgress read_progress;
   /// Set by the driver: see Context for these.

@@ -51,7 +51,7 @@ class Task {
   virtual void hold_end(bool /*held*/) {}
   virtual bool awaits_end() const { return false; }
   /// See Context::offer.
-  std::shared_future<void> take_offer() { return context_.take_offer(); }
+  std::vector<std::shared_ptr<OfferedWork>> take_offers() { return context_.take_offers(); }
   /// See ChildContext::held_back.
   void count_held_back(Duration time) { context_.count_held_back(time); }
 

@@ -25,9 +25,11 @@ class TaskContext final : public Context, public Setup, public ChildContext {
   size_t memory_share() const override;
   std::optional<size_t> direct_receivers(size_t stream) const override;
   std::optional<size_t> task_count_of(std::string_view id) const override;
-  void offer(std::shared_future<void> work) override { offered_ = std::move(work); }
-  /// Of the offers since the last call, the latest. Not valid if there was none.
-  std::shared_future<void> take_offer() { return std::exchange(offered_, {}); }
+  size_t threads() const override { return environment_.threads; }
+  void offer(std::shared_ptr<OfferedWork> work) override {
+    if (threads() > 1) offers_.push_back(std::move(work));
+  }
+  std::vector<std::shared_ptr<OfferedWork>> take_offers() { return std::exchange(offers_, {}); }
   bool stopping() const override { return environment_.stopping; }
   bool at_last_checkpoint() const override { return environment_.at_last_checkpoint; }
 
@@ -78,7 +80,7 @@ class TaskContext final : public Context, public Setup, public ChildContext {
   TaskTracker tracker_;
   SendNow send_now_;
   Duration held_back_{};
-  std::shared_future<void> offered_;
+  std::vector<std::shared_ptr<OfferedWork>> offers_;
   /// The stream `errors`, if somebody reads it.
   std::optional<size_t> errors_;
 };

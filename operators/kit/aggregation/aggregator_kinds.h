@@ -143,6 +143,9 @@ template <bool kGreatest>
 class ExtremeState {
  public:
   void add(const Value& value, const Computation& computation) {
+    if (value.is_int() && best_int_ &&
+        (kGreatest ? value.as_int() <= *best_int_ : value.as_int() >= *best_int_))
+      return;
     auto [best, null_word] = unpacked();
     const bool is_numeric = computation.order || value.is_number();
     const std::optional<Value> number = as_number(is_numeric ? value : Value());
@@ -155,6 +158,7 @@ class ExtremeState {
       if (!beats(candidate, best, by_value)) return;
       best = candidate;
     }
+    best_int_ = best.is_int() ? std::optional(best.as_int()) : std::nullopt;
     std::string packed;
     pack(packed, best);
     if (!null_word.is_null()) pack(packed, null_word);
@@ -204,6 +208,8 @@ class ExtremeState {
   }
 
   std::string packed_;
+  /// Most values lose to it at a glance.
+  std::optional<int64_t> best_int_;
 };
 
 template <typename State>
@@ -223,13 +229,19 @@ class StateByKey final : public Aggregator {
   const State& state(size_t id) const { return states_[id]; }
 
   void add(std::span<const Value> values, std::span<const uint32_t> ids) override {
+    constexpr size_t kAhead = 12;
     for (size_t i = 0; i < ids.size(); ++i) {
+      // What a state refers to is fetched once the state itself has come.
+      if constexpr (requires(const State& state) { state.prefetch(values[i]); }) {
+        if (i + 2 * kAhead < ids.size()) __builtin_prefetch(&states_[ids[i + 2 * kAhead]]);
+        if (i + kAhead < ids.size()) states_[ids[i + kAhead]].prefetch(values[i + kAhead]);
+      }
       if (!is_blank(values[i])) change(ids[i], [&](State& state) { state.add(values[i], computation_); });
     }
   }
 
   void merge(const Aggregator& other, std::span<const uint32_t> ids) override {
-    const std::vector<State>& others = static_cast<const StateByKey&>(other).states_;
+    const LargeVector<State>& others = static_cast<const StateByKey&>(other).states_;
     for (size_t i = 0; i < ids.size(); ++i)
       change(ids[i], [&](State& state) { state.merge(others[i], computation_); });
   }
@@ -260,7 +272,7 @@ class StateByKey final : public Aggregator {
   }
 
   const Computation& computation_;
-  std::vector<State> states_;
+  LargeVector<State> states_;
   size_t extra_bytes_ = 0;
 };
 

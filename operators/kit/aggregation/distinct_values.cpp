@@ -1,5 +1,6 @@
 #include "operators/kit/aggregation/distinct_values.h"
 
+#include <algorithm>
 #include <unordered_set>
 
 #include "engine/tuple/bytes.h"
@@ -15,49 +16,60 @@ std::string packed_key(const Value& value) {
   return packed;
 }
 
-}  // namespace
-
-void DistinctValues::add(const Value& value) {
-  insert(packed_key(value));
+/// How many of the numbers are spelt by none of the values that `for_each` shows.
+template <typename ForEach>
+size_t count_unspelt(std::span<const Value> numbers, ForEach for_each) {
+  if (numbers.empty()) return 0;
+  std::unordered_set<std::string> left;
+  for (const Value& number : numbers) left.insert(packed_key(number));
+  for_each([&](const Value& value) {
+    if (const std::optional<Value> number = number_in(value)) left.erase(packed_key(*number));
+  });
+  return left.size();
 }
 
-void DistinctValues::insert(const std::string& packed) {
-  const auto [entry, is_new] = seen_.try_emplace(packed, 0);
-  ++entry->second;
-  if (is_new) bytes_ += kNodeBytes + packed.size();
+}  // namespace
+
+DistinctValues::Others& DistinctValues::others() {
+  if (!others_) others_ = std::make_unique<Others>();
+  return *others_;
+}
+
+void DistinctValues::add_other(const Value& value) {
+  // A whole float is the int that it equals.
+  if (const uint64_t word = word_of(as_key(value))) return words_.insert(word);
+  others().keys.intern(value);
+}
+
+void DistinctValues::for_each(const std::function<void(const Value&)>& visit) const {
+  for (const uint64_t word : words_.slots()) {
+    if (word == 0) continue;
+    const auto bytes = std::bit_cast<std::array<char, sizeof(Value)>>(std::array<uint64_t, 2>{word >> 8});
+    visit(word % 2 == 1 ? Value::of_int(static_cast<int64_t>(word) >> 1)
+                        : Value::of_padded_text(bytes.data(), (word & 0xFF) / 2 - 1));
+  }
+  if (others_) std::ranges::for_each(others_->keys.keys(), visit);
 }
 
 void DistinctValues::merge(const DistinctValues& other) {
-  for (const auto& [packed, count] : other.seen_) insert(packed);
-  unspelt_.insert(unspelt_.end(), other.unspelt_.begin(), other.unspelt_.end());
-}
-
-void DistinctValues::retract(const DistinctValues& other) {
-  for (const auto& [packed, count] : other.seen_) {
-    const auto entry = seen_.find(packed);
-    if (--entry->second > 0) continue;
-    bytes_ -= kNodeBytes + packed.size();
-    seen_.erase(entry);
+  for (const uint64_t word : other.words_.slots()) {
+    if (word != 0) words_.insert(word);
   }
-  unspelt_.erase(unspelt_.begin(), unspelt_.begin() + std::ssize(other.unspelt_));
+  if (!other.others_) return;
+  for (const Value& key : other.others_->keys.keys()) others().keys.intern(key);
+  std::ranges::copy(other.unspelt(), std::back_inserter(others().unspelt));
 }
 
 size_t DistinctValues::count() const {
-  if (unspelt_.empty()) return seen_.size();
-  std::unordered_set<std::string> others;
-  for (const Value& number : unspelt_) others.insert(packed_key(number));
-  for (const auto& [seen, count] : seen_) {
-    std::string_view packed = seen;
-    if (const std::optional<Value> number = number_in(unpack(packed))) others.erase(packed_key(*number));
-  }
-  return seen_.size() + others.size();
+  return words_.size() + (others_ ? others_->keys.size() : 0) +
+         count_unspelt(unspelt(), [&](auto visit) { for_each(visit); });
 }
 
 // Numbers before a null have no spelling.
 void DistinctValues::save(std::string& out) const {
-  for (const Value& number : unspelt_) pack(out, number);
+  for (const Value& number : unspelt()) pack(out, number);
   pack(out, Value());
-  for (const auto& [packed, count] : seen_) out += packed;
+  for_each([&](const Value& key) { pack(out, key); });
 }
 
 DistinctValues DistinctValues::restore(std::string_view bytes) {
@@ -68,12 +80,40 @@ DistinctValues DistinctValues::restore(std::string_view bytes) {
     if (value.is_null()) {
       spelt = true;
     } else if (value.is_number() && !spelt) {
-      restored.unspelt_.push_back(value);
+      restored.others().unspelt.push_back(value);
     } else {
       restored.add(value);
     }
   }
   return restored;
+}
+
+void SlidingDistinctValues::merge(const DistinctValues& pane) {
+  pane.for_each([&](const Value& key) {
+    const auto [entry, is_new] = seen_.try_emplace(packed_key(key), 0);
+    ++entry->second;
+    if (is_new) bytes_ += kNodeBytes + entry->first.size();
+  });
+  std::ranges::copy(pane.unspelt(), std::back_inserter(unspelt_));
+}
+
+void SlidingDistinctValues::retract(const DistinctValues& pane) {
+  pane.for_each([&](const Value& key) {
+    const auto entry = seen_.find(packed_key(key));
+    if (--entry->second > 0) return;
+    bytes_ -= kNodeBytes + entry->first.size();
+    seen_.erase(entry);
+  });
+  unspelt_.erase(unspelt_.begin(), unspelt_.begin() + std::ssize(pane.unspelt()));
+}
+
+size_t SlidingDistinctValues::count() const {
+  return seen_.size() + count_unspelt(unspelt_, [&](auto visit) {
+           for (const auto& [seen, panes] : seen_) {
+             std::string_view packed = seen;
+             visit(unpack(packed));
+           }
+         });
 }
 
 }  // namespace storm

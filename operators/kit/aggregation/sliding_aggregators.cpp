@@ -62,7 +62,7 @@ class TwoStacks {
   State of_newer_;
 };
 
-struct DistinctWindow : DistinctValues {
+struct DistinctWindow : SlidingDistinctValues {
   void enter(const DistinctState& pane, const Computation& /*computation*/) { merge(pane); }
   void leave(const DistinctState& pane, const Computation& /*computation*/) { retract(pane); }
   Value result(const Computation& /*computation*/, DistinctState& /*merged*/) const {

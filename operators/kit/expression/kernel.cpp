@@ -125,9 +125,12 @@ void Kernel::run_step(const Step& step, std::span<Value> out, TextStore& store) 
 }
 
 Value Kernel::call(const Step& step, size_t row, TextStore& store) {
+  if (step.guard && is_true(results_[step.guard->step][row]) != step.guard->holds) return kUndecided;
   Functions::Arguments arguments;
-  for (size_t i = 0; i < step.operands.size(); ++i) arguments[i] = operand(step, i)[row];
-  if (std::ranges::any_of(arguments, is_undecided)) return kUndecided;
+  for (size_t i = 0; i < step.operands.size(); ++i) {
+    arguments[i] = operand(step, i)[row];
+    if (is_undecided(arguments[i])) return kUndecided;
+  }
   return store.keep(functions_->call(*step.function, arguments).value_or(kUndecided));
 }
 

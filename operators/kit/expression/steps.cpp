@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <span>
 
+#include "engine/base/text.h"
 #include "engine/tuple/encoding.h"
 #include "operators/kit/lua/sandbox.h"
 #include "operators/kit/lua/values.h"
@@ -60,6 +61,11 @@ std::optional<std::string> value_of_literal(std::string_view literal) {
   std::string packed;
   pack(packed, *value);
   return packed;
+}
+
+bool is_literal(const Token& token) {
+  return token.type == Token::Type::Number || token.type == Token::Type::String ||
+         token.is_one_of({"nil", "true", "false"});
 }
 
 bool may_fold_to_zero(std::span<const Step> operand) {
@@ -121,6 +127,10 @@ class StepParser {
       const size_t right = expression(found->second.right);
       // Lua adds where it is to subtract a constant 0, and so turns -0.0 into 0.0.
       require(found->second.op != Op::Subtract || !may_fold_to_zero(std::span(steps_).subspan(left + 1)));
+      const bool may_stop_early = found->second.op == Op::And || found->second.op == Op::Or;
+      for (size_t i = left + 1; may_stop_early && i < steps_.size(); ++i) {
+        if (!steps_[i].guard) steps_[i].guard = {left, found->second.op == Op::And};
+      }
       left = add({.op = found->second.op,
                   .operands = found->second.swaps ? std::vector{right, left} : std::vector{left, right},
                   .comparing = comparing});
@@ -149,14 +159,40 @@ class StepParser {
     return add(std::move(step));
   }
 
+  /// A map of literals, such as `{get = 1, ["x-put"] = 2}`.
+  size_t lookup_table() {
+    std::map<std::string, std::string> entries;
+    while (!given_up_ && !take("}")) {
+      const bool in_brackets = take("[");
+      const Token key = token();
+      ++at_;
+      require(key.type == (in_brackets ? Token::Type::String : Token::Type::Name) &&
+              (!in_brackets || take("]")) && take("=") && is_literal(token()) && token().text != "nil");
+      if (given_up_) break;
+      const std::optional<std::string> packed = value_of_literal(tokens_[at_++].text);
+      const std::string name = in_brackets ? value_of_string(key.text) : std::string(key.text);
+      require(packed && is_utf8(name) && entries.emplace(name, *packed).second &&
+              (take(",") || token().text == "}"));
+    }
+    std::string bytes;
+    for (const auto& [name, packed] : entries) {
+      pack(bytes, Value::of_text(name));
+      bytes += packed;
+    }
+    Step step{Op::Constant};
+    pack(step.constant, Value::of_bytes(Kind::Map, bytes));
+    return add(std::move(step));
+  }
+
   size_t term() {
     const Token first = token();
-    if (first.type == Token::Type::Number || first.type == Token::Type::String ||
-        first.is_one_of({"nil", "true", "false"})) {
+    if (is_literal(first)) {
       ++at_;
       return constant(first.text);
     }
-    if (take("{")) return add({Op::List, list("}")});
+    if (take("{"))
+      return token().text == "[" || tokens_[at_ + 1].text == "=" ? lookup_table()
+                                                                 : add({Op::List, list("}")});
     for (size_t step = prefix();;) {
       if (take(".")) {
         step = add({Op::Index, {step, constant(fmt::format("'{}'", tokens_[at_++].text))}});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -55,6 +56,12 @@ struct Step {
   std::string constant;
   Comparing comparing = Comparing::AsLua;
   const Functions::Spec* function = nullptr;
+  /// Of one on the right of an `and` or an `or`: the step on the left, and what it must be for this to count.
+  struct Guard {
+    size_t step;
+    bool holds;
+  };
+  std::optional<Guard> guard;
 };
 
 /// What has been found out about the tokens of an expression.

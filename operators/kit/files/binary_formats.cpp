@@ -65,6 +65,7 @@ class TextOnly final : public ByteStream {
   }
 
   int fd() const override { return source_->fd(); }
+  void skip(uint64_t bytes) override { source_->skip(bytes); }
 
  private:
   [[noreturn]] void refuse(const BinaryFormat& format) const {

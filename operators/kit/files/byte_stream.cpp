@@ -47,6 +47,12 @@ class FileStream final : public ByteStream {
 
   int fd() const override { return file_.get(); }
 
+  void skip(uint64_t bytes) override {
+    if (lseek(fd(), static_cast<off_t>(bytes), SEEK_CUR) < 0) cannot_read(name_, system_message());
+    left_ -= bytes;
+    if (progress_ != nullptr) progress_->done += bytes;
+  }
+
  private:
   std::string name_;
   FileDescriptor file_;

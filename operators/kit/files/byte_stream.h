@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <stdexcept>
 #include <string>
 
 #include "engine/api/context.h"
@@ -19,6 +20,9 @@ class ByteStream {
   virtual std::optional<size_t> read(std::span<char> room) = 0;
   /// Readable when it is worth trying again.
   virtual int fd() const = 0;
+  /// Passes over bytes that have been read from `fd` by their place. Only for the text of a regular file as
+  /// it is stored.
+  virtual void skip(uint64_t /*bytes*/) { throw std::logic_error("this stream cannot skip"); }
 };
 
 /// A file, a stretch of one, or stdin.

@@ -107,4 +107,13 @@ void ChunkReader::drop(size_t bytes) {
   offset_ += bytes;
 }
 
+void ChunkReader::skip_to(uint64_t offset) {
+  const uint64_t read = bytes_read();
+  if (offset > read) stream_->skip(offset - read);
+  begin_ += std::min(offset, read) - offset_;
+  // What is left has yet to be shown by a `fill`.
+  withheld_ = buffer_->size() - begin_;
+  offset_ = searched_ = offset;
+}
+
 }  // namespace storm

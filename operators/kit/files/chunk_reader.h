@@ -41,6 +41,8 @@ class ChunkReader {
   void consume(size_t bytes, TextStore& store);
   /// The same for bytes that nothing refers to.
   void drop(size_t bytes);
+  /// Goes on at the start of a later line: see ByteStream::skip.
+  void skip_to(uint64_t offset);
 
   /// How many of the stream's bytes lie before `text`.
   uint64_t offset() const { return offset_; }

@@ -160,6 +160,22 @@ void LineSplitter::note_lone_returns(std::string_view text, const std::string& n
                                        kIfReturnsEndLines));
 }
 
+BlockParser line_block_parser(const LineOptions& options, const std::string& file) {
+  return
+      [names_file = options.names_file, name = repair_utf8(file)](const TextBlock& block, Emitter& stream) {
+        std::string_view text = block.text.substr(0, block.length);
+        if (!is_utf8(text)) return std::optional<ParsedBlock>();
+        thread_local Buffer<Value> lines;
+        lines.clear();
+        while (!text.empty()) lines.push_back(Value::of_text(take_line(text)));
+        const NewRows rows = stream.extend(lines.size());
+        std::ranges::copy(lines, rows.column(0).data());
+        if (names_file) std::ranges::fill(rows.column(1), stream.text().keep(name));
+        rows.number_from(Origin());
+        return std::optional(ParsedBlock{.end = block.length, .lines = lines.size()});
+      };
+}
+
 bool has_inner_return(std::string_view line) {
   return line.find_first_not_of('\r', line.find('\r')) != std::string_view::npos;
 }

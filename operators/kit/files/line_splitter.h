@@ -5,6 +5,7 @@
 
 #include "engine/api/output.h"
 #include "operators/kit/files/chunk_reader.h"
+#include "operators/kit/files/read_ahead.h"
 #include "operators/kit/files/record_starts.h"
 
 namespace storm {
@@ -21,6 +22,9 @@ struct LineOptions {
   /// They have a second field, with the name of their file.
   bool names_file = false;
 };
+
+/// Does what a LineSplitter does with lines that are sound and records of their own.
+BlockParser line_block_parser(const LineOptions& options, const std::string& file);
 
 /// Turns text into rows of one line or one record each, and into bad records where it was not in its
 /// encoding.

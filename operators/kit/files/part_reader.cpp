@@ -53,6 +53,28 @@ Coroutine PartReader::fill(const Emitter& stream, std::optional<Duration> patien
   }
 }
 
+bool PartReader::emit_block(const BlockParser& parse, Emitter& stream) {
+  const ReadPosition& at = part_.at;
+  if (at.lines == 0 || at.bytes != chunks_.offset() || chunks_.last_consumed() != '\n') return false;
+  if (!ahead_) {
+    const FilePart stored = part_.stored();
+    if (context_.setup().threads() == 1 || peeks_ || !stored.sized || stored.is_stdin() ||
+        !input_.is_plain(stored.path))
+      return false;
+    ahead_.emplace(chunks_.fd(), stored.end.value_or(part_.file.size.value_or(0)), context_);
+  }
+  // A slow bolt wants fewer rows at once.
+  if (stream.paced_rows() < ReadAhead::kBlockBytes / std::max<uint64_t>(1, at.bytes / at.lines)) {
+    ahead_->drop_blocks();
+    return false;
+  }
+  const std::optional<uint64_t> end = ahead_->emit_block(part_.begin + at.bytes, parse, source_, stream);
+  if (!end) return false;
+  chunks_.skip_to(*end - part_.begin);
+  note_position();
+  return true;
+}
+
 ChunkReader PartReader::open_at(uint64_t offset) const {
   FilePart stored = part_.stored();
   stored.begin += offset;

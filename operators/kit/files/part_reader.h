@@ -5,6 +5,7 @@
 
 #include "engine/api/output.h"
 #include "operators/kit/files/chunk_reader.h"
+#include "operators/kit/files/read_ahead.h"
 #include "operators/kit/files/reader_input.h"
 
 namespace storm {
@@ -23,6 +24,8 @@ class PartReader {
 
   /// Waits for as much more text as suits this stream.
   Coroutine fill(const Emitter& stream, std::optional<Duration> patience = {});
+  /// The faster way, in place of a `fill` and what follows it. False if it is not open now.
+  bool emit_block(const BlockParser& parse, Emitter& stream);
   /// Whether the last `fill` has given up, since nothing came for so long.
   bool has_timed_out() const { return timed_out_; }
   bool peeks() const { return peeks_; }
@@ -61,6 +64,7 @@ class PartReader {
   Source& source_;
   Context& context_;
   ChunkReader chunks_;
+  std::optional<ReadAhead> ahead_;
   /// At the last `number_after`: the lines of the part, and the records of the source.
   uint64_t lines_before_ = 0;
   uint64_t taken_before_ = 0;

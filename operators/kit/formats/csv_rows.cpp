@@ -146,6 +146,72 @@ size_t CsvRows::emit(std::string_view text, bool complete, Source& source, Emitt
   return splitter.used();
 }
 
+bool CsvRows::has_sound_cells(const CsvSplitter& splitter) const {
+  const std::span<const CsvCell> cells = splitter.cells();
+  return cells.size() >= layout_.least_cells && !has_extra(cells, layout_.named_cells) &&
+         (splitter.lines() == 1 || layout_.dialect.quote != CsvDialect::Quote::Presumed ||
+          !spans_whole_rows(cells, layout_));
+}
+
+std::optional<size_t> CsvRows::guess_first_row(std::string_view text) const {
+  constexpr size_t kMostLines = 64;
+  constexpr size_t kTellingRows = 3;
+  for (size_t line = 0, at = 0; line < kMostLines && at < text.size(); ++line) {
+    CsvSplitter splitter(text.substr(at), layout_.dialect, false);
+    const auto is_sound = [&](Found found) {
+      // The end of a cell in quotes looks like text with a quote in it.
+      const auto has_quote = [&](const CsvCell& cell) {
+        return cell.quoting == CsvCell::Quoting::None && cell.text.ends_with('"') &&
+               layout_.dialect.quote != CsvDialect::Quote::None;
+      };
+      return found == Found::Nothing || found == Found::Comment ||
+             (found == Found::Row && std::ranges::none_of(splitter.cells(), has_quote) &&
+              (are_blank(splitter.cells()) || has_sound_cells(splitter)));
+    };
+    size_t rows = 0;
+    while (rows < kTellingRows && is_sound(splitter.next())) ++rows;
+    if (rows == kTellingRows) return at;
+    at = std::min(text.find('\n', at), text.size()) + 1;
+  }
+  return std::nullopt;
+}
+
+std::optional<size_t> CsvRows::emit_sound_rows(std::string_view text, size_t most_rows, Emitter& stream) {
+  text_ = text;
+  const bool may_be_simple = most_rows > 1 && !layout_.spaced && !layout_.dialect.has_escapes({text});
+  CsvSplitter splitter(text, layout_.dialect, false);
+  for (Found found = Found::Row; found != Found::Nothing && most_rows > 0; rows_.emit(stream, first_)) {
+    while (may_be_simple && emit_simple_rows(splitter, stream)) {
+    }
+    for (; !rows_.is_full() && most_rows > 0 && (found = splitter.next()) != Found::Nothing; --most_rows) {
+      if (found != Found::Comment && found != Found::Row) return std::nullopt;
+      if (found == Found::Row && !are_blank(splitter.cells())) {
+        if (!has_sound_cells(splitter) || without_byte_order_mark(splitter.row()) == layout_.header)
+          return std::nullopt;
+        read_cells(splitter.cells(), stream.text());
+        complete_row(splitter.row(), rows_.next());
+        if (!rows_.keep(line_, stream.text())) return std::nullopt;
+      }
+      line_ += static_cast<uint32_t>(splitter.lines());
+    }
+  }
+  return splitter.used();
+}
+
+std::optional<ParsedBlock> CsvRows::emit_block(const TextBlock& block, Emitter& stream) {
+  const std::string_view text = block.text.substr(0, block.text.rfind('\n') + 1);
+  if (!is_utf8(text)) return std::nullopt;
+  const size_t begin = block.begins_record ? 0 : guess_first_row(text.substr(0, block.length)).value_or(0);
+  if (!constants_.empty()) stream.text().share(constant_text_, 0);
+  const std::optional<size_t> used =
+      emit_sound_rows(text.substr(begin, block.length - begin), SIZE_MAX, stream);
+  if (!used) return std::nullopt;
+  size_t end = begin + *used;
+  if (end < block.length) end += emit_sound_rows(text.substr(end), 1, stream).value_or(0);
+  if (end < block.length || text[end - 1] != '\n') return std::nullopt;
+  return ParsedBlock{begin, end, line_};
+}
+
 inline bool CsvRows::is_plainly_data(std::string_view simple_row) const {
   const auto is_filler = [&](char c) { return c == layout_.dialect.delimiter || is_space(c); };
   if (simple_row.empty() || has_short_prefix(simple_row, kByteOrderMark)) return false;

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "operators/kit/files/read_ahead.h"
 #include "operators/kit/formats/csv_layout.h"
 #include "operators/kit/formats/csv_totals.h"
 #include "operators/kit/types/typed_rows.h"
@@ -21,11 +22,18 @@ class CsvRows {
   /// The caller makes the stream keep those alive. `complete` says that no more text will follow.
   size_t emit(std::string_view text, bool complete, Source& source, Emitter& stream);
   const CsvTotals& totals() const { return totals_; }
+  /// As a BlockParser. It leaves the context alone, so any thread may call it.
+  std::optional<ParsedBlock> emit_block(const TextBlock& block, Emitter& stream);
 
  private:
   /// A block of rows a column at a time. False if there are none, or one of them needs a closer look.
   bool emit_simple_rows(CsvSplitter& splitter, Emitter& stream);
   bool is_plainly_data(std::string_view simple_row) const;
+  /// Where a row seems to begin, of the lines at the start of the text.
+  std::optional<size_t> guess_first_row(std::string_view text) const;
+  /// Takes whole rows, up to so many of those that are not simple. Nothing if one needs a closer look.
+  std::optional<size_t> emit_sound_rows(std::string_view text, size_t most_rows, Emitter& stream);
+  bool has_sound_cells(const CsvSplitter& splitter) const;
 
   void take_row(const CsvSplitter& splitter, CsvSplitter::Found found, bool known_utf8, Emitter& stream);
   /// Rejects a row of the wrong width.

@@ -19,8 +19,7 @@ JsonLines::JsonLines() {
 }
 
 simdjson::error_code JsonLines::parse(size_t index, simdjson::dom::element& root) {
-  const simdjson::error_code error =
-      parser_.parse(lines_[index].data(), lines_[index].size(), false).get(root);
+  const simdjson::error_code error = parse_padded(lines_[index], root);
   if (error == simdjson::SUCCESS) return error;
   const std::optional<std::string> repaired = repair_json(lines_[index]);
   return repaired ? parser_.parse(*repaired).get(root) : error;
@@ -32,6 +31,7 @@ void JsonLines::load(std::span<const Value> values) {
     room += 1 + (value.is_text() ? value.as_text().size() : to_text(value).size());
   text_.resize(room);
   lines_.resize(values.size());
+  sources_.resize(values.size());
   char* out = text_.data();
   std::string printed;
   for (size_t i = 0; i < values.size(); ++i) {
@@ -39,6 +39,7 @@ void JsonLines::load(std::span<const Value> values) {
         values[i].is_text() ? values[i].as_text() : std::string_view(printed = to_text(values[i]));
     if (!line.starts_with('{') || !line.ends_with('}')) line = trim(without_byte_order_mark(line));
     lines_[i] = {out, line.size()};
+    sources_[i] = values[i].is_text() ? line.begin() : nullptr;
     if (line.empty()) continue;
     out = static_cast<char*>(mempcpy(out, line.data(), line.size()));
     *out++ = '\n';

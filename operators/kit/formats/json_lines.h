@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "engine/base/buffer.h"
-#include "engine/tuple/value.h"
+#include "engine/tuple/text_store.h"
 
 namespace storm {
 
@@ -19,9 +19,20 @@ class JsonLines {
   void load(std::span<const Value> values);
   /// Without white space around it.
   std::string_view line(size_t index) const { return lines_[index]; }
+  /// For text from a line: the same, valid as long as the store and the value that the line was loaded from.
+  Value lasting(size_t index, const Value& text, TextStore& store) const {
+    if (!text.is_view()) return text;
+    const char* source = sources_[index];
+    return source == nullptr ? store.keep(text)
+                             : text.moved_to(source + (text.bytes().begin() - lines_[index].begin()));
+  }
 
   /// Also takes what repair_json mends. `root` is valid until the next parse.
   simdjson::error_code parse(size_t index, simdjson::dom::element& root);
+  /// Without that, for any JSON with room behind it, such as a part of a line.
+  simdjson::error_code parse_padded(std::string_view json, simdjson::dom::element& root) {
+    return parser_.parse(json.data(), json.size(), false).get(root);
+  }
 
   /// The faster way through lines that are objects: one scan serves them all. It calls `look(root)` for a
   /// line and then, once that line has proved to hold nothing else, `confirm(index)`. It gives the index of
@@ -52,6 +63,8 @@ class JsonLines {
   Buffer<char> text_;
   size_t size_ = 0;
   std::vector<std::string_view> lines_;
+  /// Where each was copied from, or null if its value was no text.
+  std::vector<const char*> sources_;
 };
 
 }  // namespace storm

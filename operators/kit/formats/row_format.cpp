@@ -9,6 +9,7 @@
 #include "engine/base/text.h"
 #include "engine/tuple/json_text.h"
 #include "operators/kit/formats/decimals.h"
+#include "operators/kit/formats/plain_cells.h"
 #include "operators/kit/types/numbers.h"
 #include "operators/kit/types/untyped.h"
 
@@ -74,7 +75,7 @@ bool is_rounded(const Value& value, const PrintedField& field) {
 }  // namespace
 
 RowFormat::RowFormat(Format format, std::vector<PrintedField> fields, bool raw)
-    : format_(format), fields_(std::move(fields)), raw_(raw), tail_(format == Format::Json ? "}\n" : "\n") {
+    : format_(format), fields_(std::move(fields)), raw_(raw) {
   for (PrintedField& field : fields_) {
     if (!field.zone.empty()) field.clock = Zone::named(field.zone);
     std::string lead;
@@ -84,7 +85,10 @@ RowFormat::RowFormat(Format format, std::vector<PrintedField> fields, bool raw)
       append_json_string(lead, field.name);
       lead += ':';
     }
-    leads_.push_back(std::move(lead));
+    Lead& added = leads_.emplace_back(Lead{std::move(lead)});
+    added.plain = format != Format::Table && !field.decimals && added.text.size() <= added.padded.size() &&
+                  (format != Format::Csv || (field.type != FieldType::Time && fields_.size() > 1));
+    added.text.copy(added.padded.data(), added.padded.size());
   }
 }
 
@@ -92,10 +96,10 @@ std::string RowFormat::header() const {
   std::string line;
   if (format_ != Format::Table && format_ != Format::Csv) return line;
   for (size_t i = 0; i < fields_.size(); ++i) {
-    line += leads_[i];
+    line += leads_[i].text;
     append_cell(line, Value::of_text(fields_[i].name), {});
   }
-  return line + tail_;
+  return line + '\n';
 }
 
 bool RowFormat::would_write(std::string_view cells, size_t count) const {
@@ -110,14 +114,44 @@ bool RowFormat::would_write(std::string_view cells, size_t count) const {
 
 void RowFormat::append(std::string& out, std::span<const Value* const> columns, size_t row,
                        size_t first) const {
-  const size_t start = out.size();
-  for (size_t i = first; i < fields_.size(); ++i) {
-    for (const char c : leads_[i]) out += c;
-    append_cell(out, columns[i][row], fields_[i]);
+  append_rows(out, columns, row, row + 1, first);
+}
+
+void RowFormat::append_all(std::string& out, std::span<const Value* const> columns, size_t rows) const {
+  append_rows(out, columns, 0, rows, 0);
+}
+
+void RowFormat::append_rows(std::string& out, std::span<const Value* const> columns, size_t begin, size_t end,
+                            size_t first) const {
+  const PlainCells cells(format_);
+  const std::span<const Lead> leads = leads_;
+  const bool is_json = format_ == Format::Json;
+  std::array<char, 8 * PlainCells::kMostBytes> gathered;
+  const char* const full = gathered.end() - 2 * PlainCells::kMostBytes;
+  char* at = gathered.data();
+  const auto hand_over = [&] {
+    out.append(gathered.data(), static_cast<size_t>(std::exchange(at, gathered.data()) - gathered.data()));
+  };
+  for (size_t row = begin; row < end; ++row) {
+    for (size_t i = first; i < leads.size(); ++i) {
+      if (at > full) hand_over();
+      const Lead& lead = leads[i];
+      std::memcpy(at, lead.padded.data(), lead.padded.size());
+      if (char* behind = lead.plain ? cells.write(at + lead.text.size(), columns[i][row]) : nullptr) {
+        at = behind;
+        continue;
+      }
+      hand_over();
+      const size_t start = (out += lead.text).size();
+      append_cell(out, columns[i][row], fields_[i]);
+      // Readers of CSV pass over an empty line.
+      if (format_ == Format::Csv && leads.size() == 1 && out.size() == start) out += "\"\"";
+    }
+    if (is_json) *at++ = '}';
+    *at++ = '\n';
+    if (at > full) hand_over();
   }
-  // Readers of CSV pass over an empty line.
-  if (format_ == Format::Csv && first == 0 && out.size() == start) out += "\"\"";
-  for (const char c : tail_) out += c;
+  hand_over();
 }
 
 void RowFormat::append_cell(std::string& out, const Value& value, const PrintedField& field) const {

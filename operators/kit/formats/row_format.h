@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <span>
 #include <string>
@@ -33,19 +34,28 @@ class RowFormat {
   std::string header() const;
   /// Appends one line from the field `first` on, with its line end. There is a column for each field.
   void append(std::string& out, std::span<const Value* const> columns, size_t row, size_t first = 0) const;
+  /// The same for the first so many rows, whole.
+  void append_all(std::string& out, std::span<const Value* const> columns, size_t rows) const;
   /// Whether a line with no line end in it is what it writes for so many cells of text.
   bool would_write(std::string_view cells, size_t count) const;
 
  private:
+  /// What goes before a field's value. Most values of a `plain` one are for PlainCells.
+  struct Lead {
+    std::string text;
+    bool plain = false;
+    std::array<char, 32> padded{};
+  };
+
+  void append_rows(std::string& out, std::span<const Value* const> columns, size_t begin, size_t end,
+                   size_t first) const;
   void append_cell(std::string& out, const Value& value, const PrintedField& field) const;
   void append_string(std::string& out, std::string_view text) const;
 
   Format format_;
   std::vector<PrintedField> fields_;
   bool raw_;
-  /// What goes before each field's value, and behind the last.
-  std::vector<std::string> leads_;
-  std::string tail_;
+  std::vector<Lead> leads_;
 };
 
 }  // namespace storm

@@ -8,12 +8,15 @@
 #include <map>
 
 #include "engine/api/window.h"
+#include "engine/base/byte_search.h"
 #include "engine/base/text.h"
 #include "engine/tuple/json_text.h"
 #include "engine/tuple/nested.h"
 #include "engine/tuple/text_store.h"
 #include "operators/kit/formats/decimals.h"
 #include "operators/kit/formats/json_decoding.h"
+#include "operators/kit/sort/row_codec.h"
+#include "operators/kit/text/pattern.h"
 #include "operators/kit/text/words.h"
 #include "operators/kit/types/conversion.h"
 #include "operators/kit/types/times.h"
@@ -28,13 +31,50 @@ class Remembered {
   template <typename Make>
   const T& of(std::string_view text, Make make) {
     constexpr size_t kMost = 64;
-    if (const auto found = made_.find(text); found != made_.end()) return found->second;
-    if (made_.size() == kMost) made_.clear();
-    return made_.emplace(text, make(std::string(text))).first->second;
+    if (last_ != nullptr && last_->first == text) return last_->second;
+    auto found = made_.find(text);
+    if (found == made_.end()) {
+      last_ = nullptr;
+      if (made_.size() == kMost) made_.clear();
+      found = made_.emplace(text, make(std::string(text))).first;
+    }
+    last_ = &*found;
+    return found->second;
   }
 
  private:
   std::map<std::string, T, std::less<>> made_;
+  const std::pair<const std::string, T>* last_ = nullptr;
+};
+
+/// What `format_time` has made of the last few seconds, which the next times of a stream are likely in.
+class FormattedSeconds {
+ public:
+  FormattedSeconds() = default;
+  FormattedSeconds(const Value& format, const Value& zone) : format_(to_text(format)), zone_(to_text(zone)) {}
+
+  bool is_for(const Value& format, const Value& zone) const {
+    return format.is_text() && format.as_text() == format_ &&
+           (zone_.empty() ? zone.is_null() : zone.is_text() && zone.as_text() == zone_);
+  }
+
+  const std::string* find(int64_t time) const {
+    const auto& [second, text] = seconds_[slot_of(time)];
+    return second == round_down(time, 1000) ? &text : nullptr;
+  }
+  void add(int64_t time, const std::string& text) {
+    if (format_.find("%f") == std::string::npos) seconds_[slot_of(time)] = {round_down(time, 1000), text};
+  }
+
+ private:
+  static constexpr size_t kSeconds = 8;
+  static size_t slot_of(int64_t time) {
+    return static_cast<size_t>(round_down(time, 1000) / 1000) % kSeconds;
+  }
+
+  std::string format_;
+  std::string zone_;
+  std::array<std::pair<std::optional<int64_t>, std::string>, kSeconds> seconds_;
 };
 
 }  // namespace
@@ -70,10 +110,12 @@ struct Functions::State {
   std::string failure;
   TextStore store;
   std::string room;
-  Remembered<std::unique_ptr<RE2>> patterns;
+  PaddedBytes items;
+  Remembered<std::unique_ptr<Pattern>> patterns;
   Remembered<std::optional<Zone>> zones;
   /// Whether each is one.
   Remembered<bool> formats;
+  FormattedSeconds seconds;
   /// By their format and zone.
   Remembered<Notation> notations;
   std::vector<re2::StringPiece> groups;
@@ -86,6 +128,9 @@ using State = Functions::State;
 
 std::optional<Value> call_format_time(const Arguments& arguments, State& state) {
   const auto& [time, format, zone_name] = arguments;
+  const bool is_as_before = state.seconds.is_for(format, zone_name);
+  if (const std::string* text = is_as_before && time.is_int() ? state.seconds.find(time.as_int()) : nullptr)
+    return Value::of_text(*text);
   const auto is_format = [](const std::string& text) {
     return text.find('%') != std::string::npos && !TimeFormat(text).unknown_code();
   };
@@ -100,6 +145,12 @@ std::optional<Value> call_format_time(const Arguments& arguments, State& state) 
   if (!is_time(whole) || !is_milliseconds(whole.as_int()))
     return state.refuse(time, "a time in milliseconds; read it with parse_time(), or give it the type time");
   state.room = repair_utf8(zone->format(whole.as_int(), format.as_text()));
+  if (!is_as_before) state.seconds = {format, zone_name};
+  // Of the second in which the times that are refused begin or end, it cannot be said at once.
+  if (const int64_t second = round_down(whole.as_int(), 1000);
+      std::ranges::all_of(std::array{second, second + 999},
+                          [](int64_t each) { return is_time(Value::of_int(each)) && is_milliseconds(each); }))
+    state.seconds.add(second, state.room);
   return Value::of_text(state.room);
 }
 
@@ -135,21 +186,23 @@ std::optional<Value> call_split(const Arguments& arguments, State& state) {
   const std::string_view separator = arguments[1].as_text();
   const std::optional<std::string_view> text = state.text_of(arguments[0]);
   if (!text) return std::nullopt;
-  NestedWriter out(state.room);
-  const size_t opened = out.open(Kind::List);
-  for (size_t begin = 0, end = 0; begin <= text->size() && !out.is_too_large();
+  PaddedBytes& items = state.items;
+  items.clear();
+  for (size_t begin = 0, end = 0; begin <= text->size() && items.size() <= kMostNestedBytes;
        begin = end + separator.size()) {
-    end = std::min(text->find(separator, begin), text->size());
-    out.add(Value::of_text(text->substr(begin, end - begin)));
+    end = separator.size() == 1
+              ? static_cast<size_t>(find_nearby(text->begin() + begin, text->end(), separator[0]) -
+                                    text->begin())
+              : std::min(text->find(separator, begin), text->size());
+    row_codec::append(items, Value::of_text({text->begin() + begin, end - begin}));
   }
-  out.close(opened);
-  return state.within_limit(out.value());
+  return state.within_limit(Value::of_bytes(Kind::List, items.view()));
 }
 
 std::optional<int> number_of_group(const Value& group, const RE2& pattern) {
   if (group.is_null()) return 0;
-  if (const auto named = pattern.NamedCapturingGroups().find(to_text(group));
-      named != pattern.NamedCapturingGroups().end())
+  const std::map<std::string, int>& names = pattern.NamedCapturingGroups();
+  if (const auto named = names.empty() ? names.end() : names.find(to_text(group)); named != names.end())
     return named->second;
   const bool is_there =
       group.is_int() && group.as_int() >= 0 && group.as_int() <= pattern.NumberOfCapturingGroups();
@@ -159,8 +212,9 @@ std::optional<int> number_of_group(const Value& group, const RE2& pattern) {
 std::optional<Value> call_extract(const Arguments& arguments, State& state) {
   const auto& [subject, written, group] = arguments;
   if (!written.is_text()) return state.refuse(written, "a pattern");
-  const RE2& pattern = *state.patterns.of(
-      written.as_text(), [](const std::string& text) { return std::make_unique<RE2>(text, RE2::Quiet); });
+  const Pattern& search = *state.patterns.of(
+      written.as_text(), [](const std::string& text) { return std::make_unique<Pattern>(text); });
+  const RE2& pattern = search.compiled();
   if (!pattern.ok())
     return state.fail("the pattern is not valid: " + printable(repair_utf8(pattern.error())));
   const std::optional<int> number = number_of_group(group, pattern);
@@ -169,9 +223,7 @@ std::optional<Value> call_extract(const Arguments& arguments, State& state) {
   const std::optional<std::string_view> text = state.text_of(subject);
   if (!text) return std::nullopt;
   state.groups.resize(static_cast<size_t>(*number) + 1);
-  const bool matches = pattern.Match({text->data(), text->size()}, 0, text->size(), RE2::UNANCHORED,
-                                     state.groups.data(), *number + 1);
-  if (!matches || state.groups.back().data() == nullptr) return Value();
+  if (!search.find_in(*text, state.groups) || state.groups.back().data() == nullptr) return Value();
   const std::string_view found(state.groups.back().data(), state.groups.back().size());
   return is_utf8(found) ? std::optional(Value::of_text(found)) : state.fail("\\C has split a character");
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "operators/kit/join/row_codec.h"
 #include "operators/kit/sort/record.h"
+#include "operators/kit/sort/row_codec.h"
 #include "operators/kit/state/key_table.h"
 
 namespace storm {

@@ -4,8 +4,7 @@ namespace storm {
 
 void JoinedRows::set_leading(std::span<const Value> values) {
   leading_.clear();
-  for (const Value& value : values)
-    leading_.end_at(row_codec::put(leading_.room(row_codec::kValueBytes), value));
+  for (const Value& value : values) row_codec::append(leading_, value);
 }
 
 void JoinedRows::move_to(Emitter& out) {

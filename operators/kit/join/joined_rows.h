@@ -3,8 +3,8 @@
 #include <span>
 
 #include "engine/api/output.h"
-#include "operators/kit/join/row_codec.h"
 #include "operators/kit/sort/record_list.h"
+#include "operators/kit/sort/row_codec.h"
 
 namespace storm {
 

@@ -2,13 +2,15 @@
 
 #include "engine/api/saved_time.h"
 #include "engine/tuple/encoding.h"
+#include "operators/kit/sort/row_codec.h"
 
 namespace storm {
 
 std::string KeptRows::pack_row(const Rows& rows, size_t row) {
-  std::string packed;
-  for (size_t field = 0; field < rows.width(); ++field) pack(packed, rows.column(field)[row]);
-  return packed;
+  thread_local PaddedBytes packed;
+  packed.clear();
+  for (size_t field = 0; field < rows.width(); ++field) row_codec::append(packed, rows.column(field)[row]);
+  return std::string(packed.view());
 }
 
 void KeptRows::unpack_row(const Row& row, std::span<Value> values) {

@@ -24,7 +24,8 @@ RowPrinter::RowPrinter(const PrinterConfig& config, PrinterOutput& output, Conte
 void RowPrinter::print(size_t layout, Columns columns, size_t rows, std::span<const Origin> origins) {
   if (!config_.files) {
     aim_at(output_.listing(""), layout);
-    if (lines_.empty()) lines_.reserve(rows * columns.size() * sizeof(Value));
+    if (lines_.empty()) lines_.reserve(rows * columns.size() * 2 * sizeof(Value));
+    if (!layouts_[layout].records) return layouts_[layout].format->append_all(lines_, columns, rows);
   }
   for (size_t row = 0; row < rows; ++row) {
     if (config_.files) {

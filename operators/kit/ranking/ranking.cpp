@@ -1,8 +1,10 @@
 #include "operators/kit/ranking/ranking.h"
 
 #include <algorithm>
-#include <numeric>
+#include <ranges>
 
+#include "operators/kit/sort/radix_sort.h"
+#include "operators/kit/sort/row_codec.h"
 #include "operators/kit/types/untyped.h"
 #include "operators/kit/windows/panes.h"
 
@@ -32,9 +34,10 @@ class Ranking::Groups final : public StateVector<Group> {
 };
 
 std::vector<std::string_view> Ranking::Group::rows() const {
-  std::vector<std::string_view> all = top.rows();
+  std::vector<std::string_view> all = collect(top.rows(), &RankedRow::packed);
   if (!undecided) return all;
-  for (const auto& [words, more] : *undecided) std::ranges::copy(more.rows(), std::back_inserter(all));
+  for (const auto& [words, more] : *undecided)
+    std::ranges::transform(more.rows(), std::back_inserter(all), &RankedRow::packed);
   return all;
 }
 
@@ -48,31 +51,27 @@ size_t Ranking::Group::extra_bytes() const {
 Ranking::Ranking(const RankingPlan& plan, Context& context)
     : plan_(plan),
       context_(context),
+      order_(plan.fields, plan.sort, context),
       row_(plan.fields.size()),
-      emitted_((plan.gathering.window ? kWindowFields : 0) + row_.size() + (plan.with_rank ? 1 : 0)) {
-  for (const auto& [position, direction] : plan.sort) {
-    const FieldRef& field = plan.fields[position];
-    orders_.push_back(may_hold_untyped_text(field.type) ? shared_order(field.name, context) : nullptr);
-  }
-}
+      emitted_((plan.gathering.window ? kWindowFields : 0) + row_.size() + (plan.with_rank ? 1 : 0)) {}
 
 std::unique_ptr<KeyStates> Ranking::make_states() {
   return std::make_unique<Groups>(*this);
 }
 
 Rows Ranking::prepare(const Rows& rows) {
-  for (size_t i = 0; i < orders_.size(); ++i) {
-    if (!orders_[i]) continue;
-    orders_[i]->survey(rows.column(plan_.fields[plan_.sort[i].position]),
-                       [&](size_t row) { return context_.place_of(rows.origin(row)); });
+  for (size_t i = 0; i < order_.untyped().size(); ++i) {
+    if (!order_.untyped()[i]) continue;
+    order_.untyped()[i]->survey(rows.column(plan_.fields[plan_.sort[i].position]),
+                                [&](size_t row) { return context_.place_of(rows.origin(row)); });
   }
   return rows;
 }
 
 size_t Ranking::count_sound(const Rows& rows) const {
   size_t count = rows.size();
-  for (size_t i = 0; i < orders_.size(); ++i) {
-    if (!orders_[i] || orders_[i]->by() != By::Number) continue;
+  for (size_t i = 0; i < order_.untyped().size(); ++i) {
+    if (!order_.untyped()[i] || order_.untyped()[i]->by() != By::Number) continue;
     const std::span<const Value> values = rows.column(plan_.fields[plan_.sort[i].position]).first(count);
     const auto is_word = [](const Value& value) { return !value.is_number() && !as_number(value); };
     count = static_cast<size_t>(std::ranges::find_if(values, is_word) - values.begin());
@@ -81,66 +80,66 @@ size_t Ranking::count_sound(const Rows& rows) const {
 }
 
 void Ranking::reject(const Rows& row) {
-  for (size_t i = 0; i < orders_.size(); ++i) {
-    const auto cause = orders_[i]
-                           ? orders_[i]->objection(row.column(plan_.fields[plan_.sort[i].position]).front())
-                           : std::nullopt;
+  for (size_t i = 0; i < order_.untyped().size(); ++i) {
+    const auto cause =
+        order_.untyped()[i]
+            ? order_.untyped()[i]->objection(row.column(plan_.fields[plan_.sort[i].position]).front())
+            : std::nullopt;
     if (cause) return context_.reject({row.origin(0), row.record(0), *cause});
   }
 }
 
 std::span<const Value> Ranking::keys_of(const Rows& rows) {
-  keys_.resize(rows.size());
-  key_text_ = {};
+  key_bytes_.clear();
+  key_ends_.resize(rows.size());
   for (size_t row = 0; row < rows.size(); ++row) {
-    packed_.clear();
-    for (const FieldRef& field : plan_.by) append_sort_key(packed_, rows.column(field)[row]);
-    keys_[row] = key_text_.keep(packed_);
+    for (const FieldRef& field : plan_.by) append_sort_key(key_bytes_, rows.column(field)[row]);
+    key_ends_[row] = key_bytes_.size();
   }
+  key_bytes_.append(sizeof(Value), '\0');
+  keys_.resize(rows.size());
+  for (size_t row = 0, begin = 0; row < rows.size(); begin = key_ends_[row++])
+    keys_[row] = Value::of_padded_text(&key_bytes_[begin], key_ends_[row] - begin);
   return keys_;
 }
 
 void Ranking::add(KeyStates& states, const Rows& rows, std::span<const uint32_t> ids) {
+  constexpr size_t kAhead = 8;
+  auto& groups = static_cast<Groups&>(states);
+  const std::span<const Value> first = rows.column(plan_.fields[plan_.sort.front().position]);
   for (size_t row = 0; row < rows.size(); ++row) {
+    if (row + 2 * kAhead < rows.size()) {
+      __builtin_prefetch(&groups[ids[row + 2 * kAhead]]);
+      for (const RankedRow& held : groups[ids[row + kAhead]].top.rows() | std::views::take(1))
+        held.prefetch();
+    }
+    // A row that a decided one beats in its first field does not count, whatever words it has in the others.
+    if (order_.by(0) != By::Undecided &&
+        !groups[ids[row]].top.admits(order_.prefix_of(first[row]), plan_.limit))
+      continue;
     for (size_t i = 0; i < row_.size(); ++i) row_[i] = rows.column(plan_.fields[i])[row];
-    static_cast<Groups&>(states).change(ids[row], [&](Group& group) { add_row(group); });
+    groups.change(ids[row], [&](Group& group) { add_row(group); });
   }
 }
 
 void Ranking::add_row(Group& group, bool decides) {
-  rank_.clear();
-  rest_.clear();
-  for (size_t i = 0; i < orders_.size(); ++i) {
-    const auto [position, direction] = plan_.sort[i];
-    const Value& value = row_[position];
-    const By by = orders_[i]                                   ? orders_[i]->by()
-                  : holds_numbers(plan_.fields[position].type) ? By::Number
-                                                               : By::Text;
-    const bool is_empty = value.is_text() && value.as_text().empty();
-    const Value ranked = is_empty ? Value() : by == By::Text ? value : as_number(value).value_or(Value());
-    if (by == By::Undecided && value.is_text() && !is_empty && !decides) {
-      rest_ += static_cast<char>(i);
-      append_sort_key(rest_, value);
-    }
-    // Nulls come last in either direction.
-    rank_ += ranked.is_null() ? '\2' : '\1';
-    if (!ranked.is_null())
-      (by == By::Text ? append_sort_key : append_number_sort_key)(rank_, ranked, direction);
+  std::string words;
+  for (size_t i = 0; i < plan_.sort.size() && !decides; ++i) {
+    const Value& value = row_[plan_.sort[i].position];
+    if (!value.is_text() || value.as_text().empty() || order_.by(i) != By::Undecided) continue;
+    words += static_cast<char>(i);
+    append_sort_key(words, value);
   }
-  if (!rest_.empty() && !group.undecided)
+  if (!words.empty() && !group.undecided)
     group.undecided = std::make_unique<std::map<std::string, TopRows>>();
-  TopRows& top = rest_.empty() ? group.top : (*group.undecided)[rest_];
-  if (!top.admits(rank_, plan_.limit)) return;
-
-  rest_.clear();
+  TopRows& top = words.empty() ? group.top : (*group.undecided)[words];
+  // Such rows have one word, whatever it comes to rank as.
+  const bool begins_with_word = !words.empty() && words.front() == 0;
+  const uint64_t prefix = begins_with_word ? 0 : order_.prefix_of(row_[plan_.sort.front().position]);
+  if (!top.admits(prefix, plan_.limit)) return;
   packed_.clear();
-  for (size_t i = 0; i < row_.size(); ++i) {
-    if (std::ranges::count(plan_.sort, i, &RankingPlan::SortField::position) == 0)
-      append_sort_key(rest_, row_[i]);
-    pack(packed_, row_[i]);
-  }
-  for (const auto& [position, direction] : plan_.sort) append_sort_key(rest_, row_[position]);
-  top.add(rank_, rest_, packed_, plan_.limit);
+  for (const Value& value : row_) row_codec::append(packed_, value);
+  top.add(prefix, packed_.view(), order_, plan_.limit);
 }
 
 void Ranking::unpack_row(std::string_view packed) {
@@ -150,10 +149,31 @@ void Ranking::unpack_row(std::string_view packed) {
 }
 
 Coroutine Ranking::emit(Scope window, const StateTable& keys, Output& out) {
-  std::vector<uint32_t> ids(keys.size());
-  std::iota(ids.begin(), ids.end(), 0);
-  std::ranges::sort(ids, {}, [&](uint32_t id) { return keys.key(id).as_text(); });
-  for (const uint32_t id : ids) co_await emit_key(window, keys.key(id), keys.states(), id, out);
+  const Buffer<uint32_t> order = RadixSort().order_of(keys.keys());
+  for (std::span<const uint32_t> ids = order; !ids.empty();) {
+    ids = ids.subspan(emit_small_groups(window, keys.states<Groups>(), ids, out.stream()));
+    if (ids.empty()) break;
+    co_await emit_key(window, keys.key(ids.front()), keys.states(), ids.front(), out);
+    ids = ids.subspan(1);
+  }
+}
+
+size_t Ranking::emit_small_groups(Scope window, const Groups& groups, std::span<const uint32_t> ids,
+                                  Emitter& stream) {
+  constexpr size_t kAhead = 8;
+  constexpr size_t kFewRows = 16;
+  for (size_t i = 0; i < ids.size(); ++i) {
+    if (i + 2 * kAhead < ids.size()) {
+      __builtin_prefetch(&groups[ids[i + 2 * kAhead]]);
+      for (const RankedRow& held : groups[ids[i + kAhead]].top.rows() | std::views::take(kFewRows))
+        held.prefetch();
+    }
+    const Group& group = groups[ids[i]];
+    if (group.undecided || group.top.rows().size() > kFewRows || stream.full()) return i;
+    group.top.sort_into(sorted_, order_);
+    for (size_t place = 0; place < sorted_.size();) place = emit_rows(window, place, stream);
+  }
+  return ids.size();
 }
 
 Coroutine Ranking::emit_key(Scope window, const Value& /*key*/, const KeyStates& states, uint32_t id,
@@ -164,23 +184,31 @@ Coroutine Ranking::emit_key(Scope window, const Value& /*key*/, const KeyStates&
     unpack_row(row);
     add_row(decided, true);
   }
-  const std::vector<std::string_view> rows = (group.undecided ? decided : group).top.sorted_rows();
-  for (size_t place = 0; place < rows.size(); ++place) {
-    const std::span<Value> fields = plan_.gathering.window ? put_bounds(window, emitted_) : emitted_;
-    std::string_view packed = rows[place];
-    for (Value& value : fields.first(row_.size())) value = unpack(packed);
-    if (plan_.with_rank) fields.back() = Value::of_int(static_cast<int64_t>(place) + 1);
-    out.stream().emit(emitted_);
-    if (out.full()) co_await out.room();
+  (group.undecided ? decided : group).top.sort_into(sorted_, order_);
+  for (size_t place = 0; place < sorted_.size();) {
+    place = emit_rows(window, place, out.stream());
+    co_await out.room();
   }
 }
 
+size_t Ranking::emit_rows(Scope window, size_t place, Emitter& stream) {
+  const std::span<Value> fields = plan_.gathering.window ? put_bounds(window, emitted_) : emitted_;
+  do {
+    std::string_view packed = sorted_[place++]->packed();
+    for (Value& value : fields.first(row_.size())) value = unpack(packed);
+    if (plan_.with_rank) fields.back() = Value::of_int(static_cast<int64_t>(place));
+    stream.emit(emitted_);
+  } while (place < sorted_.size() && !stream.full());
+  return place;
+}
+
 void Ranking::save(StateWriter& state) {
-  for (const std::shared_ptr<UntypedOrder>& order : orders_) UntypedOrder::save(order.get(), state);
+  for (const std::shared_ptr<UntypedOrder>& order : order_.untyped()) UntypedOrder::save(order.get(), state);
 }
 
 void Ranking::restore(StateReader& state) {
-  for (const std::shared_ptr<UntypedOrder>& order : orders_) UntypedOrder::restore(order.get(), state);
+  for (const std::shared_ptr<UntypedOrder>& order : order_.untyped())
+    UntypedOrder::restore(order.get(), state);
 }
 
 // By window and by group, each row behind its sort key.
@@ -193,7 +221,7 @@ Summarizer::Position Ranking::restore_version_1(StateReader& state, KeyedStore& 
       for (size_t rows = state.length(); rows > 0; --rows) {
         state.bytes();
         unpack_row(state.bytes());
-        if (orders_.front()) orders_.front()->adopt(row_[plan_.sort.front().position]);
+        if (order_.untyped().front()) order_.untyped().front()->adopt(row_[plan_.sort.front().position]);
         std::string key;
         for (const FieldRef& field : plan_.by)
           append_sort_key(key,

@@ -3,23 +3,17 @@
 #include <map>
 #include <memory>
 
-#include "engine/tuple/encoding.h"
 #include "operators/kit/ranking/top_rows.h"
-#include "operators/kit/state/untyped_order.h"
+#include "operators/kit/sort/padded_bytes.h"
 #include "operators/kit/windows/gathering.h"
 
 namespace storm {
 
 struct RankingPlan {
-  struct SortField {
-    size_t position;
-    Direction direction;
-  };
-
   Gathering gathering;
   /// Those that it emits, but for the bounds of its own windows. Positions are among these.
   std::vector<FieldRef> fields;
-  std::vector<SortField> sort;
+  std::vector<RankedField> sort;
   std::vector<FieldRef> by;
   TopRows::Limit limit;
   bool with_rank = false;
@@ -66,18 +60,22 @@ class Ranking final : public Summarizer {
   /// Adds `row_`. With `decides`, a field that has had no words by now holds numbers.
   void add_row(Group& group, bool decides = false);
   void unpack_row(std::string_view packed);
+  /// From that place in `sorted_` until the stream is full. Gives the next.
+  size_t emit_rows(Scope window, size_t place, Emitter& stream);
+  /// Those of the first keys that fit the stream whole. Gives their number.
+  size_t emit_small_groups(Scope window, const Groups& groups, std::span<const uint32_t> ids,
+                           Emitter& stream);
 
   const RankingPlan& plan_;
   Context& context_;
-  /// By sort field. Null if its type says how it is ordered.
-  std::vector<std::shared_ptr<UntypedOrder>> orders_;
+  RankOrder order_;
   std::vector<Value> row_;
   std::vector<Value> emitted_;
+  std::vector<const RankedRow*> sorted_;
   Buffer<Value> keys_;
-  TextStore key_text_;
-  std::string rank_;
-  std::string rest_;
-  std::string packed_;
+  std::string key_bytes_;
+  Buffer<size_t> key_ends_;
+  PaddedBytes packed_;
 };
 
 }  // namespace storm

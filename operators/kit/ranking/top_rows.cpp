@@ -1,78 +1,78 @@
 #include "operators/kit/ranking/top_rows.h"
 
 #include <algorithm>
-#include <array>
-#include <bit>
-#include <cstring>
-
-#include "engine/base/collect.h"
 
 namespace storm {
 namespace {
 
-using Sizes = std::array<uint32_t, 2>;
-
-Sizes sizes_of(std::string_view entry) {
-  Sizes sizes{};
-  std::memcpy(&sizes, entry.end() - sizeof sizes, sizeof sizes);
-  return sizes;
+/// Rounded up as an allocator does, so that most rows fit in the place of the one that they beat.
+size_t room_for(std::string_view packed) {
+  return (2 * sizeof(size_t) + packed.size() + 15) / 16 * 16 - sizeof(size_t);
 }
 
-std::string_view rank_of(std::string_view entry) {
-  return entry.substr(0, sizes_of(entry)[0]);
+size_t bytes_of(const RankedRow& row) {
+  return sizeof row + sizeof(size_t) + room_for(row.packed());
 }
 
-std::string_view row_of(std::string_view entry) {
-  const size_t size = sizes_of(entry)[1];
-  return entry.substr(entry.size() - sizeof(Sizes) - size, size);
+bool goes_before(uint64_t prefix, std::string_view packed, const RankedRow& other, RankOrder& order) {
+  return prefix != other.prefix() ? prefix < other.prefix()
+                                  : std::is_lt(order.compare_rows(packed, other.packed()));
 }
 
-size_t bytes_of(const std::string& entry) {
-  constexpr size_t kAllocatorBytes = 32;
-  return sizeof(std::string) + entry.size() + kAllocatorBytes;
+bool goes_before(const RankedRow& one, const RankedRow& other, RankOrder& order) {
+  return one.prefix() != other.prefix() ? one.prefix() < other.prefix()
+                                        : std::is_lt(order.compare_rows(one.packed(), other.packed()));
 }
 
 }  // namespace
 
-void TopRows::keep(std::string entry) {
-  bytes_ += bytes_of(entry);
-  entries_.push_back(std::move(entry));
+void RankedRow::assign(uint64_t prefix, std::string_view packed) {
+  if (!bytes_ || room_for(packed) != room_for(this->packed()))
+    bytes_.reset(static_cast<char*>(::operator new(room_for(packed))));
+  prefix_ = prefix;
+  const size_t size = packed.size();
+  std::ranges::copy(packed, static_cast<char*>(mempcpy(bytes_.get(), &size, sizeof size)));
 }
 
-void TopRows::add(std::string_view rank, std::string_view rest, std::string_view row, Limit limit) {
-  const auto sizes = std::bit_cast<std::array<char, sizeof(Sizes)>>(
-      Sizes{static_cast<uint32_t>(rank.size()), static_cast<uint32_t>(row.size())});
-  std::string entry;
-  entry.reserve(rank.size() + rest.size() + row.size() + sizes.size());
-  entry.append(rank).append(rest).append(row).append(sizes.data(), sizes.size());
-  if (entries_.size() < limit.top) {
-    keep(std::move(entry));
-    std::ranges::push_heap(entries_);
+void TopRows::keep(RankedRow row) {
+  bytes_ += bytes_of(row);
+  rows_.push_back(std::move(row));
+}
+
+void TopRows::add(uint64_t prefix, std::string_view packed, RankOrder& order, Limit limit) {
+  const auto before = [&](const RankedRow& one, const RankedRow& other) {
+    return goes_before(one, other, order);
+  };
+  const auto ties = [&](uint64_t its_prefix, std::string_view row) {
+    return its_prefix == rows_.front().prefix() &&
+           std::is_eq(order.compare_ranks(row, rows_.front().packed()));
+  };
+  if (rows_.size() < limit.top) {
+    keep({prefix, packed});
+    std::push_heap(rows_.begin(), rows_.end(), before);
     return;
   }
-  if (entry < entries_.front()) {
-    const auto end = entries_.begin() + static_cast<ptrdiff_t>(limit.top);
-    std::pop_heap(entries_.begin(), end);
-    bytes_ += entry.size() - std::prev(end)->size();
-    std::swap(*std::prev(end), entry);
-    std::push_heap(entries_.begin(), end);
+  if (!goes_before(prefix, packed, rows_.front(), order)) {
+    if (limit.keeps_ties && ties(prefix, packed)) keep({prefix, packed});
+    return;
   }
-  if (!limit.keeps_ties) return;
-  const auto ties = [&](const std::string& other) { return rank_of(other) == rank_of(entries_.front()); };
-  for (; entries_.size() > limit.top && !ties(entries_.back()); entries_.pop_back())
-    bytes_ -= bytes_of(entries_.back());
-  if (ties(entry)) keep(std::move(entry));
+  if (limit.keeps_ties) keep({rows_.front().prefix(), rows_.front().packed()});
+  const auto end = rows_.begin() + static_cast<ptrdiff_t>(limit.top);
+  std::pop_heap(rows_.begin(), end, before);
+  RankedRow& beaten = *std::prev(end);
+  bytes_ -= bytes_of(beaten);
+  beaten.assign(prefix, packed);
+  bytes_ += bytes_of(beaten);
+  std::push_heap(rows_.begin(), end, before);
+  for (; rows_.size() > limit.top && !ties(rows_.back().prefix(), rows_.back().packed()); rows_.pop_back())
+    bytes_ -= bytes_of(rows_.back());
 }
 
-std::vector<std::string_view> TopRows::rows() const {
-  return collect(entries_, row_of);
-}
-
-std::vector<std::string_view> TopRows::sorted_rows() const {
-  std::vector<std::string_view> sorted(entries_.begin(), entries_.end());
-  std::ranges::sort(sorted);
-  std::ranges::transform(sorted, sorted.begin(), row_of);
-  return sorted;
+void TopRows::sort_into(std::vector<const RankedRow*>& sorted, RankOrder& order) const {
+  sorted.clear();
+  for (const RankedRow& row : rows_) sorted.push_back(&row);
+  std::ranges::sort(
+      sorted, [&](const RankedRow* one, const RankedRow* other) { return goes_before(*one, *other, order); });
 }
 
 }  // namespace storm

@@ -22,14 +22,29 @@ void distribute(std::span<const Entry> from, Entry* to, int shift, uint64_t mask
   for (const Entry& entry : from) to[places[entry.prefix >> shift & mask]++] = entry;
 }
 
-bool by_prefix(const Entry& left, const Entry& right) {
-  return left.prefix != right.prefix ? left.prefix < right.prefix : left.record < right.record;
-}
+constexpr auto kByPrefix = [](const Entry& left, const Entry& right) {
+  return left.prefix != right.prefix ? left.prefix < right.prefix : left.place < right.place;
+};
 
-bool by_key(const Entry& left, const Entry& right) {
-  const auto order = Record(left.record).key() <=> Record(right.record).key();
-  return std::is_neq(order) ? std::is_lt(order) : left.record < right.record;
-}
+struct RecordKeys {
+  static std::string_view key(const Entry& entry) { return Record(entry.place).key(); }
+  static uint64_t prefix(const Entry& entry, size_t from) { return Record(entry.place).prefix(from); }
+};
+
+struct TextKeys {
+  static const Value* value(const Entry& entry) { return reinterpret_cast<const Value*>(entry.place); }
+  static std::string_view key(const Entry& entry) { return value(entry)->as_text(); }
+  static uint64_t prefix(const Entry& entry, size_t from) {
+    const std::string_view text = key(entry);
+    uint64_t word = 0;
+    if (from + sizeof word <= text.size()) {
+      std::memcpy(&word, &text[from], sizeof word);
+    } else if (from < text.size()) {
+      std::memcpy(&word, &text[from], text.size() - from);
+    }
+    return __builtin_bswap64(word);
+  }
+};
 
 }  // namespace
 
@@ -45,22 +60,38 @@ bool RadixSort::sort(const PaddedBytes& records, size_t count, RecordList& sorte
     start = record.end();
   }
   sort_by_prefix(entries_);
-  if (longest > Record::kPrefixBytes) settle_ties(entries_, Record::kPrefixBytes);
+  if (longest > Record::kPrefixBytes) settle_ties<RecordKeys>(entries_, Record::kPrefixBytes);
 
   constexpr size_t kAhead = 16;
   for (size_t i = 0; i < count; ++i) {
-    const char* later = entries_[std::min(i + kAhead, count - 1)].record;
+    const char* later = entries_[std::min(i + kAhead, count - 1)].place;
     __builtin_prefetch(later);
     __builtin_prefetch(later + PaddedBytes::kPadding - 1);
-    sorted.add(Record(entries_[i].record));
+    sorted.add(Record(entries_[i].place));
   }
   return longest > Record::kPrefixBytes;
+}
+
+Buffer<uint32_t> RadixSort::order_of(std::span<const Value> texts) {
+  entries_.resize(texts.size());
+  scratch_.resize(texts.size());
+  for (size_t i = 0; i < texts.size(); ++i) {
+    entries_[i].place = reinterpret_cast<const char*>(&texts[i]);
+    entries_[i].prefix = TextKeys::prefix(entries_[i], 0);
+  }
+  sort_by_prefix(entries_);
+  settle_ties<TextKeys>(entries_, Record::kPrefixBytes);
+  Buffer<uint32_t> order;
+  order.resize(texts.size());
+  for (size_t i = 0; i < texts.size(); ++i)
+    order[i] = static_cast<uint32_t>(TextKeys::value(entries_[i]) - texts.data());
+  return order;
 }
 
 /// From the least digit up, and only over the bits in which the prefixes differ.
 void RadixSort::sort_by_prefix(std::span<Entry> entries) {
   if (entries.size() < kFewEntries) {
-    std::ranges::sort(entries, by_prefix);
+    if (!std::ranges::is_sorted(entries, kByPrefix)) std::ranges::sort(entries, kByPrefix);
     return;
   }
   uint64_t varying = 0;
@@ -78,6 +109,7 @@ void RadixSort::sort_by_prefix(std::span<Entry> entries) {
 }
 
 /// Orders each stretch of equal prefixes by the bytes from `depth` on.
+template <typename Keys>
 void RadixSort::settle_ties(std::span<Entry> entries, size_t depth) {
   while (!entries.empty()) {
     size_t size = 1;
@@ -86,17 +118,19 @@ void RadixSort::settle_ties(std::span<Entry> entries, size_t depth) {
     entries = entries.subspan(size);
     if (size == 1) continue;
     if (depth >= kDeepest) {
-      std::ranges::sort(ties, by_key);
+      std::ranges::sort(ties, [](const Entry& left, const Entry& right) {
+        const auto order = Keys::key(left) <=> Keys::key(right);
+        return std::is_neq(order) ? std::is_lt(order) : left.place < right.place;
+      });
       continue;
     }
     size_t longest = 0;
     for (Entry& entry : ties) {
-      const Record record(entry.record);
-      entry.prefix = record.prefix(depth);
-      longest = std::max(longest, record.key().size());
+      entry.prefix = Keys::prefix(entry, depth);
+      longest = std::max(longest, Keys::key(entry).size());
     }
     sort_by_prefix(ties);
-    if (longest > depth + Record::kPrefixBytes) settle_ties(ties, depth + Record::kPrefixBytes);
+    if (longest > depth + Record::kPrefixBytes) settle_ties<Keys>(ties, depth + Record::kPrefixBytes);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "engine/tuple/value.h"
 #include "operators/kit/sort/record_list.h"
 
 namespace storm {
@@ -12,7 +13,8 @@ class RadixSort {
  public:
   struct Entry {
     uint64_t prefix;
-    const char* record;
+    /// A Record, or a Value with the key.
+    const char* place;
   };
 
   /// Of working memory.
@@ -20,9 +22,12 @@ class RadixSort {
 
   /// Adds the `count` records to `sorted`. True if a key is longer than its prefix.
   bool sort(const PaddedBytes& records, size_t count, RecordList& sorted);
+  /// The positions of some texts in their order. None may be another with zeros behind it.
+  Buffer<uint32_t> order_of(std::span<const Value> texts);
 
  private:
   void sort_by_prefix(std::span<Entry> entries);
+  template <typename Keys>
   void settle_ties(std::span<Entry> entries, size_t depth);
 
   Buffer<Entry> entries_;

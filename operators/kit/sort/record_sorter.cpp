@@ -62,18 +62,18 @@ void RecordSorter::begin_run() {
   sorting.run = open_run(stage_.size(), true);
   if (sorting.run->records->spills()) memory_->spilled_records += staged_;
   std::swap(stage_, sorting.stage);
-  sorting.done = std::async(std::launch::deferred, [&sorting, count = std::exchange(staged_, 0)] {
+  sorting.work = std::make_shared<OfferedWork>([&sorting, count = std::exchange(staged_, 0)] {
     sorting.long_keys = sorting.radix.sort(sorting.stage, count, *sorting.run->records);
     sorting.stage.clear();
   });
-  if (memory_->has_spare_stage && memory_->offer) return memory_->offer(sorting.done);
+  if (memory_->has_spare_stage && memory_->offer) return memory_->offer(sorting.work);
   finish_run();
   std::swap(stage_, sorting.stage);
 }
 
 void RecordSorter::finish_run() {
   if (!sorting_->run) return;
-  sorting_->done.get();
+  sorting_->work->finish();
   long_keys_ |= sorting_->long_keys;
   close_run(std::move(sorting_->run));
   merge_piled_runs();

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <functional>
-#include <future>
 
+#include "engine/api/offered_work.h"
 #include "operators/kit/sort/radix_sort.h"
 #include "operators/kit/sort/run_merger.h"
 
@@ -19,7 +19,7 @@ struct SortMemory {
   /// There is room for a second stage, so one can be sorted while the next fills.
   bool has_spare_stage;
   /// If set, it is given that sorting: see Context::offer.
-  std::function<void(std::shared_future<void>)> offer;
+  std::function<void(std::shared_ptr<OfferedWork>)> offer;
   /// For them all: the runs that stay in memory.
   size_t run_bytes;
 
@@ -68,14 +68,14 @@ class RecordSorter {
     Sorting(const Sorting&) = delete;
     Sorting& operator=(const Sorting&) = delete;
     ~Sorting() {
-      if (done.valid()) done.wait();
+      if (work) work->cancel();
     }
 
     PaddedBytes stage;
     RadixSort radix;
     std::unique_ptr<SortedRun> run;
     bool long_keys = false;
-    std::shared_future<void> done;
+    std::shared_ptr<OfferedWork> work;
   };
 
   void count_staged() {

@@ -1,21 +1,31 @@
 #include "operators/kit/state/key_columns.h"
 
+#include "engine/base/collect.h"
 #include "engine/tuple/bytes.h"
 #include "engine/tuple/encoding.h"
+#include "operators/kit/sort/row_codec.h"
 
 namespace storm {
 
 std::span<const Value> KeyColumns::of(const Rows& rows) {
   if (width() == 1) return rows.column(fields_.front());
-  keys_.resize(rows.size());
-  text_ = {};
-  std::string packed;
+  packed_.clear();
+  ends_.resize(rows.size());
+  const std::vector<const Value*> columns =
+      collect(fields_, [&](const FieldRef& field) { return rows.column(field).data(); });
   std::string room;
   for (size_t row = 0; row < rows.size(); ++row) {
-    packed.clear();
-    for (const FieldRef& field : fields_) pack(packed, as_key(rows.column(field)[row], room));
-    keys_[row] = text_.keep(packed);
+    for (const Value* column : columns) {
+      const Value& value = column[row];
+      row_codec::append(packed_, value.is_int() || value.is_text() ? value : as_key(value, room));
+    }
+    ends_[row] = packed_.size();
   }
+  // Only now do the bytes stay in place, and the processor no longer waits for them to be stored.
+  keys_.resize(rows.size());
+  packed_.room(0);
+  for (size_t row = 0, begin = 0; row < rows.size(); begin = ends_[row++])
+    keys_[row] = Value::of_padded_text(packed_.data() + begin, ends_[row] - begin);
   return keys_;
 }
 

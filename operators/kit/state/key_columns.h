@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "engine/api/rows.h"
+#include "operators/kit/sort/padded_bytes.h"
 
 namespace storm {
 
@@ -27,7 +28,8 @@ class KeyColumns {
  private:
   std::vector<FieldRef> fields_;
   Buffer<Value> keys_;
-  TextStore text_;
+  PaddedBytes packed_;
+  Buffer<size_t> ends_;
 };
 
 }  // namespace storm

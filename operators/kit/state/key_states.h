@@ -4,7 +4,8 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
+
+#include "engine/base/buffer.h"
 
 namespace storm {
 
@@ -61,7 +62,7 @@ class StateVector : public KeyStates {
   size_t bytes() const final { return states_.size() * sizeof(State) + extra_bytes_; }
 
  private:
-  std::vector<State> states_;
+  LargeVector<State> states_;
   size_t extra_bytes_ = 0;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "operators/kit/sort/row_codec.h"
 #include "operators/kit/sort/saved_records.h"
 #include "operators/kit/state/key_bytes.h"
 
@@ -10,6 +11,12 @@ namespace {
 
 constexpr size_t kChunkRows = 1024;
 constexpr size_t kChunkBytes = 256 * kKiB;
+constexpr size_t kMostFixedBytes = 32;
+
+/// Its last so many bytes.
+char* put_big_endian(char* out, uint64_t number, size_t bytes = sizeof(uint64_t)) {
+  return row_codec::put_word(out, __builtin_bswap64(number << 8 * (sizeof number - bytes)), bytes);
+}
 
 }  // namespace
 
@@ -28,40 +35,42 @@ void TimeOrder::add(const Rows& rows, size_t row, size_t side, int64_t time) {
   const std::vector<bool>& reads = sides_[side].reads;
   const Origin origin = context_.lasting(rows.origin(row));
   key_.clear();
-  append_big_endian(key_, prefix_of_time(time));
-  key_ += static_cast<char>(sides_[side].rank);
-  append_big_endian(key_, origin.known() ? origin.source() : UINT16_MAX, sizeof(uint16_t));
-  if (origin.known()) {
-    append_big_endian(key_, run_, sizeof run_);
-    append_big_endian(key_, origin.position(), 6);
-  }
   payload_.clear();
+  char* key = put_big_endian(key_.room(kMostFixedBytes), prefix_of_time(time));
+  *key++ = static_cast<char>(sides_[side].rank);
+  key = put_big_endian(key, origin.known() ? origin.source() : UINT16_MAX, sizeof(uint16_t));
+  if (origin.known()) key = put_big_endian(put_big_endian(key, run_, sizeof run_), origin.position(), 6);
+  key_.end_at(key);
+  char* payload = payload_.room(kMostFixedBytes);
   for (const uint64_t number : {uint64_t{side}, uint64_t{run_}, origin.bits()})
-    pack_unsigned(payload_, number);
+    payload = row_codec::put_unsigned(payload, number);
+  payload_.end_at(payload);
   for (size_t field = 0; field < reads.size(); ++field) {
-    if (!reads[field]) continue;
-    pack(payload_, rows.column(field)[row]);
-    if (!origin.known()) append_sort_key(key_, rows.column(field)[row]);
+    if (reads[field]) row_codec::append(payload_, rows.column(field)[row]);
   }
-  pack_unsigned(key_, side + 1);
-  sorter_.add(key_, payload_);
+  if (!origin.known()) {
+    std::string values;
+    for (size_t field = 0; field < reads.size(); ++field) {
+      if (reads[field]) append_sort_key(values, rows.column(field)[row]);
+    }
+    key_.append(values);
+  }
+  key_.end_at(row_codec::put_unsigned(key_.room(kMostFixedBytes), side + 1));
+  sorter_.add(key_.view(), payload_.view());
   sorted_ = nullptr;
   first_time_ = std::min(first_time_, time);
 }
 
 uint32_t TimeOrder::read(const Record& record, std::span<const std::shared_ptr<Batch>> batches) const {
-  ByteReader in(record.payload());
-  const size_t side = in.index(sides_.size());
-  const bool is_of_this_run = in.count() == run_;
-  const Origin origin = Origin::of_bits(in.count());
+  const char* in = record.payload().begin();
+  const size_t side = row_codec::take_unsigned(in);
+  const bool is_of_this_run = row_codec::take_unsigned(in) == run_;
+  const Origin origin = Origin::of_bits(row_codec::take_unsigned(in));
   Batch& batch = *batches[side];
   batch.origins.push_back((is_of_this_run ? origin : Origin()).at(time_of_prefix(record.prefix())));
-  const std::vector<bool>& reads = sides_[side].reads;
-  batch.columns.resize(reads.size());
-  for (size_t field = 0; field < reads.size(); ++field) {
-    const Value value = !reads[field] ? Value() : is_of_this_run ? in.value() : in.field();
-    batch.columns[field].push_back(batch.text->keep(value));
-  }
+  Buffer<Value>* column = batch.columns.data();
+  for (const bool is_read : sides_[side].reads)
+    column++->push_back(is_read ? batch.text->keep(row_codec::take(in)) : Value());
   ++batch.size;
   return static_cast<uint32_t>(side);
 }
@@ -71,8 +80,15 @@ TimeOrder::Chunk TimeOrder::take_before(int64_t time) {
     sorter_.consolidate();
     sorted_ = &sorter_.sort();
   }
-  const auto batches = collect(sides_, [](const Side& /*side*/) { return std::make_shared<Batch>(); });
+  const auto batches = collect(sides_, [](const Side& side) {
+    auto batch = std::make_shared<Batch>();
+    batch->columns.resize(side.reads.size());
+    for (Buffer<Value>& column : batch->columns) column.reserve(kChunkRows);
+    batch->origins.reserve(kChunkRows);
+    return batch;
+  });
   Chunk chunk;
+  chunk.order.reserve(kChunkRows);
   for (size_t bytes = 0; first_time_ < time && chunk.order.size() < kChunkRows && bytes < kChunkBytes;) {
     bytes += sorted_->front().payload().size();
     chunk.order.push_back(read(sorted_->front(), batches));
@@ -99,8 +115,14 @@ void TimeOrder::restore(StateReader& state) {
   saved_records::read(state, [&](const Record& record) {
     ByteReader in(record.payload());
     const int64_t time = time_of_prefix(record.prefix());
-    ByteReader::require(in.count() < sides_.size() && in.count() < run_ &&
-                        record.key().size() > Record::kPrefixBytes && is_time(Value::of_int(time)));
+    const size_t side = in.index(sides_.size());
+    ByteReader::require(in.count() < run_ && record.key().size() > Record::kPrefixBytes &&
+                        is_time(Value::of_int(time)));
+    // From here on its bytes are trusted.
+    in.count();
+    for (const bool is_read : sides_[side].reads) {
+      if (is_read) in.field();
+    }
     sorter_.add(record.key(), record.payload());
     first_time_ = std::min(first_time_, time);
   });

@@ -62,8 +62,8 @@ class TimeOrder {
   int64_t first_time_ = kAfterAllTime;
   /// How often it has been restored. Each run numbers its records anew.
   uint32_t run_ = 0;
-  std::string key_;
-  std::string payload_;
+  PaddedBytes key_;
+  PaddedBytes payload_;
 };
 
 }  // namespace storm

@@ -14,6 +14,8 @@ class Currencies {
  public:
   /// The field's sign, which is this one if it had none.
   std::string settle(const std::string& field, const std::string& sign);
+  /// Settles all that another has, which no thread changes any more, or nothing if one differs.
+  bool agree_on(const Currencies& other);
 
   /// Come last in a task's state, and take no bytes if there has been no sign.
   void save(ByteWriter& state);

@@ -65,7 +65,7 @@ Gathering::Feed feed_of(const Input& input) {
 
 Gathering::Gathering(const Planning& planning, bool running)
     : window(plan_window(planning)),
-      inherits_windows(!window && !running && planning.input_is_windowed()),
+      inherits_windows(!planning.options().has("window") && !running && planning.input_is_windowed()),
       feeds(collect(planning.inputs(), feed_of)),
       action(planning.signal_field("action")),
       keyed{.sides = Side::of_inputs(planning),

@@ -88,15 +88,15 @@ void read_gap(const Planning& planning, const Node& window, WindowSpec& spec) {
 
 OptionSpec window_option() {
   return {.name = "window",
-          .type = OptionType::Map,
+          .type = OptionType::MapOrNone,
           .help =
               "{length, slide, step, gap, zone, time, lag, idle, run-on, leap}: give results for each "
-              "window, by the clock or by the field time.",
+              "window, by the clock or by the field time. With none, the windows of its input do not count.",
           .may_change = true};
 }
 
 std::optional<WindowPlan> plan_window(const Planning& planning) {
-  if (!planning.options().has("window")) return std::nullopt;
+  if (!planning.options().has("window") || !planning.options().node("window").is_map()) return std::nullopt;
   const Node& window = planning.options().node("window");
   planning.read().map(window, "a window",
                       {"length", "slide", "step", "gap", "zone", "time", "lag", "idle", "run-on", "leap"});

@@ -5,8 +5,8 @@
 
 #include "engine/base/text.h"
 #include "operators/kit/join/join_keys.h"
-#include "operators/kit/join/row_codec.h"
 #include "operators/kit/sort/record.h"
+#include "operators/kit/sort/row_codec.h"
 #include "tests/support/catch.h"
 #include "tests/support/run.h"
 

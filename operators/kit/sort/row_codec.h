@@ -9,9 +9,9 @@
 #include "engine/tuple/encoding.h"
 #include "operators/kit/sort/padded_bytes.h"
 
-/// Rows as joins hold them: value after value, in the bytes of `pack`. So rows side by side are a row again,
-/// and zeros are a row of nulls. This is the tuned way to those bytes: it moves whole words, and so works
-/// only in PaddedBytes.
+/// Rows as operators hold them: value after value, in the bytes of `pack`. So rows side by side are a row
+/// again, and zeros are a row of nulls. This is the tuned way to those bytes: it moves whole words, and so
+/// works only in PaddedBytes.
 namespace storm::row_codec {
 
 /// What a value takes at most, besides text that is not inline.
@@ -74,6 +74,14 @@ inline char* put(char* out, const Value& value) {
   if (value.has_bytes()) return std::ranges::copy(value.bytes(), put_unsigned(out, value.bytes().size())).out;
   if (value.is_null()) return out;
   return put_unsigned(out, value.is_float() ? __builtin_bswap64(value.low_bits()) : value.low_bits());
+}
+
+inline size_t most_bytes_of(const Value& value) {
+  return kValueBytes + (value.is_view() ? value.bytes().size() : 0);
+}
+
+inline void append(PaddedBytes& out, const Value& value) {
+  out.end_at(put(out.room(most_bytes_of(value)), value));
 }
 
 /// Reads a value and moves past it. Long text refers to those bytes.

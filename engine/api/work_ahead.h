@@ -1,0 +1,61 @@
+#pragma once
+
+#include <algorithm>
+#include <deque>
+#include <optional>
+
+#include "engine/api/context.h"
+
+namespace storm {
+
+/// Jobs of one task that idle threads may do side by side. The task gets their results in order.
+template <typename Result>
+class WorkAhead {
+ public:
+  explicit WorkAhead(Context& context)
+      : context_(context), most_(std::min(context.setup().threads(), kMostHelpers) + 1) {}
+  WorkAhead(const WorkAhead&) = delete;
+  WorkAhead& operator=(const WorkAhead&) = delete;
+  ~WorkAhead() { clear(); }
+
+  bool empty() const { return jobs_.empty(); }
+  /// Whether it has enough to keep all threads busy.
+  bool is_full() const { return jobs_.size() >= most_; }
+
+  void add(std::function<Result()> make) {
+    Job& job = jobs_.emplace_back();
+    job.work = std::make_shared<OfferedWork>([&job, run = std::move(make)] { job.result.emplace(run()); });
+    context_.offer(job.work);
+  }
+
+  /// That of the first. While another thread is at it, this one does later jobs.
+  Result take() {
+    Job& first = jobs_.front();
+    for (auto job = jobs_.begin(); job != jobs_.end() && !first.work->is_over(); ++job)
+      job->work->try_to_do();
+    first.work->finish();
+    Result result = std::move(*first.result);
+    jobs_.pop_front();
+    return result;
+  }
+
+  void clear() {
+    for (Job& job : jobs_) job.work->cancel();
+    jobs_.clear();
+  }
+
+ private:
+  /// One task cannot take results faster than so many threads make them.
+  static constexpr size_t kMostHelpers = 32;
+
+  struct Job {
+    std::shared_ptr<OfferedWork> work;
+    std::optional<Result> result;
+  };
+
+  Context& context_;
+  size_t most_;
+  std::deque<Job> jobs_;
+};
+
+}  // namespace storm
