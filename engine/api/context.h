@@ -50,8 +50,8 @@ class Context {
   virtual void count_late(uint64_t tuples) = 0;
   virtual void count_spilled(uint64_t rows) = 0;
 
-  /// Lets a thread with nothing to do take the work, from the task's next pause on. None may, so the task
-  /// finishes it when it needs the result.
+  /// Lets a thread with nothing to do take the work. There may be none, so the task finishes it when it needs
+  /// the result.
   virtual void offer(std::shared_ptr<OfferedWork> work) = 0;
   /// Whether the run has been interrupted or has failed. Only work that might never pause, such as a script,
   /// need ask.

@@ -83,6 +83,8 @@ Plan Job::plan(const Registry& registry) const {
     if (made->components[index].is_spout() && !feeds_child(*made, index))
       made->components[index].most_replays = SIZE_MAX;
   }
+  // Markers are repeated to all tasks of a receiver.
+  for (Edge& edge : made->edges) edge.is_paired = false;
   return std::move(*made);
 }
 

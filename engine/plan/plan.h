@@ -28,11 +28,16 @@ struct Edge {
   bool signals = false;
   /// Some of its rows may have event times of their own, so its markers' Horizon counts.
   bool stamped = false;
+  /// A shuffle of rows that are evenly spread already, which runs as Forward. So along a chain, messages and
+  /// markers do not multiply with the parallelism.
+  bool is_paired = false;
   /// Of one into a timekeeper: the only field that it carries.
   std::optional<size_t> time_field;
 
   std::string label;
   Place place;
+
+  GroupingType routing() const { return is_paired ? GroupingType::Forward : grouping.type; }
 };
 
 /// A task whose times close a bolt's windows.
@@ -54,6 +59,8 @@ struct Component {
   bool shows_order = false;
   size_t tasks = 1;
   std::vector<ExecutorPlan> executors;
+  /// Its parallelism is `auto`.
+  bool is_auto = false;
   /// The period of its tick tuples.
   std::optional<Duration> tick;
   Duration cost{};

@@ -195,6 +195,7 @@ class Planner {
                         .place = def.id.place,
                         .tasks = def.tasks,
                         .executors = split_tasks(def.tasks, def.executors),
+                        .is_auto = def.is_auto,
                         .cost = def.cost,
                         .options = *options};
     plan_by_operator(component, planning);
@@ -279,7 +280,24 @@ class Planner {
     }
     edge.grouping = route(inlet, input, key);
     if (key) route_as_compared(edge.grouping, *key, *bolt.keying);
+    edge.is_paired = !inlet.grouping && edge.grouping.type == GroupingType::Shuffle &&
+                     can_pair(plan_.components[edge.from], receiver);
     return edge;
+  }
+
+  /// Where the topology leaves the tasks to the plan, and only the stats could show which one a row goes to.
+  bool can_pair(const Component& sender, const Component& receiver) const {
+    const auto is_plain_step = [](const Component& bolt) {
+      const Traits& traits = bolt.traits();
+      return bolt.is_auto && bolt.as_bolt.emits == Emits::PerRow && traits.keeps == Keeps::Nothing &&
+             traits.timing == Timing::Computes && traits.depends_on == DependsOn::Nothing &&
+             bolt.cost == Duration();
+    };
+    const auto is_shuffled = [&](size_t input) {
+      return plan_.edges[input].grouping.type == GroupingType::Shuffle;
+    };
+    return is_plain_step(sender) && is_plain_step(receiver) && sender.tasks == receiver.tasks &&
+           std::ranges::all_of(sender.inputs, is_shuffled);
   }
 
   bool can_combine(const Inlet& inlet, const Place& place, const Component& receiver) {

@@ -204,7 +204,7 @@ RunStats run_locally(const Plan& plan, const RunSettings& settings, const LocalO
   if (options.simulate) {
     supervise(Simulator(dataflow, virtual_clock));
   } else {
-    supervise(ThreadPool(dataflow, clock, options.threads));
+    supervise(ThreadPool(dataflow, environment));
   }
   const bool stdout_closed = sinks.close(!interrupted);
   checkpointer.finish(continuity.commits && dataflow.done() && !stdout_closed);

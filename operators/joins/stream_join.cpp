@@ -32,10 +32,14 @@ struct StreamJoinConfig {
     return within && (emits_unmatched(side) || keyed.sides[side].keeps_windows);
   }
 
+  int64_t newest_partner(size_t side, int64_t time) const {
+    return !within ? kAfterAllTime : side == kFirst ? time + within->to : time - within->from;
+  }
+
   /// The last time at which a row of the other side can match it.
   int64_t deadline(size_t side, int64_t time) const {
     if (matches_latest && side == kFirst) return kBeforeAllTime;
-    return !within ? kAfterAllTime : side == kFirst ? time + within->to : time - within->from;
+    return newest_partner(side, time);
   }
 };
 
@@ -97,39 +101,51 @@ class StreamJoin final : public KeyedBolt {
 
   Coroutine take(const Rows& rows, size_t side, std::span<const uint32_t> ids, Output& out) override {
     has_had_rows_ = true;
-    for (size_t row = 0; row < ids.size(); ++row) {
+    const size_t row = take_from(0, rows, side, ids, out.stream());
+    return row == ids.size() ? Coroutine() : take_rest(row, rows, side, ids, out.stream());
+  }
+
+  Coroutine take_rest(size_t row, Rows rows, size_t side, std::span<const uint32_t> ids, Emitter& stream) {
+    while (row < ids.size()) {
+      co_await Pause::yield();
+      row = take_from(row, rows, side, ids, stream);
+    }
+  }
+
+  /// Gives the row at which the stream has filled, which may have `partners_` left, or else the end.
+  size_t take_from(size_t row, const Rows& rows, size_t side, std::span<const uint32_t> ids,
+                   Emitter& stream) {
+    const int64_t newest = config_.newest_partner(side, now());
+    for (; row < ids.size(); ++row) {
       const uint32_t id = ids[row];
       if (table().key(id).is_null()) continue;
-      lasts_until(id, now());
-      for (const size_t each : {kFirst, kSecond}) drop_before(now(), id, each, out.stream());
-      for (size_t i = 0; i < rows.width(); ++i) part(side)[i] = rows.column(i)[row];
-      const std::span<const KeptRows::Row> partners = partners_of(id, side);
-      for (const KeptRows::Row& partner : partners) {
+      const bool goes_on = !partners_.empty();
+      if (!goes_on) find_partners(id, side, newest, stream);
+      const bool matches = goes_on || (!partners_.empty() && partners_.front().time <= newest);
+      for (size_t i = 0; matches && i < rows.width(); ++i) part(side)[i] = rows.column(i)[row];
+      for (; !partners_.empty() && partners_.front().time <= newest; partners_.pop_front()) {
+        if (stream.full()) return row;
+        const KeptRows::Row partner = partners_.front();
         KeptRows::unpack_row(partner, part(1 - side));
-        out.stream().emit(row_, rows.origin(row).at(config_.within ? partner.time : now()));
-        if (out.full()) co_await out.room();
+        stream.emit(row_, rows.origin(row).at(config_.within ? partner.time : now()));
       }
-      keep(id, side, {now(), !partners.empty(), KeptRows::pack_row(rows, row)}, out.stream());
+      partners_ = KeptRows::Range();
+      keep(id, side, {now(), matches, KeptRows::pack_row(rows, row)}, stream);
     }
+    return row;
   }
 
-  /// Marks them as matched.
-  std::span<const KeptRows::Row> partners_of(uint32_t id, size_t side) {
+  void find_partners(uint32_t id, size_t side, int64_t newest, Emitter& stream) {
+    lasts_until(id, now());
+    for (const size_t each : {kFirst, kSecond}) drop_before(now(), id, each, stream);
     const size_t other = 1 - side;
-    std::span<const KeptRows::Row> rows = kept().rows_of(id, other);
-    if (const std::optional<Within>& within = config_.within) {
-      const int64_t newest = side == kFirst ? now() + within->to : now() - within->from;
-      rows = {rows.begin(), std::ranges::upper_bound(rows, newest, {}, &KeptRows::Row::time)};
-    }
-    if (rows.empty() || !config_.emits_unmatched(other)) return rows;
+    partners_ = kept().rows_of(id, other);
+    if (partners_.empty() || !config_.emits_unmatched(other)) return;
     table().note_change(id);
-    kept().change_side(id, other, [&](KeptRows& all) {
-      for (KeptRows::Row& row : all.all().first(rows.size())) row.matched = true;
-    });
-    return rows;
+    kept().change_side(id, other, [&](KeptRows& all) { all.mark_matched_until(newest); });
   }
 
-  void keep(uint32_t id, size_t side, KeptRows::Row row, Emitter& stream) {
+  void keep(uint32_t id, size_t side, const KeptRows::Row& row, Emitter& stream) {
     const int64_t deadline = table().key(id).is_text() ? config_.deadline(side, now()) : kBeforeAllTime;
     if (config_.matches_latest && side == kSecond && !kept().rows_of(id, side).empty())
       drop_first(id, side, now(), stream);
@@ -139,7 +155,7 @@ class StreamJoin final : public KeyedBolt {
       hold_window(row_[0], row_[1]);
     }
     if (config_.has_timers(side)) set_timer(deadline, id);
-    kept().change_side(id, side, [&](KeptRows& rows) { rows.add(std::move(row)); });
+    kept().change_side(id, side, [&](KeptRows& rows) { rows.add(row); });
     table().keep_until(id, std::max(table().expiry(id), deadline));
   }
 
@@ -157,7 +173,7 @@ class StreamJoin final : public KeyedBolt {
   }
 
   void drop_first(uint32_t id, size_t side, int64_t time, Emitter& stream) {
-    const KeptRows::Row& row = kept().rows_of(id, side).front();
+    const KeptRows::Row row = kept().rows_of(id, side).front();
     emit_if_unmatched(row, side, time, stream);
     if (config_.keyed.sides[side].keeps_windows) {
       KeptRows::unpack_row(row, part(side));
@@ -180,6 +196,8 @@ class StreamJoin final : public KeyedBolt {
   JoinKeys keys_;
   std::vector<Value> own_keys_;
   std::vector<Value> row_;
+  /// Of the row being taken: those that it has yet to be paired with, and any that are too new.
+  KeptRows::Range partners_;
   bool has_had_rows_ = false;
   int64_t written_ = kBeforeAllTime;
 };

@@ -49,7 +49,7 @@ class CsvReader final : public FileReader {
     std::optional<Data> data;
     while (!chunks.ended()) {
       if (data && part.emit_block(data->parse_block, out.stream())) {
-        co_await Pause::yield();
+        co_await out.room();
         continue;
       }
       co_await part.fill(out.stream());

@@ -7,6 +7,7 @@ namespace {
 struct FilterConfig {
   std::vector<Input> inputs;
   std::vector<FieldRef> fields;
+  std::vector<FieldRef> kept;
   lua::Formula where;
 };
 
@@ -20,7 +21,7 @@ class Filter final : public Bolt {
     size_t count = 0;
     for (size_t first = 0; first < rows.size(); first += lua::Function::kMostRows)
       count = choose(rows.part(first, lua::Function::kMostRows), first, count);
-    out.stream().pass_on(rows, std::span(passed_).first(count), config_.fields);
+    out.stream().pass_on(rows, std::span(passed_).first(count), config_.kept);
     return {};
   }
 
@@ -55,15 +56,28 @@ class Filter final : public Bolt {
   Buffer<uint32_t> passed_;
 };
 
+/// The bounds of windows stay.
+std::vector<FieldRef> plan_kept(const Planning& planning, std::vector<FieldRef> all) {
+  if (!planning.options().has("keep")) return all;
+  const Schema& input = planning.main_input().schema;
+  all.resize(input.first());
+  for (FieldRef& field : planning.fields("keep")) {
+    if (input.find(field.name).value_or(input.first()) >= input.first()) all.push_back(std::move(field));
+  }
+  return all;
+}
+
 BoltPlan plan_filter(const Planning& planning) {
   FilterConfig config{.inputs = planning.inputs(), .fields = planning.all_fields()};
   const std::vector<Field> fields(config.fields.begin(), config.fields.end());
   config.where =
       lua::check_expression(planning.options().node("where"), "\"where\"", {fields}, planning.diagnostics());
   const bool varies = config.where.varies;
+  config.kept = plan_kept(planning, config.fields);
+  const StreamSpec stream = planning.passed_stream({config.kept.begin(), config.kept.end()});
   std::vector<std::string> evaluates = Schema{fields}.names_at(config.where.parameters);
   return {.make = tasks_of<Filter>(std::move(config)),
-          .streams = {planning.passed_stream(fields)},
+          .streams = {stream},
           .traits = {.depends_on = varies ? DependsOn::TasksAndOrder : DependsOn::Nothing, .rejects = true},
           .emits = Emits::PerRow,
           .evaluates = std::move(evaluates)};
@@ -76,7 +90,10 @@ OperatorSpec filter_operator() {
           .summary = "Passes on the tuples for which a Lua expression holds.",
           .options = {{.name = "where",
                        .help = "A Lua expression over the fields. It holds unless it gives false or nil.",
-                       .required = true}},
+                       .required = true},
+                      {.name = "keep",
+                       .type = OptionType::Fields,
+                       .help = "The fields to emit; by default all."}},
           .example = R"(spouts:
   - {id: hits, type: values, options: {fields: [path, status], rows: [[/, 200], [/old, 404]]}}
 bolts:

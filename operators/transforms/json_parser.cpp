@@ -70,7 +70,7 @@ class JsonParser final : public ParserBolt {
     thread_local JsonLines shared;
     JsonLines& lines = shared;
     const std::span<const Value> inputs = rows.column(config_.field);
-    lines.load(inputs);
+    lines.load(inputs, blocks_without_shapes_ > 0);
     if (blocks_without_shapes_ == 0) {
       parse_by_shapes(lines, rows, store);
     } else {
@@ -95,7 +95,8 @@ class JsonParser final : public ParserBolt {
         tally_.count_record();
         take(rows, row, store);
       } else if (parse_line(lines, rows, row, store)) {
-        // A line that teaches nothing costs more than its parse, so the next few are not asked to.
+        // A line that teaches nothing costs more than its parse, so once there are some, no more are asked
+        // to.
         if (misses >= kLeastMisses / 4 || !shapes_.learn(lines.line(row), lines)) ++misses;
       }
     }

@@ -8,14 +8,14 @@ bolts:
     options:
       fields: {auction: bid.auction, bidder: bid.bidder, price: bid.price, ts: ts, id: auction.id,
                item: auction.item, seller: auction.seller, expires: auction.expires, category: auction.category}
-  - {id: bids, type: filter, parallelism: auto, options: {where: auction}}
-  - {id: auctions, type: filter, parallelism: auto, options: {where: category == 10}}
+  - {id: bids, type: filter, parallelism: auto, options: {where: auction, keep: [auction, bidder, price, ts]}}
+  - {id: auctions, type: filter, parallelism: auto, options: {where: category == 10, keep: [id, item, seller, expires]}}
   - id: join
     type: stream-join
     parallelism: auto
     options:
-      inputs: [{from: bids, key: auction}, {from: auctions, key: id, prefix: its_}]
-  - {id: print, type: printer, options: {fields: [auction, bidder, price, ts, its_item, its_seller, its_expires]}}
+      inputs: [{from: bids, key: auction}, {from: auctions, key: id}]
+  - {id: print, type: printer, options: {fields: [auction, bidder, price, ts, item, seller, expires]}}
 streams:
   - {from: events, to: parse}
   - {from: parse, to: bids}

@@ -7,8 +7,8 @@ bolts:
     parallelism: auto
     options:
       fields: {id: person.id, name: person.name, seller: auction.seller, ts: ts}
-  - {id: people, type: filter, parallelism: auto, options: {where: id}}
-  - {id: auctions, type: filter, parallelism: auto, options: {where: seller}}
+  - {id: people, type: filter, parallelism: auto, options: {where: id, keep: [id, name, ts]}}
+  - {id: auctions, type: filter, parallelism: auto, options: {where: seller, keep: [seller, ts]}}
   - id: join
     type: co-group
     options:

@@ -8,8 +8,8 @@ bolts:
     options:
       fields: {id: auction.id, seller: auction.seller, category: auction.category, expires: auction.expires,
                auction: bid.auction, bidder: bid.bidder, price: bid.price, ts: ts}
-  - {id: auctions, type: filter, parallelism: auto, options: {where: id}}
-  - {id: bids, type: filter, parallelism: auto, options: {where: auction}}
+  - {id: auctions, type: filter, parallelism: auto, options: {where: id, keep: [id, seller, category, expires, ts]}}
+  - {id: bids, type: filter, parallelism: auto, options: {where: auction, keep: [auction, bidder, price, ts]}}
   - id: join
     type: stream-join
     parallelism: auto
@@ -18,7 +18,10 @@ bolts:
       within: [0s, 20s]  # No auction lasts longer.
       time: ts
       lag: 4s
-  - {id: in-time, type: filter, parallelism: auto, options: {where: bid_ts <= expires}}
+  - id: in-time
+    type: filter
+    parallelism: auto
+    options: {where: bid_ts <= expires, keep: [id, seller, category, expires, bid_bidder, bid_price, bid_ts]}
   - id: winners
     type: ranker
     parallelism: auto

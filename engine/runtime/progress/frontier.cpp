@@ -6,7 +6,7 @@ namespace storm {
 namespace {
 
 size_t channels_of(const Plan& plan, const Edge& edge) {
-  return edge.grouping.type == GroupingType::Forward ? 1 : plan.components[edge.from].tasks;
+  return edge.routing() == GroupingType::Forward ? 1 : plan.components[edge.from].tasks;
 }
 
 }  // namespace

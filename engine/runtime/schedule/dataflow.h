@@ -48,7 +48,9 @@ class Dataflow {
   void end_turn(const Turn& turn, const std::optional<Pause>& pause, std::vector<Envelope>& outbox,
                 Duration busy, Instant now);
   /// Adds time that was spent for a task outside its turns.
-  void count_busy(size_t slot, Duration time) { slots_[slot].busy += time; }
+  void count_busy(size_t component, size_t index, Duration time) {
+    slots_[first_slot_[component] + index].busy += time;
+  }
   bool has_turn() const { return !ready_.empty(); }
 
   /// When wake_due next has something to do.

@@ -1,6 +1,7 @@
 #include "engine/runtime/schedule/pacing.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 namespace storm {
@@ -20,6 +21,9 @@ constexpr double kBatchesPerQueue = 4;
 /// Until it is measured, a bolt that may be slow is taken to be, and every bolt to emit many tuples for one.
 constexpr double kGuessedSeconds = 0.1;
 constexpr double kGuessedFanout = 64;
+/// That guess halves with so many tuples. Along a chain it multiplies, so it must not linger behind a bolt
+/// that emits nothing for a while.
+constexpr double kGuessHalfLife = 32;
 
 /// A bolt that drops most tuples may come to pass them all. In case it does, its queue is as short as it
 /// would then be, but no shorter than this, which would slow the dropping.
@@ -57,6 +61,7 @@ Pacing::Pacing(const Plan& plan, bool measures, size_t threads)
         timing == Timing::Unknown || timing == Timing::External || component.cost > Duration();
     Pace& pace = paces_.emplace_back();
     pace.tuples = static_cast<double>(component.tasks);
+    pace.guessed_tuples = kGuessedFanout * pace.tuples;
     pace.queue_bytes =
         bounds_ ? std::clamp(kQueueBytes * threads / component.tasks, kLeastQueueBytes, kQueueBytes)
                 : kQueueBytes;
@@ -65,8 +70,7 @@ Pacing::Pacing(const Plan& plan, bool measures, size_t threads)
     for (const size_t output : component.outputs) {
       const size_t receiver = plan.edges[output].to;
       if (std::ranges::count(pace.receivers, receiver, &Receiver::component) == 0)
-        pace.receivers.push_back({receiver, kGuessedFanout * pace.tuples,
-                                  component.passes_origins() && plan.edges[output].stream == 0});
+        pace.receivers.push_back({receiver, 0, component.passes_origins() && plan.edges[output].stream == 0});
     }
   }
 }
@@ -87,6 +91,8 @@ void Pacing::count_work(size_t component, size_t task, Duration time, uint64_t t
   Pace& pace = paces_[component];
   pace.seconds_by_task[task] += to_seconds(time);
   pace.tuples += static_cast<double>(tuples);
+  if (pace.guessed_tuples > 0)
+    pace.guessed_tuples *= std::exp2(-static_cast<double>(tuples) / kGuessHalfLife);
   pace.seconds_to_review -= to_seconds(time);
   pace.tuples_to_review -= static_cast<double>(tuples);
   if (pace.seconds_to_review <= 0 || pace.tuples_to_review <= 0) review();
@@ -101,6 +107,7 @@ void Pacing::Pace::fade() {
   if (divisor <= 1) return;
   tuples /= divisor;
   for (double& seconds : seconds_by_task) seconds /= divisor;
+  guessed_tuples /= divisor;
   for (Receiver& receiver : receivers) receiver.tuples /= divisor;
 }
 
@@ -133,7 +140,7 @@ void Pacing::review_bolt(Pace& pace) {
   for (const Receiver& receiver : pace.receivers) {
     const double each = paces_[receiver.component].drain_seconds;
     const double if_all_passed = receiver.may_get_all ? pace.tuples * std::min(each, most_wary_seconds) : 0;
-    behind = std::max({behind, receiver.tuples * each, if_all_passed});
+    behind = std::max({behind, (receiver.tuples + pace.guessed_tuples) * each, if_all_passed});
   }
 
   pace.drain_seconds = std::max(busiest, behind) / pace.tuples;

@@ -41,6 +41,8 @@ class Pacing {
     double tuples = 0;
     std::vector<double> seconds_by_task;
     std::vector<Receiver> receivers;
+    /// What is left of the tuples that each receiver is guessed to get.
+    double guessed_tuples = 0;
     /// It is time to review the bounds when either has run out.
     double tuples_to_review = 0;
     double seconds_to_review = 0;

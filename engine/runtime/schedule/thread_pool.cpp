@@ -14,10 +14,13 @@ constexpr Duration kWatchTime = 100us;
 
 }  // namespace
 
-ThreadPool::ThreadPool(Dataflow& dataflow, const Clock& clock, size_t threads)
-    : dataflow_(dataflow), clock_(clock) {
+ThreadPool::ThreadPool(Dataflow& dataflow, Environment& environment)
+    : dataflow_(dataflow), environment_(environment), clock_(environment.clock) {
+  environment.offer = [this](size_t component, size_t task, std::shared_ptr<OfferedWork> work) {
+    take_offer({component, task, std::move(work)});
+  };
   try {
-    for (size_t i = 0; i < threads; ++i) threads_.emplace_back([this] { take_turns(); });
+    for (size_t i = 0; i < environment.threads; ++i) threads_.emplace_back([this] { take_turns(); });
   } catch (...) {
     shut_down();
     throw;
@@ -35,6 +38,7 @@ void ThreadPool::shut_down() {
   }
   wakeup_.notify_all();
   for (std::thread& thread : threads_) thread.join();
+  environment_.offer = nullptr;
 }
 
 void ThreadPool::take_turns() {
@@ -73,26 +77,29 @@ void ThreadPool::work(std::unique_lock<std::mutex>& lock) {
     lock.lock();
     now = clock_.now();
     dataflow_.end_turn(*turn, pause, outbox, busy, now);
-    for (std::shared_ptr<OfferedWork>& work : turn->task->take_offers()) {
-      std::erase_if(offers_, [](const auto& offer) { return offer.second->is_over(); });
-      offers_.emplace_back(turn->slot, std::move(work));
-      wakeup_.notify_one();
-    }
     if (--turns_ == 0 && settling_) settled_.notify_one();
     const bool waits = pause && (pause->readable || pause->until.value_or(Instant::max()) < owner_until_);
     if (waits || dataflow_.awaits_driver()) owner_needed_.raise();
   }
 }
 
+void ThreadPool::take_offer(Offer offer) {
+  const std::scoped_lock lock(mutex_);
+  std::erase_if(offers_, [](const Offer& earlier) { return earlier.work->is_over(); });
+  offers_.push_back(std::move(offer));
+  offer_turn();
+}
+
 void ThreadPool::run_offer(std::unique_lock<std::mutex>& lock) {
-  const auto [slot, work] = std::move(offers_.front());
+  const auto [component, task, work] = std::move(offers_.front());
   offers_.pop_front();
+  offer_turn();
   lock.unlock();
   const Duration start = thread_time();
   work->try_to_do();
   const Duration busy = thread_time() - start;
   lock.lock();
-  dataflow_.count_busy(slot, busy);
+  dataflow_.count_busy(component, task, busy);
 }
 
 void ThreadPool::idle(std::unique_lock<std::mutex>& lock) {
@@ -108,8 +115,9 @@ void ThreadPool::idle(std::unique_lock<std::mutex>& lock) {
 }
 
 void ThreadPool::offer_turn() {
-  has_turn_.store(dataflow_.has_turn() || !offers_.empty(), std::memory_order_relaxed);
-  if (dataflow_.has_turn() && !watching_) wakeup_.notify_one();
+  const bool has_work = dataflow_.has_turn() || !offers_.empty();
+  has_turn_.store(has_work, std::memory_order_relaxed);
+  if (has_work && !watching_) wakeup_.notify_one();
 }
 
 bool ThreadPool::wait(std::span<pollfd> own, Instant until) {

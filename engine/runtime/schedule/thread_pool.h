@@ -16,7 +16,7 @@ namespace storm {
 /// owns the pool does all waiting for timers and descriptors, in `wait`.
 class ThreadPool final : public Driver {
  public:
-  ThreadPool(Dataflow& dataflow, const Clock& clock, size_t threads);
+  ThreadPool(Dataflow& dataflow, Environment& environment);
   /// Lets the turns under way end, and begins no more.
   ~ThreadPool() override;
 
@@ -26,7 +26,14 @@ class ThreadPool final : public Driver {
   void rebalance(const Plan& placed) override;
 
  private:
+  struct Offer {
+    size_t component;
+    size_t task;
+    std::shared_ptr<OfferedWork> work;
+  };
+
   void take_turns();
+  void take_offer(Offer offer);
   void work(std::unique_lock<std::mutex>& lock);
   void run_offer(std::unique_lock<std::mutex>& lock);
   void idle(std::unique_lock<std::mutex>& lock);
@@ -35,10 +42,11 @@ class ThreadPool final : public Driver {
   void shut_down();
 
   Dataflow& dataflow_;
+  Environment& environment_;
   const Clock& clock_;
   std::mutex mutex_;
   std::condition_variable wakeup_;
-  /// Mirrors Dataflow::has_turn, for threads that watch it without the lock.
+  /// Whether there is a turn or an offer, for threads that watch without the lock.
   std::atomic<bool> has_turn_ = false;
   bool watching_ = false;
   bool closing_ = false;
@@ -47,8 +55,8 @@ class ThreadPool final : public Driver {
   size_t turns_ = 0;
   std::condition_variable settled_;
   std::exception_ptr error_;
-  /// Each with its slot, oldest first: see Context::offer.
-  std::deque<std::pair<size_t, std::shared_ptr<OfferedWork>>> offers_;
+  /// Oldest first: see Context::offer.
+  std::deque<Offer> offers_;
   /// Ends the owner's `wait`, which would otherwise last until `owner_until_`.
   Event owner_needed_;
   Instant owner_until_ = Instant::max();

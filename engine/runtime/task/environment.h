@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/api/offered_work.h"
 #include "engine/plan/plan.h"
 #include "engine/runtime/output/sinks.h"
 #include "engine/runtime/progress/resumption.h"
@@ -44,8 +45,9 @@ class Environment {
   Duration began = clock.epoch();
   /// The Round::life of its sources.
   uint64_t life = 0;
-  /// Those of a driver that takes offers.
+  /// Those of a driver that takes offers, and how a task makes one while it does.
   size_t threads = 1;
+  std::function<void(size_t component, size_t task, std::shared_ptr<OfferedWork>)> offer;
   Sinks& sinks;
   ReadProgress read_progress;
   /// Set by the driver: see Context for these.

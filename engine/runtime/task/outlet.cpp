@@ -25,13 +25,13 @@ void Outlet::place(const Plan& placed, Context& sender) {
     workers.insert(workers.end(), executor.tasks, executor.worker);
     remote_.insert(remote_.end(), executor.tasks, executor.worker != own && !receiver_->hidden);
   }
-  const GroupingType type = edge_->grouping.type;
+  const GroupingType type = edge_->routing();
   if (router_ && type != GroupingType::LocalOrShuffle) return;
   router_ = make_router(edge_->grouping, reachable_tasks(type, sender_task_, own, workers), sender);
 }
 
 void Outlet::route_times(const Rows& rows, std::vector<Parcel>& parcels) const {
-  const bool forward = edge_->grouping.type == GroupingType::Forward;
+  const bool forward = edge_->routing() == GroupingType::Forward;
   std::vector<std::shared_ptr<Batch>> batches(forward ? 1 : receiver_->tasks);
   const std::span<const Value> times = rows.column(*edge_->time_field);
   for (size_t row = 0; row < times.size(); ++row) {
@@ -90,7 +90,7 @@ void Outlet::send(Marker marker, Instant now, std::vector<Envelope>& outbox) {
   if (marker == (last_marker_ ? *last_marker_ : Marker())) return;
   last_marker_ = std::make_shared<const Marker>(std::move(marker));
 
-  const bool forward = edge_->grouping.type == GroupingType::Forward;
+  const bool forward = edge_->routing() == GroupingType::Forward;
   const size_t end = forward ? sender_task_ + 1 : receiver_->tasks;
   for (size_t task = forward ? sender_task_ : 0; task < end; ++task) {
     outbox.push_back(address(task, now));

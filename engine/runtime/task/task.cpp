@@ -13,15 +13,17 @@ namespace {
 
 constexpr size_t kBatchBytes = 256 * kKiB;
 
-/// A batch that is shared out among many tasks is made larger, so that each share is still worth a message.
-size_t batch_scale(const Plan& plan, const Component& component) {
+/// A batch that is shared out among many tasks is made larger, so that each share is still worth a message. A
+/// spout's is if they can all work at once: then each gets a whole one.
+size_t batch_scale(const Environment& environment, const Component& component) {
+  const Plan& plan = environment.plan;
   size_t widest = 1;
   for (const size_t output : component.outputs) {
     const Edge& edge = plan.edges[output];
-    if (edge.grouping.type != GroupingType::Forward)
-      widest = std::max(widest, plan.components[edge.to].tasks);
+    if (edge.routing() != GroupingType::Forward) widest = std::max(widest, plan.components[edge.to].tasks);
   }
-  return std::clamp<size_t>(widest / 4, 1, 8);
+  const size_t at_once = component.is_spout() ? std::min(widest, environment.threads) / component.tasks : 1;
+  return std::max(at_once, std::clamp<size_t>(widest / 4, 1, 8));
 }
 
 /// A bolt that holds tuples has acked them by the time it emits, and a spout's bad record begins no tree.
@@ -30,8 +32,8 @@ bool leaves_trees(const Component& component, const StreamSpec& stream) {
   return component.is_spout() && component.traits().rejects && stream.name == kErrorsStream;
 }
 
-Output make_output(const Plan& plan, const Component& component) {
-  const size_t scale = batch_scale(plan, component);
+Output make_output(const Environment& environment, const Component& component) {
+  const size_t scale = batch_scale(environment, component);
   std::vector<Emitter> emitters;
   emitters.reserve(component.streams().size());
   for (const StreamSpec& stream : component.streams()) {
@@ -42,7 +44,7 @@ Output make_output(const Plan& plan, const Component& component) {
         .loose = leaves_trees(component, stream),
         .stamp = component.stamps.empty() ? Stamp::AsEmitted : component.stamps[emitters.size()],
         .ordinal_bits = component.ordinal_bits,
-        .batch_rows = scale * message_rows(plan.config),
+        .batch_rows = scale * message_rows(environment.plan.config),
         .batch_bytes = scale * kBatchBytes});
   }
   return Output(std::move(emitters));
@@ -71,7 +73,7 @@ TopologyContext::Tasks task_ids_of(const Component& component) {
 Task::Task(Environment& environment, size_t component, size_t index)
     : component_(environment.plan.components[component]),
       cost_(environment.clock.is_virtual() ? component_.cost : Duration()),
-      out_(make_output(environment.plan, component_)),
+      out_(make_output(environment, component_)),
       context_(environment, component, index, out_, stats_, std::bind_front(&Task::send_now, this)),
       plan_(environment.plan),
       announced_{.rounds = std::vector<Round>(component_.watched_sources.size())} {

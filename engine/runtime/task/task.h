@@ -50,8 +50,6 @@ class Task {
   /// For a spout: whether to wait at the end of its input, which `awaits_end` then tells.
   virtual void hold_end(bool /*held*/) {}
   virtual bool awaits_end() const { return false; }
-  /// See Context::offer.
-  std::vector<std::shared_ptr<OfferedWork>> take_offers() { return context_.take_offers(); }
   /// See ChildContext::held_back.
   void count_held_back(Duration time) { context_.count_held_back(time); }
 

@@ -27,9 +27,10 @@ class TaskContext final : public Context, public Setup, public ChildContext {
   std::optional<size_t> task_count_of(std::string_view id) const override;
   size_t threads() const override { return environment_.threads; }
   void offer(std::shared_ptr<OfferedWork> work) override {
-    if (threads() > 1) offers_.push_back(std::move(work));
+    if (environment_.offer)
+      environment_.offer(static_cast<size_t>(&component_ - environment_.plan.components.data()), task_index(),
+                         std::move(work));
   }
-  std::vector<std::shared_ptr<OfferedWork>> take_offers() { return std::exchange(offers_, {}); }
   bool stopping() const override { return environment_.stopping; }
   bool at_last_checkpoint() const override { return environment_.at_last_checkpoint; }
 
@@ -80,7 +81,7 @@ class TaskContext final : public Context, public Setup, public ChildContext {
   TaskTracker tracker_;
   SendNow send_now_;
   Duration held_back_{};
-  std::vector<std::shared_ptr<OfferedWork>> offers_;
+
   /// The stream `errors`, if somebody reads it.
   std::optional<size_t> errors_;
 };

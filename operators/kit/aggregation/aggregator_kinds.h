@@ -143,26 +143,7 @@ template <bool kGreatest>
 class ExtremeState {
  public:
   void add(const Value& value, const Computation& computation) {
-    if (value.is_int() && best_int_ &&
-        (kGreatest ? value.as_int() <= *best_int_ : value.as_int() >= *best_int_))
-      return;
-    auto [best, null_word] = unpacked();
-    const bool is_numeric = computation.order || value.is_number();
-    const std::optional<Value> number = as_number(is_numeric ? value : Value());
-    const bool by_value = is_numeric && number.has_value();
-    const Value candidate = by_value ? number.value_or(Value()) : value;
-    if (candidate.is_null()) {
-      if (!value.is_text() || !beats(value, null_word, false)) return;
-      null_word = value;
-    } else {
-      if (!beats(candidate, best, by_value)) return;
-      best = candidate;
-    }
-    best_int_ = best.is_int() ? std::optional(best.as_int()) : std::nullopt;
-    std::string packed;
-    pack(packed, best);
-    if (!null_word.is_null()) pack(packed, null_word);
-    packed_ = std::move(packed);
+    if (!loses_at_a_glance(value)) weigh(value, computation);
   }
 
   void merge(const ExtremeState& other, const Computation& computation) {
@@ -192,6 +173,33 @@ class ExtremeState {
   size_t extra_bytes() const { return packed_.size(); }
 
  private:
+  /// True of most values that do not count.
+  bool loses_at_a_glance(const Value& value) const {
+    if (value.high_bits() != short_best_.high_bits()) return false;
+    if (!value.is_int()) return value.low_bits() == short_best_.low_bits();
+    return kGreatest ? value.as_int() <= short_best_.as_int() : value.as_int() >= short_best_.as_int();
+  }
+
+  void weigh(const Value& value, const Computation& computation) {
+    auto [best, null_word] = unpacked();
+    const bool is_numeric = computation.order || value.is_number();
+    const std::optional<Value> number = as_number(is_numeric ? value : Value());
+    const bool by_value = is_numeric && number.has_value();
+    const Value candidate = by_value ? number.value_or(Value()) : value;
+    if (candidate.is_null()) {
+      if (!value.is_text() || !beats(value, null_word, false)) return;
+      null_word = value;
+    } else {
+      if (!beats(candidate, best, by_value)) return;
+      best = candidate;
+    }
+    short_best_ = best.is_view() ? Value() : best;
+    std::string packed;
+    pack(packed, best);
+    if (!null_word.is_null()) pack(packed, null_word);
+    packed_ = std::move(packed);
+  }
+
   static bool beats(const Value& value, const Value& best, bool as_numbers) {
     if (best.is_null()) return true;
     const std::weak_ordering order = as_numbers ? compare_numbers(value, best) : compare(value, best);
@@ -208,8 +216,8 @@ class ExtremeState {
   }
 
   std::string packed_;
-  /// Most values lose to it at a glance.
-  std::optional<int64_t> best_int_;
+  /// Null if that is a view.
+  Value short_best_;
 };
 
 template <typename State>

@@ -19,7 +19,7 @@ class DistinctValues {
     if (const uint64_t word = word_of(value)) return words_.insert(word);
     add_other(value);
   }
-  void prefetch(const Value& value) const { words_.prefetch(word_of(value)); }
+  [[gnu::always_inline]] void prefetch(const Value& value) const { words_.prefetch(word_of(value)); }
   void merge(const DistinctValues& other);
   size_t count() const;
 

@@ -13,12 +13,13 @@ namespace storm {
 class WordSet {
  public:
   void insert(uint64_t word) {
-    if (4 * (size_ + 1) > 3 * slots_.size()) grow();
+    if (2 * (size_ + 1) > slots_.size()) grow();
     uint64_t& slot = slot_of(word);
     size_ += slot == 0 ? 1 : 0;
     slot = word;
   }
-  void prefetch(uint64_t word) const {
+  /// GCC drops a call that only prefetches.
+  [[gnu::always_inline]] void prefetch(uint64_t word) const {
     if (!slots_.empty()) __builtin_prefetch(&slots_[home_of(word)]);
   }
 
@@ -44,11 +45,17 @@ class WordSet {
 
   void grow() {
     constexpr size_t kFewestSlots = 4;
-    const Buffer<uint64_t> old = std::exchange(slots_, {});
-    slots_.assign(std::max(kFewestSlots, 2 * old.size()), 0);
+    constexpr size_t kFewSlots = 256;
+    Buffer<uint64_t> old = std::exchange(slots_, {});
+    slots_.resize(std::max(kFewestSlots, (old.size() < kFewSlots ? 4 : 2) * old.size()));
+    std::ranges::fill(slots_, 0);
+    // Whether a slot is taken is a toss-up, so the words are first moved together without a branch.
+    size_t count = 0;
     for (const uint64_t word : old) {
-      if (word != 0) slot_of(word) = word;
+      old[count] = word;
+      count += word != 0 ? 1 : 0;
     }
+    for (const uint64_t word : std::span(old).first(count)) slot_of(word) = word;
   }
 
   Buffer<uint64_t> slots_;

@@ -8,7 +8,7 @@ namespace storm {
 std::optional<Value> decode_json(std::string_view json, TextStore& store) {
   thread_local JsonLines lines;
   const Value text = Value::of_text(json);
-  lines.load({&text, 1});
+  lines.load({&text, 1}, false);
   simdjson::dom::element root;
   return lines.parse(0, root) == simdjson::SUCCESS ? std::optional(value_of(root, store)) : std::nullopt;
 }

@@ -2,6 +2,7 @@
 
 #include <simdjson.h>
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -13,10 +14,13 @@ namespace storm {
 /// Parses and fully validates many lines, each as a JSON document of its own.
 class JsonLines {
  public:
+  static constexpr size_t kRoomBytes = std::max<size_t>(64, simdjson::SIMDJSON_PADDING);
+
   JsonLines();
 
-  /// Copies the values' text, without the byte order mark that joining files leaves before a line.
-  void load(std::span<const Value> values);
+  /// Takes the values' text, without the byte order mark that joining files leaves before a line. Each then
+  /// has an LF and kRoomBytes behind it. Only if they are loaded `together` can `parse_objects` be used.
+  void load(std::span<const Value> values, bool together);
   /// Without white space around it.
   std::string_view line(size_t index) const { return lines_[index]; }
   /// For text from a line: the same, valid as long as the store and the value that the line was loaded from.
@@ -63,8 +67,9 @@ class JsonLines {
   Buffer<char> text_;
   size_t size_ = 0;
   std::vector<std::string_view> lines_;
-  /// Where each was copied from, or null if its value was no text.
+  /// Where each is in its value, or null if its value was no text.
   std::vector<const char*> sources_;
+  std::vector<size_t> copied_;
 };
 
 }  // namespace storm

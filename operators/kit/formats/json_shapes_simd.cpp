@@ -49,11 +49,14 @@ HWY_INLINE size_t count_digits(const char* at) {
 
 /// The next quote, backslash or control character.
 HWY_INLINE const char* skip_plain_text(const char* at) {
-  for (;; at += hn::Lanes(kBytes)) {
-    const auto bytes = load(at);
-    const auto marks = hn::Or(hn::Eq(bytes, hn::Set(kBytes, '"')), hn::Eq(bytes, hn::Set(kBytes, '\\')));
-    if (const uint32_t found = bits_of(hn::Or(marks, hn::Lt(bytes, hn::Set(kBytes, ' ')))))
-      return at + std::countr_zero(found);
+  const hn::CappedTag<uint8_t, 2 * kBlock> wide;
+  for (;; at += hn::Lanes(wide)) {
+    const auto bytes = hn::LoadU(wide, reinterpret_cast<const uint8_t*>(at));
+    const auto marks = hn::Or(hn::Eq(bytes, hn::Set(wide, '"')), hn::Eq(bytes, hn::Set(wide, '\\')));
+    uint64_t found = 0;
+    hn::StoreMaskBits(wide, hn::Or(marks, hn::Lt(bytes, hn::Set(wide, ' '))),
+                      reinterpret_cast<uint8_t*>(&found));
+    if (found != 0) return at + std::countr_zero(found);
   }
 }
 
@@ -67,7 +70,6 @@ HWY_INLINE const char* skip_text(const char* at, Form& form) {
 }
 
 HWY_INLINE const char* skip_number(const char* at, Form& form) {
-  if (*at == '-') ++at;
   const size_t digits = count_digits(at);
   if (digits == 0 || (digits > 1 && *at == '0')) return nullptr;
   form = Form::Whole;
@@ -89,6 +91,9 @@ HWY_INLINE const char* skip_number(const char* at, Form& form) {
 
 HWY_INLINE const char* skip_scalar(const char* at, Form& form) {
   if (*at == '"') return skip_text(at, form);
+  // A branch for the sign lets the digits be loaded before it is known.
+  if (*at == '-') [[unlikely]]
+    return skip_number(at + 1, form);
   if (*at < 'a') return skip_number(at, form);
   form = *at == 'n' ? Form::Null : *at == 't' ? Form::True : Form::False;
   const std::string_view word = form == Form::Null ? "null" : form == Form::True ? "true" : "false";

@@ -39,7 +39,7 @@ struct ShapeMatch {
 };
 
 /// Follows the steps from the first through a line, and notes its scalars. Behind the line come an LF, which
-/// no step has, and kMostBytes that may be read.
+/// no step has, and 64 bytes that may be read.
 ShapeMatch match_shape(const ShapeStep* steps, std::string_view line, JsonScalar* scalars);
 
 }  // namespace storm

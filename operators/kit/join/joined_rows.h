@@ -19,6 +19,15 @@ class JoinedRows {
   /// Numbers, such as the bounds of a window, that go in front of every row from now on.
   void set_leading(std::span<const Value> values);
 
+  /// Adds `first` beside the rows at which the others are.
+  template <typename Cursor>
+  void add(std::string_view first, std::span<Cursor> others) {
+    if (!leading_.empty()) bytes_.append_padded(leading_.view());
+    bytes_.append_padded(first);
+    for (const Cursor& other : others) bytes_.append_padded(other.record().payload());
+    ++size_;
+  }
+
   /// Adds `first` beside every choice of one row from each of `others`, of which the last varies fastest.
   /// Those are cursors like RecordList::Reader, and are back at their first rows afterwards. False if the
   /// batch filled before that; the same call goes on where this one stopped.
@@ -26,10 +35,7 @@ class JoinedRows {
   bool add_product(std::string_view first, std::span<Cursor> others, size_t batch_rows) {
     do {
       if (is_full(batch_rows)) return false;
-      if (!leading_.empty()) bytes_.append_padded(leading_.view());
-      bytes_.append_padded(first);
-      for (const Cursor& other : others) bytes_.append_padded(other.record().payload());
-      ++size_;
+      add(first, others);
     } while (step(others));
     return true;
   }

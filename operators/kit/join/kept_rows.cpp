@@ -6,11 +6,11 @@
 
 namespace storm {
 
-std::string KeptRows::pack_row(const Rows& rows, size_t row) {
+std::string_view KeptRows::pack_row(const Rows& rows, size_t row) {
   thread_local PaddedBytes packed;
   packed.clear();
   for (size_t field = 0; field < rows.width(); ++field) row_codec::append(packed, rows.column(field)[row]);
-  return std::string(packed.view());
+  return packed.view();
 }
 
 void KeptRows::unpack_row(const Row& row, std::span<Value> values) {
@@ -18,15 +18,26 @@ void KeptRows::unpack_row(const Row& row, std::span<Value> values) {
   for (Value& value : values) value = unpack(packed);
 }
 
-void KeptRows::add(Row row) {
-  bytes_ += sizeof row + row.packed.size();
-  rows_.push_back(std::move(row));
+void KeptRows::add(const Row& row) {
+  const size_t start = bytes_.size();
+  const Header header{row.time, row.matched, row.packed.size() & INT64_MAX};
+  bytes_.resize(start + sizeof header + row.packed.size());
+  std::ranges::copy(row.packed, static_cast<char*>(mempcpy(&bytes_[start], &header, sizeof header)));
 }
 
 void KeptRows::drop_first() {
-  bytes_ -= sizeof(Row) + rows_[first_].packed.size();
-  if (2 * ++first_ >= rows_.size())
-    rows_.erase(rows_.begin(), rows_.begin() + static_cast<ptrdiff_t>(std::exchange(first_, 0)));
+  first_ += sizeof(Header) + all().front().packed.size();
+  if (2 * first_ >= bytes_.size()) bytes_.erase(0, std::exchange(first_, 0));
+}
+
+void KeptRows::mark_matched_until(int64_t time) {
+  Header header{};
+  for (size_t at = first_; at < bytes_.size(); at += sizeof header + header.size) {
+    std::memcpy(&header, &bytes_[at], sizeof header);
+    if (header.time > time) return;
+    header.matched = true;
+    std::memcpy(&bytes_[at], &header, sizeof header);
+  }
 }
 
 size_t KeptSides::extra_bytes() const {
@@ -35,15 +46,11 @@ size_t KeptSides::extra_bytes() const {
   return bytes;
 }
 
-std::span<const KeptRows::Row> RowsByKey::rows_of(uint32_t id, size_t side) const {
-  const std::vector<KeptRows>& sides = (*this)[id].sides;
-  return sides.empty() ? std::span<const KeptRows::Row>() : sides[side].all();
-}
-
 // For each row: twice its side, plus 1 if it has matched; its time; and its values.
 void RowsByKey::save(uint32_t id, std::string& out) const {
   for (size_t side = 0; side < widths_.size(); ++side) {
-    for (const auto& [time, matched, packed] : rows_of(id, side)) {
+    for (KeptRows::Range rows = rows_of(id, side); !rows.empty(); rows.pop_front()) {
+      const auto [time, matched, packed] = rows.front();
       pack_unsigned(out, 2 * side + (matched ? 1 : 0));
       pack_unsigned(out, to_zigzag(time));
       out += packed;
@@ -58,7 +65,7 @@ void RowsByKey::load(uint32_t id, std::string_view saved) {
     const std::string_view values = in.rest();
     for (size_t field = 0; field < widths_[mark / 2]; ++field) in.field();
     change_side(id, mark / 2, [&](KeptRows& rows) {
-      rows.add({time, mark % 2 == 1, std::string(values.substr(0, values.size() - in.rest().size()))});
+      rows.add({time, mark % 2 == 1, values.substr(0, values.size() - in.rest().size())});
     });
   }
 }

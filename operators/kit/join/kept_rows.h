@@ -16,23 +16,47 @@ class KeptRows {
   struct Row {
     int64_t time;
     bool matched;
-    std::string packed;
+    std::string_view packed;
   };
 
-  static std::string pack_row(const Rows& rows, size_t row);
+  /// Some of them, valid until they change.
+  class Range {
+   public:
+    explicit Range(std::string_view bytes = {}) : bytes_(bytes) {}
+
+    bool empty() const { return bytes_.empty(); }
+    Row front() const {
+      Header header{};
+      std::memcpy(&header, bytes_.begin(), sizeof header);
+      return {header.time, header.matched, {bytes_.begin() + sizeof header, header.size}};
+    }
+    void pop_front() { bytes_.remove_prefix(sizeof(Header) + front().packed.size()); }
+
+   private:
+    std::string_view bytes_;
+  };
+
+  /// Valid until the next call on this thread.
+  static std::string_view pack_row(const Rows& rows, size_t row);
   /// Their long text refers to the row.
   static void unpack_row(const Row& row, std::span<Value> values);
 
-  std::span<Row> all() { return std::span(rows_).subspan(first_); }
-  std::span<const Row> all() const { return std::span(rows_).subspan(first_); }
-  void add(Row row);
+  Range all() const { return Range(std::string_view(bytes_).substr(first_)); }
+  void add(const Row& row);
   void drop_first();
-  size_t extra_bytes() const { return bytes_; }
+  void mark_matched_until(int64_t time);
+  size_t extra_bytes() const { return bytes_.size() - first_; }
 
  private:
-  std::vector<Row> rows_;
+  struct Header {
+    int64_t time;
+    bool matched : 1;
+    uint64_t size : 63;
+  };
+
+  /// Each row behind its header, from `first_` on.
+  std::string bytes_;
   size_t first_ = 0;
-  size_t bytes_ = 0;
 };
 
 struct KeptSides {
@@ -48,7 +72,10 @@ class RowsByKey final : public StateVector<KeptSides> {
   /// With the number of fields of each side.
   explicit RowsByKey(std::vector<size_t> widths) : widths_(std::move(widths)) {}
 
-  std::span<const KeptRows::Row> rows_of(uint32_t id, size_t side) const;
+  KeptRows::Range rows_of(uint32_t id, size_t side) const {
+    const std::vector<KeptRows>& sides = (*this)[id].sides;
+    return sides.empty() ? KeptRows::Range() : sides[side].all();
+  }
   template <typename Change>
   void change_side(uint32_t id, size_t side, Change apply) {
     change(id, [&](KeptSides& kept) {

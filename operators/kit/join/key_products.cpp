@@ -14,6 +14,17 @@ void KeyProducts::open(KeyGroups& groups) {
   for (size_t side = 1; side < nulls_.size(); ++side)
     others_[side - 1].start(groups.has(side) ? groups.rows_of(side) : nulls_[side]);
   in_key_ = true;
+  if (!least_crowd_) return;
+  uint64_t crowd = 1;
+  for (size_t side = 1; side < nulls_.size() && crowd < *least_crowd_; ++side)
+    crowd *= groups.has(side) ? groups.rows_of(side).size() : 1;
+  at_crowd_ = crowd >= *least_crowd_;
+}
+
+void KeyProducts::pop_first_row(KeyGroups& groups) {
+  if (groups.has(0)) groups.pop_first_row();
+  in_key_ = groups.has(0);
+  at_crowd_ = at_crowd_ && in_key_;
 }
 
 bool KeyProducts::fill(KeyGroups& groups, JoinedRows& joined, size_t batch_rows,
@@ -28,12 +39,11 @@ bool KeyProducts::fill(KeyGroups& groups, JoinedRows& joined, size_t batch_rows,
         continue;
       }
       open(groups);
+      if (at_crowd_) return true;
       if (key_starts != nullptr) key_starts->push_back(joined.size());
     }
-    const Record& first = groups.has(0) ? groups.first_row() : first_null_.record();
-    if (!joined.add_product(first.payload(), std::span(others_), batch_rows)) return true;
-    if (groups.has(0)) groups.pop_first_row();
-    in_key_ = groups.has(0);
+    if (!joined.add_product(first_row(groups), std::span(others_), batch_rows)) return true;
+    pop_first_row(groups);
   }
   return true;
 }

@@ -52,8 +52,9 @@ class SessionJoin final : public SessionBolt {
       const size_t width = config_.join.sides[side].schema.size();
       std::vector<Value> values(width + (config_.joiner.needs_origins ? 1 : 0),
                                 row_codec::value_of(Origin()));
-      for (const KeptRows::Row& row : static_cast<const RowsByKey&>(states).rows_of(id, side)) {
-        KeptRows::unpack_row(row, std::span(values).first(width));
+      for (auto rows = static_cast<const RowsByKey&>(states).rows_of(id, side); !rows.empty();
+           rows.pop_front()) {
+        KeptRows::unpack_row(rows.front(), std::span(values).first(width));
         row_codec::Writer(values).write(key, 0, groups_.sorter(side));
       }
     }

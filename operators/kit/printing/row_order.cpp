@@ -49,4 +49,13 @@ void RowOrder::restore(ByteReader& state) {
   }
 }
 
+void RowKeys::make(const RowOrder& order, size_t layout, RowOrder::Columns columns, size_t rows) {
+  bytes_.clear();
+  ends_.resize(1);
+  for (size_t row = 0; row < rows; ++row) {
+    order.append_key(bytes_, layout, columns, row);
+    ends_.push_back(bytes_.size());
+  }
+}
+
 }  // namespace storm

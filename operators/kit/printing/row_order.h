@@ -40,4 +40,18 @@ class RowOrder {
   std::vector<Texts> texts_;
 };
 
+/// The keys of some rows.
+class RowKeys {
+ public:
+  void make(const RowOrder& order, size_t layout, RowOrder::Columns columns, size_t rows);
+  size_t size() const { return ends_.size() - 1; }
+  std::string_view operator[](size_t row) const {
+    return std::string_view(bytes_).substr(ends_[row], ends_[row + 1] - ends_[row]);
+  }
+
+ private:
+  std::string bytes_;
+  std::vector<size_t> ends_{0};
+};
+
 }  // namespace storm

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "engine/base/scratch_folder.h"
+#include "operators/kit/sort/row_codec.h"
 #include "operators/kit/sort/saved_records.h"
 
 namespace storm {
@@ -26,31 +27,39 @@ void SortedRows::Row::read(std::string_view record, const PrinterConfig& config)
   ByteReader::require(in.empty());
 }
 
-SortedRows::SortedRows(const PrinterConfig& config, const std::string& component_id)
+SortedRows::SortedRows(const PrinterConfig& config, Context& context)
     : config_(config),
       order_(config.sort),
-      store_(make_spill_file(temporary_folder(), component_id)),
-      memory_(kSortMemory, 1),
+      store_(make_spill_file(temporary_folder(), context.component_id())),
+      memory_(kSortMemory, 1, true),
       sorter_(memory_, *store_) {
+  memory_.offer = std::bind_front(&Context::offer, &context);
   if (config.limit && *config.limit <= kSmallLimit) top_.emplace(*config.limit);
 }
 
-void SortedRows::add(size_t layout, RowOrder::Columns columns, size_t rows) {
+RowOrder SortedRows::survey(size_t layout, RowOrder::Columns columns, size_t rows) {
   if (order_.survey(layout, columns, rows)) stale_ = true;
   if (order_.is_provisional()) move_top_to_sorter();
-  for (size_t row = 0; row < rows; ++row) {
-    key_.clear();
-    order_.append_key(key_, layout, columns, row);
-    if (top_ && !top_->admits(key_)) continue;
+  return order_;
+}
+
+void SortedRows::add(size_t layout, RowOrder::Columns columns, const RowKeys& keys) {
+  for (size_t row = 0; row < keys.size(); ++row) {
+    if (top_ && !top_->admits(keys[row])) continue;
     record_.clear();
-    pack_unsigned(record_, layout);
-    for (const Value* column : columns) pack(record_, column[row]);
+    record_.end_at(row_codec::put_unsigned(record_.room(row_codec::kValueBytes), layout));
+    for (const Value* column : columns) row_codec::append(record_, column[row]);
     if (top_) {
-      top_->add(key_, record_);
+      top_->add(std::string(keys[row]), std::string(record_.view()));
     } else {
-      sorter_.add(key_, record_);
+      sorter_.add(keys[row], record_.view());
     }
   }
+}
+
+void SortedRows::add_row() {
+  keys_.make(survey(row_.layout(), row_.columns(), 1), row_.layout(), row_.columns(), 1);
+  add(row_.layout(), row_.columns(), keys_);
 }
 
 void SortedRows::move_top_to_sorter() {
@@ -65,7 +74,7 @@ RunMerger& SortedRows::sort() {
     RecordSorter stale = std::exchange(sorter_, RecordSorter(memory_, *store_));
     for (RunMerger& rows = stale.sort(); !rows.empty(); rows.pop()) {
       row_.read(rows.front().payload(), config_);
-      add(row_.layout(), row_.columns(), 1);
+      add_row();
     }
   }
   return sorter_.sort();
@@ -91,7 +100,7 @@ bool SortedRows::restore(StateReader& state) {
   saved_records::read(state, [&](const Record& record) {
     row_.read(record.payload(), config_);
     for (const Value* value : row_.columns()) ByteReader::require(fits_field(*value));
-    add(row_.layout(), row_.columns(), 1);
+    add_row();
     any = true;
   });
   return any;

@@ -28,9 +28,12 @@ class SortedRows {
     std::vector<const Value*> columns_;
   };
 
-  SortedRows(const PrinterConfig& config, const std::string& component_id);
+  SortedRows(const PrinterConfig& config, Context& context);
 
-  void add(size_t layout, RowOrder::Columns columns, size_t rows);
+  /// Rows are added in three steps, of which only the first and the last need a lock: `survey` gives the
+  /// order by which to make their keys.
+  RowOrder survey(size_t layout, RowOrder::Columns columns, size_t rows);
+  void add(size_t layout, RowOrder::Columns columns, const RowKeys& keys);
   /// Their records in order. There may be more than the printer's limit.
   RunMerger& sort();
   void clear();
@@ -43,6 +46,8 @@ class SortedRows {
 
  private:
   void move_top_to_sorter();
+  /// Adds `row_`.
+  void add_row();
 
   const PrinterConfig& config_;
   RowOrder order_;
@@ -54,8 +59,8 @@ class SortedRows {
   /// Some of the sorter's keys are of an order that no longer holds.
   bool stale_ = false;
   Row row_;
-  std::string key_;
-  std::string record_;
+  RowKeys keys_;
+  PaddedBytes record_;
 };
 
 }  // namespace storm

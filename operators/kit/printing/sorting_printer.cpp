@@ -12,7 +12,7 @@ class SortingPrinter final : public Bolt {
  public:
   struct Shared {
     Shared(const PrinterConfig& config, Context& context)
-        : output(config, context), unfinished(context.task_count()), rows(config, context.component_id()) {}
+        : output(config, context), unfinished(context.task_count()), rows(config, context) {}
 
     PrinterOutput output;
     std::atomic<size_t> unfinished;
@@ -29,8 +29,13 @@ class SortingPrinter final : public Bolt {
 
   Coroutine process(Rows rows, Output& /*out*/) override {
     const PrintedColumns columns(config_, rows, context_.task_index());
-    const std::scoped_lock lock(shared_->mutex);
-    shared_->rows.add(config_.inputs[rows.input()].layout, columns.all(), rows.size());
+    const size_t layout = config_.inputs[rows.input()].layout;
+    std::unique_lock lock(shared_->mutex);
+    const RowOrder order = shared_->rows.survey(layout, columns.all(), rows.size());
+    lock.unlock();
+    keys_.make(order, layout, columns.all(), rows.size());
+    lock.lock();
+    shared_->rows.add(layout, columns.all(), keys_);
     shared_->holds_rows = true;
     return {};
   }
@@ -88,6 +93,7 @@ class SortingPrinter final : public Bolt {
   Context& context_;
   std::shared_ptr<Shared> shared_;
   RowPrinter printer_;
+  RowKeys keys_;
   size_t printed_ = 0;
 };
 

@@ -12,7 +12,12 @@
 namespace storm {
 
 size_t UntypedOrder::find_telling(std::span<const Value> values) const {
-  auto found = std::ranges::find_if(values, spells_number);
+  auto is_number = [last = Value()](const Value& value) mutable {
+    const bool repeats = value.low_bits() == last.low_bits() && value.high_bits() == last.high_bits();
+    last = value;
+    return !repeats && spells_number(value);
+  };
+  auto found = std::ranges::find_if(values, is_number);
   if (found == values.end() && by() == By::Undecided)
     found = std::ranges::find_if(values, [](const Value& value) { return !as_number(value); });
   return static_cast<size_t>(found - values.begin());

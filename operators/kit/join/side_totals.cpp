@@ -1,0 +1,68 @@
+#include "operators/kit/join/side_totals.h"
+
+#include <algorithm>
+#include <array>
+
+#include "engine/base/collect.h"
+
+namespace storm {
+namespace {
+
+constexpr std::array<uint32_t, 1> kOnlyKey = {0};
+
+std::unique_ptr<Aggregator> make_for_one_key(const Computation& computation) {
+  std::unique_ptr<Aggregator> aggregator = make_aggregator(computation);
+  aggregator->resize(1);
+  return aggregator;
+}
+
+bool minds_repeats(const Computation& computation) {
+  return computation.function != Function::Min && computation.function != Function::Max &&
+         computation.function != Function::Distinct && !computation.picks_by_key();
+}
+
+/// By doubling.
+std::unique_ptr<Aggregator> repeated(const Aggregator& once, uint64_t times, const Computation& computation) {
+  std::unique_ptr<Aggregator> all = make_for_one_key(computation);
+  if (times > 1) {
+    const std::unique_ptr<Aggregator> half = repeated(once, times / 2, computation);
+    all->merge(*half, kOnlyKey);
+    all->merge(*half, kOnlyKey);
+  }
+  if (times % 2 == 1) all->merge(once, kOnlyKey);
+  return all;
+}
+
+}  // namespace
+
+SideTotals::SideTotals(std::span<const Computation> computations, std::span<const size_t> sides,
+                       size_t side_count)
+    : computations_(computations),
+      sides_(sides),
+      aggregators_(collect(computations, make_for_one_key)),
+      rows_(side_count) {}
+
+void SideTotals::add(size_t side, std::span<const Buffer<Value>> columns) {
+  const std::vector<uint32_t> ids(columns.front().size());
+  rows_[side] += ids.size();
+  for (size_t i = 0; i < computations_.size(); ++i) {
+    if (sides_[i] != side) continue;
+    const std::optional<FieldRef>& field = computations_[i].taken();
+    aggregators_[i]->add(field ? columns[field->positions.front()] : std::span<const Value>(), ids);
+  }
+}
+
+void SideTotals::merge_into(std::span<const std::unique_ptr<Aggregator>> totals) const {
+  for (size_t i = 0; i < computations_.size(); ++i) {
+    const Aggregator* so_far = aggregators_[i].get();
+    std::unique_ptr<Aggregator> multiple;
+    for (size_t side = 0; side < rows_.size() && minds_repeats(computations_[i]); ++side) {
+      if (side == sides_[i]) continue;
+      multiple = repeated(*so_far, rows_[side], computations_[i]);
+      so_far = multiple.get();
+    }
+    totals[i]->merge(*so_far, kOnlyKey);
+  }
+}
+
+}  // namespace storm
