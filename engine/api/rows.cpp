@@ -9,7 +9,7 @@ void Rows::share_text_with(TextStore& store) const {
 std::string Rows::record(size_t row) const {
   if (record_) return to_text(column(*record_)[row]);
   std::string record;
-  for (size_t position = 0; position < width() - unshown_; ++position) {
+  for (size_t position = 0; position < batch_->columns.size(); ++position) {
     if (position > 0) record += '\t';
     append_text(record, column(position)[row]);
   }

@@ -29,7 +29,7 @@ class Rows {
         sender_(sender) {}
 
   size_t size() const { return size_; }
-  size_t width() const { return batch_->columns.size(); }
+  size_t width() const { return batch_->columns.size() + beside_.size(); }
   /// Which of the bolt's inputs they came by, as numbered by Planning::inputs.
   size_t input() const { return input_; }
   /// When they were put in the task's queue.
@@ -38,7 +38,9 @@ class Rows {
   size_t sender() const { return sender_; }
 
   std::span<const Value> column(size_t position) const {
-    return {batch_->columns[position].data() + offset_, size_};
+    const std::vector<Buffer<Value>>& own = batch_->columns;
+    if (position < own.size()) return {own[position].data() + offset_, size_};
+    return {beside_[position - own.size()].data() + (offset_ - beside_offset_), size_};
   }
   std::span<const Value> column(const FieldRef& field) const { return column(field.positions[input_]); }
 
@@ -67,11 +69,17 @@ class Rows {
     return part;
   }
 
-  /// Some or all of them with more columns, of which `record` shows none.
-  Rows widened_to(const Slice& slice) const {
-    Rows wider(slice, input_, arrived_, sender_);
-    wider.record_ = record_;
-    wider.unshown_ = unshown_ + wider.width() - width();
+  /// Some of them, copied.
+  Rows reduced_to(const Slice& slice) const {
+    Rows fewer(slice, input_, arrived_, sender_);
+    fewer.record_ = record_;
+    return fewer;
+  }
+  /// The same rows with more columns, of which `record` shows none.
+  Rows widened_by(std::span<const Buffer<Value>> columns) const {
+    Rows wider = *this;
+    wider.beside_ = columns;
+    wider.beside_offset_ = offset_;
     return wider;
   }
   /// Of an open stream: the column that `record` is to give.
@@ -91,7 +99,8 @@ class Rows {
   Instant arrived_;
   size_t sender_;
   std::optional<size_t> record_;
-  size_t unshown_ = 0;
+  std::span<const Buffer<Value>> beside_;
+  size_t beside_offset_ = 0;
 };
 
 }  // namespace storm

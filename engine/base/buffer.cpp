@@ -7,7 +7,8 @@
 namespace storm {
 namespace {
 
-constexpr size_t kHugePageBytes = size_t{2} << 20;
+/// So that as many elements of any size as fit a page get one.
+constexpr size_t kLeastLargeBytes = kHugePageBytes - 4096;
 
 size_t in_whole_pages(size_t bytes) {
   return (bytes + kHugePageBytes - 1) / kHugePageBytes * kHugePageBytes;
@@ -16,7 +17,7 @@ size_t in_whole_pages(size_t bytes) {
 }  // namespace
 
 void* allocate_block(size_t bytes) {
-  if (bytes < kHugePageBytes) return ::operator new(bytes);
+  if (bytes < kLeastLargeBytes) return ::operator new(bytes);
   const size_t size = in_whole_pages(bytes);
   void* block = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (block == MAP_FAILED) throw std::bad_alloc();
@@ -25,7 +26,7 @@ void* allocate_block(size_t bytes) {
 }
 
 void free_block(void* block, size_t bytes) noexcept {
-  if (bytes < kHugePageBytes) {
+  if (bytes < kLeastLargeBytes) {
     ::operator delete(block);
   } else {
     munmap(block, in_whole_pages(bytes));

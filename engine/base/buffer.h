@@ -6,6 +6,8 @@
 
 namespace storm {
 
+constexpr size_t kHugePageBytes = size_t{2} << 20;
+
 /// Large blocks come straight from the kernel, on huge pages where it has them, and go straight back.
 void* allocate_block(size_t bytes);
 void free_block(void* block, size_t bytes) noexcept;
@@ -30,10 +32,6 @@ struct UnsetAllocator : BlockAllocator<T> {
 
   void construct(T* /*element*/) noexcept {}
 };
-
-/// For one that may have millions of elements.
-template <typename T>
-using LargeVector = std::vector<T, BlockAllocator<T>>;
 
 /// A vector of plain data whose `resize(n)` leaves the new elements unset.
 template <typename T>

@@ -86,9 +86,11 @@ class JsonParser final : public ParserBolt {
   void parse_by_shapes(JsonLines& lines, const Rows& rows, TextStore& store) {
     constexpr size_t kLeastMisses = 32;
     constexpr size_t kBlocksWithoutShapes = 256;
+    constexpr size_t kAhead = 4;
     bool refers_to_input = config_.emits_records;
     size_t misses = 0;
     for (size_t row = 0; row < rows.size(); ++row) {
+      lines.prefetch(row + kAhead);
       const std::span<Value> picked = values().first(config_.paths.size());
       if (shapes_.pick(lines, row, picked.data(), store)) {
         refers_to_input = refers_to_input || std::ranges::any_of(picked, &Value::is_view);

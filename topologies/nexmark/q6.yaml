@@ -12,22 +12,11 @@ bolts:
       fields: [seller, id, price]
       lua: |
         function process(t)
-          state.sales = state.sales or {}
-          table.insert(state.sales, {id = t.id, price = t.bid_price})
-          set_timer(t.expires)
-        end
-        -- Auctions that expire together count in order of id.
-        function timer(key)
-          table.sort(state.sales, function(a, b) return a.id < b.id end)
-          local last = state.last or {}
-          for _, sale in ipairs(state.sales) do
-            table.insert(last, sale.price)
-            if #last > 10 then table.remove(last, 1) end
-            local sum = 0
-            for _, price in ipairs(last) do sum = sum + price end
-            emit(key[1], sale.id, sum / #last)
-          end
-          state = {last = last}
+          if #state == 10 then table.remove(state, 1) end
+          table.insert(state, t.bid_price)
+          local sum = 0
+          for i = 1, #state do sum = sum + state[i] end
+          emit(t.seller, t.id, sum / #state)
         end
 streams:
   - {from: winners, to: average}

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "engine/base/errors.h"
+#include "engine/base/paged_vector.h"
 #include "engine/base/text.h"
 #include "engine/tuple/bytes.h"
 #include "engine/tuple/encoding.h"
@@ -22,7 +23,8 @@ namespace storm::aggregators {
 constexpr int64_t kMostCounted = int64_t{1} << 53;
 
 inline bool is_blank(const Value& value) {
-  return value.is_null() || (value.is_text() && value.as_text().empty());
+  constexpr uint64_t kOfEmptyText = uint64_t{Value::kInlineTag} << 56;
+  return (value.high_bits() & ~kOfEmptyText) == 0;
 }
 
 /// Of a value that spells a number or null, with too many digits rounded.
@@ -49,10 +51,12 @@ class Counts final : public Aggregator {
       for (const uint32_t id : ids) ++counts[id];
       return;
     }
+    if (computation_.function == Function::Count) {
+      for (size_t i = 0; i < ids.size(); ++i) add_to(ids[i], is_blank(values[i]) ? 0 : 1);
+      return;
+    }
     for (size_t i = 0; i < ids.size(); ++i) {
-      if (is_blank(values[i])) continue;
-      add_to(ids[i],
-             computation_.function == Function::Count ? 1 : as_key(nearest_number(values[i])).as_int());
+      if (!is_blank(values[i])) add_to(ids[i], as_key(nearest_number(values[i])).as_int());
     }
   }
 
@@ -125,7 +129,8 @@ struct DistinctState : Summarizing<DistinctValues> {
 
 struct PercentileState : Summarizing<Percentiles> {
   void add(const Value& value, const Computation& /*computation*/) {
-    if (const Value number = nearest_number(value); !number.is_null()) Percentiles::add(number);
+    if (const Value number = value.is_int() ? value : nearest_number(value); !number.is_null())
+      Percentiles::add(number);
   }
   Value result(const Computation& computation) const { return at(computation.percent); }
 };
@@ -237,19 +242,12 @@ class StateByKey final : public Aggregator {
   const State& state(size_t id) const { return states_[id]; }
 
   void add(std::span<const Value> values, std::span<const uint32_t> ids) override {
-    constexpr size_t kAhead = 12;
-    for (size_t i = 0; i < ids.size(); ++i) {
-      // What a state refers to is fetched once the state itself has come.
-      if constexpr (requires(const State& state) { state.prefetch(values[i]); }) {
-        if (i + 2 * kAhead < ids.size()) __builtin_prefetch(&states_[ids[i + 2 * kAhead]]);
-        if (i + kAhead < ids.size()) states_[ids[i + kAhead]].prefetch(values[i + kAhead]);
-      }
-      if (!is_blank(values[i])) change(ids[i], [&](State& state) { state.add(values[i], computation_); });
-    }
+    for (size_t first = 0; first < ids.size(); first += kBlockRows)
+      add_block(values.subspan(first), ids.subspan(first, std::min(kBlockRows, ids.size() - first)));
   }
 
   void merge(const Aggregator& other, std::span<const uint32_t> ids) override {
-    const LargeVector<State>& others = static_cast<const StateByKey&>(other).states_;
+    const PagedVector<State>& others = static_cast<const StateByKey&>(other).states_;
     for (size_t i = 0; i < ids.size(); ++i)
       change(ids[i], [&](State& state) { state.merge(others[i], computation_); });
   }
@@ -272,6 +270,27 @@ class StateByKey final : public Aggregator {
   size_t bytes() const override { return states_.size() * sizeof(State) + extra_bytes_; }
 
  private:
+  static constexpr size_t kBlockRows = 128;
+
+  /// In passes, so that cache misses overlap and no branch depends on where a condition has left a blank.
+  void add_block(std::span<const Value> values, std::span<const uint32_t> ids) {
+    std::array<uint8_t, kBlockRows> all_rows;
+    size_t count = 0;
+    for (size_t row = 0; row < ids.size(); ++row) {
+      all_rows[count] = static_cast<uint8_t>(row);
+      count += is_blank(values[row]) ? 0 : 1;
+    }
+    const std::span<const uint8_t> rows(all_rows.data(), count);
+    constexpr size_t kCachedKeys = 1024;
+    for (size_t i = 0; states_.size() > kCachedKeys && i < count; ++i)
+      __builtin_prefetch(&states_[ids[rows[i]]]);
+    if constexpr (requires(const State& state) { state.prefetch(Value()); }) {
+      for (const size_t row : rows) states_[ids[row]].prefetch(values[row]);
+    }
+    for (const size_t row : rows)
+      change(ids[row], [&](State& state) { state.add(values[row], computation_); });
+  }
+
   template <typename Change>
   void change(uint32_t id, Change apply) {
     extra_bytes_ -= states_[id].extra_bytes();
@@ -280,7 +299,7 @@ class StateByKey final : public Aggregator {
   }
 
   const Computation& computation_;
-  LargeVector<State> states_;
+  PagedVector<State> states_;
   size_t extra_bytes_ = 0;
 };
 

@@ -35,17 +35,27 @@ bool Derivation::varies() const {
 }
 
 DerivedColumns::DerivedColumns(const Derivation& derivation, Context& context)
-    : derivation_(derivation), context_(context), sandbox_(context) {
+    : derivation_(derivation), context_(context), sandbox_(context), derived_(derivation.columns.size()) {
   for (const auto& [value, condition] : derivation.columns) {
     Compiled& column = compiled_.emplace_back(Compiled{{sandbox_, value.formula}});
-    if (condition) column.condition.emplace(sandbox_, condition->formula);
+    if (!condition) continue;
+    const auto is_the_same = [&wanted = *condition](const Condition& other) {
+      return other.expression->formula.chunk == wanted.formula.chunk && !wanted.formula.steps.empty() &&
+             std::ranges::equal(other.expression->arguments, wanted.arguments, {}, &FieldRef::positions,
+                                &FieldRef::positions);
+    };
+    column.condition =
+        static_cast<size_t>(std::ranges::find_if(conditions_, is_the_same) - conditions_.begin());
+    if (column.condition == conditions_.size())
+      conditions_.push_back({&*condition, {sandbox_, condition->formula}});
   }
 }
 
 inline std::optional<Value> DerivedColumns::value_of(Compiled& column, size_t row, TextStore& text) {
   if (column.condition) {
-    const std::optional<bool> holds = column.condition->holds(row);
-    if (!holds) failure_ = column.condition->failure();
+    lua::Function& condition = conditions_[*column.condition].function;
+    const std::optional<bool> holds = condition.holds(row);
+    if (!holds) failure_ = condition.failure();
     if (holds != true) return holds ? std::optional(Value()) : std::nullopt;
   }
   const std::optional<Value> value = column.value.result(row, text);
@@ -53,25 +63,24 @@ inline std::optional<Value> DerivedColumns::value_of(Compiled& column, size_t ro
   return value;
 }
 
-std::vector<DerivedColumns::Failure> DerivedColumns::fill(std::span<Buffer<Value>> columns, size_t input,
+std::vector<DerivedColumns::Failure> DerivedColumns::fill(std::span<const Value* const> given, size_t size,
+                                                          size_t input, std::span<Buffer<Value>> derived,
                                                           TextStore& text) {
   std::vector<Failure> failures;
-  const size_t size = columns.front().size();
-  const std::span<Buffer<Value>> derived = columns.last(compiled_.size());
   for (Buffer<Value>& column : derived) column.resize(size);
   for (size_t first = 0; first < size; first += lua::Function::kMostRows) {
     const size_t count = std::min(lua::Function::kMostRows, size - first);
     const auto begin = [&](lua::Function& function, const Derivation::Expression& expression) {
-      return function.begin(
-          [&](size_t i) { return columns[expression.arguments[i].positions[input]].data() + first; }, count,
-          text);
+      return function.begin([&](size_t i) { return given[expression.arguments[i].positions[input]] + first; },
+                            count, text);
     };
+    for (Condition& condition : conditions_)
+      condition.results = begin(condition.function, *condition.expression);
     size_t undecided = 0;
     for (size_t i = 0; i < compiled_.size(); ++i) {
       const Value* values = begin(compiled_[i].value, derivation_.columns[i].value);
-      const Value* conditions = compiled_[i].condition
-                                    ? begin(*compiled_[i].condition, *derivation_.columns[i].condition)
-                                    : nullptr;
+      const Value* conditions =
+          compiled_[i].condition ? conditions_[*compiled_[i].condition].results : nullptr;
       undecided += choose_values(values, conditions, std::span(derived[i]).subspan(first, count));
     }
     if (undecided == 0) continue;
@@ -89,36 +98,30 @@ std::vector<DerivedColumns::Failure> DerivedColumns::fill(std::span<Buffer<Value
 }
 
 Rows DerivedColumns::extend(const Rows& rows, const Schema& schema) {
-  const auto batch = std::make_shared<Batch>();
-  const auto copy = [](const auto& from, auto& to) {
-    to.resize(from.size());
-    std::ranges::copy(from, to.data());
-  };
-  batch->columns.resize(rows.width() + compiled_.size());
-  for (size_t i = 0; i < rows.width(); ++i) copy(rows.column(i), batch->columns[i]);
-  copy(rows.origins(), batch->origins);
-  const std::vector<Failure> failures = fill(batch->columns, rows.input(), *batch->text);
+  rows.point_at_columns(given_);
+  text_ = {};
+  const std::vector<Failure> failures = fill(given_, rows.size(), rows.input(), derived_, text_);
+  if (failures.empty()) return rows.widened_by(derived_);
   for (const auto& [row, cause] : failures) context_.reject(lua::bad_tuple(rows, row, schema, cause));
 
-  const auto drop_failed = [&](auto& column) {
-    size_t kept = 0;
+  const auto without_failed = [&]<typename T>(std::span<const T> column) {
+    Buffer<T> kept;
     auto failure = failures.begin();
     for (size_t row = 0; row < column.size(); ++row) {
       if (failure != failures.end() && failure->row == row) {
         ++failure;
       } else {
-        column[kept++] = column[row];
+        kept.push_back(column[row]);
       }
     }
-    column.resize(kept);
+    return kept;
   };
-  if (!failures.empty()) {
-    std::ranges::for_each(batch->columns, drop_failed);
-    drop_failed(batch->origins);
-  }
-  batch->size = rows.size() - failures.size();
-  extended_ = {batch, 0, batch->size};
-  return rows.widened_to(extended_);
+  const auto batch = std::make_shared<Batch>(
+      Batch{.size = rows.size() - failures.size(), .origins = without_failed(rows.origins())});
+  for (size_t i = 0; i < rows.width(); ++i) batch->columns.push_back(without_failed(rows.column(i)));
+  for (Buffer<Value>& column : derived_) column = without_failed(std::span<const Value>(column));
+  sound_rows_ = {batch, 0, batch->size};
+  return rows.reduced_to(sound_rows_).widened_by(derived_);
 }
 
 }  // namespace storm

@@ -41,9 +41,10 @@ class DerivedColumns {
     size_t row;
     std::string cause;
   };
-  /// Fills the last columns from those before them, which are laid out as that input's. Gives the rows that
-  /// it could not, in order.
-  std::vector<Failure> fill(std::span<Buffer<Value>> columns, size_t input, TextStore& text);
+  /// Works them out from columns that are laid out as that input's. Gives the rows that it could not, in
+  /// order.
+  std::vector<Failure> fill(std::span<const Value* const> given, size_t size, size_t input,
+                            std::span<Buffer<Value>> derived, TextStore& text);
 
   /// The rows with the columns behind their own, less those that it has rejected. Valid until the next call.
   Rows extend(const Rows& rows, const Schema& schema);
@@ -51,7 +52,13 @@ class DerivedColumns {
  private:
   struct Compiled {
     lua::Function value;
-    std::optional<lua::Function> condition;
+    /// Its place in `conditions_`.
+    std::optional<size_t> condition;
+  };
+  struct Condition {
+    const Derivation::Expression* expression;
+    lua::Function function;
+    const Value* results = nullptr;
   };
 
   /// Nothing if it fails, with the cause in `failure_`.
@@ -62,7 +69,12 @@ class DerivedColumns {
   lua::Sandbox sandbox_;
   std::vector<Compiled> compiled_;
   std::string failure_;
-  Slice extended_;
+  /// Columns that have the same one share it.
+  std::vector<Condition> conditions_;
+  std::vector<const Value*> given_;
+  std::vector<Buffer<Value>> derived_;
+  TextStore text_;
+  Slice sound_rows_;
 };
 
 }  // namespace storm

@@ -39,6 +39,7 @@ void DistinctValues::add_other(const Value& value) {
   // A whole float is the int that it equals.
   if (const uint64_t word = word_of(as_key(value))) return words_.insert(word);
   others().keys.intern(value);
+  others_->bytes = others_->keys.bytes();
 }
 
 void DistinctValues::for_each(const std::function<void(const Value&)>& visit) const {
@@ -56,7 +57,7 @@ void DistinctValues::merge(const DistinctValues& other) {
     if (word != 0) words_.insert(word);
   }
   if (!other.others_) return;
-  for (const Value& key : other.others_->keys.keys()) others().keys.intern(key);
+  for (const Value& key : other.others_->keys.keys()) add_other(key);
   std::ranges::copy(other.unspelt(), std::back_inserter(others().unspelt));
 }
 

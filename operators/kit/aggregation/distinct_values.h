@@ -25,13 +25,14 @@ class DistinctValues {
 
   void save(std::string& out) const;
   static DistinctValues restore(std::string_view bytes);
-  size_t extra_bytes() const { return words_.slots().size_bytes() + (others_ ? others_->keys.bytes() : 0); }
+  size_t extra_bytes() const { return words_.slots().size_bytes() + (others_ ? others_->bytes : 0); }
 
  private:
   friend class SlidingDistinctValues;
 
   struct Others {
     KeyTable keys;
+    size_t bytes = 0;
     /// Numbers from a checkpoint that did not keep their spelling. Each is taken for any text that spells it.
     std::vector<Value> unspelt;
   };

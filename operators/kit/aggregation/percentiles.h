@@ -21,6 +21,10 @@ class Percentiles {
 
   /// An int, or a float that is not NaN.
   void add(const Value& number);
+  [[gnu::always_inline]] void prefetch(const Value& /*number*/) const {
+    for (size_t quarter = 1; quarter < 4; ++quarter)
+      __builtin_prefetch(buckets_.data() + buckets_.size() * quarter / 4);
+  }
   void merge(const Percentiles& other);
 
   /// By the nearest rank; null if there are no numbers.

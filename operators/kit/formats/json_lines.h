@@ -23,6 +23,12 @@ class JsonLines {
   void load(std::span<const Value> values, bool together);
   /// Without white space around it.
   std::string_view line(size_t index) const { return lines_[index]; }
+  /// Of the start of a line, if there is one.
+  [[gnu::always_inline]] void prefetch(size_t index) const {
+    constexpr size_t kBytes = 320;
+    for (size_t at = 0; index < lines_.size() && at < kBytes; at += 64)
+      __builtin_prefetch(std::bit_cast<const char*>(std::bit_cast<uintptr_t>(lines_[index].begin()) + at));
+  }
   /// For text from a line: the same, valid as long as the store and the value that the line was loaded from.
   Value lasting(size_t index, const Value& text, TextStore& store) const {
     if (!text.is_view()) return text;

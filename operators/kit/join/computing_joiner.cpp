@@ -119,7 +119,8 @@ class ComputingJoiner final : public Joiner {
     }
     text_ = {};
     joined_.move_to(columns, text_);
-    if (derived_) failures_ = derived_->fill(columns_, 0, text_);
+    if (derived_)
+      failures_ = derived_->fill(columns, size, 0, std::span(columns_).subspan(joined_.width()), text_);
     survey_orders();
     return size;
   }

@@ -1,7 +1,6 @@
 #include "operators/kit/ranking/ranking.h"
 
 #include <algorithm>
-#include <ranges>
 
 #include "operators/kit/sort/radix_sort.h"
 #include "operators/kit/sort/row_codec.h"
@@ -9,6 +8,18 @@
 #include "operators/kit/windows/panes.h"
 
 namespace storm {
+
+namespace {
+
+template <typename T>
+[[gnu::always_inline]] inline void prefetch_all(const T& object) {
+  constexpr size_t kLineBytes = 64;
+  const char* bytes = reinterpret_cast<const char*>(&object);
+  for (size_t at = 0; at < sizeof object + kLineBytes - 1; at += kLineBytes)
+    __builtin_prefetch(bytes + std::min(at, sizeof object - 1));
+}
+
+}  // namespace
 
 class Ranking::Groups final : public StateVector<Group> {
  public:
@@ -108,11 +119,7 @@ void Ranking::add(KeyStates& states, const Rows& rows, std::span<const uint32_t>
   auto& groups = static_cast<Groups&>(states);
   const std::span<const Value> first = rows.column(plan_.fields[plan_.sort.front().position]);
   for (size_t row = 0; row < rows.size(); ++row) {
-    if (row + 2 * kAhead < rows.size()) {
-      __builtin_prefetch(&groups[ids[row + 2 * kAhead]]);
-      for (const RankedRow& held : groups[ids[row + kAhead]].top.rows() | std::views::take(1))
-        held.prefetch();
-    }
+    if (row + kAhead < rows.size()) prefetch_all(groups[ids[row + kAhead]]);
     // A row that a decided one beats in its first field does not count, whatever words it has in the others.
     if (order_.by(0) != By::Undecided &&
         !groups[ids[row]].top.admits(order_.prefix_of(first[row]), plan_.limit))
@@ -163,11 +170,7 @@ size_t Ranking::emit_small_groups(Scope window, const Groups& groups, std::span<
   constexpr size_t kAhead = 8;
   constexpr size_t kFewRows = 16;
   for (size_t i = 0; i < ids.size(); ++i) {
-    if (i + 2 * kAhead < ids.size()) {
-      __builtin_prefetch(&groups[ids[i + 2 * kAhead]]);
-      for (const RankedRow& held : groups[ids[i + kAhead]].top.rows() | std::views::take(kFewRows))
-        held.prefetch();
-    }
+    if (i + kAhead < ids.size()) prefetch_all(groups[ids[i + kAhead]]);
     const Group& group = groups[ids[i]];
     if (group.undecided || group.top.rows().size() > kFewRows || stream.full()) return i;
     group.top.sort_into(sorted_, order_);

@@ -5,15 +5,6 @@
 namespace storm {
 namespace {
 
-/// Rounded up as an allocator does, so that most rows fit in the place of the one that they beat.
-size_t room_for(std::string_view packed) {
-  return (2 * sizeof(size_t) + packed.size() + 15) / 16 * 16 - sizeof(size_t);
-}
-
-size_t bytes_of(const RankedRow& row) {
-  return sizeof row + sizeof(size_t) + room_for(row.packed());
-}
-
 bool goes_before(uint64_t prefix, std::string_view packed, const RankedRow& other, RankOrder& order) {
   return prefix != other.prefix() ? prefix < other.prefix()
                                   : std::is_lt(order.compare_rows(packed, other.packed()));
@@ -26,16 +17,8 @@ bool goes_before(const RankedRow& one, const RankedRow& other, RankOrder& order)
 
 }  // namespace
 
-void RankedRow::assign(uint64_t prefix, std::string_view packed) {
-  if (!bytes_ || room_for(packed) != room_for(this->packed()))
-    bytes_.reset(static_cast<char*>(::operator new(room_for(packed))));
-  prefix_ = prefix;
-  const size_t size = packed.size();
-  std::ranges::copy(packed, static_cast<char*>(mempcpy(bytes_.get(), &size, sizeof size)));
-}
-
 void TopRows::keep(RankedRow row) {
-  bytes_ += bytes_of(row);
+  bytes_ += row.extra_bytes();
   rows_.push_back(std::move(row));
 }
 
@@ -60,12 +43,12 @@ void TopRows::add(uint64_t prefix, std::string_view packed, RankOrder& order, Li
   const auto end = rows_.begin() + static_cast<ptrdiff_t>(limit.top);
   std::pop_heap(rows_.begin(), end, before);
   RankedRow& beaten = *std::prev(end);
-  bytes_ -= bytes_of(beaten);
+  bytes_ -= beaten.extra_bytes();
   beaten.assign(prefix, packed);
-  bytes_ += bytes_of(beaten);
+  bytes_ += beaten.extra_bytes();
   std::push_heap(rows_.begin(), end, before);
   for (; rows_.size() > limit.top && !ties(rows_.back().prefix(), rows_.back().packed()); rows_.pop_back())
-    bytes_ -= bytes_of(rows_.back());
+    bytes_ -= rows_.back().extra_bytes();
 }
 
 void TopRows::sort_into(std::vector<const RankedRow*>& sorted, RankOrder& order) const {

@@ -1,37 +1,36 @@
 #pragma once
 
+#include <array>
 #include <boost/container/small_vector.hpp>
-#include <cstring>
 #include <memory>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "operators/kit/ranking/rank_order.h"
 
 namespace storm {
 
-/// A packed row with its RankOrder::prefix_of, in 16 bytes and one allocation.
+/// A packed row with its RankOrder::prefix_of. Most fit inside it, which spares an allocation and a cache
+/// miss.
 class RankedRow {
  public:
   RankedRow(uint64_t prefix, std::string_view packed) { assign(prefix, packed); }
 
-  void assign(uint64_t prefix, std::string_view packed);
-  uint64_t prefix() const { return prefix_; }
-  std::string_view packed() const {
-    size_t size = 0;
-    std::memcpy(&size, bytes_.get(), sizeof size);
-    return {bytes_.get() + sizeof size, size};
+  void assign(uint64_t prefix, std::string_view packed) {
+    prefix_ = prefix;
+    long_ = packed.size() > short_.size() ? std::make_unique<std::string>(packed) : nullptr;
+    size_ = static_cast<uint8_t>(long_ ? 0 : packed.copy(short_.data(), short_.size()));
   }
-  void prefetch() const { __builtin_prefetch(bytes_.get()); }
+  uint64_t prefix() const { return prefix_; }
+  std::string_view packed() const { return long_ ? *long_ : std::string_view(short_.data(), size_); }
+  size_t extra_bytes() const { return long_ ? 2 * sizeof(std::string) + long_->size() : 0; }
 
  private:
-  struct Free {
-    void operator()(char* bytes) const { ::operator delete(bytes); }
-  };
-
   uint64_t prefix_ = 0;
-  /// Its size, and then the row.
-  std::unique_ptr<char, Free> bytes_;
+  std::unique_ptr<std::string> long_;
+  uint8_t size_ = 0;
+  std::array<char, 55> short_{};
 };
 
 /// The first rows of an order, and perhaps those that tie with the last of them.
@@ -52,7 +51,9 @@ class TopRows {
   std::span<const RankedRow> rows() const { return {rows_.data(), rows_.size()}; }
   /// Replaces what `sorted` has.
   void sort_into(std::vector<const RankedRow*>& sorted, RankOrder& order) const;
-  size_t extra_bytes() const { return bytes_; }
+  size_t extra_bytes() const {
+    return bytes_ + (rows_.capacity() > 1 ? rows_.capacity() * sizeof(RankedRow) : 0);
+  }
 
  private:
   void keep(RankedRow row);

@@ -22,9 +22,8 @@ class PaddedBytes {
 
   /// Where up to `most` more bytes can be written. They are added by `end_at`.
   char* room(size_t most) {
-    if (size_ + most + kPadding > bytes_.size()) [[unlikely]] {
-      bytes_.resize(std::max(size_ + most + kPadding, 2 * size_));
-    }
+    if (size_ + most + kPadding > bytes_.size()) [[unlikely]]
+      grow(most);
     return bytes_.data() + size_;
   }
   void end_at(const char* end) { size_ = static_cast<size_t>(end - data()); }
@@ -41,6 +40,8 @@ class PaddedBytes {
   }
 
  private:
+  [[gnu::noinline]] void grow(size_t most) { bytes_.resize(std::max(size_ + most + kPadding, 2 * size_)); }
+
   Buffer<char> bytes_;
   size_t size_ = 0;
 };

@@ -38,7 +38,7 @@ inline char* put_word(char* out, uint64_t word, size_t size) {
   return out + size;
 }
 
-inline char* put_unsigned(char* out, uint64_t number) {
+[[gnu::always_inline]] inline char* put_unsigned(char* out, uint64_t number) {
   if (number >> kBitsInWord != 0) {
     out = put_word(out, spread(number) | kMoreBits, sizeof number);
     number >>= kBitsInWord;
@@ -48,7 +48,7 @@ inline char* put_unsigned(char* out, uint64_t number) {
   return put_word(out, bytes | (kMoreBits & ((uint64_t{1} << 8 * last) - 1)), last + 1);
 }
 
-inline uint64_t take_unsigned(const char*& in) {
+[[gnu::always_inline]] inline uint64_t take_unsigned(const char*& in) {
   uint64_t word = 0;
   std::memcpy(&word, in, sizeof word);
   if (const uint64_t ends = ~word & kMoreBits; ends != 0) {
@@ -62,7 +62,7 @@ inline uint64_t take_unsigned(const char*& in) {
 }
 
 /// Writes a value and gives its end.
-inline char* put(char* out, const Value& value) {
+[[gnu::always_inline]] inline char* put(char* out, const Value& value) {
   *out++ = static_cast<char>(value.kind());
   if (value.is_int()) return put_unsigned(out, to_zigzag(value.as_int()));
   if (value.is_inline_text()) {
@@ -80,12 +80,12 @@ inline size_t most_bytes_of(const Value& value) {
   return kValueBytes + (value.is_view() ? value.bytes().size() : 0);
 }
 
-inline void append(PaddedBytes& out, const Value& value) {
+[[gnu::always_inline]] inline void append(PaddedBytes& out, const Value& value) {
   out.end_at(put(out.room(most_bytes_of(value)), value));
 }
 
 /// Reads a value and moves past it. Long text refers to those bytes.
-inline Value take(const char*& in) {
+[[gnu::always_inline]] inline Value take(const char*& in) {
   const auto kind = static_cast<Kind>(*in++);
   if (kind == Kind::Text) {
     const size_t size = static_cast<int8_t>(*in) >= 0 ? static_cast<uint8_t>(*in++) : take_unsigned(in);
@@ -158,7 +158,8 @@ class Writer {
 /// Adds what stands in for the rows of an optional side that lacks a key.
 template <typename Records>
 void write_nulls(size_t width, Records& records) {
-  records.add(0, width, [&](char* out) { return std::fill_n(out, width, '\0'); });
+  const std::string nulls(width, '\0');
+  records.add(0, nulls.size(), [&](char* out) { return std::ranges::copy(nulls, out).out; });
 }
 
 }  // namespace storm::row_codec

@@ -4,8 +4,9 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "engine/base/buffer.h"
+#include "engine/base/paged_vector.h"
 
 namespace storm {
 
@@ -62,7 +63,7 @@ class StateVector : public KeyStates {
   size_t bytes() const final { return states_.size() * sizeof(State) + extra_bytes_; }
 
  private:
-  LargeVector<State> states_;
+  PagedVector<State> states_;
   size_t extra_bytes_ = 0;
 };
 

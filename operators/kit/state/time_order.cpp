@@ -12,6 +12,7 @@ namespace {
 constexpr size_t kChunkRows = 1024;
 constexpr size_t kChunkBytes = 256 * kKiB;
 constexpr size_t kMostFixedBytes = 32;
+constexpr size_t kPositionBytes = 6;
 
 /// Its last so many bytes.
 char* put_big_endian(char* out, uint64_t number, size_t bytes = sizeof(uint64_t)) {
@@ -34,29 +35,29 @@ std::vector<Side> Side::of_inputs(const Planning& planning) {
 void TimeOrder::add(const Rows& rows, size_t row, size_t side, int64_t time) {
   const std::vector<bool>& reads = sides_[side].reads;
   const Origin origin = context_.lasting(rows.origin(row));
-  key_.clear();
-  payload_.clear();
-  char* key = put_big_endian(key_.room(kMostFixedBytes), prefix_of_time(time));
-  *key++ = static_cast<char>(sides_[side].rank);
-  key = put_big_endian(key, origin.known() ? origin.source() : UINT16_MAX, sizeof(uint16_t));
-  if (origin.known()) key = put_big_endian(put_big_endian(key, run_, sizeof run_), origin.position(), 6);
-  key_.end_at(key);
-  char* payload = payload_.room(kMostFixedBytes);
-  for (const uint64_t number : {uint64_t{side}, uint64_t{run_}, origin.bits()})
-    payload = row_codec::put_unsigned(payload, number);
-  payload_.end_at(payload);
+  values_.clear();
+  size_t most = 2 * kMostFixedBytes;
   for (size_t field = 0; field < reads.size(); ++field) {
-    if (reads[field]) row_codec::append(payload_, rows.column(field)[row]);
+    if (reads[field]) most += row_codec::most_bytes_of(values_.emplace_back(rows.column(field)[row]));
   }
-  if (!origin.known()) {
-    std::string values;
-    for (size_t field = 0; field < reads.size(); ++field) {
-      if (reads[field]) append_sort_key(values, rows.column(field)[row]);
-    }
-    key_.append(values);
-  }
-  key_.end_at(row_codec::put_unsigned(key_.room(kMostFixedBytes), side + 1));
-  sorter_.add(key_.view(), payload_.view());
+  // Of the key, what stands in for a record's place, and what ends it.
+  key_end_.clear();
+  for (size_t i = 0; !origin.known() && i < values_.size(); ++i) append_sort_key(key_end_, values_[i]);
+  pack_unsigned(key_end_, side + 1);
+  const size_t key_size = sizeof time + 1 + sizeof(uint16_t) +
+                          (origin.known() ? sizeof run_ + kPositionBytes : 0) + key_end_.size();
+  sorter_.add(key_size, most + key_end_.size(), [&](char* out) {
+    out = put_big_endian(out, prefix_of_time(time));
+    *out++ = static_cast<char>(sides_[side].rank);
+    out = put_big_endian(out, origin.known() ? origin.source() : UINT16_MAX, sizeof(uint16_t));
+    if (origin.known())
+      out = put_big_endian(put_big_endian(out, run_, sizeof run_), origin.position(), kPositionBytes);
+    for (const char byte : key_end_) *out++ = byte;
+    for (const uint64_t number : {uint64_t{side}, uint64_t{run_}, origin.bits()})
+      out = row_codec::put_unsigned(out, number);
+    for (const Value& value : values_) out = row_codec::put(out, value);
+    return out;
+  });
   sorted_ = nullptr;
   first_time_ = std::min(first_time_, time);
 }

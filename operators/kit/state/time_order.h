@@ -62,8 +62,8 @@ class TimeOrder {
   int64_t first_time_ = kAfterAllTime;
   /// How often it has been restored. Each run numbers its records anew.
   uint32_t run_ = 0;
-  PaddedBytes key_;
-  PaddedBytes payload_;
+  std::vector<Value> values_;
+  std::string key_end_;
 };
 
 }  // namespace storm
