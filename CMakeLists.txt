@@ -116,7 +116,7 @@ storm_folder(operators/kit/sampling USES api)
 storm_folder(operators/kit/sort USES api LIBRARIES PkgConfig::libzstd PkgConfig::libxxhash)
 storm_folder(operators/kit/text USES tuple LIBRARIES PkgConfig::libhwy PkgConfig::libutf8proc PkgConfig::re2)
 storm_folder(operators/kit/types USES api LIBRARIES PkgConfig::libutf8proc ${CCTZ_LIBRARY})
-storm_folder(operators/kit/files USES api
+storm_folder(operators/kit/files USES api text
   LIBRARIES PkgConfig::libxxhash PkgConfig::libzstd PkgConfig::re2 PkgConfig::zlib)
 storm_folder(operators/kit/files/follow USES files)
 storm_folder(operators/kit/formats USES files text types LIBRARIES PkgConfig::libhwy simdjson::simdjson)

@@ -15,6 +15,12 @@ namespace {
 
 constexpr size_t kMostWaitingBytes = kMiB;
 constexpr size_t kTailBytes = 64;
+/// Waking the thread costs as much as writing thousands of rows. So once it has written more than a few, it
+/// lets text gather for a moment, or until there is this much.
+constexpr size_t kFewRowsBytes = 512;
+constexpr size_t kGatheredBytes = kMostWaitingBytes / 2;
+constexpr Duration kMoment = std::chrono::milliseconds(2);
+constexpr size_t kShortTextBytes = 16 * kKiB;
 /// Text waits this long for more to be compressed with.
 constexpr Duration kGatheringTime = std::chrono::seconds(1);
 
@@ -53,10 +59,14 @@ void SinkWriter::take(std::string text, bool commits) {
   if (!is_compressed()) mark_.extend(text);
   given_bytes_ += text.size();
   waiting_bytes_ += text.size();
-  waiting_.push_back(std::move(text));
+  if (!waiting_.empty() && waiting_.back().size() + text.size() < kShortTextBytes) {
+    waiting_.back() += text;
+  } else {
+    waiting_.push_back(std::move(text));
+  }
   if (waiting_bytes_ >= kMostWaitingBytes && !full_.exchange(true)) has_room_.lower();
   committed_ = committed_ || commits || full_;
-  changed_.notify_one();
+  if (!gathers_ || waiting_bytes_ >= kGatheredBytes) changed_.notify_one();
 }
 
 Coroutine SinkWriter::room() {
@@ -148,6 +158,12 @@ void SinkWriter::write_until_closed() {
     mark_.extend(frame);
     written_bytes_ += bytes;
     has_written_.notify_all();
+    gathers_ = bytes > kFewRowsBytes;
+    if (gathers_)
+      changed_.wait_for(lock, kMoment, [&] {
+        return closed_ || waiting_bytes_ >= kGatheredBytes || awaited_bytes_ > written_bytes_;
+      });
+    gathers_ = false;
   }
 }
 

@@ -91,6 +91,7 @@ class SinkWriter final : public Sink {
   size_t waiting_bytes_ = 0;
   bool committed_ = !target_.replaces;
   bool closed_ = false;
+  bool gathers_ = false;
   bool continues_ = false;
   /// The event is lowered while the flag is set.
   std::atomic<bool> full_ = false;

@@ -21,7 +21,7 @@ constexpr double kBatchesPerQueue = 4;
 /// Until it is measured, a bolt that may be slow is taken to be, and every bolt to emit many tuples for one.
 constexpr double kGuessedSeconds = 0.1;
 constexpr double kGuessedFanout = 64;
-/// That guess halves with so many tuples. Along a chain it multiplies, so it must not linger behind a bolt
+/// The guesses halve with so many tuples. Along a chain they multiply, so they must not linger behind a bolt
 /// that emits nothing for a while.
 constexpr double kGuessHalfLife = 32;
 
@@ -65,7 +65,10 @@ Pacing::Pacing(const Plan& plan, bool measures, size_t threads)
     pace.queue_bytes =
         bounds_ ? std::clamp(kQueueBytes * threads / component.tasks, kLeastQueueBytes, kQueueBytes)
                 : kQueueBytes;
-    pace.seconds_by_task.assign(component.tasks, may_be_slow ? kGuessedSeconds : 0);
+    // A child's time is known only once it has answered, by when it may have been given many tuples.
+    const bool answers_later = timing == Timing::External || component.traits().keeps == Keeps::Foreign;
+    pace.seconds_by_task.assign(component.tasks, may_be_slow && answers_later ? kGuessedSeconds : 0);
+    pace.guessed_seconds = may_be_slow && !answers_later ? kGuessedSeconds : 0;
     pace.batch_rows.assign(component.streams().size(), SIZE_MAX);
     for (const size_t output : component.outputs) {
       const size_t receiver = plan.edges[output].to;
@@ -91,8 +94,9 @@ void Pacing::count_work(size_t component, size_t task, Duration time, uint64_t t
   Pace& pace = paces_[component];
   pace.seconds_by_task[task] += to_seconds(time);
   pace.tuples += static_cast<double>(tuples);
-  if (pace.guessed_tuples > 0)
-    pace.guessed_tuples *= std::exp2(-static_cast<double>(tuples) / kGuessHalfLife);
+  const double doubt = std::exp2(-static_cast<double>(tuples) / kGuessHalfLife);
+  pace.guessed_tuples *= doubt;
+  pace.guessed_seconds *= doubt;
   pace.seconds_to_review -= to_seconds(time);
   pace.tuples_to_review -= static_cast<double>(tuples);
   if (pace.seconds_to_review <= 0 || pace.tuples_to_review <= 0) review();
@@ -133,8 +137,10 @@ void Pacing::review_bolt(Pace& pace) {
   pace.fade();
   const auto tasks = static_cast<double>(pace.seconds_by_task.size());
   const auto executors = static_cast<double>(pace.executors);
-  const double all_seconds = std::accumulate(pace.seconds_by_task.begin(), pace.seconds_by_task.end(), 0.0);
-  const double busiest = std::max(all_seconds / executors, std::ranges::max(pace.seconds_by_task));
+  const double all_seconds =
+      std::accumulate(pace.seconds_by_task.begin(), pace.seconds_by_task.end(), pace.guessed_seconds * tasks);
+  const double busiest =
+      std::max(all_seconds / executors, std::ranges::max(pace.seconds_by_task) + pace.guessed_seconds);
   double behind = 0;
   const double most_wary_seconds = kQueueSeconds / static_cast<double>(depth_) / kLeastWaryQueue / tasks;
   for (const Receiver& receiver : pace.receivers) {

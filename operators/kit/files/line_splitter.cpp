@@ -5,6 +5,7 @@
 #include "engine/base/errors.h"
 #include "engine/base/text.h"
 #include "operators/kit/files/converters.h"
+#include "operators/kit/text/find_bytes_simd.h"
 
 namespace storm {
 namespace {
@@ -18,6 +19,27 @@ void check_record_size(size_t bytes, Source& source) {
       fmt::format("{}: the multi-line record is longer than the limit of {}; does the `start` of `multiline` "
                   "match the first line of each?",
                   source.place(source.take().position()), format_size(kMostRecordBytes)));
+}
+
+/// Replaces the lines by those of the text, as `take_line` gives them.
+void split_lines(std::string_view text, Buffer<Value>& lines) {
+  constexpr size_t kPieceBytes = 8 * kKiB;
+  std::array<uint32_t, kPieceBytes + 64> feeds;
+  lines.clear();
+  const char* begin = text.begin();
+  for (size_t piece = 0; piece < text.size(); piece += kPieceBytes) {
+    const std::span<const uint32_t> found(feeds.data(),
+                                          find_all(text.substr(piece, kPieceBytes), '\n', feeds.data()));
+    lines.resize(lines.size() + found.size());
+    Value* line = lines.data() + lines.size() - found.size();
+    for (const uint32_t feed : found) {
+      const char* end = text.begin() + piece + feed;
+      *line++ = Value::of_text({begin, end > begin && end[-1] == '\r' ? end - 1 : end});
+      begin = end + 1;
+    }
+  }
+  if (std::string_view last(begin, text.end()); !last.empty())
+    lines.push_back(Value::of_text(take_line(last)));
 }
 
 [[noreturn]] void too_long(std::string_view line, Source& source) {
@@ -130,8 +152,7 @@ void LineSplitter::emit_lines(ChunkReader& chunks, LastLine last_line, Source& s
 }
 
 void LineSplitter::emit_sound(std::string_view text, Source& source, Emitter& stream) {
-  lines_.clear();
-  while (!text.empty()) lines_.push_back(Value::of_text(take_line(text)));
+  split_lines(text, lines_);
   emit(lines_, source.take(lines_.size()), stream);
 }
 
@@ -163,11 +184,10 @@ void LineSplitter::note_lone_returns(std::string_view text, const std::string& n
 BlockParser line_block_parser(const LineOptions& options, const std::string& file) {
   return
       [names_file = options.names_file, name = repair_utf8(file)](const TextBlock& block, Emitter& stream) {
-        std::string_view text = block.text.substr(0, block.length);
+        const std::string_view text = block.text.substr(0, block.length);
         if (!is_utf8(text)) return std::optional<ParsedBlock>();
         thread_local Buffer<Value> lines;
-        lines.clear();
-        while (!text.empty()) lines.push_back(Value::of_text(take_line(text)));
+        split_lines(text, lines);
         const NewRows rows = stream.extend(lines.size());
         std::ranges::copy(lines, rows.column(0).data());
         if (names_file) std::ranges::fill(rows.column(1), stream.text().keep(name));

@@ -36,7 +36,7 @@ using BlockParser = std::function<std::optional<ParsedBlock>(const TextBlock&, E
 /// one before it has ended, so a wrong guess costs time and nothing else.
 class ReadAhead {
  public:
-  static constexpr size_t kBlockBytes = 256 * kKiB;
+  static constexpr size_t kBlockBytes = 512 * kKiB;
 
   /// No block reaches `end`. The descriptor must outlive it.
   ReadAhead(int fd, uint64_t end, Context& context) : fd_(fd), end_(end), blocks_(context) {}

@@ -39,6 +39,26 @@ void mark(std::string_view text, std::array<char, 4> wanted, uint64_t* bits) {
   *bits = mark_block(last.data(), wanted) & ((uint64_t{1} << text.size()) - 1);
 }
 
+/// How many a block has is hard to predict, so a few are written whether or not they are there.
+uint32_t* find(std::string_view text, char wanted, uint32_t* positions) {
+  constexpr int kFew = 2;
+  size_t at = 0;
+  for (; at + kBlock <= text.size(); at += kBlock) {
+    uint64_t bits = mark_block(&text[at], {wanted, wanted, wanted, wanted});
+    uint32_t* const end = positions + hwy::PopCount(bits);
+    do {
+      for (int i = 0; i < kFew; ++i, bits &= bits - 1)
+        *positions++ = static_cast<uint32_t>(at) +
+                       static_cast<uint32_t>(hwy::Num0BitsBelowLS1Bit_Nonzero64(bits | uint64_t{1} << 63));
+    } while (bits != 0);
+    positions = end;
+  }
+  for (; at < text.size(); ++at) {
+    if (text[at] == wanted) *positions++ = static_cast<uint32_t>(at);
+  }
+  return positions;
+}
+
 }  // namespace
 }  // namespace storm::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -47,9 +67,14 @@ HWY_AFTER_NAMESPACE();
 namespace storm {
 
 HWY_EXPORT(mark);
+HWY_EXPORT(find);
 
 void mark_bytes(std::string_view text, std::array<char, 4> wanted, uint64_t* bits) {
   HWY_DYNAMIC_DISPATCH(mark)(text, wanted, bits);
+}
+
+uint32_t* find_all(std::string_view text, char wanted, uint32_t* positions) {
+  return HWY_DYNAMIC_DISPATCH(find)(text, wanted, positions);
 }
 
 }  // namespace storm
