@@ -32,6 +32,10 @@ struct StreamJoinConfig {
     return within && (emits_unmatched(side) || keyed.sides[side].keeps_windows);
   }
 
+  /// Whether, of rows with one time, those of the first are taken first. Where no later one can match, those
+  /// of the second then need not be kept. With `latest`, the first must see them.
+  bool first_leads() const { return keyed.time && within && within->from == 0 && !matches_latest; }
+
   int64_t newest_partner(size_t side, int64_t time) const {
     return !within ? kAfterAllTime : side == kFirst ? time + within->to : time - within->from;
   }
@@ -39,7 +43,7 @@ struct StreamJoinConfig {
   /// The last time at which a row of the other side can match it.
   int64_t deadline(size_t side, int64_t time) const {
     if (matches_latest && side == kFirst) return kBeforeAllTime;
-    return newest_partner(side, time);
+    return newest_partner(side, time) - (side == kSecond && first_leads() ? 1 : 0);
   }
 };
 
@@ -130,7 +134,8 @@ class StreamJoin final : public KeyedBolt {
         stream.emit(row_, rows.origin(row).at(config_.within ? partner.time : now()));
       }
       partners_ = KeptRows::Range();
-      keep(id, side, {now(), matches, KeptRows::pack_row(rows, row)}, stream);
+      if (config_.deadline(side, now()) >= now() || config_.emits_unmatched(side))
+        keep(id, side, {now(), matches, KeptRows::pack_row(rows, row)}, stream);
     }
     return row;
   }
@@ -255,8 +260,7 @@ BoltPlan plan_stream_join(const Planning& planning) {
                                     .memory = plan_memory(planning)},
                           .within = plan_within(planning),
                           .matches_latest = planning.options().text("match") == "latest"};
-  // A row of the first sees those of the second that have its own time.
-  config.keyed.sides[kFirst].rank = 1;
+  config.keyed.sides[config.first_leads() ? kSecond : kFirst].rank = 1;
   config.keyed.sides[kFirst].keeps_windows = stream.schema.windowed;
   config.keyed.sets_timers = config.has_timers(kFirst) || config.has_timers(kSecond);
   check_can_emit(config, planning);

@@ -83,10 +83,25 @@ void Dataflow::add_gate(size_t spout, size_t after) {
   }
 }
 
-std::optional<Dataflow::Turn> Dataflow::begin_turn(Instant now) {
+/// A thread likes one whose state is still in its core's cache, but none is put off for long.
+Dataflow::Executor& Dataflow::take_ready(size_t thread) {
+  constexpr ptrdiff_t kChoices = 8;
+  constexpr size_t kMostPassedOver = 8;
+  const auto choices =
+      std::ranges::subrange(ready_.begin(), ready_.begin() + std::min(kChoices, std::ssize(ready_)));
+  auto chosen = std::ranges::find(choices, thread, [&](size_t index) { return executors_[index].thread; });
+  if (chosen == choices.end() || executors_[ready_.front()].passed_over++ >= kMostPassedOver)
+    chosen = ready_.begin();
+  Executor& executor = executors_[*chosen];
+  ready_.erase(chosen);
+  executor.thread = thread;
+  executor.passed_over = 0;
+  return executor;
+}
+
+std::optional<Dataflow::Turn> Dataflow::begin_turn(Instant now, size_t thread) {
   if (ready_.empty()) return std::nullopt;
-  Executor& executor = executors_[ready_.front()];
-  ready_.pop_front();
+  Executor& executor = take_ready(thread);
   const size_t index = executor.runnable.front();
   executor.runnable.pop_front();
   Slot& slot = slots_[index];

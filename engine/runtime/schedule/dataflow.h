@@ -41,8 +41,8 @@ class Dataflow {
     Task* task;
   };
 
-  /// The next task to run, if any. Its executor gives no other until the turn has ended.
-  std::optional<Turn> begin_turn(Instant now);
+  /// The next task for a thread to run, if any. Its executor gives no other until the turn has ended.
+  std::optional<Turn> begin_turn(Instant now, size_t thread = 0);
   /// Takes what Task::run gave, and the time that it took, and empties the outbox. An envelope for a
   /// spout only ends its pause.
   void end_turn(const Turn& turn, const std::optional<Pause>& pause, std::vector<Envelope>& outbox,
@@ -144,6 +144,9 @@ class Dataflow {
     /// It is in `ready_`, or one of its slots is busy.
     bool active = false;
     std::optional<Instant> blocked_since;
+    /// Of its last turn, and how often it has been passed over since for another thread's sake.
+    size_t thread = 0;
+    size_t passed_over = 0;
   };
 
   struct Backlog {
@@ -162,6 +165,7 @@ class Dataflow {
 
   void form_executors(const Plan& placed, Instant now);
   bool is_full(const Slot& slot) const;
+  Executor& take_ready(size_t thread);
   void measure(size_t index);
   void add_gate(size_t spout, size_t after);
   void send(size_t sender, Envelope& envelope, Instant now);

@@ -21,9 +21,8 @@ constexpr double kBatchesPerQueue = 4;
 /// Until it is measured, a bolt that may be slow is taken to be, and every bolt to emit many tuples for one.
 constexpr double kGuessedSeconds = 0.1;
 constexpr double kGuessedFanout = 64;
-/// The guesses halve with so many tuples. Along a chain they multiply, so they must not linger behind a bolt
-/// that emits nothing for a while.
-constexpr double kGuessHalfLife = 32;
+/// The guesses halve with so many tuples. They must not linger behind a bolt that emits nothing for a while.
+constexpr double kGuessHalfLife = 8;
 
 /// A bolt that drops most tuples may come to pass them all. In case it does, its queue is as short as it
 /// would then be, but no shorter than this, which would slow the dropping.
@@ -146,7 +145,8 @@ void Pacing::review_bolt(Pace& pace) {
   for (const Receiver& receiver : pace.receivers) {
     const double each = paces_[receiver.component].drain_seconds;
     const double if_all_passed = receiver.may_get_all ? pace.tuples * std::min(each, most_wary_seconds) : 0;
-    behind = std::max({behind, (receiver.tuples + pace.guessed_tuples) * each, if_all_passed});
+    const double as_guessed = pace.guessed_tuples * std::min(each, kGuessedSeconds);
+    behind = std::max({behind, receiver.tuples * each + as_guessed, if_all_passed});
   }
 
   pace.drain_seconds = std::max(busiest, behind) / pace.tuples;

@@ -20,7 +20,7 @@ ThreadPool::ThreadPool(Dataflow& dataflow, Environment& environment)
     take_offer({component, task, std::move(work)});
   };
   try {
-    for (size_t i = 0; i < environment.threads; ++i) threads_.emplace_back([this] { take_turns(); });
+    for (size_t i = 0; i < environment.threads; ++i) threads_.emplace_back([this, i] { take_turns(i); });
   } catch (...) {
     shut_down();
     throw;
@@ -41,10 +41,10 @@ void ThreadPool::shut_down() {
   environment_.offer = nullptr;
 }
 
-void ThreadPool::take_turns() {
+void ThreadPool::take_turns(size_t thread) {
   std::unique_lock lock(mutex_);
   try {
-    work(lock);
+    work(thread, lock);
   } catch (...) {
     if (!lock) lock.lock();
     if (!error_) error_ = std::current_exception();
@@ -54,7 +54,7 @@ void ThreadPool::take_turns() {
   owner_needed_.raise();
 }
 
-void ThreadPool::work(std::unique_lock<std::mutex>& lock) {
+void ThreadPool::work(size_t thread, std::unique_lock<std::mutex>& lock) {
   std::vector<Envelope> outbox;
   while (!closing_ && !dataflow_.done()) {
     if (settling_) {
@@ -63,7 +63,7 @@ void ThreadPool::work(std::unique_lock<std::mutex>& lock) {
     }
     Instant now = clock_.now();
     dataflow_.wake_due(now);
-    const std::optional<Dataflow::Turn> turn = dataflow_.begin_turn(now);
+    const std::optional<Dataflow::Turn> turn = dataflow_.begin_turn(now, thread);
     offer_turn();
     if (!turn) {
       offers_.empty() ? idle(lock) : run_offer(lock);

@@ -32,9 +32,9 @@ class ThreadPool final : public Driver {
     std::shared_ptr<OfferedWork> work;
   };
 
-  void take_turns();
+  void take_turns(size_t thread);
   void take_offer(Offer offer);
-  void work(std::unique_lock<std::mutex>& lock);
+  void work(size_t thread, std::unique_lock<std::mutex>& lock);
   void run_offer(std::unique_lock<std::mutex>& lock);
   void idle(std::unique_lock<std::mutex>& lock);
   /// Tells an idle thread, if there is a turn for it.

@@ -39,12 +39,13 @@ Coroutine KeyedBolt::process(Rows rows, Output& out) {
 }
 
 void KeyedBolt::hold_rows(const Rows& rows) {
-  for (size_t row = 0; row < rows.size(); ++row) {
-    const std::optional<int64_t> time = time_->of(rows, row);
-    for (size_t side = 0; time && side < plan_.sides.size(); ++side) {
-      if (plan_.sides[side].input != rows.input()) continue;
-      order_->add(rows, row, side, *time);
-      if (plan_.sides[side].keeps_windows) hold_window(rows.column(0)[row], rows.column(1)[row]);
+  std::vector<std::optional<int64_t>> times(rows.size());
+  for (size_t row = 0; row < rows.size(); ++row) times[row] = time_->of(rows, row);
+  for (size_t side = 0; side < plan_.sides.size(); ++side) {
+    if (plan_.sides[side].input != rows.input()) continue;
+    order_->add(rows, side, times);
+    for (size_t row = 0; plan_.sides[side].keeps_windows && row < rows.size(); ++row) {
+      if (times[row]) hold_window(rows.column(0)[row], rows.column(1)[row]);
     }
   }
   context_.count_spilled(order_->take_spilled());

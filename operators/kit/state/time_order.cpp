@@ -30,19 +30,34 @@ std::vector<Side> Side::of_inputs(const Planning& planning) {
   return sides;
 }
 
+TimeOrder::TimeOrder(std::span<const Side> sides, size_t memory, SpillStore& store, Context& context)
+    : sides_(sides), context_(context), memory_(memory, 1), sorter_(memory_, store) {
+  for (const Side& side : sides) {
+    std::vector<size_t>& fields = fields_.emplace_back();
+    for (size_t field = 0; field < side.reads.size(); ++field) {
+      if (side.reads[field]) fields.push_back(field);
+    }
+  }
+}
+
+void TimeOrder::add(const Rows& rows, size_t side, std::span<const std::optional<int64_t>> times) {
+  columns_ = collect(fields_[side], [&](size_t field) { return rows.column(field).data(); });
+  for (size_t row = 0; row < times.size(); ++row) {
+    const Origin origin = rows.origin(row);
+    if (const std::optional<int64_t> time = times[row])
+      add_row(row, side, *time, origin.is_joint() ? context_.lasting(origin) : origin);
+  }
+}
+
 // The key is the time, the rank, and the source, run and position or else the values. The payload is the
 // side, the run, the origin and the values.
-void TimeOrder::add(const Rows& rows, size_t row, size_t side, int64_t time) {
-  const std::vector<bool>& reads = sides_[side].reads;
-  const Origin origin = context_.lasting(rows.origin(row));
-  values_.clear();
+void TimeOrder::add_row(size_t row, size_t side, int64_t time, Origin origin) {
+  const std::span<const Value* const> columns = columns_;
   size_t most = 2 * kMostFixedBytes;
-  for (size_t field = 0; field < reads.size(); ++field) {
-    if (reads[field]) most += row_codec::most_bytes_of(values_.emplace_back(rows.column(field)[row]));
-  }
+  for (const Value* column : columns) most += row_codec::most_bytes_of(column[row]);
   // Of the key, what stands in for a record's place, and what ends it.
   key_end_.clear();
-  for (size_t i = 0; !origin.known() && i < values_.size(); ++i) append_sort_key(key_end_, values_[i]);
+  for (size_t i = 0; !origin.known() && i < columns.size(); ++i) append_sort_key(key_end_, columns[i][row]);
   pack_unsigned(key_end_, side + 1);
   const size_t key_size = sizeof time + 1 + sizeof(uint16_t) +
                           (origin.known() ? sizeof run_ + kPositionBytes : 0) + key_end_.size();
@@ -55,7 +70,7 @@ void TimeOrder::add(const Rows& rows, size_t row, size_t side, int64_t time) {
     for (const char byte : key_end_) *out++ = byte;
     for (const uint64_t number : {uint64_t{side}, uint64_t{run_}, origin.bits()})
       out = row_codec::put_unsigned(out, number);
-    for (const Value& value : values_) out = row_codec::put(out, value);
+    for (const Value* column : columns) out = row_codec::put(out, column[row]);
     return out;
   });
   sorted_ = nullptr;
@@ -68,11 +83,9 @@ uint32_t TimeOrder::read(const Record& record, std::span<const std::shared_ptr<B
   const bool is_of_this_run = row_codec::take_unsigned(in) == run_;
   const Origin origin = Origin::of_bits(row_codec::take_unsigned(in));
   Batch& batch = *batches[side];
-  batch.origins.push_back((is_of_this_run ? origin : Origin()).at(time_of_prefix(record.prefix())));
-  Buffer<Value>* column = batch.columns.data();
-  for (const bool is_read : sides_[side].reads)
-    column++->push_back(is_read ? batch.text->keep(row_codec::take(in)) : Value());
-  ++batch.size;
+  const size_t row = batch.size++;
+  batch.origins[row] = (is_of_this_run ? origin : Origin()).at(time_of_prefix(record.prefix()));
+  for (const size_t field : fields_[side]) batch.columns[field][row] = batch.text->keep(row_codec::take(in));
   return static_cast<uint32_t>(side);
 }
 
@@ -84,8 +97,8 @@ TimeOrder::Chunk TimeOrder::take_before(int64_t time) {
   const auto batches = collect(sides_, [](const Side& side) {
     auto batch = std::make_shared<Batch>();
     batch->columns.resize(side.reads.size());
-    for (Buffer<Value>& column : batch->columns) column.reserve(kChunkRows);
-    batch->origins.reserve(kChunkRows);
+    for (Buffer<Value>& column : batch->columns) column.resize(kChunkRows);
+    batch->origins.resize(kChunkRows);
     return batch;
   });
   Chunk chunk;
@@ -96,8 +109,15 @@ TimeOrder::Chunk TimeOrder::take_before(int64_t time) {
     sorted_->pop();
     first_time_ = sorted_->empty() ? kAfterAllTime : time_of_prefix(sorted_->front_prefix());
   }
-  chunk.sides =
-      collect(batches, [](const std::shared_ptr<Batch>& batch) { return Slice{batch, 0, batch->size}; });
+  for (size_t side = 0; side < sides_.size(); ++side) {
+    Batch& batch = *batches[side];
+    batch.origins.resize(batch.size);
+    for (size_t field = 0; field < batch.columns.size(); ++field) {
+      batch.columns[field].resize(batch.size);
+      if (!sides_[side].reads[field]) std::ranges::fill(batch.columns[field], Value());
+    }
+    chunk.sides.push_back({batches[side], 0, batch.size});
+  }
   return chunk;
 }
 
@@ -121,9 +141,7 @@ void TimeOrder::restore(StateReader& state) {
                         is_time(Value::of_int(time)));
     // From here on its bytes are trusted.
     in.count();
-    for (const bool is_read : sides_[side].reads) {
-      if (is_read) in.field();
-    }
+    for (size_t count = fields_[side].size(); count > 0; --count) in.field();
     sorter_.add(record.key(), record.payload());
     first_time_ = std::min(first_time_, time);
   });

@@ -35,10 +35,10 @@ class TimeOrder {
     std::vector<uint32_t> order;
   };
 
-  TimeOrder(std::span<const Side> sides, size_t memory, SpillStore& store, Context& context)
-      : sides_(sides), context_(context), memory_(memory, 1), sorter_(memory_, store) {}
+  TimeOrder(std::span<const Side> sides, size_t memory, SpillStore& store, Context& context);
 
-  void add(const Rows& rows, size_t row, size_t side, int64_t time);
+  /// Those that have a time.
+  void add(const Rows& rows, size_t side, std::span<const std::optional<int64_t>> times);
   /// After all time if there is none.
   int64_t first_time() const { return first_time_; }
   /// Some of the first, which is before this time, and of those that follow it.
@@ -50,10 +50,14 @@ class TimeOrder {
   void restore(StateReader& state);
 
  private:
+  /// Of `columns_`.
+  void add_row(size_t row, size_t side, int64_t time, Origin origin);
   /// Gives its side.
   uint32_t read(const Record& record, std::span<const std::shared_ptr<Batch>> batches) const;
 
   std::span<const Side> sides_;
+  /// By side: the fields that it reads.
+  std::vector<std::vector<size_t>> fields_;
   Context& context_;
   SortMemory memory_;
   RecordSorter sorter_;
@@ -62,7 +66,8 @@ class TimeOrder {
   int64_t first_time_ = kAfterAllTime;
   /// How often it has been restored. Each run numbers its records anew.
   uint32_t run_ = 0;
-  std::vector<Value> values_;
+  /// Those that are read of the rows being added.
+  std::vector<const Value*> columns_;
   std::string key_end_;
 };
 
