@@ -3,7 +3,8 @@ find_package(Catch2 REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
 add_executable(storm-tests ${sources})
 unite_by_folder(storm-tests)
-target_link_libraries(storm-tests PRIVATE storm_cli Catch2::Catch2 PkgConfig::libhwy PkgConfig::lua5.4)
+target_link_libraries(storm-tests PRIVATE storm_cli Catch2::Catch2 PkgConfig::libhwy PkgConfig::lua5.4
+  PkgConfig::re2 simdjson::simdjson)
 target_compile_definitions(storm-tests PRIVATE
   STORM_RUN_PATH="$<PATH:RELATIVE_PATH,$<TARGET_FILE:storm-run>,${PROJECT_SOURCE_DIR}>")
 # Optimising the tests themselves would take longer than running them.

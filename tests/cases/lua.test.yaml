@@ -215,3 +215,44 @@ cases:
       streams: [{from: rows, to: walk}]
     simulate: true
     expect: "9.5 10 a b d e true own\n"
+  - name: a filter decides by all fields, and emits those in keep
+    topology: |
+      spouts: [{type: values, options: {fields: [a, b, c], rows: [[1, x, 5], [2, y, 6]]}}]
+      bolts: [{type: filter, options: {where: a > 1, keep: [c, b]}}]
+    expect: "6\ty\n"
+  - name: keep closes an open stream, and leaves the bounds of windows
+    topology: |
+      spouts: [{type: line-reader}]
+      bolts:
+        - {type: json-parser}
+        - {type: filter, options: {where: paid, keep: [shop, ts]}}
+        - {type: counter, options: {by: shop, window: {length: 1s, time: ts}}}
+        - {type: filter, options: {where: count > 0, keep: [shop, window_end]}}
+    stdin: |
+      {"shop": "a", "ts": 5, "paid": true, "more": 1}
+      {"shop": "b", "ts": 6, "paid": false}
+    expect: "0\t1000\ta\n"
+  - name: a table of literals is looked up, and what is behind a decided or is not called
+    topology: |
+      spouts: [{type: values, options: {fields: [k], rows: [[get], [x-put], ["7"], [null]]}}]
+      bolts:
+        - type: map
+          options:
+            set:
+              n: '({get = 1, ["x-put"] = false,})[k] or k ~= "x-put" and round(k) or "none"'
+              all: '{b = 1, a = "x"}'
+    expect: |
+      get	1	{"a":"x","b":1}
+      x-put	none	{"a":"x","b":1}
+      7	7	{"a":"x","b":1}
+      	none	{"a":"x","b":1}
+  - name: format_time tells the times of one second apart by their milliseconds, format and zone
+    topology: |
+      spouts:
+        - type: values
+          options:
+            fields: [ts, form, zone]
+            rows: [[1772492340001, "%S.%f", null], [1772492340002, "%S.%f", null], [1772492340002, "%H:%S", null],
+                   [1772492340003, "%H:%S", "+01:00"], [1772492348003, "%H:%S", "+01:00"], [1772492340999, "%H:%S", "+01:00"]]
+      bolts: [{type: map, options: {set: {text: "format_time(ts, form, zone)"}, keep: []}}]
+    expect: "00.001\n00.002\n22:00\n23:00\n23:08\n23:00\n"

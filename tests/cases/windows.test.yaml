@@ -344,3 +344,16 @@ cases:
       streams: [{from: rows, to: count}]
     status: 1
     stderr: ['"ts" is 1772442301, not a time in milliseconds', types]
+  - name: with no window, a counter totals the windows of its input
+    topology: &across |
+      spouts: [{type: values, options: {fields: [k, ts], rows: [[a, 100], [a, 1100], [b, 1200], [a, 2500]]}}]
+      bolts:
+        - {type: counter, options: {by: k, window: {length: 1s, time: ts, lag: 0s}}}
+        - {id: all, type: counter, options: {by: k, weight: count, window: none}}
+    ordered: false
+    expect: "a\t3\nb\t1\n"
+  - name: with no window, a ranker ranks across the windows of its input
+    topology: *across
+    args: [--set, all.type=ranker, --set, "all.options={top: 1, order-by: window_end, window: none}"]
+    expect: "2000\t3000\ta\t1\n"
+  - {name: no other word is a window, topology: *across, args: [--set, all.options.window=all], status: 2, stderr: '"window"'}

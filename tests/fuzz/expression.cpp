@@ -25,7 +25,7 @@ class BareContext final : public Context {
   void log(const std::string& /*line*/) override {}
   void count_late(uint64_t /*tuples*/) override {}
   void count_spilled(uint64_t /*rows*/) override {}
-  void offer(std::shared_future<void> /*work*/) override {}
+  void offer(std::shared_ptr<OfferedWork> /*work*/) override {}
   bool stopping() const override { return false; }
   Setup& setup() override { throw std::logic_error("an expression needs no set-up"); }
   ChildContext& for_child() override { throw std::logic_error("an expression has no child"); }

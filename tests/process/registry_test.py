@@ -125,7 +125,7 @@ class EveryOperator:
         path = self.folder / f"{name}.jsonl"
         return [json.loads(line) for line in path.read_text().splitlines()] if path.exists() else []
 
-    def execute(self, topology, *options, threads=16):
+    def execute(self, topology, *options, threads=64):
         self.save(topology)
         if not (self.folder / "state").exists():
             (self.folder / "out.jsonl").unlink(missing_ok=True)
@@ -142,7 +142,7 @@ class EveryOperator:
         self.feed(records)
         return self.execute(self.topology(), threads=1)
 
-    def test_at_16_threads(self):
+    def test_at_64_threads(self):
         expected = self.plain(self.records)
         self.assertTrue(expected or self.role == "sink", "the example must give some rows")
         self.assertEqual(in_any_order(self.execute(self.topology())), in_any_order(expected))

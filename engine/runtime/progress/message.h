@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -7,7 +8,6 @@
 #include "engine/api/window.h"
 #include "engine/base/units.h"
 #include "engine/tuple/batch.h"
-#include <array>
 
 namespace storm {
 

@@ -68,20 +68,28 @@ class Acker {
     Origin record;
   };
 
-  Tree& find(Origin origin);
-  void hold(Origin origin, Instant now);
-  void end(Origin origin, Tree tree, Instant now, Changes& changes, std::vector<size_t>& reported);
+  /// The pages of some stretches of records. Tasks at work on different ones do not wait for each other.
+  struct Shard {
+    std::mutex mutex;
+    std::unordered_map<uint64_t, Page> pages;
+  };
+  class Cursor;
+
+  /// Of a joint tree that has ended.
+  std::vector<Origin> take_parts(Origin joint);
+  /// Adds to the reports of these sources, and gives those that had none.
+  std::vector<size_t> file(std::span<const std::pair<size_t, Report>> news);
   Origin record_of_locked(Origin origin) const;
 
   SourceNumbering numbering_;
-  mutable std::mutex mutex_;
-  std::unordered_map<uint64_t, Page> pages_;
-  /// The page of the tree last found, which is likely that of the next.
-  Page* page_ = nullptr;
-  uint64_t page_number_ = 0;
+  std::array<Shard, 64> shards_;
+
+  mutable std::mutex joints_mutex_;
   /// By position.
   std::unordered_map<uint64_t, Joint> joints_;
   uint64_t last_joint_ = 0;
+
+  std::mutex reports_mutex_;
   std::vector<Report> reports_;
 };
 

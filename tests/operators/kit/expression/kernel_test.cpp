@@ -23,8 +23,9 @@ TEST_CASE("the pure part of Lua has steps, and the rest none") {
     REQUIRE_FALSE(diagnostics.has_errors());
     return !formula.steps.empty();
   };
-  for (const char* code : {"a * b >= 100 and t['b'] ~= 'x'", "a.items[1].sku:upper() .. #b",
-                           "round(a / 3, 2)", "contains({1, 2}, math.floor(a))"})
+  for (const char* code :
+       {"a * b >= 100 and t['b'] ~= 'x'", "a.items[1].sku:upper() .. #b", "round(a / 3, 2)",
+        "contains({1, 2}, math.floor(a))", "({get = 1, ['x-y'] = 'z'})[a]"})
     CHECK(has_steps(code));
   for (const char* code :
        {"math.random(a)", "a:match('x')", "{x = a}", "(function() return a end)()", "a & b"})

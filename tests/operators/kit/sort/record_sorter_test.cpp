@@ -52,8 +52,8 @@ TEST_CASE("a sorter agrees with a stable sort, whatever its memory and however a
     StoreInMemory store;
     SortMemory memory(dice.pick<size_t>({0, 256 * kKiB, 64 * kMiB}), 1);
     memory.has_spare_stage = dice.one_in(2);
-    memory.offer = [&](const std::shared_future<void>& work) {
-      if (dice.one_in(2)) work.wait();
+    memory.offer = [&](const std::shared_ptr<OfferedWork>& work) {
+      if (dice.one_in(2)) work->try_to_do();
     };
     {
       RecordSorter sorter(memory, store);
