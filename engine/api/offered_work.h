@@ -3,6 +3,7 @@
 #include <atomic>
 #include <exception>
 #include <functional>
+#include <memory>
 #include <mutex>
 
 namespace storm {
@@ -27,6 +28,13 @@ class OfferedWork {
   std::function<void()> job_;
   std::exception_ptr error_;
   std::atomic<bool> over_ = false;
+};
+
+/// The threads of a run, as those that may be idle, and how to offer them work.
+struct Helpers {
+  size_t threads = 1;
+  /// May be unset, and then all work is left to its owner.
+  std::function<void(std::shared_ptr<OfferedWork>)> offer;
 };
 
 }  // namespace storm

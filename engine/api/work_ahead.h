@@ -8,24 +8,27 @@
 
 namespace storm {
 
+inline Helpers helpers_of(Context& context) {
+  return {context.setup().threads(), std::bind_front(&Context::offer, &context)};
+}
+
 /// Jobs of one task that idle threads may do side by side. The task gets their results in order.
 template <typename Result>
 class WorkAhead {
  public:
-  explicit WorkAhead(Context& context)
-      : context_(context), most_(std::min(context.setup().threads(), kMostHelpers) + 1) {}
+  explicit WorkAhead(Helpers helpers) : helpers_(std::move(helpers)) {}
   WorkAhead(const WorkAhead&) = delete;
   WorkAhead& operator=(const WorkAhead&) = delete;
   ~WorkAhead() { clear(); }
 
   bool empty() const { return jobs_.empty(); }
   /// Whether it has enough to keep all threads busy.
-  bool is_full() const { return jobs_.size() >= most_; }
+  bool is_full() const { return jobs_.size() > std::min(helpers_.threads, kMostHelpers); }
 
   void add(std::function<Result()> make) {
     Job& job = jobs_.emplace_back();
     job.work = std::make_shared<OfferedWork>([&job, run = std::move(make)] { job.result.emplace(run()); });
-    context_.offer(job.work);
+    if (helpers_.offer) helpers_.offer(job.work);
   }
 
   /// That of the first. While another thread is at it, this one does later jobs.
@@ -53,8 +56,7 @@ class WorkAhead {
     std::optional<Result> result;
   };
 
-  Context& context_;
-  size_t most_;
+  Helpers helpers_;
   std::deque<Job> jobs_;
 };
 

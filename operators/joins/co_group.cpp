@@ -40,7 +40,7 @@ class CoGroup final : public Bolt {
         groups_(config.join, config.join.memory / context.task_count(), config.spill_threshold,
                 *shared_->store),
         joiner_(config.joiner.make(config.join, config.streams, *shared_->store, context)) {
-    groups_.offer_sorting_to(std::bind_front(&Context::offer, &context));
+    groups_.offer_sorting_to(helpers_of(context));
     if (!config.window) return;
     finder_.emplace(*config.window, context);
     if (config.joiner.has_variables && context.settings().saves_state)
@@ -75,7 +75,7 @@ class CoGroup final : public Bolt {
     if (finder_) {
       co_await join_windows(kAfterAllTime, out);
     } else {
-      groups_.sort();
+      groups_.sort_for_good();
       co_await joiner_->join(groups_, {}, out);
     }
     report_spills(true);

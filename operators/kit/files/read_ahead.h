@@ -39,7 +39,7 @@ class ReadAhead {
   static constexpr size_t kBlockBytes = 512 * kKiB;
 
   /// No block reaches `end`. The descriptor must outlive it.
-  ReadAhead(int fd, uint64_t end, Context& context) : fd_(fd), end_(end), blocks_(context) {}
+  ReadAhead(int fd, uint64_t end, Context& context) : fd_(fd), end_(end), blocks_(helpers_of(context)) {}
 
   /// Emits the block at this offset, which is behind the LF that ends a record, and gives its end. Nothing if
   /// the caller is to read on by itself for now.

@@ -27,6 +27,10 @@ void KeyGroups::sort() {
   for (Side& side : sides_) side.merger = &side.sorter.sort();
 }
 
+void KeyGroups::sort_for_good() {
+  for (Side& side : sides_) side.merger = &side.sorter.sort_for_good();
+}
+
 std::optional<uint64_t> KeyGroups::next_prefix() const {
   std::optional<uint64_t> least;
   for (const Side& side : sides_) {

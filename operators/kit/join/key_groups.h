@@ -31,12 +31,14 @@ class KeyGroups {
   KeyGroups(const KeyGroups&) = delete;
   KeyGroups& operator=(const KeyGroups&) = delete;
 
-  /// See SortMemory::offer.
-  void offer_sorting_to(decltype(SortMemory::offer) offer) { memory_.sorting.offer = std::move(offer); }
+  /// See SortMemory::helpers.
+  void offer_sorting_to(Helpers helpers) { memory_.sorting.helpers = std::move(helpers); }
   RecordSorter& sorter(size_t side) { return sides_[side].sorter; }
   bool empty() const;
   /// To be called between adding to a sorter and reading keys.
   void sort();
+  /// See RecordSorter.
+  void sort_for_good();
 
   /// The prefix of the next key, if there is one.
   std::optional<uint64_t> next_prefix() const;

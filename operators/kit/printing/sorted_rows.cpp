@@ -33,7 +33,7 @@ SortedRows::SortedRows(const PrinterConfig& config, Context& context)
       store_(make_spill_file(temporary_folder(), context.component_id())),
       memory_(kSortMemory, 1, true),
       sorter_(memory_, *store_) {
-  memory_.offer = std::bind_front(&Context::offer, &context);
+  memory_.helpers = helpers_of(context);
   if (config.limit && *config.limit <= kSmallLimit) top_.emplace(*config.limit);
 }
 
@@ -77,7 +77,7 @@ RunMerger& SortedRows::sort() {
       add_row();
     }
   }
-  return sorter_.sort();
+  return sorter_.sort_for_good();
 }
 
 void SortedRows::clear() {

@@ -13,7 +13,17 @@ std::string_view first_block(std::string_view records) {
 
 }  // namespace
 
+void RecordList::mark_or_spill() {
+  if (!spills_) {
+    marks_.push_back(held_.size());
+    next_stop_ = held_.size() + kBytesToAMark;
+  } else {
+    spill();
+  }
+}
+
 void RecordList::spill() {
+  next_stop_ = kBlockBytes;
   spills_ = true;
   for (std::string_view rest = held_.view(); !rest.empty(); rest.remove_prefix(blocks_.back().size)) {
     blocks_.push_back(store_->put(first_block(rest)));

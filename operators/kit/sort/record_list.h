@@ -22,6 +22,7 @@ class RecordList {
   };
 
   static constexpr size_t kBlockBytes = 32 * kKiB;
+  static constexpr size_t kBytesToAMark = 2 * kKiB;
 
   explicit RecordList(SpillStore& store) : store_(&store) {}
   RecordList(RecordList&&) = default;
@@ -52,6 +53,8 @@ class RecordList {
   void clear() {
     if (spills_) drop_blocks();
     held_.clear();
+    marks_.clear();
+    next_stop_ = kBytesToAMark;
     size_ = 0;
   }
 
@@ -66,19 +69,25 @@ class RecordList {
   std::span<const SpillStore::Block> blocks() const { return blocks_; }
   /// The records behind those of the blocks.
   std::string_view held() const { return held_.view(); }
+  /// If it does not spill: where records end, about kBytesToAMark apart.
+  std::span<const size_t> marks() const { return marks_; }
 
  private:
   void count_added() {
     ++size_;
-    if (spills_ && held_.size() >= kBlockBytes) [[unlikely]] {
-      spill();
+    if (held_.size() >= next_stop_) [[unlikely]] {
+      mark_or_spill();
     }
   }
   void drop_blocks();
+  void mark_or_spill();
 
   SpillStore* store_;
   std::vector<SpillStore::Block> blocks_;
   PaddedBytes held_;
+  std::vector<size_t> marks_;
+  /// The size of `held_` at which there is one of those two to do.
+  size_t next_stop_ = kBytesToAMark;
   size_t size_ = 0;
   size_t spilled_bytes_ = 0;
   size_t spilled_records_ = 0;

@@ -18,7 +18,8 @@ SortMemory::SortMemory(size_t bytes, size_t sorters, bool wants_spare_stage)
 }
 
 bool RecordSorter::empty() const {
-  return staged_ == 0 && !sorting_->run && std::ranges::all_of(runs_, &SortedRun::ended);
+  return staged_ == 0 && !sorting_->run && std::ranges::all_of(runs_, &SortedRun::ended) &&
+         (!ranges_ || ranges_->merged().empty());
 }
 
 /// A run that is to get so many bytes: in memory if there is room.
@@ -66,7 +67,7 @@ void RecordSorter::begin_run() {
     sorting.long_keys = sorting.radix.sort(sorting.stage, count, *sorting.run->records);
     sorting.stage.clear();
   });
-  if (memory_->has_spare_stage && memory_->offer) return memory_->offer(sorting.work);
+  if (memory_->has_spare_stage && memory_->helpers.offer) return memory_->helpers.offer(sorting.work);
   finish_run();
   std::swap(stage_, sorting.stage);
 }
@@ -125,14 +126,27 @@ void RecordSorter::merge_small_runs() {
   merge_piled_runs();
 }
 
-RunMerger& RecordSorter::sort() {
+void RecordSorter::end_stage() {
   drop_ended_runs();
   if (staged_ > 0) begin_run();
   finish_run();
   stage_ = {};
   sorting_ = std::make_unique<Sorting>();
+}
+
+RunMerger& RecordSorter::sort() {
+  end_stage();
   merger_ = RunMerger(runs_, long_keys_);
   return merger_;
+}
+
+RunMerger& RecordSorter::sort_for_good() {
+  end_stage();
+  const auto is_whole_in_memory = [](const auto& run) { return !run->started && !run->records->spills(); };
+  if (runs_.size() < 2 || !std::ranges::all_of(runs_, is_whole_in_memory)) return sort();
+  for (const std::unique_ptr<SortedRun>& run : runs_) release(*run);
+  ranges_ = std::make_unique<RangeMerger>(std::exchange(runs_, {}), memory_->helpers);
+  return ranges_->merged();
 }
 
 void RecordSorter::consolidate() {

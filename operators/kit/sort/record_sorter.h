@@ -4,7 +4,7 @@
 
 #include "engine/api/offered_work.h"
 #include "operators/kit/sort/radix_sort.h"
-#include "operators/kit/sort/run_merger.h"
+#include "operators/kit/sort/range_merger.h"
 
 namespace storm {
 
@@ -18,8 +18,8 @@ struct SortMemory {
   size_t fan_in;
   /// There is room for a second stage, so one can be sorted while the next fills.
   bool has_spare_stage;
-  /// If set, it is given that sorting: see Context::offer.
-  std::function<void(std::shared_ptr<OfferedWork>)> offer;
+  /// They are offered that sorting, and the last merge.
+  Helpers helpers;
   /// For them all: the runs that stay in memory.
   size_t run_bytes;
 
@@ -55,6 +55,8 @@ class RecordSorter {
   /// All the records that have not been taken yet, in order. It is valid until more are added, after which
   /// the rest can be sorted with those.
   RunMerger& sort();
+  /// The same, and with the help of idle threads, if nothing is added or saved until all have been taken.
+  RunMerger& sort_for_good();
 
   /// Makes `save` quick and its blobs few. Like adding, it makes the result of `sort` invalid.
   void consolidate();
@@ -89,6 +91,7 @@ class RecordSorter {
   void drop_ended_runs();
   void begin_run();
   void finish_run();
+  void end_stage();
   void merge_last_runs(size_t count, size_t level, bool may_hold);
   void merge_piled_runs();
   void merge_small_runs();
@@ -102,6 +105,7 @@ class RecordSorter {
   /// Oldest first.
   std::vector<std::unique_ptr<SortedRun>> runs_;
   RunMerger merger_;
+  std::unique_ptr<RangeMerger> ranges_;
 };
 
 }  // namespace storm

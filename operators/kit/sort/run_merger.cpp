@@ -5,8 +5,8 @@
 
 namespace storm {
 
-RunMerger::RunMerger(std::span<const std::unique_ptr<SortedRun>> runs, bool long_keys)
-    : losers_(std::bit_ceil(runs.size())), long_keys_(long_keys) {
+RunMerger::RunMerger(std::span<const std::unique_ptr<SortedRun>> runs, bool long_keys, More more)
+    : losers_(std::bit_ceil(runs.size())), long_keys_(long_keys), more_(std::move(more)) {
   for (const std::unique_ptr<SortedRun>& run : runs) {
     if (!std::exchange(run->started, true)) run->ended = !run->reader.start(*run->records);
     runs_.push_back(run.get());
@@ -43,9 +43,17 @@ inline void RunMerger::crown(Player winner) {
   front_ = (winner.run & kEnded) == 0 ? runs_[winner.run] : nullptr;
 }
 
+void RunMerger::go_on(SortedRun& run) {
+  std::shared_ptr<RecordList> next = more_ ? more_() : nullptr;
+  run.ended = next == nullptr;
+  if (run.ended) return;
+  run.records = std::move(next);
+  run.reader.start(*run.records);
+}
+
 void RunMerger::pop() {
   constexpr size_t kAheadBytes = 256;
-  front_->ended = !front_->reader.next();
+  if (!front_->reader.next()) go_on(*front_);
   __builtin_prefetch(std::bit_cast<const char*>(std::bit_cast<uintptr_t>(front().end()) + kAheadBytes));
   Player winner = player(winner_.run);
   size_t node = (losers_.size() + winner_.run) / 2;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -32,8 +33,11 @@ struct SortedRun {
 /// comparison a level, and that of two numbers unless keys are longer than their prefixes.
 class RunMerger {
  public:
+  using More = std::function<std::shared_ptr<RecordList>()>;
+
   RunMerger() = default;
-  RunMerger(std::span<const std::unique_ptr<SortedRun>> runs, bool long_keys);
+  /// With `more`, a run that ends goes on with the records that that gives, until it gives null.
+  RunMerger(std::span<const std::unique_ptr<SortedRun>> runs, bool long_keys, More more = {});
 
   bool empty() const { return front_ == nullptr; }
   /// Valid until `pop`.
@@ -54,6 +58,7 @@ class RunMerger {
   bool beats(const Player& one, const Player& other) const;
   Player play(size_t node);
   void crown(Player winner);
+  void go_on(SortedRun& run);
 
   std::vector<SortedRun*> runs_;
   /// The children of node i are 2i and 2i + 1, and run r is the leaf `losers_.size() + r`. That size is
@@ -62,6 +67,7 @@ class RunMerger {
   Player winner_{};
   SortedRun* front_ = nullptr;
   bool long_keys_ = false;
+  More more_;
 };
 
 }  // namespace storm

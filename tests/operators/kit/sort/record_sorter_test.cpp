@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <map>
+#include <thread>
 
 #include "tests/support/catch.h"
 #include "tests/support/run.h"
@@ -52,7 +53,7 @@ TEST_CASE("a sorter agrees with a stable sort, whatever its memory and however a
     StoreInMemory store;
     SortMemory memory(dice.pick<size_t>({0, 256 * kKiB, 64 * kMiB}), 1);
     memory.has_spare_stage = dice.one_in(2);
-    memory.offer = [&](const std::shared_ptr<OfferedWork>& work) {
+    memory.helpers.offer = [&](const std::shared_ptr<OfferedWork>& work) {
       if (dice.one_in(2)) work->try_to_do();
     };
     {
@@ -78,6 +79,36 @@ TEST_CASE("a sorter agrees with a stable sort, whatever its memory and however a
       CHECK(memory.wanted_bytes == 0);
     }
     CHECK(store.blocks.empty());
+  }
+}
+
+TEST_CASE("the last merge agrees with a stable sort, however many keys are equal and whoever helps") {
+  Dice dice(6);
+  for (int trial = 0; trial < 8; ++trial) {
+    const auto shared = dice.pick<size_t>({0, 30});
+    const auto longest = std::to_array<size_t>({0, 2, 8, 20})[trial % 4];
+    const auto letters = dice.pick<size_t>({2, 255});
+    StoreInMemory store;
+    SortMemory memory(64 * kMiB, 1);
+    memory.stage_bytes = dice.pick<size_t>({64 * kKiB, kMiB});
+    std::vector<std::jthread> threads;
+    memory.helpers = {dice.pick<size_t>({1, 64}), [&](const std::shared_ptr<OfferedWork>& work) {
+                        if (dice.one_in(2)) threads.emplace_back([work] { work->try_to_do(); });
+                      }};
+    RecordSorter sorter(memory, store);
+    std::vector<Pair> all;
+    for (int count = 0; count < 20'000; ++count) {
+      all.emplace_back(random_key(dice, shared, longest, letters),
+                       std::to_string(count) + std::string(dice.one_in(10'000) ? kMiB : 100, 'p'));
+      sorter.add(all.back().first, all.back().second);
+    }
+    std::ranges::stable_sort(all, {}, &Pair::first);
+    RunMerger& sorted = sorter.sort_for_good();
+    INFO("trial " << trial);
+    CHECK_FALSE(sorter.empty());
+    REQUIRE(std::ranges::equal(take(sorted, SIZE_MAX), all));
+    CHECK(sorter.empty());
+    CHECK(memory.wanted_bytes == 0);
   }
 }
 
