@@ -38,7 +38,9 @@ bool fits(const Node& node, const OptionSpec& spec, const NodeReader& read) {
     case OptionType::Map:
       return read.map(node, what);
     case OptionType::MapOrNone:
-      return (node.is_scalar() && node.text == "none") || read.map(node, what);
+      if (node.is_map() || (node.is_scalar() && node.text == "none")) return true;
+      read.expected(node, what, "a map of keys and values, or none");
+      return false;
     case OptionType::FieldsOrMap:
       break;
   }

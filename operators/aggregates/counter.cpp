@@ -64,7 +64,7 @@ class RunningCounter final : public Bolt {
 
 BoltPlan plan_running(const Planning& planning, const Aggregation& counting) {
   for (const std::string option : {"top", "window"}) {
-    if (!planning.options().has(option)) continue;
+    if (!planning.options().has(option) || planning.options().node(option).text == "none") continue;
     planning.error(option,
                    '"' + option + R"(" cannot go with "running", which emits a count after every tuple)");
   }

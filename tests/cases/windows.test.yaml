@@ -356,4 +356,9 @@ cases:
     topology: *across
     args: [--set, all.type=ranker, --set, "all.options={top: 1, order-by: window_end, window: none}"]
     expect: "2000\t3000\ta\t1\n"
-  - {name: no other word is a window, topology: *across, args: [--set, all.options.window=all], status: 2, stderr: '"window"'}
+  - {name: no other word is a window, topology: *across, args: [--set, all.options.window=all], status: 2, stderr: ['"window"', or none]}
+  - name: with no window, a running counter goes on across the windows of its input
+    topology: *across
+    args: [--set, all.options.running=true]
+    ordered: false
+    expect: "a\t1\na\t2\nb\t1\na\t3\n"

@@ -91,3 +91,9 @@ class VersionTwoTest(Stored):
         resumed = self.outputs("simulate", "blobs.yaml", "--state=blobs", "--stats-json=stats.json")
         self.assertLess(self.emitted("load"), 5001)
         self.assertEqual(resumed, self.outputs("simulate", "blobs.yaml"))
+
+    def test_a_join_that_held_the_second_input_of_a_tie_first(self) -> None:
+        shutil.copytree(ROOT / "tests/checkpoints/version-2-ties", self.folder, dirs_exist_ok=True)
+        command = [str(PROGRAM), "ties.yaml", "--state=ties"]
+        done = subprocess.run(command, cwd=self.folder, capture_output=True, check=True)
+        self.assertEqual([line.split()[0] for line in done.stdout.splitlines()], [b"a", b"b"])

@@ -21,8 +21,9 @@ constexpr double kBatchesPerQueue = 4;
 /// Until it is measured, a bolt that may be slow is taken to be, and every bolt to emit many tuples for one.
 constexpr double kGuessedSeconds = 0.1;
 constexpr double kGuessedFanout = 64;
-/// The guesses halve with so many tuples. They must not linger behind a bolt that emits nothing for a while.
-constexpr double kGuessHalfLife = 8;
+/// The second guess halves with so many tuples. It must outlast a preamble for which a bolt emits nothing,
+/// but not linger before a bolt that gets nothing until the input ends.
+constexpr double kGuessHalfLife = 512;
 
 /// A bolt that drops most tuples may come to pass them all. In case it does, its queue is as short as it
 /// would then be, but no shorter than this, which would slow the dropping.
@@ -64,10 +65,7 @@ Pacing::Pacing(const Plan& plan, bool measures, size_t threads)
     pace.queue_bytes =
         bounds_ ? std::clamp(kQueueBytes * threads / component.tasks, kLeastQueueBytes, kQueueBytes)
                 : kQueueBytes;
-    // A child's time is known only once it has answered, by when it may have been given many tuples.
-    const bool answers_later = timing == Timing::External || component.traits().keeps == Keeps::Foreign;
-    pace.seconds_by_task.assign(component.tasks, may_be_slow && answers_later ? kGuessedSeconds : 0);
-    pace.guessed_seconds = may_be_slow && !answers_later ? kGuessedSeconds : 0;
+    pace.seconds_by_task.assign(component.tasks, may_be_slow ? kGuessedSeconds : 0);
     pace.batch_rows.assign(component.streams().size(), SIZE_MAX);
     for (const size_t output : component.outputs) {
       const size_t receiver = plan.edges[output].to;
@@ -93,9 +91,7 @@ void Pacing::count_work(size_t component, size_t task, Duration time, uint64_t t
   Pace& pace = paces_[component];
   pace.seconds_by_task[task] += to_seconds(time);
   pace.tuples += static_cast<double>(tuples);
-  const double doubt = std::exp2(-static_cast<double>(tuples) / kGuessHalfLife);
-  pace.guessed_tuples *= doubt;
-  pace.guessed_seconds *= doubt;
+  pace.guessed_tuples *= std::exp2(-static_cast<double>(tuples) / kGuessHalfLife);
   pace.seconds_to_review -= to_seconds(time);
   pace.tuples_to_review -= static_cast<double>(tuples);
   if (pace.seconds_to_review <= 0 || pace.tuples_to_review <= 0) review();
@@ -136,10 +132,8 @@ void Pacing::review_bolt(Pace& pace) {
   pace.fade();
   const auto tasks = static_cast<double>(pace.seconds_by_task.size());
   const auto executors = static_cast<double>(pace.executors);
-  const double all_seconds =
-      std::accumulate(pace.seconds_by_task.begin(), pace.seconds_by_task.end(), pace.guessed_seconds * tasks);
-  const double busiest =
-      std::max(all_seconds / executors, std::ranges::max(pace.seconds_by_task) + pace.guessed_seconds);
+  const double all_seconds = std::accumulate(pace.seconds_by_task.begin(), pace.seconds_by_task.end(), 0.0);
+  const double busiest = std::max(all_seconds / executors, std::ranges::max(pace.seconds_by_task));
   double behind = 0;
   const double most_wary_seconds = kQueueSeconds / static_cast<double>(depth_) / kLeastWaryQueue / tasks;
   for (const Receiver& receiver : pace.receivers) {

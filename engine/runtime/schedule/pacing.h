@@ -43,8 +43,6 @@ class Pacing {
     std::vector<Receiver> receivers;
     /// What is left of the tuples that each receiver is guessed to get.
     double guessed_tuples = 0;
-    /// The same of the time that each task is guessed to have taken, if its own turns will show that.
-    double guessed_seconds = 0;
     /// It is time to review the bounds when either has run out.
     double tuples_to_review = 0;
     double seconds_to_review = 0;

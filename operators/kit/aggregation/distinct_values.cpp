@@ -30,6 +30,37 @@ size_t count_unspelt(std::span<const Value> numbers, ForEach for_each) {
 
 }  // namespace
 
+void DistinctValues::Others::add(const Value& value) {
+  constexpr size_t kMostFew = 8;
+  /// About what the heap takes for itself, and for a table what that has in reserve.
+  constexpr size_t kSlackBytes = 32;
+  constexpr size_t kTableSlackBytes = 512;
+  if (!many) {
+    const std::string key = packed_key(value);
+    for (std::string_view rest = few; !rest.empty(); unpack(rest)) {
+      if (rest.starts_with(key)) return;
+    }
+    if (count < kMostFew) {
+      few += key;
+      ++count;
+      bytes = sizeof(Others) + few.capacity() + kSlackBytes;
+      return;
+    }
+    auto table = std::make_unique<KeyTable>();
+    for_each([&](const Value& known) { table->intern(known); });
+    many = std::move(table);
+    std::string().swap(few);
+  }
+  many->intern(value);
+  count = many->size();
+  bytes = sizeof(Others) + sizeof(KeyTable) + many->bytes() + kTableSlackBytes;
+}
+
+void DistinctValues::Others::for_each(const std::function<void(const Value&)>& visit) const {
+  if (many) std::ranges::for_each(many->keys(), visit);
+  for (std::string_view rest = few; !rest.empty();) visit(unpack(rest));
+}
+
 DistinctValues::Others& DistinctValues::others() {
   if (!others_) others_ = std::make_unique<Others>();
   return *others_;
@@ -38,8 +69,7 @@ DistinctValues::Others& DistinctValues::others() {
 void DistinctValues::add_other(const Value& value) {
   // A whole float is the int that it equals.
   if (const uint64_t word = word_of(as_key(value))) return words_.insert(word);
-  others().keys.intern(value);
-  others_->bytes = others_->keys.bytes();
+  others().add(value);
 }
 
 void DistinctValues::for_each(const std::function<void(const Value&)>& visit) const {
@@ -49,7 +79,7 @@ void DistinctValues::for_each(const std::function<void(const Value&)>& visit) co
     visit(word % 2 == 1 ? Value::of_int(static_cast<int64_t>(word) >> 1)
                         : Value::of_padded_text(bytes.data(), (word & 0xFF) / 2 - 1));
   }
-  if (others_) std::ranges::for_each(others_->keys.keys(), visit);
+  if (others_) others_->for_each(visit);
 }
 
 void DistinctValues::merge(const DistinctValues& other) {
@@ -57,12 +87,12 @@ void DistinctValues::merge(const DistinctValues& other) {
     if (word != 0) words_.insert(word);
   }
   if (!other.others_) return;
-  for (const Value& key : other.others_->keys.keys()) add_other(key);
+  other.others_->for_each([&](const Value& key) { add_other(key); });
   std::ranges::copy(other.unspelt(), std::back_inserter(others().unspelt));
 }
 
 size_t DistinctValues::count() const {
-  return words_.size() + (others_ ? others_->keys.size() : 0) +
+  return words_.size() + (others_ ? others_->count : 0) +
          count_unspelt(unspelt(), [&](auto visit) { for_each(visit); });
 }
 

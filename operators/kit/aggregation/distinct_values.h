@@ -31,10 +31,17 @@ class DistinctValues {
   friend class SlidingDistinctValues;
 
   struct Others {
-    KeyTable keys;
+    /// The first few keys, packed. Most groups have no more, and a table would be many times their size.
+    std::string few;
+    /// All of them, once there are more.
+    std::unique_ptr<KeyTable> many;
+    size_t count = 0;
     size_t bytes = 0;
     /// Numbers from a checkpoint that did not keep their spelling. Each is taken for any text that spells it.
     std::vector<Value> unspelt;
+
+    void add(const Value& value);
+    void for_each(const std::function<void(const Value&)>& visit) const;
   };
 
   /// An odd number for an int of 63 bits, an even one for text of up to 7 bytes, and else 0.

@@ -23,7 +23,7 @@ struct ShapeStep {
 };
 
 struct JsonScalar {
-  /// All but the last are valid, and mean what they show. That has an escape, an exponent or many digits.
+  /// An Unchecked one has an escape, an exponent or many digits. Any other is valid, and means what it shows.
   enum class Form : uint8_t { Whole, Fraction, Text, Null, True, False, Unchecked };
 
   const char* begin;
@@ -34,7 +34,7 @@ struct JsonScalar {
 struct ShapeMatch {
   /// Null if the line has none of the shapes.
   const ShapeStep* end = nullptr;
-  /// How many of its scalars are that.
+  /// How many of its scalars are Unchecked.
   size_t unchecked = 0;
 };
 

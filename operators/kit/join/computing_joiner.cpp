@@ -39,19 +39,19 @@ class ComputingJoiner final : public Joiner {
         columns_(joined_.width() + config.derivation.columns.size()) {
     if (!config.derivation.columns.empty()) derived_.emplace(config.derivation, context);
     for (const Computation& computation : computations_) aggregators_.push_back(make_aggregator(computation));
-    constexpr uint64_t kLeastCrowd = 16;
-    if (!config.sides.empty()) products_.stop_at_crowds(kLeastCrowd);
+    constexpr uint64_t kLeastWidth = 16;
+    if (!config.sides.empty()) products_.stop_at_wide_keys(kLeastWidth);
   }
 
   Coroutine join(KeyGroups& groups, std::span<const Value> bounds, Output& out) override {
     bounds_ = bounds;
     while (products_.fill(groups, joined_, out.stream().batch_rows(), &key_starts_)) {
       absorb(out.stream());
-      if (!products_.is_at_crowd()) {
+      if (!products_.is_at_wide_key()) {
         co_await Pause::yield();
         continue;
       }
-      co_await join_crowd(groups, out.stream());
+      co_await join_wide_key(groups, out.stream());
       co_await out.room();
     }
     absorb(out.stream());
@@ -62,13 +62,13 @@ class ComputingJoiner final : public Joiner {
  private:
   /// Takes the rows of the first side one at a time. One that is bad, and all of them if another side has a
   /// bad row, go the long way, which rejects each joined row.
-  Coroutine join_crowd(KeyGroups& groups, Emitter& out) {
+  Coroutine join_wide_key(KeyGroups& groups, Emitter& out) {
     constexpr size_t kRowsBetweenPauses = 1024;
     emit_keys(out);
     key_is_new_ = true;
     SideTotals totals(computations_, config_.sides, products_.others().size() + 1);
     std::optional<bool> others_are_sound;
-    for (size_t taken = 1; products_.is_at_crowd(); products_.pop_first_row(groups), ++taken) {
+    for (size_t taken = 1; products_.is_at_wide_key(); products_.pop_first_row(groups), ++taken) {
       const std::string_view first = products_.first_row(groups);
       if (!others_are_sound && load_sound_row(first)) others_are_sound = add_others(first, totals);
       if (others_are_sound == true && load_sound_row(first)) {

@@ -14,17 +14,17 @@ void KeyProducts::open(KeyGroups& groups) {
   for (size_t side = 1; side < nulls_.size(); ++side)
     others_[side - 1].start(groups.has(side) ? groups.rows_of(side) : nulls_[side]);
   in_key_ = true;
-  if (!least_crowd_) return;
-  uint64_t crowd = 1;
-  for (size_t side = 1; side < nulls_.size() && crowd < *least_crowd_; ++side)
-    crowd *= groups.has(side) ? groups.rows_of(side).size() : 1;
-  at_crowd_ = crowd >= *least_crowd_;
+  if (!least_width_) return;
+  uint64_t width = 1;
+  for (size_t side = 1; side < nulls_.size() && width < *least_width_; ++side)
+    width *= groups.has(side) ? groups.rows_of(side).size() : 1;
+  at_wide_key_ = width >= *least_width_;
 }
 
 void KeyProducts::pop_first_row(KeyGroups& groups) {
   if (groups.has(0)) groups.pop_first_row();
   in_key_ = groups.has(0);
-  at_crowd_ = at_crowd_ && in_key_;
+  at_wide_key_ = at_wide_key_ && in_key_;
 }
 
 bool KeyProducts::fill(KeyGroups& groups, JoinedRows& joined, size_t batch_rows,
@@ -39,7 +39,7 @@ bool KeyProducts::fill(KeyGroups& groups, JoinedRows& joined, size_t batch_rows,
         continue;
       }
       open(groups);
-      if (at_crowd_) return true;
+      if (at_wide_key_) return true;
       if (key_starts != nullptr) key_starts->push_back(joined.size());
     }
     if (!joined.add_product(first_row(groups), std::span(others_), batch_rows)) return true;

@@ -16,10 +16,12 @@ class KeyProducts {
   bool fill(KeyGroups& groups, JoinedRows& joined, size_t batch_rows,
             std::vector<size_t>* key_starts = nullptr);
 
-  /// Has `fill` stop before a key in which each row of the first side has at least so many joined rows.
-  void stop_at_crowds(uint64_t least) { least_crowd_ = least; }
-  /// The caller then takes all rows of its first side, with the three that follow.
-  bool is_at_crowd() const { return at_crowd_; }
+  /// Has `fill` stop before a wide key: one in which each row of the first side has at least so many joined
+  /// rows.
+  void stop_at_wide_keys(uint64_t least) { least_width_ = least; }
+  /// The caller then joins that key itself: `first_row` with `others`, and `pop_first_row` until this is
+  /// false.
+  bool is_at_wide_key() const { return at_wide_key_; }
   std::string_view first_row(const KeyGroups& groups) const {
     return (groups.has(0) ? groups.first_row() : first_null_.record()).payload();
   }
@@ -35,8 +37,8 @@ class KeyProducts {
   /// Of the sides behind the first.
   std::vector<RecordList::Reader> others_;
   bool in_key_ = false;
-  std::optional<uint64_t> least_crowd_;
-  bool at_crowd_ = false;
+  std::optional<uint64_t> least_width_;
+  bool at_wide_key_ = false;
 };
 
 }  // namespace storm

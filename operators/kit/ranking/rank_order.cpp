@@ -56,11 +56,20 @@ uint64_t RankOrder::prefix_of(const Value& value) const {
   return sort_.front().direction == Direction::Ascending ? prefix : ~prefix;
 }
 
+void RankOrder::unpack_through(size_t position) {
+  for (; unpacked_ <= position; ++unpacked_) {
+    left_[unpacked_] = unpack(left_rest_);
+    right_[unpacked_] = unpack(right_rest_);
+  }
+}
+
 std::weak_ordering RankOrder::compare_ranks(std::string_view left, std::string_view right) {
-  for (Value& value : left_) value = unpack(left);
-  for (Value& value : right_) value = unpack(right);
+  left_rest_ = left;
+  right_rest_ = right;
+  unpacked_ = 0;
   for (size_t i = 0; i < sort_.size(); ++i) {
     const auto [position, direction] = sort_[i];
+    unpack_through(position);
     const By order = by(i);
     const Value one = ranked_as(left_[position], order);
     const Value other = ranked_as(right_[position], order);
@@ -74,8 +83,10 @@ std::weak_ordering RankOrder::compare_ranks(std::string_view left, std::string_v
 std::weak_ordering RankOrder::compare_rows(std::string_view left, std::string_view right) {
   std::weak_ordering order = compare_ranks(left, right);
   for (auto position = tie_breakers_.begin(); std::is_eq(order) && position != tie_breakers_.end();
-       ++position)
+       ++position) {
+    unpack_through(*position);
     order = compare(left_[*position], right_[*position]);
+  }
   return std::is_neq(order) ? order : left <=> right;
 }
 

@@ -37,13 +37,19 @@ class RankOrder {
   std::weak_ordering compare_rows(std::string_view left, std::string_view right);
 
  private:
+  void unpack_through(size_t position);
+
   std::span<const FieldRef> fields_;
   std::span<const RankedField> sort_;
   std::vector<std::shared_ptr<UntypedOrder>> untyped_;
   /// The positions of the other fields, and then of the sort fields.
   std::vector<size_t> tie_breakers_;
+  /// Of the rows being compared: their first `unpacked_` fields, and the rest.
   std::vector<Value> left_;
   std::vector<Value> right_;
+  size_t unpacked_ = 0;
+  std::string_view left_rest_;
+  std::string_view right_rest_;
 };
 
 }  // namespace storm

@@ -142,7 +142,10 @@ void TimeOrder::restore(StateReader& state) {
     // From here on its bytes are trusted.
     in.count();
     for (size_t count = fields_[side].size(); count > 0; --count) in.field();
-    sorter_.add(record.key(), record.payload());
+    // The release that saved it may have ranked the sides otherwise.
+    std::string key(record.key());
+    key[Record::kPrefixBytes] = static_cast<char>(sides_[side].rank);
+    sorter_.add(key, record.payload());
     first_time_ = std::min(first_time_, time);
   });
 }

@@ -21,8 +21,14 @@ bool Pattern::find_in(std::string_view text, std::span<re2::StringPiece> groups)
     return compiled_.Match({text.data(), text.size()}, first, text.size(), anchor, groups.data(),
                            static_cast<int>(groups.size()));
   };
-  // A search takes three passes, for the end, the start and the groups. At a known start, the last is enough.
-  return first != std::string_view::npos && (matches(RE2::ANCHOR_START) || matches(RE2::UNANCHORED));
+  // A search takes three passes, for the end, the start and the groups. At a known start the last is enough,
+  // but it is the slowest way to learn that there is no match.
+  constexpr size_t kTrustedStreak = 4;
+  if (first == std::string_view::npos) return false;
+  if (streak_ >= kTrustedStreak && matches(RE2::ANCHOR_START)) return true;
+  const bool found = matches(RE2::UNANCHORED);
+  streak_ = found && !groups.empty() && groups.front().begin() == text.begin() + first ? streak_ + 1 : 0;
+  return found;
 }
 
 }  // namespace storm

@@ -22,6 +22,8 @@ class Pattern {
   RE2 compiled_;
   /// What every match begins with.
   std::string opening_;
+  /// How many searches in a row have matched at the first place that they could.
+  mutable size_t streak_ = 0;
 };
 
 }  // namespace storm

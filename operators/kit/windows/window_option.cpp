@@ -91,7 +91,7 @@ OptionSpec window_option() {
           .type = OptionType::MapOrNone,
           .help =
               "{length, slide, step, gap, zone, time, lag, idle, run-on, leap}: give results for each "
-              "window, by the clock or by the field time. With none, the windows of its input do not count.",
+              "window, by the clock or by the field time. With none, take all windows of the input together.",
           .may_change = true};
 }
 

@@ -40,5 +40,18 @@ TEST_CASE("distinct values are counted as a set of their keys does, also merged 
   CHECK(halves[0].count() == plain.size());
 }
 
+TEST_CASE("a few long values are counted and saved, and take little more room than their text") {
+  DistinctValues values;
+  for (size_t count = 1; count <= 20; ++count) {
+    for (size_t size = 0; size < count; ++size) values.add(Value::of_text(std::string(12 + size, 'a')));
+    std::string saved;
+    values.save(saved);
+    CHECK(values.count() == count);
+    CHECK(DistinctValues::restore(saved).count() == count);
+    CHECK(values.extra_bytes() > saved.size());
+    if (count < 4) CHECK(values.extra_bytes() < 200);
+  }
+}
+
 }  // namespace
 }  // namespace storm::test

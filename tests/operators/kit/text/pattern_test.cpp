@@ -14,7 +14,7 @@ TEST_CASE("a Pattern finds what a plain search does") {
     std::string written;
     for (size_t count = 1 + dice.below(4); count > 0; --count) written += dice.pick(parts);
     const Pattern pattern(written);
-    for (int attempt = 0; attempt < 8; ++attempt) {
+    for (int attempt = 0; attempt < 30; ++attempt) {
       std::string text;
       for (size_t count = dice.below(7); count > 0; --count)
         text += dice.pick<std::string>({"a", "b", "A", " ", "é", "\n"});
