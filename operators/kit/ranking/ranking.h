@@ -46,6 +46,7 @@ class Ranking final : public Summarizer {
   using By = UntypedOrder::By;
   class Groups;
 
+  // NOLINTNEXTLINE(bugprone-exception-escape): as TopRows.
   struct Group {
     TopRows top;
     /// Words for null, such as `NA`, are null unless their field turns out to hold text. Until that is known,

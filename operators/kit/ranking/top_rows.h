@@ -34,6 +34,7 @@ class RankedRow {
 };
 
 /// The first rows of an order, and perhaps those that tie with the last of them.
+// NOLINTNEXTLINE(bugprone-exception-escape): moving a small_vector never allocates.
 class TopRows {
  public:
   struct Limit {
