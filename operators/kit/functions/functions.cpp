@@ -129,7 +129,7 @@ using State = Functions::State;
 std::optional<Value> call_format_time(const Arguments& arguments, State& state) {
   const auto& [time, format, zone_name] = arguments;
   const bool is_as_before = state.seconds.is_for(format, zone_name);
-  if (const std::string* text = is_as_before && time.is_int() ? state.seconds.find(time.as_int()) : nullptr)
+  if (const std::string* text = is_as_before && is_time(time) ? state.seconds.find(time.as_int()) : nullptr)
     return Value::of_text(*text);
   const auto is_format = [](const std::string& text) {
     return text.find('%') != std::string::npos && !TimeFormat(text).unknown_code();
