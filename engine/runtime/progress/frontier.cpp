@@ -3,13 +3,10 @@
 #include <algorithm>
 
 namespace storm {
-namespace {
 
 size_t channels_of(const Plan& plan, const Edge& edge) {
   return edge.routing() == GroupingType::Forward ? 1 : plan.components[edge.from].tasks;
 }
-
-}  // namespace
 
 uint32_t channel_of(const Plan& plan, size_t edge, size_t sender_task) {
   size_t channel = sender_task % channels_of(plan, plan.edges[edge]);

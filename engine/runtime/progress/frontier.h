@@ -7,6 +7,9 @@
 
 namespace storm {
 
+/// How many channels the edge has into each task of its receiver.
+size_t channels_of(const Plan& plan, const Edge& edge);
+
 /// The channel on which the edge's receiver hears from one of the sender's tasks.
 uint32_t channel_of(const Plan& plan, size_t edge, size_t sender_task);
 

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "engine/runtime/progress/frontier.h"
+
 namespace storm {
 namespace {
 
@@ -24,6 +26,9 @@ constexpr double kGuessedFanout = 64;
 /// The second guess halves with so many tuples. It must outlast a preamble for which a bolt emits nothing,
 /// but not linger before a bolt that gets nothing until the input ends.
 constexpr double kGuessHalfLife = 512;
+/// While it lasts, a batch may be one tuple, and each batch sends a marker down every channel that carries
+/// rounds. So it also halves with this many markers.
+constexpr double kMarkersPerHalfLife = 50'000;
 
 /// A bolt that drops most tuples may come to pass them all. In case it does, its queue is as short as it
 /// would then be, but no shorter than this, which would slow the dropping.
@@ -41,6 +46,15 @@ size_t tuples_within(double seconds, double seconds_each) {
   return std::max<size_t>(1, static_cast<size_t>(seconds / seconds_each));
 }
 
+double guess_half_life(const Plan& plan) {
+  size_t channels = 1;
+  for (const Edge& edge : plan.edges) {
+    const Component& receiver = plan.components[edge.to];
+    if (!receiver.watched_sources.empty()) channels += channels_of(plan, edge) * receiver.tasks;
+  }
+  return std::clamp(kMarkersPerHalfLife / static_cast<double>(channels), 1.0, kGuessHalfLife);
+}
+
 bool sets_queue_size(const Config& config) {
   const Node* size = config.written.find("topology.executor.receive.buffer.size");
   return size != nullptr && !size->is_null();
@@ -49,7 +63,9 @@ bool sets_queue_size(const Config& config) {
 }  // namespace
 
 Pacing::Pacing(const Plan& plan, bool measures, size_t threads)
-    : plan_(plan), bounds_(measures && !sets_queue_size(plan.config)) {
+    : plan_(plan),
+      bounds_(measures && !sets_queue_size(plan.config)),
+      guess_half_life_(guess_half_life(plan)) {
   std::vector<size_t> depths(plan.components.size());
   for (const Component& component : plan.components) {
     size_t& depth = depths[paces_.size()];
@@ -91,7 +107,7 @@ void Pacing::count_work(size_t component, size_t task, Duration time, uint64_t t
   Pace& pace = paces_[component];
   pace.seconds_by_task[task] += to_seconds(time);
   pace.tuples += static_cast<double>(tuples);
-  pace.guessed_tuples *= std::exp2(-static_cast<double>(tuples) / kGuessHalfLife);
+  pace.guessed_tuples *= std::exp2(-static_cast<double>(tuples) / guess_half_life_);
   pace.seconds_to_review -= to_seconds(time);
   pace.tuples_to_review -= static_cast<double>(tuples);
   if (pace.seconds_to_review <= 0 || pace.tuples_to_review <= 0) review();

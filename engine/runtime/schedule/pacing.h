@@ -62,6 +62,8 @@ class Pacing {
 
   const Plan& plan_;
   bool bounds_;
+  /// In tuples.
+  double guess_half_life_;
   std::vector<Pace> paces_;
   /// The most bolts in a row.
   size_t depth_ = 1;

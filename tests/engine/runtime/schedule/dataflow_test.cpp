@@ -176,6 +176,20 @@ TEST_CASE("fast bolts get whole batches") {
   CHECK(run.emitted("load") == Config().batch_size);
 }
 
+TEST_CASE("a bolt that may be slow keeps batches short only briefly where each takes many markers") {
+  ManualRun run(R"(
+spouts: [{id: load, type: generator, options: {count: 3000}}]
+bolts:
+  - {id: all, type: filter, parallelism: 48, options: {where: seq >= 0}}
+  - {id: count, type: counter, parallelism: 48, options: {window: {length: 1h, time: seq, lag: 0s}}}
+  - {id: unknown, type: script, options: {fields: [n], lua: "function process(t) emit(1) end"}}
+streams: [{from: load, to: all}, {from: all, to: count}, {from: count, to: unknown}])");
+  size_t turns = 0;
+  while (run.take_turn()) ++turns;
+  CHECK(run.executed("count") == 3000);
+  CHECK(turns < 20'000);
+}
+
 TEST_CASE("a dry run spares a sink that does not say where its rows go") {
   struct Sender final : Bolt {
     Coroutine process(Rows /*rows*/, Output& /*out*/) override { throw RunError("sent"); }
