@@ -8,6 +8,7 @@
 #include "cli/invocation/invocation.h"
 #include "cli/invocation/load.h"
 #include "cli/views/console.h"
+#include "cli/views/log.h"
 #include "engine/base/errors.h"
 #include "engine/base/text.h"
 #include "engine/cluster/task_process.h"
@@ -119,9 +120,16 @@ void add_run_options(CLI::App& command, RunArguments& run) {
   command.add_flag("--watch", run.watch, "Show each component's rate and capacity on stderr as it runs");
   add_number(command, "--metrics-port", 1, UINT16_MAX, "Serve Prometheus metrics on this port of 127.0.0.1",
              [&](uint64_t number) { run.metrics_port = static_cast<uint16_t>(number); });
+  add_option(command, "--listen", "HOST:PORT", "Serve /metrics, /healthz and /status at this address",
+             [&](const std::string& text) { run.listen = ListenAddress::parse(text); });
+  add_choice(command, "--log-format", {"text", "json"}, "The format of stderr (text)",
+             [](size_t choice) { set_log_format(static_cast<LogFormat>(choice)); });
+  add_repeated(command, "--tap", "ID[:STREAM]", "Show a stream's fields and some of its tuples on stderr",
+               run.taps);
   add_text(command, "--report", "FILE.html", "Write a page with the topology and charts of the run",
            run.report);
   add_text(command, "--state", "DIR", "Keep checkpoints in this folder, and go on from the last", run.state);
+  add_repeated(command, "--reset", "ID", "Drop the saved state of the component with this id", run.resets);
   add_duration(command, "--checkpoint-interval", "The time between checkpoints or Kafka commits (1s)",
                run.checkpoint_interval);
 }
@@ -154,6 +162,27 @@ void add_submit_options(CLI::App& command, RunArguments& run, SubmitArguments& s
         "a cluster keeps no checkpoints, so --state is not for submit; a kafka-reader with a "
         "group goes on from what it has committed");
   })->group("");
+}
+
+void add_init_options(CLI::App& command, InitArguments& init) {
+  command.add_option("FILE", init.path, "CSV, JSON lines, logfmt, an access log or syslog")
+      ->required()
+      ->type_name("");
+  add_text(command, "--encoding", "NAME", "The encoding of the file, if not UTF-8", init.encoding);
+}
+
+void add_state_options(CLI::App& command, StateArguments& state) {
+  add_topology(command, state.topology);
+  command.add_option("DIR", state.folder, "The folder of --state")->required()->type_name("");
+  add_text(command, "ID", "", "Print the rows that it would emit if the input ended now", state.id);
+  add_choice(command, "--format", format_names(), "The format of stdout",
+             [&](size_t choice) { state.format = static_cast<Format>(choice); });
+}
+
+void add_test_options(CLI::App& command, TestArguments& test) {
+  command.add_option("PATH", test.paths, "Test files, or folders to search")->required()->type_name("");
+  add_text(command, "--junit", "FILE", "Also write the results as JUnit XML", test.junit);
+  command.add_flag("--vary", test.vary, "Repeat each case at other batch sizes and parallelisms");
 }
 
 /// Puts `run` before arguments that name no command.
@@ -226,6 +255,14 @@ int dispatch(std::vector<std::string> arguments, const Registry& registry) {
   add_topology(check_parser, topology);
   check_parser.add_flag("--strict", strict, "Fail on warnings too");
 
+  InitArguments init;
+  CLI::App& init_parser = *app.add_subcommand("init", "Print a topology that reads a file as it is");
+  add_init_options(init_parser, init);
+
+  StateArguments state;
+  CLI::App& state_parser = *app.add_subcommand("state", "Show what the last checkpoint holds");
+  add_state_options(state_parser, state);
+
   GraphFormat graph_format = GraphFormat::Dot;
   CLI::App& graph_parser = *app.add_subcommand("graph", "Draw a topology");
   add_topology(graph_parser, topology);
@@ -238,9 +275,7 @@ int dispatch(std::vector<std::string> arguments, const Registry& registry) {
 
   TestArguments test;
   CLI::App& test_parser = *app.add_subcommand("test", "Run *.test.yaml files");
-  test_parser.add_option("PATH", test.paths, "Test files, or folders to search")->required()->type_name("");
-  add_text(test_parser, "--junit", "FILE", "Also write the results as JUnit XML", test.junit);
-  test_parser.add_flag("--vary", test.vary, "Repeat each case at other batch sizes and parallelisms");
+  add_test_options(test_parser, test);
 
   std::string generated;
   CLI::App& generate_parser =
@@ -265,6 +300,8 @@ int dispatch(std::vector<std::string> arguments, const Registry& registry) {
   if (submit_parser.parsed()) return submit_command(run, submit, registry);
   if (task_parser.parsed()) return cluster::run_task_process(job, registry);
   if (check_parser.parsed()) return check_command(topology, strict, registry);
+  if (init_parser.parsed()) return init_command(init, registry);
+  if (state_parser.parsed()) return state_command(state, registry);
   if (graph_parser.parsed()) return graph_command(topology, graph_format, registry);
   if (operators_parser.parsed()) return operators_command(type, registry);
   if (generate_parser.parsed()) return generate_command(generated, app, registry);

@@ -9,7 +9,7 @@
 #include "cli/command_line.h"
 #include "cli/commands/commands.h"
 #include "cli/invocation/interrupts.h"
-#include "cli/views/console.h"
+#include "cli/views/log.h"
 #include "engine/base/errors.h"
 #include "operators/builtins.h"
 
@@ -46,12 +46,15 @@ int main(int argc, char** argv) {
   try {
     return dispatch({argv + 1, argv + argc}, builtin_registry());
   } catch (const UsageError& error) {
-    log_line(error.what());
+    log_entry({Severity::Error, "", error.what()});
     return kExitBadUsage;
+  } catch (const RunError& error) {
+    log_entry({Severity::Error, error.component, error.what()});
   } catch (const std::bad_alloc&) {
-    print_error("storm-run: out of memory; give the run more, or have its bolts keep fewer keys and rows\n");
+    log_entry({Severity::Error, "",
+               "out of memory; give the run more, or have its bolts keep fewer keys and rows"});
   } catch (const std::exception& error) {
-    log_line(error.what());
+    log_entry({Severity::Error, "", error.what()});
   }
   return interrupt_status().value_or(kExitFailed);
 }

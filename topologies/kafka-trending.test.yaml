@@ -20,3 +20,10 @@ cases:
     args: [--set=read.type=line-reader, "--set=read.options={field: value}", --set=write.options.dry-run=true]
     stdin: '{"ts": 1772442001000, "text": "#storm"}'
     stats: {write.executed: 60}
+  - name: a message that is no post is kept, and the run goes on
+    args: [--set=read.type=line-reader, "--set=read.options={field: value}", --set=write.options.dry-run=true]
+    stdin: |
+      not JSON
+      {"text": "#timeless"}
+      {"ts": 1772442001000, "text": "#storm"}
+    stats: {rejects.executed: 2, write.executed: 60}

@@ -26,7 +26,6 @@ bolts:
   - id: count
     type: counter
     parallelism: 2
-    numTasks: 16  # State stays with its task, so these leave room to raise parallelism later.
     options:
       by: tag
       top: 10
@@ -37,6 +36,8 @@ bolts:
     type: kafka-writer
     # The rows of a window share a key, and so a partition, where they stay in order.
     options: {brokers: *brokers, topic: trending, key: window_end}
+  # A message that is no post goes to stdout with its offset and the cause, and the run goes on.
+  - {id: rejects, type: printer, options: {format: json}}
 
 streams:
   - {from: read, to: parse, grouping: shuffle}
@@ -44,3 +45,6 @@ streams:
   - {from: tags, to: count, grouping: {type: fields, args: [tag]}, combine: true}
   - {from: count, to: rank, grouping: global}
   - {from: rank, to: write, grouping: global}
+  - {from: read, to: rejects, grouping: {streamId: errors}}
+  - {from: parse, to: rejects, grouping: {streamId: errors}}
+  - {from: count, to: rejects, grouping: {streamId: errors}}

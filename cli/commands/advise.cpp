@@ -9,6 +9,7 @@
 #include "cli/invocation/invocation.h"
 #include "cli/invocation/saved_state.h"
 #include "cli/views/console.h"
+#include "cli/views/log.h"
 #include "engine/base/errors.h"
 #include "engine/base/text.h"
 #include "engine/config/secrets.h"
@@ -84,10 +85,11 @@ int advise_command(const RunArguments& run, const AdviseArguments& arguments, co
   const std::optional<Topology> written =
       document ? read_topology(*document, diagnostics, run.topology.auto_parallelism) : std::nullopt;
   const bool sound = written && make_plan(*written, registry, diagnostics);
-  print_error(diagnostics.render());
+  print_error(log_text(diagnostics));
   if (!sound) return kExitBadUsage;
 
   SavedState state(run);
+  state.require_own();
   LoadedTopology loaded{*written};
   loaded.topology.dry_run = DryRun::Everything;
   state.adopt_tasks(loaded.topology, diagnostics);

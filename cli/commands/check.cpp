@@ -4,6 +4,7 @@
 #include "cli/invocation/followed_outputs.h"
 #include "cli/invocation/load.h"
 #include "cli/views/console.h"
+#include "cli/views/log.h"
 #include "engine/base/text.h"
 
 namespace storm {

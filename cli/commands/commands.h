@@ -33,6 +33,22 @@ int graph_command(const DocumentSource& topology, GraphFormat format, const Regi
 int operators_command(const std::optional<std::string>& type, const Registry& registry);
 int test_command(const TestArguments& arguments, const Registry& registry);
 
+struct InitArguments {
+  std::string path;
+  std::optional<std::string> encoding;
+};
+
+int init_command(const InitArguments& arguments, const Registry& registry);
+
+struct StateArguments {
+  DocumentSource topology;
+  std::string folder;
+  std::optional<std::string> id;
+  std::optional<Format> format;
+};
+
+int state_command(const StateArguments& arguments, const Registry& registry);
+
 struct AdviseArguments {
   Goal goal;
   bool json = false;

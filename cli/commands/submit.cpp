@@ -16,6 +16,7 @@
 #include "cli/submission/jar.h"
 #include "cli/submission/paths.h"
 #include "cli/views/console.h"
+#include "cli/views/log.h"
 #include "engine/base/scratch_folder.h"
 #include "engine/base/text.h"
 #include "engine/cluster/description.h"
@@ -123,6 +124,11 @@ int submit_command(const RunArguments& run, const SubmitArguments& submit, const
   std::vector<std::string> arguments = nimbus_address(submit.nimbus);
   const std::optional<LoadedTopology> loaded = load_checked(run.topology, registry);
   if (!loaded) return kExitBadUsage;
+  for (const Component& component : loaded->plan.components) {
+    if (component.destination.transaction)
+      throw UsageError(fmt::format(
+          "{} has \"exactly-once\", which needs checkpoints, and a cluster keeps none", quote(component.id)));
+  }
   const Invocation invocation(run, *loaded);
   const std::string name = storm_name(submit, loaded->plan);
   const cluster::Job job = job_of(run, loaded->plan, invocation.settings());

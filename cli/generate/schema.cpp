@@ -55,6 +55,7 @@ Json value_schema(const OptionSpec& option) {
     case OptionType::MapOrNone:
       return or_placeholder(Json::array({{{"type", "object"}}, {{"const", "none"}}}));
     case OptionType::FieldsOrMap:
+    case OptionType::TextsOrMap:
       break;
   }
   return {{"anyOf", Json::array({defined("texts"), {{"type", "object"}}})}};

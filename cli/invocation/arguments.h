@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/views/status_server.h"
 #include "engine/api/run_settings.h"
 #include "engine/base/units.h"
 #include "engine/topology/document.h"
@@ -23,8 +24,12 @@ struct RunArguments {
   std::optional<Duration> stats_interval;
   bool watch = false;
   std::optional<uint16_t> metrics_port;
+  std::optional<ListenAddress> listen;
+  std::vector<std::string> taps;
   std::optional<std::string> report;
   std::optional<std::string> state;
+  /// The ids of the components that are to forget their saved state.
+  std::vector<std::string> resets;
   std::optional<Duration> checkpoint_interval;
   bool simulate = false;
   std::optional<Duration> hop;

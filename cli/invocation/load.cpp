@@ -9,6 +9,7 @@
 
 #include "cli/invocation/saved_state.h"
 #include "cli/views/console.h"
+#include "cli/views/log.h"
 #include "engine/base/errors.h"
 #include "engine/base/text.h"
 #include "engine/plan/planner.h"
@@ -82,7 +83,7 @@ CheckedTopology check_topology(const DocumentSource& source, const Registry& reg
 std::optional<LoadedTopology> load_checked(const DocumentSource& source, const Registry& registry,
                                            const SavedState* state) {
   CheckedTopology checked = check_topology(source, registry, state);
-  print_error(checked.diagnostics.render());
+  print_error(log_text(checked.diagnostics));
   if (!checked.topology || !checked.plan) return std::nullopt;
   return LoadedTopology{std::move(*checked.topology), std::move(*checked.plan)};
 }

@@ -2,53 +2,109 @@
 
 #include <fmt/core.h>
 
-#include "cli/views/console.h"
+#include "cli/views/log.h"
 #include "engine/base/errors.h"
 #include "engine/base/text.h"
-#include "engine/runtime/checkpoint/terms.h"
+#include "engine/runtime/checkpoint/fitting.h"
+#include "operators/kit/files/binary_formats.h"
 
 namespace storm {
+namespace {
 
-SavedState::SavedState(const RunArguments& arguments) : arguments_(arguments) {
-  if (arguments.checkpoint_interval && arguments.checkpoint_interval < std::chrono::milliseconds(1))
-    throw UsageError("--checkpoint-interval must be at least 1ms");
-  if (!arguments.state) return;
-  checkpoint_ =
-      folder_.emplace(*arguments.state).load([](const std::string& text) { log_line("warning: " + text); });
+void warn_of_folder(const std::string& text) {
+  log_entry(LogEntry::labelled(Severity::Warning, "", text));
 }
 
-void SavedState::adopt_tasks(Topology& topology, Diagnostics& diagnostics) const {
-  if (!checkpoint_) return;
+}  // namespace
+
+void adopt_tasks(Topology& topology, const Checkpoint& checkpoint, std::span<const std::string> resets,
+                 Diagnostics& diagnostics) {
   for (ComponentDef& def : topology.components) {
-    const auto saved = checkpoint_->components.find(def.id.text);
-    if (saved == checkpoint_->components.end() || def.written.find("numTasks") != nullptr) continue;
+    const auto saved = checkpoint.components.find(def.id.text);
+    if (saved == checkpoint.components.end() || def.written.find("numTasks") != nullptr ||
+        std::ranges::count(resets, def.id.text) > 0)
+      continue;
     def.tasks = saved->second.tasks.size();
     if (def.is_auto) def.executors = std::min(def.executors, def.tasks);
     if (def.executors <= def.tasks) continue;
     diagnostics.warn(def.written.find("parallelism")->place,
                      fmt::format("parallelism {} is capped at the {} that the checkpoint has", def.executors,
                                  count_of(def.tasks, "task")),
-                     "to leave room to grow, give a larger numTasks from the first run on");
+                     fmt::format("to share its state out among more, give it numTasks: {}", def.executors));
     def.executors = def.tasks;
   }
 }
 
-Continuity SavedState::to_look_on(const Plan& plan) {
-  if (!folder_ || !checkpoint_) return {};
-  if (const std::optional<std::string> obstacle =
-          obstacle_to_resuming(plan, *checkpoint_, arguments_.simulate)) {
-    throw UsageError(
-        fmt::format("cannot resume from {}: {}; undo that change, or start from zero in another folder",
-                    folder_->path(), *obstacle));
+SavedState::SavedState(const RunArguments& arguments) : arguments_(arguments) {
+  if (arguments.checkpoint_interval && arguments.checkpoint_interval < std::chrono::milliseconds(1))
+    throw UsageError("--checkpoint-interval must be at least 1ms");
+  if (!arguments.state && !arguments.resets.empty())
+    throw UsageError("--reset needs --state, since nothing else is saved");
+  if (!arguments.state) return;
+  folder_.emplace(*arguments.state);
+  try_take();
+}
+
+bool SavedState::try_take() {
+  in_use_ = !folder_->try_lock();
+  if (!in_use_) checkpoint_ = folder_->load(warn_of_folder);
+  return !in_use_;
+}
+
+void SavedState::require_own() const {
+  if (in_use_)
+    throw RunError(fmt::format("cannot lock {}: its state is in use by another run", folder_->path()));
+}
+
+void SavedState::adopt_tasks(Topology& topology, Diagnostics& diagnostics) const {
+  if (checkpoint_) storm::adopt_tasks(topology, *checkpoint_, arguments_.resets, diagnostics);
+}
+
+void SavedState::check_arguments(const Plan& plan) const {
+  for (const std::string& id : arguments_.resets) {
+    if (plan.position_of(id) || (checkpoint_ && checkpoint_->components.contains(id))) continue;
+    throw UsageError(fmt::format("--reset: neither the topology nor its checkpoint has a component {}; {}",
+                                 quote(id), suggest(id, plan.ids())));
   }
+  for (const Component& component : plan.components) {
+    if (!component.destination.transaction || folder_ || arguments_.simulate) continue;
+    throw UsageError(fmt::format(
+        "{} has \"exactly-once\", which commits with each checkpoint, so the run needs --state DIR",
+        quote(component.id)));
+  }
+}
+
+void SavedState::fit(Checkpoint& checkpoint, const Plan& plan) const {
+  const std::optional<Obstacle> obstacle = fit_checkpoint(
+      checkpoint, plan, arguments_.simulate, {arguments_.resets.begin(), arguments_.resets.end()});
+  if (!obstacle) return;
+  const std::string reset = obstacle->to_reset ? fmt::format(" drop that state with --reset {},",
+                                                             printable(shell_word(*obstacle->to_reset)))
+                                               : "";
+  throw UsageError(
+      fmt::format("cannot resume from {}: {}; undo that change,{} or start from zero in another folder",
+                  folder_->path(), obstacle->reason, reset));
+}
+
+Continuity SavedState::to_look_on(const Plan& plan) {
+  check_arguments(plan);
+  if (checkpoint_) fit(*checkpoint_, plan);
   return {.resume_from = std::exchange(checkpoint_, std::nullopt)};
 }
 
 Continuity SavedState::to_go_on(const Plan& plan) {
-  Continuity continuity = to_look_on(plan);
-  continuity.save_to = folder_ ? &*folder_ : nullptr;
-  continuity.commits = true;
+  Continuity continuity{.save_to = folder_ ? &*folder_ : nullptr, .commits = true};
   continuity.interval = arguments_.checkpoint_interval.value_or(continuity.interval);
+  if (!folder_) return continuity;
+  if (!arguments_.simulate) continuity.ledger = Ledger::open(plan, *folder_, continuity.interval);
+  const bool forgets_commits = std::ranges::any_of(arguments_.resets, [&](const std::string& id) {
+    return plan.position_of(id) && plan.components[*plan.position_of(id)].destination.transaction;
+  });
+  const bool asks_brokers = continuity.ledger && !forgets_commits;
+  continuity.resume_from = last_committed(std::exchange(checkpoint_, std::nullopt),
+                                          asks_brokers ? continuity.ledger->last_receipt() : std::nullopt,
+                                          *folder_, warn_of_folder);
+  if (continuity.resume_from) fit(*continuity.resume_from, plan);
   return continuity;
 }
 

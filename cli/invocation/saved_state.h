@@ -5,23 +5,37 @@
 
 namespace storm {
 
+/// Gives each component that names no `numTasks` those of the checkpoint, whatever its parallelism is now.
+void adopt_tasks(Topology& topology, const Checkpoint& checkpoint, std::span<const std::string> resets,
+                 Diagnostics& diagnostics);
+
 /// What `--state` stands for in one command. Without that option it holds nothing.
 class SavedState {
  public:
-  /// Locks the folder and reads its checkpoint.
+  /// Locks the folder and reads its checkpoint, unless another run has it.
   explicit SavedState(const RunArguments& arguments);
 
-  /// Gives each component that names no `numTasks` those of the checkpoint, whatever its parallelism is now.
+  bool is_in_use() const { return in_use_; }
+  /// Tries again, and says whether it has it now.
+  bool try_take();
+  /// Throws a RunError if it is in use.
+  void require_own() const;
+
   void adopt_tasks(Topology& topology, Diagnostics& diagnostics) const;
+  /// Throws a UsageError if the arguments do not suit the plan, whatever the checkpoint holds.
+  void check_arguments(const Plan& plan) const;
 
   /// For a run that goes on from the checkpoint and leaves no trace. Throws a UsageError if this plan cannot.
   Continuity to_look_on(const Plan& plan);
-  /// The same for one that saves and commits.
+  /// The same for one that saves and commits. It shuts out any other run that writes this job's transactions.
   Continuity to_go_on(const Plan& plan);
 
  private:
+  void fit(Checkpoint& checkpoint, const Plan& plan) const;
+
   const RunArguments& arguments_;
   std::optional<StateFolder> folder_;
+  bool in_use_ = false;
   std::optional<Checkpoint> checkpoint_;
 };
 

@@ -5,7 +5,7 @@
 
 #include <filesystem>
 
-#include "cli/views/console.h"
+#include "cli/views/log.h"
 #include "engine/base/errors.h"
 #include "engine/base/text.h"
 #include "engine/runtime/output/sinks.h"

@@ -19,10 +19,6 @@ void print_error(std::string_view text) {
   write_all(STDERR_FILENO, text);
 }
 
-void log_line(std::string_view message) {
-  print_error("storm-run: " + printable(message) + "\n");
-}
-
 std::string format_table(const std::vector<std::vector<std::string>>& rows, size_t text_columns) {
   std::string lines;
   for (const std::vector<std::string>& row : rows) {

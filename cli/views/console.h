@@ -13,9 +13,6 @@ bool print(std::string_view text);
 /// Writes to stderr, as it is.
 void print_error(std::string_view text);
 
-/// One line on stderr, under the program's name and safe for a terminal.
-void log_line(std::string_view message);
-
 /// Cells in aligned columns: the first `text_columns` to the left, the others to the right.
 std::string format_table(const std::vector<std::vector<std::string>>& rows, size_t text_columns);
 

@@ -104,4 +104,37 @@ std::string prometheus_text(const RunStats& stats) {
   return text;
 }
 
+std::string prometheus_text(const RunStatus& status, Instant now) {
+  const std::string topology = label("topology", repair_utf8(status.topology));
+  std::string text;
+  const auto add = [&](std::string_view name, std::string_view help, double value) {
+    text += heading(name, help) + line(name, topology, value);
+  };
+  const auto add_each = [&](std::string_view name, std::string_view help, auto value_of) {
+    std::string lines;
+    for (const ComponentStatus& component : status.components) {
+      if (const std::optional<double> value = value_of(component))
+        lines += line(name, topology + "," + label("component", component.id), *value);
+    }
+    if (!lines.empty()) text += heading(name, help) + lines;
+  };
+  add("healthy", "1 unless checkpoints or a broker have been failing for long.", status.problem(now) ? 0 : 1);
+  add("standing_by", "1 while it waits for another run to end.",
+      status.phase == RunStatus::Phase::StandingBy ? 1 : 0);
+  if (status.confirmed_at)
+    add("checkpoint_age_seconds", "The time since the last completed checkpoint or commit began.",
+        to_seconds(now - *status.confirmed_at));
+  add_each("event_time_seconds", "How far the bolt is in event time, since 1970.",
+           [](const ComponentStatus& component) {
+             return component.event_time ? std::optional(static_cast<double>(*component.event_time) / 1000)
+                                         : std::nullopt;
+           });
+  add_each("broker_up", "0 while a task of the component waits for its broker.",
+           [&](const ComponentStatus& component) {
+             const bool is_known = component.has_broker && status.phase >= RunStatus::Phase::Running;
+             return is_known ? std::optional(component.outage ? 0.0 : 1.0) : std::nullopt;
+           });
+  return text;
+}
+
 }  // namespace storm

@@ -10,6 +10,7 @@
 
 #include "cli/views/console.h"
 #include "cli/views/figures.h"
+#include "cli/views/log.h"
 #include "engine/base/file_descriptor.h"
 #include "engine/base/text.h"
 
@@ -34,7 +35,8 @@ bool in_background() {
 
 bool can_redraw_stderr() {
   const char* kind = std::getenv("TERM");
-  return isatty(STDERR_FILENO) == 1 && (kind == nullptr || std::string_view(kind) != "dumb");
+  return log_format() == LogFormat::Text && isatty(STDERR_FILENO) == 1 &&
+         (kind == nullptr || std::string_view(kind) != "dumb");
 }
 
 StatusArea::~StatusArea() {
@@ -58,8 +60,8 @@ void StatusArea::set_bar(std::string line) {
   draw();
 }
 
-void StatusArea::log(const std::string& message) {
-  write(STDERR_FILENO, "storm-run: " + printable(message) + "\n");
+void StatusArea::log(const LogEntry& entry) {
+  write(STDERR_FILENO, log_text(entry));
 }
 
 bool StatusArea::write(int fd, std::string_view text) {

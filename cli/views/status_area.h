@@ -3,6 +3,8 @@
 #include <mutex>
 #include <string>
 
+#include "engine/config/log_entry.h"
+
 namespace storm {
 
 /// Whether stderr is a terminal on which text can be drawn again in place.
@@ -24,8 +26,8 @@ class StatusArea {
   /// Takes one line without its end, or nothing.
   void set_bar(std::string line);
 
-  /// As log_line.
-  void log(const std::string& message);
+  /// As log_entry.
+  void log(const LogEntry& entry);
   /// As write_all, for a descriptor that is stderr or on the same terminal.
   bool write(int fd, std::string_view text);
 

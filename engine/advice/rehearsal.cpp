@@ -24,7 +24,7 @@ RunStats simulate(const Plan& plan, const RunConditions& conditions, Duration in
   const FileDescriptor nowhere(open("/dev/null", O_WRONLY | O_CLOEXEC));
   return run_locally(plan, conditions.settings,
                      {.stdout_fd = nowhere.get(),
-                      .log = [](const std::string& /*message*/) {},
+                      .log = [](const LogEntry& /*entry*/) {},
                       .simulate = true,
                       .hop = conditions.hop,
                       .stats_interval = interval});

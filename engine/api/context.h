@@ -46,6 +46,9 @@ class Context {
   virtual Origin lasting(Origin origin) const = 0;
   /// One line on stderr, under the task's name.
   virtual void log(const std::string& line) = 0;
+  /// Logs the line, and tells the run's status that the task has lost its broker or has it back. The line has
+  /// no key, row or secret in it.
+  virtual void report_broker(bool is_up, const std::string& line) = 0;
   /// For the stats.
   virtual void count_late(uint64_t tuples) = 0;
   virtual void count_spilled(uint64_t rows) = 0;

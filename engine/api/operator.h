@@ -11,6 +11,7 @@
 
 namespace storm {
 
+class Transaction;
 class WindowKeeper;
 
 /// One task of a spout. Its constructor checks that it can start, and throws a RunError if not.
@@ -42,12 +43,14 @@ class Spout {
   /// Writes how far it has read. Called before `run`, at any pause of it, and after it has ended or was
   /// stopped.
   virtual void save(StateWriter& /*state*/) {}
-  /// Called at most once, before all else, with what an earlier run saved. Throws a RunError if it cannot go
-  /// on from there. `ended`: it had ended then and will not be run, so it only checks its input.
+  /// Called before all else, with what an earlier run saved: once, or as Rescales says. Throws a RunError if
+  /// it cannot go on from there. `ended`: it had ended then and will not be run, so it only checks its input.
   virtual void restore(StateReader& /*state*/, bool /*ended*/) {}
   /// If its plan `commits`: all that it had given when it saved this is in a checkpoint or written out.
   /// Called from any thread, even while it runs, and may wait a few seconds.
   virtual void commit(StateReader& /*state*/) {}
+  /// The same as part of a transaction that is about to be committed, if its source can take part in that.
+  virtual void enlist(StateReader& /*state*/, Transaction& /*transaction*/) {}
   /// If its plan `commits`: what commits in its place where windows follow and no state is saved.
   virtual WindowKeeper* window_keeper() { return nullptr; }
 };
@@ -100,7 +103,10 @@ class Bolt {
   virtual void prepare_to_save() {}
   /// Called after `flush`, while no task of the run is at work, so task 0 may save what all tasks share.
   virtual void save(StateWriter& /*state*/) {}
-  /// Called at most once, before all else and in the order of the tasks, with what an earlier run saved.
+  /// Asked after `save`: whether users' code has changed any of its variables, which stay with their task.
+  virtual bool has_variables() const { return false; }
+  /// Called before all else and in the order of the tasks, with what an earlier run saved: once, or as
+  /// Rescales says.
   virtual void restore(StateReader& /*state*/) {}
   /// Of a bolt with its own windows by `time`: an earlier run has written those that
   /// end by this time, and some of their rows will not come again. It emits none of them. An `unseen` row

@@ -42,6 +42,7 @@ bool fits(const Node& node, const OptionSpec& spec, const NodeReader& read) {
       read.expected(node, what, "a map of keys and values, or none");
       return false;
     case OptionType::FieldsOrMap:
+    case OptionType::TextsOrMap:
       break;
   }
   return node.is_map() || read.texts(node, what).has_value();
@@ -51,8 +52,9 @@ bool fits(const Node& node, const OptionSpec& spec, const NodeReader& read) {
 
 std::string describe_type(const OptionSpec& spec) {
   static const std::vector<std::string> kNames = {
-      "text",   "list of text", "true | false", "whole number", "number", "duration",      "size",
-      "choice", "field",        "fields",       "list",         "map",    "fields or map", "map or none"};
+      "text",     "list of text", "true | false",  "whole number", "number",
+      "duration", "size",         "choice",        "field",        "fields",
+      "list",     "map",          "fields or map", "map or none",  "list of text, or map"};
   return spec.type == OptionType::Choice ? join(spec.choices, " | ") : kNames[static_cast<size_t>(spec.type)];
 }
 

@@ -36,6 +36,8 @@ enum class OptionType : uint8_t {
   FieldsOrMap,
   /// A map, or the word `none`.
   MapOrNone,
+  /// Like Texts, or a map that the operator reads itself.
+  TextsOrMap,
 };
 
 struct OptionSpec {

@@ -7,9 +7,11 @@
 #include <vector>
 
 #include "engine/api/keying.h"
+#include "engine/api/lease.h"
 #include "engine/api/operator.h"
 #include "engine/api/streams.h"
 #include "engine/api/traits.h"
+#include "engine/api/transaction.h"
 
 // A component as its operator plans it, from its options and the fields of its inputs. The engine adds the
 // stream `errors` behind those that a plan declares.
@@ -54,6 +56,10 @@ struct SpoutPlan {
   std::optional<std::vector<InputPath>> paths;
   /// Of one that keeps to a schedule.
   std::vector<Pace> schedule;
+  /// Of one whose source only one run at a time may read.
+  std::optional<LeasePlan> lease;
+  /// For people: how far it has read, from what each of its tasks has saved.
+  std::function<std::vector<std::string>(std::span<StateReader>)> positions;
 };
 
 /// How the rows that a bolt emits stand to those that it gets.
@@ -125,6 +131,8 @@ struct Destination {
   Kind kind = Kind::Unknown;
   /// Of a file, or the pattern of many.
   std::string path;
+  /// Of a service that is to get each row exactly once: see Setup::transaction.
+  std::shared_ptr<const TransactionPlan> transaction;
 };
 
 struct SinkPlan {

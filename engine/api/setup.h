@@ -13,6 +13,8 @@
 
 namespace storm {
 
+class Transaction;
+
 /// How far the readers are, in bytes of the files as stored. Pipes are left out.
 struct ReadProgress {
   std::atomic<uint64_t> done = 0;
@@ -91,6 +93,8 @@ class Setup {
   /// Refuses the run if it would also write this file.
   virtual void will_read(const std::string& path) = 0;
   virtual ReadProgress& read_progress() = 0;
+  /// Null unless the run saves state and a sink's Destination asks for one.
+  virtual Transaction* transaction() = 0;
 
   /// The one object of this type that all tasks of the component share, made by the first to ask.
   template <typename T, typename... Args>

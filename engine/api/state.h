@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "engine/api/heir.h"
 #include "engine/tuple/bytes.h"
 
 namespace storm {
@@ -34,16 +35,36 @@ class StateWriter : public ByteWriter {
   Blobs blobs_;
 };
 
+/// Whose state a task is given.
+struct SavedBy {
+  uint64_t version = kStateVersion;
+  /// The task that saved it, and how many its component had.
+  size_t task = 0;
+  size_t tasks = 1;
+  /// The task is given the state of each of those in turn, and takes its part: see Rescales.
+  bool is_shared_out = false;
+  /// Set then if the component has a key.
+  Heir* heir = nullptr;
+  /// The run's sources have other numbers than they had, since a spout is new or has other tasks.
+  bool has_other_sources = false;
+};
+
 /// Gives it back. Its bytes go once the task is restored; a blob lasts while it is held, and may be put
 /// again.
 class StateReader : public ByteReader {
  public:
   explicit StateReader(std::string_view bytes, std::span<const std::shared_ptr<const Blob>> blobs = {},
-                       uint64_t version = kStateVersion)
-      : ByteReader(bytes), blobs_(blobs), version_(version) {}
+                       const SavedBy& saved_by = {})
+      : ByteReader(bytes), blobs_(blobs), saved_by_(saved_by) {}
 
+  const SavedBy& saved_by() const { return saved_by_; }
   /// Of the checkpoint.
-  uint64_t version() const { return version_; }
+  uint64_t version() const { return saved_by_.version; }
+  /// Null if all of it is the task's.
+  Heir* heir() const { return saved_by_.heir; }
+  bool has_row(size_t input, std::span<const Value> row) const {
+    return heir() == nullptr || heir()->takes_row(input, row);
+  }
 
   std::shared_ptr<const Blob> blob() {
     require(next_blob_ < blobs_.size());
@@ -52,7 +73,7 @@ class StateReader : public ByteReader {
 
  private:
   std::span<const std::shared_ptr<const Blob>> blobs_;
-  uint64_t version_;
+  SavedBy saved_by_;
   size_t next_blob_ = 0;
 };
 

@@ -16,6 +16,20 @@ enum class Keeps : uint8_t {
   Foreign,
 };
 
+/// How saved State goes to another number of tasks.
+enum class Rescales : uint8_t {
+  No,
+  /// Each task is given that of one saved task, since all have the same or share it.
+  ByCopy,
+  // With the others, each is given that of every saved task, in their order.
+  /// A spout's task knows which part it is to read on.
+  ByChoice,
+  /// It takes the keys that its Heir names.
+  ByKey,
+  /// The same, and it can merge what several tasks have had of one key.
+  ByMerging,
+};
+
 /// What the rows that it gives may change with. `advise` and `test --vary` leave such parallelism alone.
 enum class DependsOn : uint8_t { Nothing, Tasks, Order, TasksAndOrder };
 
@@ -41,11 +55,14 @@ enum class Acking : uint8_t {
 /// What the engine must know of a component of any role.
 struct Traits {
   Keeps keeps = Keeps::Nothing;
+  Rescales rescales = Rescales::No;
   DependsOn depends_on = DependsOn::Nothing;
   Timing timing = Timing::Computes;
   Acking acking = Acking::ByEngine;
   /// It may call Context::reject, so its input must carry origins.
   bool rejects = false;
+  /// It may call Context::report_broker.
+  bool has_broker = false;
 
   bool depends_on_tasks() const {
     return depends_on == DependsOn::Tasks || depends_on == DependsOn::TasksAndOrder;

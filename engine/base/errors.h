@@ -10,6 +10,9 @@ namespace storm {
 /// Ends a run with exit status 1. The message is for the user and names the place.
 struct RunError : std::runtime_error {
   using std::runtime_error::runtime_error;
+
+  /// The id of the component whose task it came from, if it did.
+  std::string component;
 };
 
 /// A command line that makes no sense: exit status 2.

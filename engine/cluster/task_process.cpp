@@ -59,7 +59,7 @@ class TaskProcess {
       return true;
     });
     Environment environment(plan, job.settings, clock, sinks,
-                            [&](const std::string& line) { relay.log(line); });
+                            [&](const LogEntry& entry) { relay.log(entry.text()); });
     environment.began = start.submitted;
     if (start.restarted) go_on_after_restart(environment, task_map.component_at(start.storm_task));
     StormTask storm_task(environment, task_map, start, job.duration, worker_, relay);

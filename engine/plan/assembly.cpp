@@ -25,8 +25,7 @@ class Dropper final : public Bolt {
 };
 
 void adopt(Component& component, SinkPlan sink, DryRun dry_run) {
-  if (dry_run != DryRun::No && sink.destination.kind == Destination::Kind::Unknown)
-    sink.make = [](Context& /*context*/) { return std::make_unique<Dropper>(); };
+  if (dry_run != DryRun::No && sink.destination.kind == Destination::Kind::Unknown) sink.make = make_dropper;
   component.as_bolt = {
       .make = std::move(sink.make), .traits = sink.traits, .awaited = std::move(sink.awaited)};
   component.destination = std::move(sink.destination);
@@ -34,6 +33,10 @@ void adopt(Component& component, SinkPlan sink, DryRun dry_run) {
 }
 
 }  // namespace
+
+std::unique_ptr<Bolt> make_dropper(Context& /*context*/) {
+  return std::make_unique<Dropper>();
+}
 
 void plan_by_operator(Component& component, const Planning& planning) {
   const auto& plan = component.spec->plan;
@@ -100,28 +103,37 @@ void add_asides_of_combiners(const Plan& plan, std::vector<Edge>& edges) {
   }
 }
 
-void add_default_sink(Plan& plan, const Topology& topology, const Registry& registry,
-                      Diagnostics& diagnostics) {
-  if (has_sink(plan)) return;
+void add_hidden_sink(Plan& plan, std::span<const size_t> senders, const Topology& topology,
+                     const Registry& registry, Diagnostics& diagnostics) {
   const OperatorSpec& spec = registry.default_sink();
   const Node no_options = Node::empty(Node::Shape::Map, topology.place);
   const std::optional<Options> options = Options::check(no_options, spec.options, spec.name, diagnostics);
+  if (senders.empty() || !options) return;
   std::vector<Input> inputs;
   std::vector<Edge> edges;
+  for (const size_t from : senders) {
+    const Component& bolt = plan.components[from];
+    edges.push_back({.from = from, .input = inputs.size(), .grouping = {.type = GroupingType::Global}});
+    inputs.push_back({bolt.id, bolt.streams()[0].name, bolt.streams()[0].schema, bolt.place});
+  }
+  Component sink{
+      .id = spec.name, .spec = &spec, .executors = split_tasks(1, 1), .hidden = true, .options = *options};
+  plan_by_operator(sink, Planning(spec.name, *options, inputs, topology.folder, diagnostics));
+  add_component(plan, std::move(sink), std::move(edges));
+}
+
+void add_default_sink(Plan& plan, const Topology& topology, const Registry& registry,
+                      Diagnostics& diagnostics) {
+  if (has_sink(plan)) return;
+  std::vector<size_t> unread;
   for (size_t from = 0; from < plan.components.size(); ++from) {
     const Component& bolt = plan.components[from];
     const std::vector<StreamSpec>& streams = bolt.streams();
     const auto reads_default = [&](size_t edge) { return plan.edges[edge].stream == 0; };
     if (bolt.is_spout() || streams.empty() || streams[0].name != kDefaultStream) continue;
-    if (std::ranges::any_of(bolt.outputs, reads_default)) continue;
-    edges.push_back({.from = from, .input = inputs.size(), .grouping = {.type = GroupingType::Global}});
-    inputs.push_back({bolt.id, streams[0].name, streams[0].schema, bolt.place});
+    if (std::ranges::none_of(bolt.outputs, reads_default)) unread.push_back(from);
   }
-  if (inputs.empty() || !options) return;
-  Component sink{
-      .id = spec.name, .spec = &spec, .executors = split_tasks(1, 1), .hidden = true, .options = *options};
-  plan_by_operator(sink, Planning(spec.name, *options, inputs, topology.folder, diagnostics));
-  add_component(plan, std::move(sink), std::move(edges));
+  add_hidden_sink(plan, unread, topology, registry, diagnostics);
 }
 
 }  // namespace storm

@@ -8,6 +8,9 @@
 
 namespace storm {
 
+/// A task that drops whatever it is given.
+std::unique_ptr<Bolt> make_dropper(Context& context);
+
 /// Has its operator plan it.
 void plan_by_operator(Component& component, const Planning& planning);
 
@@ -22,7 +25,11 @@ size_t add_combiner(Plan& plan, Edge feed, const Component& receiver, const Comb
 /// If the last edge reads a bolt's bad or late tuples, it also gets those that its combiners find for it.
 void add_asides_of_combiners(const Plan& plan, std::vector<Edge>& edges);
 
-/// If no results end in a sink, has the registry's default one read each bolt that nobody else reads.
+/// Has the registry's default sink read the first stream of each of these components.
+void add_hidden_sink(Plan& plan, std::span<const size_t> senders, const Topology& topology,
+                     const Registry& registry, Diagnostics& diagnostics);
+
+/// If no results end in a sink, has that one read each bolt that nobody else reads.
 void add_default_sink(Plan& plan, const Topology& topology, const Registry& registry,
                       Diagnostics& diagnostics);
 

@@ -20,6 +20,21 @@ std::vector<size_t> Component::all_outputs() const {
   return all;
 }
 
+std::vector<std::string> Plan::ids() const {
+  std::vector<std::string> all;
+  for (const Component& component : components) {
+    if (!component.hidden) all.push_back(component.id);
+  }
+  return all;
+}
+
+std::optional<size_t> Plan::position_of(std::string_view id) const {
+  const auto found =
+      std::ranges::find_if(components, [&](const Component& each) { return !each.hidden && each.id == id; });
+  return found == components.end() ? std::nullopt
+                                   : std::optional(static_cast<size_t>(found - components.begin()));
+}
+
 std::vector<bool> Plan::downstream_of(size_t component) const {
   std::vector<bool> reached(components.size());
   for (size_t from = component; from < components.size(); ++from) {

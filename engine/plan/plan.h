@@ -170,6 +170,10 @@ struct Plan {
     return edge.time_field || components[edge.from].keeps_time_for;
   }
 
+  /// Of the components that the user wrote.
+  std::vector<std::string> ids() const;
+  std::optional<size_t> position_of(std::string_view id) const;
+
   /// By component: whether tuples of `component` can reach it. False for that one itself.
   std::vector<bool> downstream_of(size_t component) const;
   /// The first of those that matches, or null.

@@ -3,7 +3,7 @@
 #include <functional>
 #include <optional>
 
-#include "engine/runtime/checkpoint/state_folder.h"
+#include "engine/runtime/checkpoint/ledger.h"
 #include "engine/runtime/progress/message.h"
 #include "engine/runtime/task/environment.h"
 #include "engine/stats/stats.h"
@@ -12,12 +12,16 @@ namespace storm {
 
 /// What a run takes from the last one, and leaves for the next.
 struct Continuity {
-  /// It must suit the plan: see obstacle_to_resuming.
+  /// It must have been through fit_checkpoint.
   std::optional<Checkpoint> resume_from;
   StateFolder* save_to = nullptr;
   /// Whether spouts may tell their sources what has been dealt with.
   bool commits = false;
   Duration interval = std::chrono::seconds(1);
+  /// They have been taken. The run fails if one is lost.
+  std::vector<std::unique_ptr<Lease>> leases;
+  /// If the plan has exactly-once sinks.
+  std::unique_ptr<Ledger> ledger;
 };
 
 struct LocalOptions {
@@ -46,6 +50,11 @@ struct LocalOptions {
   std::function<void(const RunStats&)> on_interval;
   /// See Dataflow::Options::on_rows. Calls never overlap.
   std::function<void(const Envelope&)> on_rows;
+  Tap tap;
+  /// If set, these are called on the caller's thread: a few times a second, and when a run fails that has
+  /// begun.
+  std::function<void(const RunStatus&)> on_status;
+  std::function<void(const RunStats&)> on_failure;
 
   /// Whenever this event is raised, `new_placement` is asked for a copy of the plan with other executors.
   const Event* rebalance = nullptr;

@@ -18,6 +18,8 @@ TaskStats& TaskStats::operator+=(const TaskStats& other) {
   max_pending = std::max(max_pending, other.max_pending);
   complete_latency_s += other.complete_latency_s;
   busy_elsewhere += other.busy_elsewhere;
+  if (other.event_time && (!event_time || other.event_time->time < event_time->time))
+    event_time = other.event_time;
   busy += other.busy;
   blocked += other.blocked;
   queued += other.queued;
@@ -80,6 +82,18 @@ double ComponentStats::skew() const {
 
 double RunStats::share(Duration time) const {
   return std::min(1.0, ratio(to_seconds(time), to_seconds(elapsed)));
+}
+
+RunStats stats_at_start(const Plan& plan) {
+  RunStats stats{plan.name};
+  for (const Component& component : plan.components) {
+    if (component.hidden) continue;
+    stats.components.push_back({component.id, component.spec->name, component.is_spout(),
+                                std::vector<ExecutorStats>(component.executors.size()),
+                                std::vector<TaskStats>(component.tasks)});
+  }
+  stats.latest.components.resize(stats.components.size());
+  return stats;
 }
 
 RunStats summarize(const Plan& plan, std::vector<ComponentStats> all, Duration elapsed) {

@@ -16,6 +16,19 @@ inline double ratio(double amount, double whole) {
   return whole > 0 ? amount / whole : 0;
 }
 
+/// How far a bolt that goes by a `time` has come.
+struct EventTime {
+  struct Split {
+    size_t source;
+    size_t split;
+  };
+
+  /// Before all time while a source has yet to give one.
+  int64_t time;
+  /// The one that it waits for, if that is not a bolt upstream.
+  std::optional<Split> slowest;
+};
+
 /// Exact counts of tuples. Markers are no tuples.
 struct TaskStats {
   uint64_t executed = 0;
@@ -38,6 +51,7 @@ struct TaskStats {
   double complete_latency_s = 0;
   /// The time that a child process worked for it.
   Duration busy_elsewhere{};
+  std::optional<EventTime> event_time;
 
   // The scheduler fills in the rest.
   Duration busy{};
@@ -47,7 +61,7 @@ struct TaskStats {
   /// Of a spout: due and not yet emitted.
   uint64_t backlog = 0;
 
-  /// Sums all but `max_pending`, of which it keeps the greater.
+  /// Sums all but `max_pending`, of which it keeps the greater, and `event_time`, the earlier.
   TaskStats& operator+=(const TaskStats& other);
 };
 
@@ -121,10 +135,15 @@ struct RunStats {
   std::vector<TimelinePoint> timeline;
   /// The last interval alone, which in a long run is less than the last point.
   TimelinePoint latest;
+  /// They are of a run up to its failure.
+  bool failed = false;
 
   /// A time as a share of the whole run.
   double share(Duration time) const;
 };
+
+/// Those of a run that has yet to begin.
+RunStats stats_at_start(const Plan& plan);
 
 /// The stats of the components that the user wrote, from those of all in the plan. What a combiner did
 /// counts as its sender's, and what it left out as its receiver's.

@@ -68,6 +68,7 @@ Json point_json(const TimelinePoint& point, const RunStats& run) {
 
 std::string stats_json(const RunStats& stats) {
   Json json = {{"version", 1}, {"topology", stats.topology}, {"elapsed_s", to_seconds(stats.elapsed)}};
+  if (stats.failed) json["failed"] = true;
   for (const ComponentStats& component : stats.components) {
     json["components"][component.id] = component_json(component, stats);
   }

@@ -14,7 +14,10 @@ class RunningCounter final : public Bolt {
         key_(config.by),
         look_alikes_(config.by, context),
         store_({[&config] { return std::make_unique<Totals>(config.computations); },
-                std::bind_front(&KeyColumns::is_key, &key_)},
+                std::bind_front(&KeyColumns::is_key, &key_),
+                [this](Heir& heir, const Value& key, std::string_view /*saved*/) {
+                  return key_.is_inherited(heir, key);
+                }},
                task_memory(config.gathering.keyed.memory, context), context),
         row_(key_.width() + 1) {}
 
@@ -76,6 +79,7 @@ BoltPlan plan_running(const Planning& planning, const Aggregation& counting) {
   return {.make = tasks_of<RunningCounter>(counting),
           .streams = {stream},
           .traits = {.keeps = Keeps::State,
+                     .rescales = Rescales::ByKey,
                      .depends_on = weighs ? DependsOn::Order : DependsOn::Nothing,
                      .rejects = weighs},
           .emits = Emits::PerRow,

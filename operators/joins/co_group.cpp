@@ -99,18 +99,19 @@ class CoGroup final : public Bolt {
   }
 
   void restore(StateReader& state) override {
-    if (context_.task_index() == 0) shared_->kinds.restore(state);
+    if (state.saved_by().task == 0) shared_->kinds.restore(state);
     SavedRows saved(state);
     for (size_t side = 0; side < config_.join.sides.size(); ++side)
-      saved_records::read(state, [&](const Record& record) { restore_row(saved, record, side); });
+      saved_records::read(state, [&](const Record& record) { restore_row(state, saved, record, side); });
   }
 
  private:
   /// An origin means nothing in another run, so it is replaced by one that is unknown.
-  void restore_row(SavedRows& saved, const Record& record, size_t side) {
+  void restore_row(const StateReader& state, SavedRows& saved, const Record& record, size_t side) {
     const size_t origins = config_.joiner.needs_origins ? 1 : 0;
     const std::span<Value> row =
         saved.read(record.payload(), config_.join.sides[side].schema.size() + origins);
+    if (!state.has_row(config_.join.sides[side].input, row)) return;
     if (origins > 0) row.back() = row_codec::value_of(Origin());
     if (finder_) {
       first_end_ = std::min(first_end_, WindowKeys::checked_end(record));
@@ -220,6 +221,7 @@ BoltPlan plan_co_group(const Planning& planning) {
       .streams = {emits_pairs ? joined_stream(*join, joiner.fields, planning)
                               : planning.stream(joiner.fields)},
       .traits = {.keeps = Keeps::State,
+                 .rescales = Rescales::ByKey,
                  .depends_on = planning.options().has("buffer") ? DependsOn::Order : DependsOn::Nothing,
                  .rejects = true},
       .keying = join_keying(*join, planning, joiner.whole_keys)};

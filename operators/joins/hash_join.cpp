@@ -111,7 +111,7 @@ class HashJoin final : public Bolt {
   }
 
   void restore(StateReader& state) override {
-    if (context_.task_index() == 0) shared_->kinds.restore(state);
+    if (state.saved_by().task == 0) shared_->kinds.restore(state);
     for (const JoinSide& side : sides_.subspan(1)) {
       if (!state.flag()) loading_.erase(side.input);
     }
@@ -121,6 +121,7 @@ class HashJoin final : public Bolt {
     saved_records::read(state, [&](const Record& record) {
       ByteReader::require(!loading_.empty());
       const std::span<const Value> row = saved.read(record.payload(), sides_.front().schema.size());
+      if (!state.has_row(sides_.front().input, row)) return;
       row_codec::Writer(row).write(keys_.of_saved(row, 0), 0, waiting_.records());
       if (origins_) origins_->add({});
     });
@@ -291,7 +292,7 @@ BoltPlan plan_hash_join(const Planning& planning) {
   for (const JoinSide& side : std::span(join->sides).subspan(1)) tables.inputs.push_back(side.input);
   return {.make = tasks_of<HashJoin>(config),
           .streams = {joined_stream(*join, fields, planning)},
-          .traits = {.keeps = Keeps::State, .rejects = true},
+          .traits = {.keeps = Keeps::State, .rescales = Rescales::ByMerging, .rejects = true},
           // Rows that the first side lacks come at the end, at no time of their own.
           .emits = join->sides.front().required ? Emits::Delayed : Emits::Gathered,
           .keying = join_keying(*join, planning, false),

@@ -51,9 +51,7 @@ struct StreamJoinConfig {
 class StreamJoin final : public KeyedBolt {
  public:
   StreamJoin(const StreamJoinConfig& config, Context& context)
-      : KeyedBolt(config.keyed,
-                  {[&config] { return std::make_unique<RowsByKey>(config.join.widths()); }, fits_key},
-                  context),
+      : KeyedBolt(config.keyed, RowsByKey::layout(config.join, fits_key), context),
         config_(config),
         kinds_(context.setup().shared<KeyKinds>(config.join)),
         keys_(config.join, *kinds_, context),
@@ -79,7 +77,7 @@ class StreamJoin final : public KeyedBolt {
   }
 
   void restore(StateReader& state) override {
-    if (context_.task_index() == 0) kinds_->restore(state);
+    if (state.saved_by().task == 0) kinds_->restore(state);
     KeyedBolt::restore(state);
   }
 
@@ -167,6 +165,15 @@ class StreamJoin final : public KeyedBolt {
   Coroutine fire(int64_t due, uint32_t id, Output& out) override {
     for (const size_t side : {kFirst, kSecond}) drop_before(due + 1, id, side, out.stream());
     return {};
+  }
+
+  void hold_again(int64_t due, uint32_t id) override {
+    if (!config_.keyed.sides[kFirst].keeps_windows) return;
+    for (KeptRows::Range rows = kept().rows_of(id, kFirst); !rows.empty(); rows.pop_front()) {
+      if (config_.deadline(kFirst, rows.front().time) != due) continue;
+      KeptRows::unpack_row(rows.front(), part(kFirst));
+      hold_window(row_[0], row_[1]);
+    }
   }
 
   void drop_before(int64_t time, uint32_t id, size_t side, Emitter& stream) {
@@ -264,9 +271,13 @@ BoltPlan plan_stream_join(const Planning& planning) {
   config.keyed.sides[kFirst].keeps_windows = stream.schema.windowed;
   config.keyed.sets_timers = config.has_timers(kFirst) || config.has_timers(kSecond);
   check_can_emit(config, planning);
+  // The windows of rows that have no timer would not be held again.
+  const bool holds_for_ever = stream.schema.windowed && !config.within && !config.matches_latest;
   BoltPlan bolt{.make = tasks_of<StreamJoin>(config),
                 .streams = {stream},
-                .traits = {.keeps = Keeps::State, .rejects = true},
+                .traits = {.keeps = Keeps::State,
+                           .rescales = holds_for_ever ? Rescales::No : Rescales::ByKey,
+                           .rejects = true},
                 .emits = order ? Emits::Delayed : Emits::Gathered,
                 .keying = join_keying(*join, planning, false),
                 .needs_order = !order && config.matches_latest};

@@ -6,126 +6,120 @@
 
 #include "engine/api/registry.h"
 #include "engine/base/text.h"
-#include "operators/kit/formats/row_format.h"
-#include "operators/kit/formats/whole_records.h"
+#include "operators/kit/kafka/message_maker.h"
 #include "operators/kit/kafka/producer.h"
+#include "operators/kit/kafka/shared_transaction.h"
 
 namespace storm::kafka {
 namespace {
 
 struct WriterConfig {
-  Endpoint endpoint;
-  std::optional<FieldRef> key;
-  /// By input.
-  std::vector<RowFormat> formats;
-  std::vector<Schema> schemas;
+  Target target;
+  MessagePlan message;
+  bool exactly_once = false;
   bool dry_run = false;
 };
+
+/// For a dry run and a simulation.
+class NoSender final : public Sender {
+  Outcome send(const Message& /*message*/) override { return Outcome::Taken; }
+  Coroutine room() override { return {}; }
+  bool holds_messages() const override { return false; }
+  Coroutine drain() override { return {}; }
+  std::optional<Instant> alarm() const override { return std::nullopt; }
+  std::optional<int> awaited() const override { return std::nullopt; }
+  void wake() override {}
+};
+
+std::unique_ptr<Sender> make_sender(const WriterConfig& config, Context& context) {
+  const std::string& topic = config.target.topic;
+  if (context.clock().is_virtual() && !config.dry_run)
+    context.note("simulated", fmt::format("a simulation writes nothing to the topic {}", quote(topic)));
+  if (config.dry_run || context.clock().is_virtual()) return std::make_unique<NoSender>();
+  if (!config.exactly_once) return std::make_unique<Producer>(config.target, context);
+  return dynamic_cast<SharedTransaction&>(*context.setup().transaction()).make_sender(topic, context);
+}
 
 class Writer final : public Bolt {
  public:
   Writer(const WriterConfig& config, Context& context)
-      : config_(config), context_(context), records_(config.schemas.size()) {
-    for (size_t i = 0; i < records_.size(); ++i) {
-      if (config.schemas[i].is_open())
-        records_[i].emplace(config.schemas[i].fields, WholeRecords::Decoded::AsRead);
-    }
-    if (context.clock().is_virtual() && !config.dry_run) {
-      context.note("simulated",
-                   fmt::format("a simulation writes nothing to the topic {}", quote(config.endpoint.topic)));
-    }
-    if (!config.dry_run && !context.clock().is_virtual())
-      producer_ = std::make_unique<Producer>(config.endpoint, context);
-  }
+      : context_(context), maker_(config.message, context), sender_(make_sender(config, context)) {}
 
   Coroutine process(Rows rows, Output& /*out*/) override {
-    for (size_t row = 0; (row = send_from(rows, row)) < rows.size();)
-      co_await until_fewer_than(undelivered());
+    for (size_t row = 0; (row = send_from(rows, row)) < rows.size();) co_await sender_->room();
   }
 
-  Coroutine flush(Output& /*out*/) override { return until_fewer_than(1); }
-  Coroutine finish(Output& /*out*/) override { return until_fewer_than(1); }
-  bool holds_rows() const override { return undelivered() > 0; }
+  Coroutine flush(Output& /*out*/) override { return sender_->drain(); }
+  Coroutine finish(Output& /*out*/) override { return sender_->drain(); }
+  bool holds_rows() const override { return sender_->holds_messages(); }
 
-  std::optional<Instant> alarm() const override { return producer_ ? producer_->alarm() : std::nullopt; }
-  std::optional<int> awaited() const override {
-    return producer_ ? std::optional(producer_->fd()) : std::nullopt;
-  }
+  std::optional<Instant> alarm() const override { return sender_->alarm(); }
+  std::optional<int> awaited() const override { return sender_->awaited(); }
   Coroutine wake(Output& /*out*/) override {
-    producer_->take_reports();
+    sender_->wake();
     return {};
   }
 
  private:
-  uint64_t undelivered() const { return producer_ ? producer_->undelivered() : 0; }
-
-  /// Gives the first row for which the producer has no room.
+  /// Gives the first row for which the sender has no room.
   size_t send_from(const Rows& rows, size_t row) {
     rows.point_at_columns(columns_);
     for (; row < rows.size(); ++row) {
-      json_.clear();
-      if (std::optional<WholeRecords>& records = records_[rows.input()]) {
-        records->append_json(json_, columns_, row);
-      } else {
-        config_.formats[rows.input()].append(json_, columns_, row);
-        json_.pop_back();
-      }
-      if (!producer_) continue;
-      const Value key = config_.key ? rows.column(*config_.key)[row] : Value();
-      key_.clear();
-      append_text(key_, key);
-      const Producer::Outcome outcome =
-          producer_->send(key.is_null() ? std::nullopt : std::optional<std::string_view>(key_), json_);
-      if (outcome == Producer::Outcome::NoRoom) break;
-      if (outcome != Producer::Outcome::Taken) reject_as_large(rows.origin(row), outcome);
+      const std::optional<Message> message = maker_.make(rows, columns_, row);
+      const Sender::Outcome outcome = message ? sender_->send(*message) : Sender::Outcome::Taken;
+      if (outcome == Sender::Outcome::NoRoom) break;
+      if (outcome != Sender::Outcome::Taken) reject_as_large(rows.origin(row), *message, outcome);
     }
     return row;
   }
 
-  void reject_as_large(Origin origin, Producer::Outcome outcome) {
+  void reject_as_large(Origin origin, const Message& message, Sender::Outcome outcome) {
     std::string remedy = "raise the topic's max.message.bytes";
-    if (outcome == Producer::Outcome::TooLargeForQueue)
+    if (outcome == Sender::Outcome::TooLargeForQueue)
       remedy = "raise the property queue.buffering.max.kbytes";
-    if (outcome == Producer::Outcome::TooLargeForClient) remedy = "raise the property message.max.bytes";
-    context_.reject({origin, json_,
-                     fmt::format("a message of {} bytes is too large", json_.size() + key_.size()), remedy});
+    if (outcome == Sender::Outcome::TooLargeForClient) remedy = "raise the property message.max.bytes";
+    const std::string value(message.value.value_or(""));
+    context_.reject(
+        {origin, value,
+         fmt::format("a message of {} bytes is too large", value.size() + message.key.value_or("").size()),
+         remedy});
   }
 
-  /// Waits until fewer messages than this are undelivered.
-  Coroutine until_fewer_than(uint64_t count) {
-    while (undelivered() >= count) {
-      producer_->take_reports();
-      if (undelivered() < count) break;
-      const Pause pause{Pause::Reason::Blocked, alarm(), awaited()};
-      co_await pause;
-    }
-  }
-
-  const WriterConfig& config_;
   Context& context_;
-  /// By input, for those that are open.
-  std::vector<std::optional<WholeRecords>> records_;
-  /// Null in a dry run and in a simulation.
-  std::unique_ptr<Producer> producer_;
+  MessageMaker maker_;
+  std::unique_ptr<Sender> sender_;
   std::vector<const Value*> columns_;
-  std::string json_;
-  std::string key_;
 };
 
 SinkPlan plan_writer(const Planning& planning) {
-  const Options& options = planning.options();
-  WriterConfig config{.endpoint = plan_endpoint(planning, RD_KAFKA_PRODUCER, producer_defaults),
-                      .dry_run = is_dry_run(planning)};
-  if (options.has("key")) config.key = planning.field(options.node("key"));
-  for (const Input& input : planning.inputs()) {
-    auto fields = collect(input.schema.fields, [](const Field& field) { return PrintedField{field}; });
-    config.formats.emplace_back(Format::Json, std::move(fields), false);
-    config.schemas.push_back(input.schema);
-    input.schema.demand_whole();
-  }
-  return {.make = tasks_of<Writer>(std::move(config)),
-          .traits = {.rejects = true},
-          .destination = {Destination::Kind::Service}};
+  const WriterConfig config{.target = {plan_endpoint(planning, RD_KAFKA_PRODUCER, producer_defaults),
+                                       plan_topics(planning).names.front()},
+                            .message = MessagePlan(planning),
+                            .exactly_once = planning.options().flag("exactly-once"),
+                            .dry_run = is_dry_run(planning)};
+  return {
+      .make = tasks_of<Writer>(config),
+      .traits = {.rejects = true, .has_broker = !config.dry_run},
+      .destination = {
+          .kind = Destination::Kind::Service,
+          .transaction = config.exactly_once && !config.dry_run ? plan_transaction(config.target) : nullptr}};
+}
+
+std::vector<OptionSpec> writer_options() {
+  std::vector<OptionSpec> options = MessagePlan::options();
+  options.insert(options.begin(), {.name = "topic", .help = "It must exist.", .required = true});
+  options.push_back(
+      {.name = "exactly-once",
+       .type = OptionType::Flag,
+       .help = "Commit a transaction with each checkpoint of --state, so that no crash repeats a message.",
+       .fallback = "false",
+       .may_change = true});
+  options.push_back(
+      {.name = "dry-run",
+       .type = OptionType::Flag,
+       .help = "Make the messages, but connect to no broker and drop them. By default only in a test case.",
+       .may_change = true});
+  return endpoint_options(options);
 }
 
 }  // namespace
@@ -134,20 +128,10 @@ SinkPlan plan_writer(const Planning& planning) {
 namespace storm {
 
 OperatorSpec kafka_writer_operator() {
-  return {
-      .name = "kafka-writer",
-      .summary = "Writes each tuple to a Kafka topic, as a JSON object.",
-      .options = kafka::endpoint_options(
-          {{.name = "key",
-            .type = OptionType::Field,
-            .help = "The field whose text is the message's key, which picks its partition.",
-            .may_change = true},
-           {.name = "dry-run",
-            .type = OptionType::Flag,
-            .help =
-                "Make the messages, but connect to no broker and drop them. By default only in a test case.",
-            .may_change = true}}),
-      .example = R"(spouts:
+  return {.name = "kafka-writer",
+          .summary = "Writes each tuple to a Kafka topic, by default as a JSON object.",
+          .options = kafka::writer_options(),
+          .example = R"(spouts:
   - {id: load, type: generator, options: {count: 1000}}
 bolts:
   - id: write
@@ -156,7 +140,7 @@ bolts:
 streams:
   - {from: load, to: write}
 )",
-      .plan = kafka::plan_writer};
+          .plan = kafka::plan_writer};
 }
 
 }  // namespace storm

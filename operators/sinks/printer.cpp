@@ -194,6 +194,7 @@ SinkPlan plan_printer(const Planning& planning) {
   return {.make = printer_tasks(config),
           .traits = {.keeps = config.sort.empty() && !config.limit && !config.files ? Keeps::Nothing
                                                                                     : Keeps::State,
+                     .rescales = Rescales::ByCopy,
                      .depends_on = dependence_of(config, prints_records),
                      .rejects = prints_records},
           .destination = destination_of(config),

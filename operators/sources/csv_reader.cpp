@@ -183,9 +183,10 @@ SpoutPlan plan_csv_reader(const Planning& planning) {
                                planning.demand()};
   return {.make = tasks_of<CsvReader>(config),
           .streams = {planning.stream(typing.declared(FieldType::Untyped))},
-          .traits = {.keeps = Keeps::State, .rejects = true},
+          .traits = {.keeps = Keeps::State, .rescales = Rescales::ByChoice, .rejects = true},
           .lifetime = Lifetime::Files,
-          .paths = plan_paths(planning)};
+          .paths = plan_paths(planning),
+          .positions = ReaderInput::positions};
 }
 
 }  // namespace

@@ -72,10 +72,12 @@ SpoutPlan plan_line_reader(const Planning& planning) {
   return {.make = make,
           .streams = {planning.stream(std::move(fields))},
           .traits = {.keeps = Keeps::State,
+                     .rescales = follows ? Rescales::ByCopy : Rescales::ByChoice,
                      .timing = follows ? Timing::External : Timing::Computes,
                      .rejects = true},
           .lifetime = follows ? Lifetime::Endless : Lifetime::Files,
-          .paths = plan_paths(planning)};
+          .paths = plan_paths(planning),
+          .positions = follows ? followed_positions : ReaderInput::positions};
 }
 
 }  // namespace

@@ -143,6 +143,7 @@ BoltPlan plan_blocklist(const Planning& planning) {
   return {.make = tasks_of<Blocklist>(std::move(config)),
           .streams = {stream},
           .traits = {.keeps = has_signals ? Keeps::State : Keeps::Nothing,
+                     .rescales = Rescales::ByCopy,
                      .depends_on = has_signals ? DependsOn::Order : DependsOn::Nothing,
                      .rejects = has_signals},
           .emits = Emits::PerRow,

@@ -30,11 +30,13 @@ class NoStates final : public KeyStates {
 class Dedupe final : public KeyedBolt {
  public:
   Dedupe(const DedupeConfig& config, Context& context)
-      : KeyedBolt(
-            config.keyed,
-            {[] { return std::make_unique<NoStates>(); },
-             [this](const Value& key) { return records_ ? key.kind() == Kind::Map : key_.is_key(key); }},
-            context),
+      : KeyedBolt(config.keyed,
+                  {[] { return std::make_unique<NoStates>(); },
+                   [this](const Value& key) { return records_ ? key.kind() == Kind::Map : key_.is_key(key); },
+                   [this](Heir& heir, const Value& key, std::string_view /*saved*/) {
+                     return key_.is_inherited(heir, key);
+                   }},
+                  context),
         config_(config),
         key_(config.by) {
     if (config.by_record)
@@ -94,7 +96,7 @@ BoltPlan plan_dedupe(const Planning& planning) {
   for (Side& side : config.keyed.sides) side.keeps_windows = stream.schema.windowed;
   BoltPlan bolt{.make = tasks_of<Dedupe>(config),
                 .streams = {stream},
-                .traits = {.keeps = Keeps::State},
+                .traits = {.keeps = Keeps::State, .rescales = Rescales::ByKey},
                 .emits = order ? Emits::Delayed : Emits::PerRow,
                 .keying = Keying{.key = config.by, .result = Keying::Result::Sequence},
                 .needs_order = !order};

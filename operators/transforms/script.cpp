@@ -17,6 +17,7 @@ class Script final : public Bolt {
   Coroutine flush(Output& out) override { return calls_.load(out); }
   bool holds_rows() const override { return calls_.holds_rows(); }
   void save(StateWriter& state) override { calls_.save(state); }
+  bool has_variables() const override { return calls_.has_variables(); }
   void restore(StateReader& state) override { calls_.restore(state); }
 
  private:
@@ -90,6 +91,7 @@ BoltPlan plan_script(const Planning& planning) {
   if (options.has("by")) {
     plan.by = planning.fields("by");
     bolt.keying = Keying{.key = *plan.by, .result = Keying::Result::Sequence};
+    bolt.traits.rescales = Rescales::ByKey;
     bolt.traits.depends_on = dependence_of_keyed(code.program);
   }
   if (order) {

@@ -89,14 +89,15 @@ class Reading(KafkaTest):
         self.assertLessEqual(committed(self.group, topic), [1])
         run = self.read(topic, "--on-error=skip", key_format="hex").ends()
         self.assertEqual(
-            [row[:2] for row in run.rows], [["good", ""], ["binary key", "ff01"], ["also good", "6b"]]
+            [row[:2] for row in run.rows],
+            [["good", ""], ["", "676f6e65"], ["binary key", "ff01"], ["also good", "6b"]],
         )
-        self.assertIn("skipped 2 bad records", run.err)
+        self.assertIn("skipped 1 bad record", run.err)
         topology = chain(reader(topic, until_end=True), PRINT)
         topology["streams"][0]["grouping"] = {"type": "shuffle", "streamId": "errors"}
         errors = [row[1].split(": ")[:2] for row in self.start(topology).ends().rows if len(row) == 2]
-        causes = ["not valid utf-8", "the message has no value", "the key is not valid utf-8"]
-        self.assertEqual(errors, [[f"{topic}/0:{offset}", cause] for offset, cause in enumerate(causes, 1)])
+        causes = {1: "not valid utf-8", 3: "the key is not valid utf-8"}
+        self.assertEqual(errors, [[f"{topic}/0:{offset}", cause] for offset, cause in causes.items()])
 
     def test_lag_is_the_backlog(self):
         topic = self.topic(numbers(0, 3000), numbers(0, 2000))
@@ -253,6 +254,15 @@ class State(KafkaTest):
         moved = {"brokers": testbed.SECURE_BROKERS, "properties": testbed.LOGIN, "start": "latest"}
         self.checkpoint(topic, ["b", "c"], group=self.group, **moved)
 
+    def test_the_partitions_are_shared_out_among_other_tasks(self):
+        topic = self.topic([], [], [], [], [])
+        for run, tasks in enumerate([2, 3, 1, 7]):
+            for partition in range(5):
+                testbed.produce(topic, [f"{run}{partition}"], partition)
+            read = {**reader(topic, tasks=tasks, until_end=True), "numTasks": tasks}
+            values = self.start(chain(read, PRINT), "--state=state").ends().values
+            self.assertCountEqual(values, [f"{run}{partition}" for partition in range(5)])
+
     def test_until_end_reads_what_has_come_since(self):
         topic = self.topic(["a", "a"])
         topology = chain(reader(topic, until_end=True), node("count", "counter", by="value"))
@@ -282,12 +292,17 @@ class State(KafkaTest):
         kafka_requests.create_topic(topic, 1)
         anew = self.start(chain(reader(topic), PRINT), "--state=state").ends(1)
         self.assertIn(f"{topic}/0: it was read up to offset 2 but now ends at 0", anew.err)
+        testbed.produce(topic, ["a", "b", "c"])
+        longer = self.start(chain(reader(topic), PRINT), "--state=state").ends(1)
+        self.assertIn("made anew; to read it as a new one, use --reset read", longer.err)
+        self.assertEqual(longer.out, "")
 
     def test_the_sample(self):
         posts, trending = self.topic([], [], []), self.topic()
         tags = [(1000, "#storm #rain"), (2000, "#Storm"), (16_000, "#sun")]
         for partition in range(3):
             testbed.produce(posts, [json.dumps({"ts": ts, "text": text}) for ts, text in tags], partition)
+        testbed.produce(posts, ["not JSON"], 0)
         sets = [
             f"read.options.topic={posts}",
             f"write.options.topic={trending}",
@@ -296,8 +311,8 @@ class State(KafkaTest):
         sets += [f"{component}.options.brokers={testbed.BROKERS}" for component in ("read", "write")]
         sample = daemons.ROOT / "topologies/kafka-trending.yaml"
         run = self.command(sample, "--state=state", *(f"--set={one}" for one in sets))
-        run.until(lambda: committed(self.group, posts, 3) == [3, 3, 3] and testbed.consume(trending))
-        run.stop()
+        run.until(lambda: committed(self.group, posts, 3) == [4, 3, 3] and testbed.consume(trending))
+        self.assertEqual(json.loads(run.stop().out)["record"], "not JSON")
         window = {"window_start": -295_000, "window_end": 5000}
         ranks = [{"tag": "#storm", "count": 6, "rank": 1}, {"tag": "#rain", "count": 3, "rank": 2}]
         self.assertEqual([json.loads(row) for row in testbed.consume(trending)], [window | r for r in ranks])

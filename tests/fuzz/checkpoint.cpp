@@ -2,8 +2,8 @@
 #include <utility>
 
 #include "engine/base/text.h"
+#include "engine/runtime/checkpoint/fitting.h"
 #include "engine/runtime/checkpoint/format.h"
-#include "engine/runtime/checkpoint/terms.h"
 #include "tests/fuzz/resuming.h"
 #include "tests/fuzz/targets.h"
 #include "tests/fuzz/text_blob.h"
@@ -36,8 +36,8 @@ void checkpoint(std::string_view input) {
 
   const std::optional<Checkpoint> again = decoded(encoded(*saved));
   require(again && encoded(*again) == encoded(*saved), "a checkpoint is read as it was written");
-  if (const std::optional<std::string> obstacle = obstacle_to_resuming(run.plan, *saved, true)) {
-    require(is_utf8(*obstacle), "a message is UTF-8");
+  if (const std::optional<Obstacle> obstacle = fit_checkpoint(*saved, run.plan, true)) {
+    require(is_utf8(obstacle->reason), "a message is UTF-8");
   } else {
     run.resume(std::move(*saved));
   }

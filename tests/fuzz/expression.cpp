@@ -23,6 +23,7 @@ class BareContext final : public Context {
   std::string place_of(Origin /*origin*/) const override { return ""; }
   Origin lasting(Origin origin) const override { return origin; }
   void log(const std::string& /*line*/) override {}
+  void report_broker(bool /*is_up*/, const std::string& /*line*/) override {}
   void count_late(uint64_t /*tuples*/) override {}
   void count_spilled(uint64_t /*rows*/) override {}
   void offer(std::shared_ptr<OfferedWork> /*work*/) override {}

@@ -108,7 +108,7 @@ void simulate(const Plan& plan, Duration duration, Continuity continuity) {
   run_locally(plan, settings,
               {.duration = duration,
                .write_stdout = [](int, std::string_view) { return true; },
-               .log = [](const std::string&) {},
+               .log = [](const LogEntry&) {},
                .simulate = true},
               std::move(continuity));
 }

@@ -158,6 +158,23 @@ class EveryOperator:
 
 
 class EveryReceiver(EveryOperator):
+    def test_with_a_restart_on_more_tasks(self):
+        """Unless it says that it cannot, it gives what it would have with these from the start."""
+
+        def run(tasks, records, *options):
+            self.feed(records)
+            self.subject["parallelism"] = self.subject["numTasks"] = tasks
+            return self.execute(self.topology(), *options, threads=1)
+
+        expected = run(3, self.records)
+        if in_any_order(expected) != in_any_order(run(2, self.records)):
+            self.skipTest("its rows depend on its tasks")
+        run(2, self.records[: ROWS // 2], "--state=state")
+        try:
+            self.assertEqual(in_any_order(run(3, self.records, "--state=state")), in_any_order(expected))
+        except Refused as refusal:
+            self.assertRegex(str(refusal), "stays? with (its|their) task")
+
     def test_behind_a_window(self):
         """Rows that show their window's bounds are those of that window alone, and stay in it."""
         topology = self.topology(behind_window=True)

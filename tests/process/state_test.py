@@ -5,37 +5,9 @@ import resource
 import shutil
 import signal
 import subprocess
-from pathlib import Path
 
-from harness import PROGRAM, Json, ProcessTest, chain, node, opened, wait_until
-
-READ = node("read", "line-reader", options={"paths": "in.txt"})
-SORTED = node("print", "printer", options={"sort": "line"})
-
-
-def counting(**counter: object) -> Json:
-    return chain(READ, node("count", "counter", **{"parallelism": 2, **counter}), SORTED)
-
-
-def contents(folder: Path) -> dict[str, bytes]:
-    return {file.name: file.read_bytes() for file in folder.iterdir()}
-
-
-class Resuming(ProcessTest):
-    def setUp(self) -> None:
-        super().setUp()
-        self.state = self.folder / "state"
-        self.add("a\nb\na\n")
-
-    def add(self, text: str, name: str = "in.txt") -> None:
-        with (self.folder / name).open("a") as file:
-            file.write(text)
-
-    def resume(self, topology: Json, *options: str, status: int = 0) -> tuple[str, str]:
-        return self.finish(self.start(topology, "--state=state", *options), status)
-
-    def checkpoints(self) -> list[Path]:
-        return sorted(self.state.glob("checkpoint-*"))
+from harness import PROGRAM, Json, chain, node, opened, wait_until
+from resuming import READ, SORTED, Resuming, contents, counting
 
 
 class StateTest(Resuming):
@@ -117,17 +89,16 @@ class StateTest(Resuming):
         self.assertEqual(out, "a\t5\nb\t1\n")
 
     def test_a_change_that_the_state_depends_on_is_refused(self) -> None:
-        def topology(by: str = "line", length: str = "1h", **keys: object) -> Json:
-            count = node("count", "counter", options={"by": by, "window": {"length": length}}, **keys)
+        def topology(by: str = "line", length: str = "1h") -> Json:
+            count = node("count", "counter", options={"by": by, "window": {"length": length}})
             return chain(READ, node("copy", "map", options={"set": {"other": "line"}}), count)
 
         self.resume(topology())
         saved = contents(self.state)
         for changed, reason in [
-            (topology(numTasks=3), 'numTasks of "count" was 1 and is now 3'),
             (topology(by="other"), 'the key of "count" was "[line]" and is now "[other]"'),
             (topology(length="2h"), 'the window of "count" was'),
-            (chain(READ, node("count", "counter")), 'no longer has "copy"'),
+            (chain(READ, node("total", "counter")), 'no longer has "count"'),
         ]:
             with self.subTest(reason):
                 self.assertIn(reason, self.resume(changed, status=2)[1])
@@ -389,7 +360,7 @@ class ScriptTest(Resuming):
                 self.assertIn(f'cannot save the variable "{name}" of "mine"', self.script(lua, 1)[1])
 
     def test_a_changed_grouping_is_refused(self) -> None:
-        topology = chain(READ, node("mine", "script", options={"lua": "function process(t) end"}))
+        topology = chain(READ, node("mine", "script", options={"lua": "function process(t) last = t end"}))
         self.resume(topology)
         topology["streams"][0]["grouping"] = {"type": "fields", "args": ["line"]}
         self.assertIn("the grouping of input 1", self.resume(topology, status=2)[1])

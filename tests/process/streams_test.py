@@ -48,6 +48,20 @@ class StreamsTest(ProcessTest):
     def test_crashes_torn_writes_and_full_disks_change_no_row(self):
         self.for_jobs((TRIALS + 3) // 4, self.simulate_through_faults)
 
+    def test_other_numbers_of_tasks_in_each_run_change_no_row(self):
+        self.for_jobs((TRIALS + 1) // 2, self.simulate_with_changing_tasks)
+
+    def simulate_with_changing_tasks(self, job):
+        job.topology["config"]["storm-run.batch.size"] = 7
+        for reader in job.topology["spouts"]:
+            reader["cost"] = "1ms"
+        for is_last in [False] * 4 + [True]:
+            for component in job.topology["spouts"] + job.topology["bolts"]:
+                component["parallelism"] = component["numTasks"] = job.random.choice([1, 2, 3, 7])
+            self.save(job.topology)
+            stop = [] if is_last else [f"--duration={job.random.randint(1, 120)}ms"]
+            self.execute("simulate", "--state=state", *stop)
+
     def simulate_through_faults(self, job):
         """On the virtual clock, so a seed has its faults at the same rows every time."""
         for reader in job.topology["spouts"]:

@@ -33,10 +33,10 @@ Ran run(const std::string& yaml, const RunHow& how, const Registry& registry) {
   settings.inputs = assign_inputs(plan, how.inputs, {});
   const MemoryFile out;
   Ran ran;
-  ran.stats = run_locally(
-      plan, settings, {.threads = how.threads, .stdout_fd = out.fd(), .log = [&](const std::string& line) {
-                         ran.log += line + "\n";
-                       }});
+  ran.stats = run_locally(plan, settings,
+                          {.threads = how.threads, .stdout_fd = out.fd(), .log = [&](const LogEntry& entry) {
+                             ran.log += entry.text() + "\n";
+                           }});
   ran.out = out.content();
   return ran;
 }

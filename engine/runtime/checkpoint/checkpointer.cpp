@@ -11,11 +11,12 @@ constexpr int kWorkPerPause = 19;
 
 }  // namespace
 
-Checkpointer::Checkpointer(Environment& environment, Dataflow& dataflow, StateFolder* folder,
+Checkpointer::Checkpointer(Environment& environment, Dataflow& dataflow, StateFolder* folder, Ledger* ledger,
                            std::optional<Duration> interval)
     : environment_(environment),
       dataflow_(dataflow),
       folder_(folder),
+      ledger_(ledger),
       interval_(interval),
       commits_(environment, dataflow),
       // The first is taken at once, since a source may not start from the same place twice.
@@ -37,6 +38,7 @@ bool Checkpointer::step(Driver& driver) {
     writer_.join();
     written_.lower();
     writing_.get();
+    confirmed_at_ = raised_at_;
   }
   if (given_up_ || writing_.valid()) return true;
   bool goes_on = true;
@@ -49,6 +51,7 @@ bool Checkpointer::step(Driver& driver) {
       dataflow_.raise_barrier(now);
     } else if (dataflow_.at_barrier()) {
       save();
+      if (!writing_.valid()) confirmed_at_ = raised_at_;
       const bool is_last = environment_.at_last_checkpoint;
       goes_on = !is_last || dataflow_.awaits_last_barrier();
       if (is_last && goes_on) dataflow_.let_all_end();
@@ -72,11 +75,28 @@ void Checkpointer::go_on(Instant stopped_at) {
 
 void Checkpointer::save() {
   if (folder_ != nullptr) {
-    write_behind(has_moved() ? std::optional(save_task_states(environment_, dataflow_)) : std::nullopt,
-                 commits_.of_checkpoint());
+    save_state();
   } else if (std::optional<Commit> commit = commits_.advance()) {
     write_behind(std::nullopt, std::move(*commit));
   }
+}
+
+void Checkpointer::save_state() {
+  if (!has_moved()) return write_behind(std::nullopt, commits_.of_checkpoint());
+  Checkpoint checkpoint = save_task_states(environment_, dataflow_);
+  if (ledger_ != nullptr) checkpoint.receipts = ledger_->seal(has_read());
+  const bool is_sealed = checkpoint.receipts && checkpoint.receipts->own != checkpoint.receipts->before;
+  write_behind(std::move(checkpoint), commits_.of_checkpoint(is_sealed ? ledger_ : nullptr));
+}
+
+bool Checkpointer::has_read() const {
+  const std::vector<Component>& components = environment_.plan.components;
+  for (size_t index = 0; index < components.size(); ++index) {
+    for (size_t number = 0; components[index].is_spout() && number < components[index].tasks; ++number) {
+      if (dataflow_.task(index, number).stats().emitted > 0) return true;
+    }
+  }
+  return false;
 }
 
 /// An idle run need not write the same state again and again.
@@ -97,7 +117,11 @@ void Checkpointer::write_behind(std::optional<Checkpoint> checkpoint, Commit com
   std::packaged_task<void()> write([this, checkpoint = std::move(checkpoint), commit = std::move(commit),
                                     sizes = environment_.sinks.sizes()]() mutable {
     // The run's own thread tells of an output that has failed.
-    if (!environment_.sinks.await(sizes, checkpoint.has_value())) return;
+    if (!environment_.sinks.await(sizes, checkpoint.has_value())) {
+      if (ledger_ == nullptr) return;
+      throw RunError(
+          "an output has been closed or has failed, so no more rows can be committed exactly once");
+    }
     if (checkpoint) folder_->store(*checkpoint);
     checkpoint.reset();
     commit();
@@ -122,6 +146,10 @@ void Checkpointer::give_up(Driver& driver) {
 void Checkpointer::finish(bool complete) {
   if (writing_.valid()) writing_.get();
   if (complete && folder_ == nullptr) commits_.of_end()();
+  if (!complete || ledger_ == nullptr || ledger_->finish(has_read())) return;
+  environment_.log(LogEntry::labelled(
+      Severity::Note, "",
+      "nothing new was read, so the final results that an earlier run has committed are not written again"));
 }
 
 }  // namespace storm

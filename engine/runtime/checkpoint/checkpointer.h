@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "engine/runtime/checkpoint/commits.h"
-#include "engine/runtime/checkpoint/state_folder.h"
+#include "engine/runtime/checkpoint/ledger.h"
 #include "engine/runtime/schedule/driver.h"
 
 namespace storm {
@@ -16,7 +16,8 @@ class Checkpointer {
  public:
   /// With a folder, the run's last spout waits for a checkpoint before it ends, so that a later run can add
   /// to its totals. `interval` is absent if that one and the one of a stop are to be the only ones.
-  Checkpointer(Environment& environment, Dataflow& dataflow, StateFolder* folder,
+  /// The ledger may be null.
+  Checkpointer(Environment& environment, Dataflow& dataflow, StateFolder* folder, Ledger* ledger,
                std::optional<Duration> interval);
 
   /// For a run that commits, before its first turn.
@@ -37,20 +38,30 @@ class Checkpointer {
 
   /// Whether it saves checkpoints or commits as the run goes on.
   bool keeps_progress() const { return folder_ != nullptr || interval_; }
+  /// When the last barrier was raised whose checkpoint is stored and whose commits are made, if any was.
+  std::optional<Instant> confirmed_at() const { return confirmed_at_; }
+  /// The same for one that is not that far yet.
+  std::optional<Instant> unconfirmed_since() const {
+    return draining_ || writing_.valid() ? std::optional(raised_at_) : std::nullopt;
+  }
 
  private:
   void go_on(Instant stopped_at);
   void save();
+  void save_state();
   bool has_moved();
+  bool has_read() const;
   void write_behind(std::optional<Checkpoint> checkpoint, Commit commit);
 
   Environment& environment_;
   Dataflow& dataflow_;
   StateFolder* folder_;
+  Ledger* ledger_;
   std::optional<Duration> interval_;
   Commits commits_;
   Instant due_;
   Instant raised_at_{};
+  std::optional<Instant> confirmed_at_;
   bool draining_ = false;
   bool stopping_ = false;
   bool given_up_ = false;

@@ -17,8 +17,12 @@ Commits::Commits(Environment& environment, Dataflow& dataflow)
   }
 }
 
-Commit Commits::of_checkpoint() const {
-  return [this, saved = positions()] {
+Commit Commits::of_checkpoint(Ledger* sealed) const {
+  return [this, sealed, saved = positions()] {
+    if (sealed != nullptr) {
+      for (size_t i = 0; i < saved.size(); ++i) committers_[i].enlist(saved[i], sealed->transaction());
+      sealed->commit();
+    }
     for (size_t i = 0; i < saved.size(); ++i) committers_[i].commit(saved[i]);
   };
 }

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "engine/runtime/checkpoint/committer.h"
+#include "engine/runtime/checkpoint/ledger.h"
 #include "engine/runtime/schedule/dataflow.h"
 
 namespace storm {
@@ -17,7 +18,8 @@ class Commits {
   Commits(Environment& environment, Dataflow& dataflow);
 
   /// For a run that saves its state: of all that has been read, which the checkpoint of this barrier holds.
-  Commit of_checkpoint() const;
+  /// A ledger that has been sealed commits first.
+  Commit of_checkpoint(Ledger* sealed = nullptr) const;
 
   // For one that does not. It follows what had been read at each barrier through the bolts, in the order of
   // the plan, until none of them holds any of it.

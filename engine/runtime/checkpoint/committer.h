@@ -18,6 +18,7 @@ class Committer {
   SavedTask position() const;
   /// For a run that saves its state.
   void commit(const SavedTask& position) const;
+  void enlist(const SavedTask& position, Transaction& transaction) const;
 
   // For one that does not: see WindowKeeper. The windows are by component.
   bool keeps_windows() const { return keeper_ != nullptr; }

@@ -76,6 +76,11 @@ std::string encode_checkpoint(const Checkpoint& checkpoint, const StoreBlob& sto
     out.put_bytes(id);
     put_component(out, component, store);
   }
+  if (checkpoint.receipts) {
+    out.put_bytes(checkpoint.receipts->own);
+    out.put_bytes(checkpoint.receipts->before);
+    out.put_flag(checkpoint.receipts->is_first);
+  }
   return seal_checkpoint(out.bytes());
 }
 
@@ -95,6 +100,8 @@ Checkpoint decode_checkpoint(std::string_view file, const LoadBlob& load) {
     const std::string id(in.bytes());
     checkpoint.components[id] = read_component(in, load);
   }
+  if (!in.empty())
+    checkpoint.receipts = Receipts{std::string(in.bytes()), std::string(in.bytes()), in.flag()};
   ByteReader::require(in.empty());
   return checkpoint;
 }

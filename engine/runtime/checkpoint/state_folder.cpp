@@ -76,21 +76,50 @@ StateFolder::StateFolder(std::string path) : path_(std::move(path)) {
   if (!error) folder_ = FileDescriptor(open(path_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   if (!folder_ || access(path_.c_str(), W_OK | X_OK) != 0)
     throw RunError(fmt::format("cannot keep state in {}: {}", path_, system_message()));
+}
+
+bool StateFolder::try_lock() {
   if (flock(folder_.get(), LOCK_EX | LOCK_NB) != 0) {
-    throw RunError(
-        fmt::format("cannot lock {}: {}", path_,
-                    errno == EWOULDBLOCK ? "its state is in use by another run" : system_message()));
+    if (errno == EWOULDBLOCK) return false;
+    throw RunError(fmt::format("cannot lock {}: {}", path_, system_message()));
   }
   for (const std::string_view prefix : {kCheckpointPrefix, kBlobPrefix}) {
     for (const uint64_t number : numbers_in(path_, prefix)) next_number_ = std::max(next_number_, number + 1);
   }
+  return true;
 }
 
-std::optional<Checkpoint> StateFolder::load(const std::function<void(const std::string&)>& warn) {
+std::optional<Checkpoint> StateFolder::peek(const std::string& path, const Warn& warn) {
+  if (!FileDescriptor(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)))
+    throw RunError(fmt::format("cannot read {}: {}", path, system_message()));
+  StateFolder folder(path, ReadOnly());
+  while (true) {
+    const std::set<uint64_t> numbers = numbers_in(path, kCheckpointPrefix);
+    if (numbers.empty()) return std::nullopt;
+    try {
+      return folder.read(numbered(kCheckpointPrefix, *numbers.rbegin()));
+    } catch (const RunError&) {
+      // Or else the run has removed its files meanwhile.
+      if (numbers == numbers_in(path, kCheckpointPrefix)) return folder.load_newest(numbers, warn);
+    }
+  }
+}
+
+std::optional<Checkpoint> StateFolder::load(const Warn& warn) {
   const std::set<uint64_t> numbers = numbers_in(path_, kCheckpointPrefix);
-  if (numbers.empty()) return std::nullopt;
+  return numbers.empty() ? std::nullopt : std::optional(load_newest(numbers, warn));
+}
+
+Checkpoint StateFolder::load_earlier(const Warn& warn) {
+  std::set<uint64_t> numbers = numbers_in(path_, kCheckpointPrefix);
+  numbers.erase(numbers.lower_bound(loaded_number_), numbers.end());
+  return load_newest(numbers, warn);
+}
+
+Checkpoint StateFolder::load_newest(const std::set<uint64_t>& numbers, const Warn& warn) {
   for (const uint64_t number : numbers | std::views::reverse) {
     const std::string name = numbered(kCheckpointPrefix, number);
+    loaded_number_ = number;
     try {
       return read(name);
     } catch (const LaterFormat& error) {
@@ -169,6 +198,15 @@ void StateFolder::store(const Checkpoint& checkpoint) {
   std::erase_if(blobs_, [&](const auto& entry) {
     return !files_.contains(numbered(kBlobPrefix, entry.second.number));
   });
+}
+
+std::string StateFolder::note(const std::string& name) const {
+  return faccessat(folder_.get(), name.c_str(), F_OK, 0) == 0 ? read_file(path_ + "/" + name) : "";
+}
+
+void StateFolder::set_note(const std::string& name, std::string_view text) const {
+  write(kUnfinished, [&](auto put) { put(text); });
+  if (renameat(folder_.get(), kUnfinished.c_str(), folder_.get(), name.c_str()) != 0) cannot_save();
 }
 
 void StateFolder::sync() const {

@@ -11,17 +11,36 @@ namespace storm {
 /// and every failure is a RunError.
 class StateFolder {
  public:
-  /// Makes the folder if need be, and keeps other runs out of it while this object lasts.
+  using Warn = std::function<void(const std::string&)>;
+
+  /// Makes the folder if need be.
   explicit StateFolder(std::string path);
+  /// The newest checkpoint of a folder that a run may be writing to. Changes nothing.
+  static std::optional<Checkpoint> peek(const std::string& path, const Warn& warn);
 
   const std::string& path() const { return path_; }
+  /// Keeps other runs out of it while this object lasts. False if one is in it. All that follows is for after
+  /// that.
+  bool try_lock();
 
   /// The newest checkpoint that is sound, or nothing if there never was one. Changes no file.
-  std::optional<Checkpoint> load(const std::function<void(const std::string&)>& warn);
+  std::optional<Checkpoint> load(const Warn& warn);
+  /// The same for the one before that which was loaded last.
+  Checkpoint load_earlier(const Warn& warn);
   /// Returns once the checkpoint would outlast a loss of power. If that fails, the last one still stands.
   void store(const Checkpoint& checkpoint);
 
+  /// A short text that is kept beside the checkpoints; empty if there is none.
+  std::string note(const std::string& name) const;
+  void set_note(const std::string& name, std::string_view text) const;
+
  private:
+  struct ReadOnly {};
+
+  StateFolder(std::string path, ReadOnly /*tag*/) : path_(std::move(path)) {}
+
+  /// Of those with these numbers.
+  Checkpoint load_newest(const std::set<uint64_t>& numbers, const Warn& warn);
   Checkpoint read(const std::string& name);
   std::shared_ptr<const Blob> load_blob(const BlobFile& file);
   BlobFile store_blob(const std::shared_ptr<const Blob>& blob);
@@ -36,6 +55,7 @@ class StateFolder {
   FileDescriptor folder_;
   /// Checkpoints and blobs are numbered together, and no number is used again.
   uint64_t next_number_ = 1;
+  uint64_t loaded_number_ = 0;
   /// The files of the last good checkpoint, and those of its blobs that are still in use.
   std::set<std::string> files_;
   std::map<std::weak_ptr<const Blob>, BlobFile, std::owner_less<>> blobs_;

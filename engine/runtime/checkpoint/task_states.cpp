@@ -2,10 +2,49 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "engine/base/text.h"
+#include "engine/runtime/checkpoint/rescaling.h"
 #include "engine/runtime/checkpoint/terms.h"
 
 namespace storm {
+namespace {
+
+/// Splits move between tasks, and between timekeepers if other bolts stand before theirs by now.
+void restore_timekeeper(Task& task, const std::string& own_id, const std::string& bolt,
+                        const Checkpoint& checkpoint) {
+  for (const auto& [id, saved] : checkpoint.components) {
+    if (checkpoint.components.contains(own_id) ? id != own_id : !is_timekeeper_id(id, bolt)) continue;
+    for (const SavedTask& from : saved.tasks) {
+      StateReader state = from.reader({checkpoint.version});
+      task.restore(state);
+    }
+  }
+}
+
+void restore_task(Task& task, const Plan& plan, const Component& component, const SavedComponent& saved,
+                  SavedBy from) {
+  const size_t index = task.context().task_index();
+  const size_t count = from.tasks = saved.tasks.size();
+  const bool has_state = component.traits().keeps == Keeps::State;
+  if (count == component.tasks || !has_state || component.traits().rescales == Rescales::ByCopy) {
+    from.task = index % count;
+    StateReader state = saved.tasks[from.task].reader(from);
+    // A further task of a script is not to draw the same random numbers as another.
+    if (index < count || has_state || StateReader(state).flag()) task.restore(state);
+    return;
+  }
+  for (from.is_shared_out = true; from.task < count; ++from.task) {
+    const std::unique_ptr<Heir> heir =
+        component.keying() ? make_heir(plan, component, task.context(), from) : nullptr;
+    from.heir = heir.get();
+    StateReader state = saved.tasks[from.task].reader(from);
+    task.restore(state);
+  }
+}
+
+}  // namespace
 
 SavedTask save_task(Task& task) {
   StateWriter state;
@@ -23,27 +62,40 @@ Checkpoint save_task_states(const Environment& environment, Dataflow& dataflow) 
     if (!id) continue;
     SavedComponent& saved = checkpoint.components[*id];
     if (const auto output = outputs.find(*id); output != outputs.end()) saved.output = output->second;
-    saved.terms = terms_of(plan, component, saved.output.has_value());
-    for (size_t task = 0; task < component.tasks; ++task)
-      saved.tasks.push_back(save_task(dataflow.task(index, task)));
+    Holdings holdings{.file = saved.output.has_value()};
+    for (size_t number = 0; number < component.tasks; ++number) {
+      Task& task = dataflow.task(index, number);
+      saved.tasks.push_back(save_task(task));
+      holdings.variables = holdings.variables || (task.bolt() != nullptr && task.bolt()->has_variables());
+    }
+    saved.terms = terms_of(plan, component, holdings);
   }
   return checkpoint;
 }
 
 void restore_task_states(const Checkpoint& checkpoint, Environment& environment, Dataflow& dataflow) {
   const Plan& plan = environment.plan;
+  const auto is_other_source = [&](const Component& component) {
+    const auto saved = checkpoint.components.find(component.id);
+    return component.is_source &&
+           (saved == checkpoint.components.end() || saved->second.tasks.size() != component.tasks);
+  };
+  const SavedBy by{.version = checkpoint.version,
+                   .has_other_sources = std::ranges::any_of(plan.components, is_other_source)};
   for (size_t index = 0; index < plan.components.size(); ++index) {
-    const std::optional<std::string> id = saved_id(plan, plan.components[index]);
-    const auto found = id ? checkpoint.components.find(*id) : checkpoint.components.end();
-    // Only a timekeeper can be new, or have other tasks. It then learns the times of its sources anew.
-    if (found == checkpoint.components.end() || found->second.tasks.size() != plan.components[index].tasks)
-      continue;
-    const SavedComponent& saved = found->second;
-    if (saved.output) environment.sinks.continue_from(*id, *saved.output);
+    const Component& component = plan.components[index];
+    const std::optional<std::string> id = saved_id(plan, component);
+    if (!id) continue;
+    const auto found = checkpoint.components.find(*id);
+    const SavedComponent* saved = found == checkpoint.components.end() ? nullptr : &found->second;
+    if (saved != nullptr && saved->output) environment.sinks.continue_from(*id, *saved->output);
     try {
-      for (size_t task = 0; task < saved.tasks.size(); ++task) {
-        StateReader state = saved.tasks[task].reader(checkpoint.version);
-        dataflow.task(index, task).restore(state);
+      for (size_t task = 0; task < component.tasks; ++task) {
+        if (component.keeps_time_for) {
+          restore_timekeeper(dataflow.task(index, task), *id, component.id, checkpoint);
+        } else if (saved != nullptr) {
+          restore_task(dataflow.task(index, task), plan, component, *saved, by);
+        }
       }
     } catch (const DamagedBytes& error) {
       throw RunError(fmt::format("cannot resume {}: {}", quote(*id), error.what()));

@@ -11,7 +11,7 @@ SavedTask save_task(Task& task);
 
 Checkpoint save_task_states(const Environment& environment, Dataflow& dataflow);
 
-/// The checkpoint must suit the plan: see obstacle_to_resuming.
+/// The checkpoint must have been through fit_checkpoint.
 void restore_task_states(const Checkpoint& checkpoint, Environment& environment, Dataflow& dataflow);
 
 }  // namespace storm

@@ -9,9 +9,9 @@
 namespace storm {
 namespace {
 
-using Terms = std::vector<std::pair<std::string, std::string>>;
-
 constexpr std::string_view kTimekeeperPrefix = "__time of ";
+constexpr const char* kTypeTerm = "the type";
+constexpr const char* kVariablesTerm = "variables";
 
 std::string as_list(const std::vector<std::string>& items) {
   return "[" + join(items, ", ") + "]";
@@ -47,8 +47,12 @@ std::string option_term(const OptionSpec& option) {
   return "the option " + option.name;
 }
 
-std::string grouping_term(const Edge& edge) {
-  return fmt::format("the grouping of input {}", edge.input + 1);
+std::string input_term(size_t input) {
+  return fmt::format("input {}", input + 1);
+}
+
+std::string grouping_term(size_t input) {
+  return "the grouping of " + input_term(input);
 }
 
 std::string windowing_term(const Edge& edge) {
@@ -79,7 +83,7 @@ void add_state_terms(const Plan& plan, const Component& component, Terms& terms)
   for (const size_t input : component.inputs) {
     const Edge& edge = plan.edges[input];
     const Schema& schema = plan.stream_of(plan.feed_of(edge)).schema;
-    terms.emplace_back(grouping_term(edge), grouping_text(plan, edge));
+    terms.emplace_back(grouping_term(edge.input), grouping_text(plan, edge));
     if (keeps_rows)
       terms.emplace_back(fmt::format("the row of input {}", edge.input + 1), row_text(schema, component));
     if (schema.windowed) terms.emplace_back(windowing_term(edge), "on");
@@ -95,22 +99,25 @@ Terms default_terms(const Plan& plan, const Component& component) {
   for (const size_t input : component.inputs) {
     const Edge& edge = plan.edges[input];
     terms.emplace_back(windowing_term(edge), "off");
-    // A checkpoint that has no variables does not depend on the grouping.
-    if (component.traits().keeps == Keeps::Variables)
-      terms.emplace_back(grouping_term(edge), grouping_text(plan, edge));
   }
   return terms;
 }
 
 /// Without those that make no difference to this component's state.
 Terms binding(Terms terms, const Plan& plan, const Component& component) {
-  if (works_in_windows(component)) return terms;
-  for (const size_t input : component.inputs)
-    std::erase_if(terms, [&](const auto& term) { return term.first == windowing_term(plan.edges[input]); });
+  const auto drop = [&](const std::string& name) {
+    std::erase_if(terms, [&](const auto& term) { return term.first == name; });
+  };
+  drop(kVariablesTerm);
+  for (const size_t input : component.inputs) {
+    // Other bolts may stand before it by now.
+    drop(input_term(plan.edges[input].input));
+    if (!works_in_windows(component)) drop(windowing_term(plan.edges[input]));
+  }
   return terms;
 }
 
-std::optional<std::string> value_of(const std::string& name, const Terms& terms, const Terms& defaults) {
+std::optional<std::string> value_of(const std::string& name, const Terms& terms, const Terms& defaults = {}) {
   for (const Terms* some : {&terms, &defaults}) {
     const auto found = std::ranges::find(*some, name, &Terms::value_type::first);
     if (found != some->end()) return found->second;
@@ -118,7 +125,7 @@ std::optional<std::string> value_of(const std::string& name, const Terms& terms,
   return std::nullopt;
 }
 
-std::optional<std::string> changed_term(const std::string& id, const Terms& before, const Terms& now,
+std::optional<std::string> first_change(const std::string& id, const Terms& before, const Terms& now,
                                         const Terms& defaults) {
   for (const Terms* terms : {&now, &before}) {
     for (const auto& [name, value] : *terms) {
@@ -144,46 +151,51 @@ std::optional<std::string> saved_id(const Plan& plan, const Component& component
   return component.hidden ? "__" + component.id : component.id;
 }
 
-Terms terms_of(const Plan& plan, const Component& component, bool writes_file) {
-  Terms terms = {{"the type", component.spec->name}};
+bool is_timekeeper_id(std::string_view id, std::optional<std::string_view> bolt) {
+  if (!take_prefix(id, kTimekeeperPrefix)) return false;
+  return !bolt || (take_prefix(id, *bolt) && (id.empty() || id.starts_with(" in ")));
+}
+
+Terms terms_of(const Plan& plan, const Component& component, Holdings holdings) {
+  const bool keeps_state = component.traits().keeps == Keeps::State || holdings.file;
+  Terms terms = {{kTypeTerm, component.spec->name}};
   for (const size_t input : component.inputs) {
     const Edge& edge = plan.edges[input];
-    terms.emplace_back(fmt::format("input {}", edge.input + 1),
+    terms.emplace_back(input_term(edge.input),
                        plan.sender_of(edge).id + "." + plan.stream_of(plan.feed_of(edge)).name);
-    if (component.traits().keeps == Keeps::Variables)
-      terms.emplace_back(grouping_term(edge), grouping_text(plan, edge));
+    if (holdings.variables && !keeps_state)
+      terms.emplace_back(grouping_term(edge.input), grouping_text(plan, edge));
   }
-  if (component.traits().keeps == Keeps::State || writes_file) add_state_terms(plan, component, terms);
+  if (keeps_state) add_state_terms(plan, component, terms);
+  if (holdings.variables) terms.emplace_back(kVariablesTerm, "changed");
   return terms;
 }
 
-std::optional<std::string> obstacle_to_resuming(const Plan& plan, const Checkpoint& checkpoint,
-                                                bool simulated) {
-  if (simulated != checkpoint.simulated)
-    return simulated ? "it is of a real run, not a simulation" : "it is of a simulation, not a real run";
-  for (const auto& [id, saved] : checkpoint.components) {
-    const auto has_it = [&, &wanted = id](const Component& component) {
-      return saved_id(plan, component) == wanted;
-    };
-    if (!id.starts_with(kTimekeeperPrefix) && std::ranges::none_of(plan.components, has_it))
-      return fmt::format("the topology no longer has {}", quote(id));
-  }
-  for (const Component& component : plan.components) {
-    const std::optional<std::string> id = saved_id(plan, component);
-    if (!id || component.keeps_time_for) continue;
-    const auto found = checkpoint.components.find(*id);
-    if (found == checkpoint.components.end()) return fmt::format("{} is new in the topology", quote(*id));
-    const SavedComponent& saved = found->second;
-    if (saved.tasks.size() != component.tasks) {
-      return fmt::format("numTasks of {} was {} and is now {}, but state stays with its task", quote(*id),
-                         saved.tasks.size(), component.tasks);
-    }
-    const Terms terms = terms_of(plan, component, saved.output.has_value());
-    if (auto change = changed_term(*id, binding(saved.terms, plan, component),
-                                   binding(terms, plan, component), default_terms(plan, component)))
-      return change;
-  }
-  return std::nullopt;
+std::string type_of(const SavedComponent& saved) {
+  return value_of(kTypeTerm, saved.terms).value_or("");
+}
+
+bool has_state(const SavedComponent& saved) {
+  return !value_of(input_term(0), saved.terms) || value_of(grouping_term(0), saved.terms);
+}
+
+bool has_variables(const SavedComponent& saved) {
+  return value_of(kVariablesTerm, saved.terms).has_value();
+}
+
+std::vector<std::string> inputs_of(const SavedComponent& saved) {
+  std::vector<std::string> inputs;
+  while (std::optional<std::string> input = value_of(input_term(inputs.size()), saved.terms))
+    inputs.push_back(std::move(*input));
+  return inputs;
+}
+
+std::optional<std::string> changed_term(const Plan& plan, const Component& component,
+                                        const SavedComponent& saved) {
+  const Terms now =
+      terms_of(plan, component, {saved.output.has_value(), component.traits().keeps == Keeps::Variables});
+  return first_change(component.id, binding(saved.terms, plan, component), binding(now, plan, component),
+                      default_terms(plan, component));
 }
 
 }  // namespace storm

@@ -58,8 +58,9 @@ void WindowClock::update(Frontier& frontier, std::span<const Round> rounds, Inst
     // A combiner may still hold rows of a pane that the clock has left.
     target_ = std::min(window_->pane_start(time_of_day(now)), frontier.horizon(true).closed);
   } else if (stop() == Resumption::Stop::None) {
-    const int64_t time = event_time(frontier, rounds);
-    if (time != kBeforeAllTime) target_ = std::max(target_, window_->closed_at(time));
+    const EventTime found = find_event_time(frontier, rounds);
+    if (found.time != kBeforeAllTime) target_ = std::max(target_, window_->closed_at(found.time));
+    if (found.time != kBeforeAllTime || found.slowest) event_time_ = found;
   } else {
     // Where a source was stopped says nothing of the times that it has yet to give.
     silence_.reset();
@@ -68,19 +69,20 @@ void WindowClock::update(Frontier& frontier, std::span<const Round> rounds, Inst
 }
 
 /// That of the slowest input that counts. If all are idle or finished, nobody is waited for.
-int64_t WindowClock::event_time(Frontier& frontier, std::span<const Round> rounds) {
+EventTime WindowClock::find_event_time(Frontier& frontier, std::span<const Round> rounds) {
   const Horizon horizon = frontier.horizon();
-  if (window_->follows_input) return horizon.starts == kAfterAllTime ? kBeforeAllTime : horizon.starts;
-  if (!window_->lag || horizon.closed == kBeforeAllTime) return kBeforeAllTime;
+  if (window_->follows_input) return {horizon.starts == kAfterAllTime ? kBeforeAllTime : horizon.starts};
+  if (!window_->lag || horizon.closed == kBeforeAllTime) return {kBeforeAllTime};
   const int64_t stamped = horizon.closed == kAfterAllTime ? kAfterAllTime : horizon.closed + 1;
 
   const SourceSurvey survey = survey_sources(component_, frontier, rounds, resumption_);
   watch_for_straggler(survey, stamped);
   if (survey.slowest || stamped != kAfterAllTime || !survey.any_idle) silence_.reset();
-  if (stamped != kAfterAllTime && (!survey.slowest || stamped < survey.slowest->time)) return stamped;
+  if (stamped != kAfterAllTime && (!survey.slowest || stamped < survey.slowest->time)) return {stamped};
   const SourceSurvey::Split deciding = survey.slowest.value_or(survey.fastest);
   if (deciding.time > (mover_ ? mover_->time : kBeforeAllTime)) mover_ = deciding;
-  return !survey.slowest && survey.any_idle && window_->runs_on ? run_on(survey) : deciding.time;
+  if (survey.slowest) return {deciding.time, EventTime::Split{deciding.source, deciding.split}};
+  return {survey.any_idle && window_->runs_on ? run_on(survey) : deciding.time};
 }
 
 int64_t WindowClock::run_on(const SourceSurvey& survey) {

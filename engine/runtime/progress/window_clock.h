@@ -5,6 +5,7 @@
 #include "engine/api/state.h"
 #include "engine/runtime/progress/source_survey.h"
 #include "engine/runtime/progress/time_spans.h"
+#include "engine/stats/stats.h"
 
 namespace storm {
 
@@ -41,6 +42,8 @@ class WindowClock {
   /// task has no windows.
   int64_t last_open_end(const Frontier& frontier, int64_t latest) const;
 
+  /// As of the last `update` that found one.
+  const std::optional<EventTime>& event_time() const { return event_time_; }
   /// The split whose time last moved the windows, and one that alone has kept them still for long.
   const std::optional<SourceSurvey::Split>& mover() const { return mover_; }
   std::optional<SourceSurvey::Split> straggler() const;
@@ -63,7 +66,7 @@ class WindowClock {
   Resumption::Stop stop() const { return resumption_.stop_upstream_of(index_); }
   bool is_behind() const { return stop() == Resumption::Stop::Behind; }
   Horizon input_horizon(const Frontier& frontier) const;
-  int64_t event_time(Frontier& frontier, std::span<const Round> rounds);
+  EventTime find_event_time(Frontier& frontier, std::span<const Round> rounds);
   int64_t run_on(const SourceSurvey& survey);
   void watch_for_straggler(const SourceSurvey& survey, int64_t stamped);
   int64_t time_of_day(Instant time) const { return to_milliseconds(epoch_ + time); }
@@ -86,6 +89,7 @@ class WindowClock {
   int64_t target_ = kBeforeAllTime;
   /// Only if the tasks end together.
   std::optional<TimeSpans> spans_;
+  std::optional<EventTime> event_time_;
   std::optional<SourceSurvey::Split> mover_;
   /// While time runs on.
   std::optional<Silence> silence_;

@@ -45,6 +45,7 @@ class BoltTask final : public Task {
     received_at_ = until;
   }
 
+  Bolt* bolt() override { return bolt_.get(); }
   void flush_next() override { flush_asked_ = true; }
   bool will_flush() const override { return flush_after_ && !has_ended(); }
 
@@ -91,6 +92,7 @@ class BoltTask final : public Task {
       co_return;
     }
     if (has_own_windows()) windows_at_end_ = holding();
+    if (environment_.partial_windows.is_input_cut_short()) co_await close_whole_windows();
     windows_.update_at_end(last_marker_at_);
     co_await close_windows();
     co_await flood_watch_.watch(bolt_->finish(out_));
@@ -100,6 +102,16 @@ class BoltTask final : public Task {
 
   Coroutine close_windows() {
     while (windows_.step()) co_await advance();
+  }
+
+  /// Whatever windows close after these are partial.
+  Coroutine close_whole_windows() {
+    if (!has_own_windows() || component_.window()->shape == WindowSpec::Shape::Ordered) co_return;
+    // By now a pane of the clock may have ended, but its input did before.
+    if (!component_.window()->time) windows_.update(frontier_, frontier_.rounds(), last_marker_at_);
+    co_await close_windows();
+    co_await Pause::yield();
+    cuts_windows_short_ = true;
   }
 
   Horizon horizon() const { return windows_.horizon(frontier_).lesser(bolt_->held()); }
@@ -203,6 +215,7 @@ class BoltTask final : public Task {
     if (tick_is_due()) co_await bolt_->tick(out_);
 
     windows_.update(frontier_, rounds, received_at_);
+    stats_.event_time = windows_.event_time();
     closing_ = true;
     co_await close_windows();
     closing_ = false;
@@ -267,6 +280,11 @@ class BoltTask final : public Task {
     }
   }
 
+  void note_sent(size_t stream, const Rows& rows) override {
+    if (cuts_windows_short_ && component_.streams()[stream].schema.windowed)
+      environment_.partial_windows.add(component_.id, rows);
+  }
+
   void save_work(StateWriter& state) override {
     state.put_count(ended_inputs_.size());
     for (const size_t input : ended_inputs_) state.put_count(input);
@@ -317,6 +335,7 @@ class BoltTask final : public Task {
   bool exhausted_ = false;
   /// While the input flows.
   bool closing_ = false;
+  bool cuts_windows_short_ = false;
   std::optional<Instant> next_tick_;
   std::vector<Message> received_;
   Instant received_at_{};

@@ -1,9 +1,5 @@
 #include "engine/runtime/task/environment.h"
 
-#include <fmt/core.h>
-
-#include "engine/base/text.h"
-
 namespace storm {
 
 Environment::Environment(const Plan& the_plan, const RunSettings& the_settings, const Clock& the_clock,
@@ -41,16 +37,33 @@ void Environment::introduce_peers() {
   }
 }
 
-void Environment::log(const std::string& line) {
+void Environment::log(const LogEntry& entry) {
   const std::scoped_lock lock(mutex_);
-  log_(line);
+  log_(entry);
 }
 
 void Environment::say(Severity severity, const std::string& component, std::string_view topic,
                       const std::string& message) {
   const std::scoped_lock lock(mutex_);
-  if (!said_.emplace(component, topic).second) return;
-  log_(fmt::format("{}: {}: {}", severity == Severity::Note ? "note" : "warning", quote(component), message));
+  if (said_.emplace(component, topic).second) log_(LogEntry::labelled(severity, component, message));
+}
+
+void Environment::note_outage(const std::string& component, size_t task, std::optional<std::string> cause) {
+  const std::scoped_lock lock(mutex_);
+  if (cause) {
+    outages_[component].try_emplace(task, Outage{clock.now(), std::move(*cause)});
+  } else {
+    outages_[component].erase(task);
+  }
+}
+
+std::optional<Outage> Environment::outage_of(const std::string& component) {
+  const std::scoped_lock lock(mutex_);
+  std::optional<Outage> longest;
+  for (const auto& [task, outage] : outages_[component]) {
+    if (!longest || outage.since < longest->since) longest = outage;
+  }
+  return longest;
 }
 
 }  // namespace storm

@@ -2,22 +2,26 @@
 
 #include <deque>
 #include <functional>
+#include <map>
 #include <mutex>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "engine/api/offered_work.h"
+#include "engine/config/log_entry.h"
 #include "engine/plan/plan.h"
 #include "engine/runtime/output/sinks.h"
 #include "engine/runtime/progress/resumption.h"
 #include "engine/runtime/task/clocks.h"
+#include "engine/runtime/task/partial_windows.h"
 #include "engine/runtime/tracking/acker.h"
+#include "engine/stats/status.h"
 
 namespace storm {
 
-/// Takes one line for the user, without its line end. Calls never overlap.
-using Log = std::function<void(const std::string&)>;
+/// Is shown what a task emits, on that task's thread: its component, the stream and the rows.
+using Tap = std::function<void(size_t, size_t, const Rows&, Instant)>;
 
 /// What all tasks of a run share. The driver provides its clock, its sinks and its log.
 class Environment {
@@ -34,8 +38,12 @@ class Environment {
   /// Logs the first message of each component on each topic. Any thread may call it.
   void say(Severity severity, const std::string& component, std::string_view topic,
            const std::string& message);
-  /// Logs a line as it is. Any thread may call it.
-  void log(const std::string& line);
+  // Any thread may call these too.
+  void log(const LogEntry& entry);
+  /// With a cause, the task has lost its broker, and without it has it back.
+  void note_outage(const std::string& component, size_t task, std::optional<std::string> cause);
+  /// The longest of its tasks.
+  std::optional<Outage> outage_of(const std::string& component);
 
   const Plan& plan;
   const SourceNumbering numbering;
@@ -49,7 +57,10 @@ class Environment {
   size_t threads = 1;
   std::function<void(size_t component, size_t task, std::shared_ptr<OfferedWork>)> offer;
   Sinks& sinks;
+  Transaction* transaction = nullptr;
+  Tap tap;
   ReadProgress read_progress;
+  PartialWindows partial_windows;
   /// Set by the driver: see Context for these.
   std::atomic<bool> stopping = false;
   std::atomic<bool> at_last_checkpoint = false;
@@ -69,6 +80,7 @@ class Environment {
   Log log_;
   std::mutex mutex_;
   std::set<std::pair<std::string, std::string>> said_;
+  std::map<std::string, std::map<size_t, Outage>> outages_;
 };
 
 }  // namespace storm

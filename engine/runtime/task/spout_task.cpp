@@ -17,7 +17,8 @@ bool may_defer(const Plan& plan, size_t spout) {
     const bool ends =
         other.as_spout.lifetime == Lifetime::Files || other.as_spout.lifetime == Lifetime::Repeatable;
     if (other.is_spout() && (!ends || other.start_after == spout)) return false;
-    if (reached[index] && other.as_bolt.emits == Emits::Buffered) return false;
+    if (reached[index] && (other.as_bolt.emits == Emits::Buffered || other.destination.transaction))
+      return false;
   }
   return true;
 }

@@ -68,6 +68,18 @@ TopologyContext::Tasks task_ids_of(const Component& component) {
                              component.spec->name, quote(component.id), remedy));
 }
 
+/// Has the exception that is being handled name the component.
+[[noreturn]] void rethrow_from(const Component& component) try {
+  try {
+    throw;
+  } catch (const std::bad_alloc&) {
+    out_of_memory(component);
+  }
+} catch (RunError& error) {
+  if (error.component.empty()) error.component = component.id;
+  throw;
+}
+
 }  // namespace
 
 Task::Task(Environment& environment, size_t component, size_t index)
@@ -76,6 +88,8 @@ Task::Task(Environment& environment, size_t component, size_t index)
       out_(make_output(environment, component_)),
       context_(environment, component, index, out_, stats_, std::bind_front(&Task::send_now, this)),
       plan_(environment.plan),
+      tap_(environment.tap),
+      position_(component),
       announced_{.rounds = std::vector<Round>(component_.watched_sources.size())} {
   for (const size_t edge : component_.all_outputs()) outlets_.emplace_back(environment, edge, context_);
 }
@@ -110,8 +124,8 @@ std::optional<Pause> Task::run(std::vector<Envelope>& outbox) try {
   if (pause.reason == Pause::Reason::Idle || pause.reason == Pause::Reason::Input)
     pause.until = earlier(pause.until, next_progress());
   return pause;
-} catch (const std::bad_alloc&) {
-  out_of_memory(component_);
+} catch (...) {
+  rethrow_from(component_);
 }
 
 void Task::send_emitted(size_t stream, std::optional<TaskId> receiver) {
@@ -124,6 +138,8 @@ void Task::send_emitted(size_t stream, std::optional<TaskId> receiver) {
 
 void Task::send(size_t stream, const Slice& rows, std::optional<TaskId> receiver) {
   flood_watch_.check(Rows(rows, 0), component_.streams()[stream].schema.windowed);
+  if (tap_) tap_(position_, stream, Rows(rows, 0), context_.now());
+  note_sent(stream, Rows(rows, 0));
   stats_.emitted += rows.size;
   if (component_.is_spout()) charged_ += cost_ * static_cast<int64_t>(rows.size);
   const size_t first = outbox_->size();
@@ -162,15 +178,26 @@ std::vector<TaskId> Task::send_now(size_t stream, std::span<const Value> row, Or
 void Task::save(StateWriter& state) try {
   state.put_flag(has_ended());
   save_work(state);
-} catch (const std::bad_alloc&) {
-  out_of_memory(component_);
+} catch (...) {
+  rethrow_from(component_);
 }
 
 void Task::restore(StateReader& state) try {
-  if (state.flag()) life_ = Coroutine();
+  // A timekeeper may be given the state of others, and ends again with its input.
+  if (state.flag() && !component_.keeps_time_for) life_ = Coroutine();
   restore_work(state);
-} catch (const std::bad_alloc&) {
-  out_of_memory(component_);
+} catch (...) {
+  rethrow_from(component_);
+}
+
+SavedProgress SavedProgress::read(StateReader& state, bool is_spout) {
+  SavedProgress progress{state.flag()};
+  if (is_spout) {
+    state.flag();
+  } else {
+    for (size_t inputs = state.length(); inputs > 0; --inputs) progress.ended_inputs.insert(state.count());
+  }
+  return progress;
 }
 
 void Task::relocate(const Plan& placed) {
@@ -186,10 +213,12 @@ bool Task::has_passed(const Component& spout) const {
   return true;
 }
 
-std::unique_ptr<Task> make_task(Environment& environment, size_t component, size_t index) {
+std::unique_ptr<Task> make_task(Environment& environment, size_t component, size_t index) try {
   const Component& planned = environment.plan.components[component];
   if (planned.keeps_time_for) return make_timekeeper_task(environment, component, index);
   return (planned.is_spout() ? make_spout_task : make_bolt_task)(environment, component, index);
+} catch (...) {
+  rethrow_from(environment.plan.components[component]);
 }
 
 }  // namespace storm

@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -70,8 +71,11 @@ class Task {
   /// See Spout and Bolt for these. They cover the task's own state too.
   void save(StateWriter& state);
   void restore(StateReader& state);
+  Context& context() { return context_; }
   /// Null for a bolt.
   virtual Spout* spout() { return nullptr; }
+  /// Null for a spout or a timekeeper.
+  virtual Bolt* bolt() { return nullptr; }
   /// For a bolt, before it is given a row of the spout that tells this.
   virtual void resume(const WrittenWindows& /*written*/) {}
 
@@ -97,6 +101,8 @@ class Task {
   virtual std::optional<Instant> next_progress() const { return std::nullopt; }
   /// Before the rows of a stream are sent.
   virtual void number_rows(Emitter& /*stream*/) {}
+  /// As they are.
+  virtual void note_sent(size_t /*stream*/, const Rows& /*rows*/) {}
   virtual void save_work(StateWriter& state) = 0;
   virtual void restore_work(StateReader& state) = 0;
   bool has_ended() const { return life_ && life_->done(); }
@@ -121,9 +127,22 @@ class Task {
                                std::optional<TaskId> receiver);
 
   const Plan& plan_;
+  const Tap& tap_;
+  /// Of its component in the plan.
+  size_t position_;
   std::vector<Envelope>* outbox_ = nullptr;
   std::vector<Outlet> outlets_;
   Marker announced_;
+};
+
+/// What the state of a spout's or a bolt's task begins with.
+struct SavedProgress {
+  bool ended = false;
+  /// Of a bolt.
+  std::set<size_t> ended_inputs;
+
+  /// Leaves the reader at what a spout has saved itself. Throws DamagedBytes.
+  static SavedProgress read(StateReader& state, bool is_spout);
 };
 
 /// One of the three that follow, as the component needs.

@@ -30,10 +30,8 @@ TaskContext::TaskContext(Environment& environment, size_t component, size_t inde
 }
 
 std::optional<size_t> TaskContext::task_count_of(std::string_view id) const {
-  for (const Component& component : environment_.plan.components) {
-    if (!component.hidden && component.id == id) return component.tasks;
-  }
-  return std::nullopt;
+  const std::optional<size_t> position = environment_.plan.position_of(id);
+  return position ? std::optional(environment_.plan.components[*position].tasks) : std::nullopt;
 }
 
 size_t TaskContext::memory_share() const {
@@ -58,8 +56,14 @@ TopologyContext TaskContext::topology_context() const {
   return topology_context_of(environment_.plan, component_);
 }
 
-void TaskContext::log(const std::string& line) {
-  environment_.log(fmt::format("{}[{}]: {}", printable(component_.id), task_index(), line));
+void TaskContext::log(Severity severity, const std::string& line) {
+  environment_.log(
+      {severity, component_.id, line, fmt::format("{}[{}]: ", printable(component_.id), task_index())});
+}
+
+void TaskContext::report_broker(bool is_up, const std::string& line) {
+  log(is_up ? Severity::Note : Severity::Warning, line);
+  environment_.note_outage(component_.id, task_index(), is_up ? std::nullopt : std::optional(line));
 }
 
 std::string TaskContext::place_of(Origin origin) const {

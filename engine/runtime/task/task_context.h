@@ -54,7 +54,8 @@ class TaskContext final : public Context, public Setup, public ChildContext {
                                std::optional<TaskId> receiver) override {
     return send_now_(stream, row, origin, receiver);
   }
-  void log(const std::string& line) override;
+  void log(const std::string& line) override { log(Severity::Note, line); }
+  void report_broker(bool is_up, const std::string& line) override;
   Duration held_back() const override { return held_back_; }
   void count_held_back(Duration time) { held_back_ += time; }
   void count_busy_elsewhere(Duration time) override { stats_.busy_elsewhere += time; }
@@ -69,8 +70,10 @@ class TaskContext final : public Context, public Setup, public ChildContext {
   }
   void will_read(const std::string& path) override { environment_.sinks.will_read(path); }
   ReadProgress& read_progress() override { return environment_.read_progress; }
+  Transaction* transaction() override { return environment_.transaction; }
 
  private:
+  void log(Severity severity, const std::string& line);
   SharedObjects& shared_objects() override { return shared_; }
 
   Environment& environment_;

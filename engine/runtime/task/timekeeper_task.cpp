@@ -243,7 +243,8 @@ class TimekeeperTask final : public Task {
 
   void restore_work(StateReader& state) override {
     for (size_t count = state.length(); count > 0; --count) {
-      Split& split = earlier_[std::string(state.bytes())];
+      const std::string key(state.bytes());
+      Split split;
       for (int64_t* time : {&split.time.confirmed.time, &split.time.unconfirmed.time}) {
         *time = state.integer();
         ByteReader::require(*time == kBeforeAllTime || is_time(Value::of_int(*time)));
@@ -251,6 +252,11 @@ class TimekeeperTask final : public Task {
       split.earlier_place = repair_utf8(to_text(state.value()));
       split.late_in_a_row = state.count();
       if (split.earlier_place.empty()) split.earlier_place = "a record of an earlier run";
+      // The task that followed it last has the latest.
+      const auto times = [](const Split& each) {
+        return std::tuple(each.time.confirmed.time, each.time.unconfirmed.time, each.late_in_a_row);
+      };
+      if (Split& known = earlier_[key]; times(split) >= times(known)) known = std::move(split);
     }
   }
 

@@ -68,6 +68,7 @@ BoltPlan plan_aggregation(const Planning& planning, Aggregation aggregation) {
 
   BoltPlan bolt{.streams = {planning.stream({}, aggregation.by)},
                 .traits = {.keeps = Keeps::State,
+                           .rescales = Rescales::ByMerging,
                            .depends_on = aggregation.derivation.varies() ? DependsOn::TasksAndOrder
                                                                          : DependsOn::Nothing,
                            .rejects = !aggregation.derivation.columns.empty()},

@@ -16,6 +16,9 @@ class Totalling final : public Summarizer {
 
   std::unique_ptr<KeyStates> make_states() override { return std::make_unique<Totals>(computations_); }
   bool is_key(const Value& key) const override { return key_.is_key(key); }
+  std::optional<bool> inherits(Heir& heir, const Value& key, std::string_view /*saved*/) override {
+    return key_.is_inherited(heir, key);
+  }
 
   Rows prepare(const Rows& given) override;
   size_t count_sound(const Rows& rows) const override;

@@ -57,16 +57,36 @@ void ReaderInput::save(size_t task, ByteWriter& state) const {
   for (const InputPart& part : parts_[task]) part.save(state);
 }
 
-void ReaderInput::restore(size_t task, ByteReader& state, bool ended) {
+void ReaderInput::restore(size_t task, StateReader& state, bool ended) {
+  const SavedBy& by = state.saved_by();
   const InputTerms earlier = InputTerms::restore(state);
   for (uint64_t left = state.count(); left > 0; --left) {
-    const SavedPart saved{InputPart::restore(state), task};
+    const SavedPart saved{InputPart::restore(state), by.task % parts_.size()};
     // A task that has ended may still list a part that another has taken over since.
     SavedPart& kept = saved_[saved.part.file.key].try_emplace(saved.part.begin, saved).first->second;
     if (saved.part.at.bytes > kept.part.at.bytes) kept = saved;
   }
   if (ended) std::erase(live_tasks_, task);
-  if (++restored_tasks_ == parts_.size()) resume(earlier);
+  if (++restored_states_ == parts_.size() * (by.is_shared_out ? by.tasks : 1)) resume(earlier);
+}
+
+std::vector<std::string> ReaderInput::positions(std::span<StateReader> states) {
+  std::map<std::string, std::map<uint64_t, uint64_t>> lines_by_part;
+  for (StateReader& state : states) {
+    InputTerms::restore(state);
+    for (uint64_t left = state.count(); left > 0; --left) {
+      const InputPart part = InputPart::restore(state);
+      uint64_t& lines = lines_by_part[part.file.path][part.begin];
+      lines = std::max(lines, part.at.lines);
+    }
+  }
+  std::vector<std::string> positions;
+  for (const auto& [path, parts] : lines_by_part) {
+    uint64_t lines = 0;
+    for (const auto& [begin, count] : parts) lines += count;
+    positions.push_back(fmt::format("{}: {}", path, count_of(lines, "line")));
+  }
+  return positions;
 }
 
 void ReaderInput::resume(const InputTerms& earlier) {

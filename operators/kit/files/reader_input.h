@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/api/state.h"
 #include "operators/kit/files/input_part.h"
 
 namespace storm {
@@ -28,7 +29,9 @@ class ReaderInput {
   /// Once every task is restored, the parts are those of the checkpoint. What has been added since goes to
   /// tasks that have not ended. Throws a RunError if the files are not what they were, or all tasks have
   /// ended and there is more to read.
-  void restore(size_t task, ByteReader& state, bool ended);
+  void restore(size_t task, StateReader& state, bool ended);
+  /// As SpoutPlan::positions.
+  static std::vector<std::string> positions(std::span<StateReader> states);
 
  private:
   struct SavedPart {
@@ -58,7 +61,7 @@ class ReaderInput {
 
   /// While tasks are being restored: their parts by file and beginning.
   std::map<FileKey, std::map<uint64_t, SavedPart>> saved_;
-  size_t restored_tasks_ = 0;
+  size_t restored_states_ = 0;
 };
 
 }  // namespace storm

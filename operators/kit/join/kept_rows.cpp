@@ -58,6 +58,20 @@ void RowsByKey::save(uint32_t id, std::string& out) const {
   }
 }
 
+KeyedStore::Layout RowsByKey::layout(const JoinPlan& join, std::function<bool(const Value&)> is_key) {
+  const auto inherits = [&join](Heir& heir, const Value& /*key*/,
+                                std::string_view saved) -> std::optional<bool> {
+    if (saved.empty()) return std::nullopt;
+    ByteReader in(saved);
+    const JoinSide& side = join.sides[in.index(2 * join.sides.size()) / 2];
+    saved_finite_time(in);
+    std::vector<Value> row(side.schema.size());
+    for (Value& value : row) value = in.field();
+    return heir.takes_row(side.input, row);
+  };
+  return {[&join] { return std::make_unique<RowsByKey>(join.widths()); }, std::move(is_key), inherits};
+}
+
 void RowsByKey::load(uint32_t id, std::string_view saved) {
   for (ByteReader in(saved); !in.empty();) {
     const size_t mark = in.index(2 * widths_.size());

@@ -6,7 +6,8 @@
 #include <vector>
 
 #include "engine/api/rows.h"
-#include "operators/kit/state/key_states.h"
+#include "operators/kit/join/join_plan.h"
+#include "operators/kit/state/keyed_store.h"
 
 namespace storm {
 
@@ -86,6 +87,9 @@ class RowsByKey final : public StateVector<KeptSides> {
 
   void save(uint32_t id, std::string& out) const override;
   void load(uint32_t id, std::string_view saved) override;
+
+  /// That of a store of them. Keys are encoded, so a row tells whose they are.
+  static KeyedStore::Layout layout(const JoinPlan& join, std::function<bool(const Value&)> is_key);
 
  private:
   std::vector<size_t> widths_;

@@ -37,6 +37,7 @@ void KeyKinds::save(StateWriter& state) {
 
 void KeyKinds::restore(StateReader& state) {
   const std::scoped_lock lock(mutex_);
+  examples_.clear();
   for (size_t count = state.length(); count > 0; --count) {
     examples_.push_back({state.index(join_.sides.size()), state.index(join_.compare.size()), state.flag(),
                          std::string(state.bytes())});

@@ -14,10 +14,10 @@ struct SessionJoinConfig : CoGroupPlan {
 class SessionJoin final : public SessionBolt {
  public:
   SessionJoin(const SessionJoinConfig& config, Context& context)
-      : SessionBolt(config.keyed, *config.window,
-                    {[&config] { return std::make_unique<RowsByKey>(config.join.widths()); },
-                     [](const Value& key) { return key.is_text() || key.is_null(); }},
-                    context),
+      : SessionBolt(
+            config.keyed, *config.window,
+            RowsByKey::layout(config.join, [](const Value& key) { return key.is_text() || key.is_null(); }),
+            context),
         config_(config),
         kinds_(context.setup().shared<KeyKinds>(config.join)),
         keys_(config.join, *kinds_, context),
@@ -31,7 +31,7 @@ class SessionJoin final : public SessionBolt {
   }
 
   void restore(StateReader& state) override {
-    if (context_.task_index() == 0) kinds_->restore(state);
+    if (state.saved_by().task == 0) kinds_->restore(state);
     SessionBolt::restore(state);
   }
 

@@ -36,7 +36,9 @@ void TableJournal::replay(StateReader& state, SavedRows& rows, std::span<const J
     const std::span<const Value> row = rows.read(record.payload().substr(1), sides[next_side].schema.size());
     if (next_side != side || batch.records.size() + key_text.bytes() >= kBatchBytes) load_batch();
     side = next_side;
-    batch.keys.push_back(key_text.keep(key_of(side, record.key(), row)));
+    const Value key = key_of(side, record.key(), row);
+    if (!state.has_row(sides[side].input, row)) return;
+    batch.keys.push_back(key_text.keep(key));
     std::string packed;
     for (const Value& value : row) pack(packed, value);
     Record::append(batch.records, "", packed);

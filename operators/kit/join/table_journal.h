@@ -22,7 +22,8 @@ class TableJournal {
 
   /// As saved_records, with the number of its side as one byte in front of each row.
   void save(StateWriter& state) { journal_.save(state); }
-  /// `key_of(side, saved key, row)` gives the key that a row is to be loaded with.
+  /// `key_of(side, saved key, row)` gives the key that a row is to be loaded with. It is also called for
+  /// the rows that go to other heirs.
   static void replay(StateReader& state, SavedRows& rows, std::span<const JoinSide> sides,
                      const KeyOf& key_of, const Load& load);
 

@@ -24,11 +24,10 @@ constexpr Duration kLongestRefusal = 3s;
 /// A broker that has just started, or has yet to hear of a new topic, says that there is none.
 constexpr int kMostDenials = 10;
 
-Client::Returned copy_of(const rd_kafka_message_t& message) {
-  Client::Returned copy{std::bit_cast<uint64_t>(message._private), std::nullopt,
-                        std::string(static_cast<const char*>(message.payload), message.len)};
-  if (message.key != nullptr) copy.key.emplace(static_cast<const char*>(message.key), message.key_len);
-  return copy;
+rd_kafka_vu_t field_of(rd_kafka_vtype_t type, Bytes bytes) {
+  // Only null has no address.
+  const char* data = !bytes ? nullptr : bytes->empty() ? "" : bytes->data();
+  return {type, {.mem = {const_cast<char*>(data), bytes.value_or("").size()}}};
 }
 
 }  // namespace
@@ -38,25 +37,31 @@ bool says_unknown(rd_kafka_resp_err_t code) {
          code == RD_KAFKA_RESP_ERR__UNKNOWN_PARTITION;
 }
 
-void check(rd_kafka_resp_err_t code) {
-  if (code != RD_KAFKA_RESP_ERR_NO_ERROR) throw RequestError(code);
+void check(rd_kafka_resp_err_t code, const std::string& topic) {
+  if (code != RD_KAFKA_RESP_ERR_NO_ERROR) throw RequestError(code, topic);
 }
 
-Client::Client(rd_kafka_type_t type, const Endpoint& endpoint, const Properties& defaults,
-               const Properties& fixed)
+Client::Client(Role role, const Endpoint& endpoint, const Properties& defaults, const Properties& fixed)
     : endpoint_(endpoint) {
   Owned<rd_kafka_conf_t> conf = endpoint.configure(defaults, fixed);
   // The library would write to stderr by itself. What matters also comes as an error.
   rd().conf_set_log_cb(conf.get(), nullptr);
-  rd().conf_set_events(conf.get(), RD_KAFKA_EVENT_ERROR | RD_KAFKA_EVENT_DR);
+  rd().conf_set_events(conf.get(), RD_KAFKA_EVENT_ERROR | (role == Role::Producer ? RD_KAFKA_EVENT_DR : 0));
+  const rd_kafka_type_t type = role == Role::Consumer ? RD_KAFKA_CONSUMER : RD_KAFKA_PRODUCER;
   std::array<char, 512> words{};
   handle_.reset(rd().new_client(type, conf.get(), words.data(), words.size()));
   if (!handle_) throw RunError("librdkafka refuses its properties: " + endpoint.shown(words.data()));
   [[maybe_unused]] const rd_kafka_conf_t* now_the_clients = conf.release();
-  topic_.reset(rd().topic_new(handle(), endpoint.topic.c_str(), nullptr));
-  if (!topic_)
-    throw RunError(fmt::format("librdkafka refuses its properties: {}", rd().err2str(rd().last_error())));
   main_queue_.reset(rd().queue_get_main(handle()));
+}
+
+rd_kafka_topic_t* Client::topic(const std::string& name) {
+  const std::scoped_lock lock(topics_mutex_);
+  Owned<rd_kafka_topic_t>& topic = topics_[name];
+  if (!topic) topic.reset(rd().topic_new(handle(), name.c_str(), nullptr));
+  if (!topic)
+    throw RunError(fmt::format("librdkafka refuses its properties: {}", rd().err2str(rd().last_error())));
+  return topic.get();
 }
 
 void Client::watch(rd_kafka_queue_t* queue) {
@@ -64,7 +69,7 @@ void Client::watch(rd_kafka_queue_t* queue) {
       queue, [](rd_kafka_t* /*client*/, void* event) { static_cast<Event*>(event)->raise(); }, &arrival_);
 }
 
-size_t Client::reach_topic() {
+std::vector<TopicPartition> Client::reach(const Topics& topics) {
   const std::string brokers = printable(endpoint_.brokers);
   const auto start = std::chrono::steady_clock::now();
   Duration limit = kLongestFirstContact;
@@ -76,15 +81,20 @@ size_t Client::reach_topic() {
     if (left < kFirstAttempt) break;
     try {
       // Topics never shrink, so of two answers the greater is not stale.
-      const size_t partitions = count_partitions(std::min(attempt, left));
-      return std::max(partitions, count_partitions(std::min(attempt, left)));
+      std::vector<TopicPartition> first = partitions_of(topics, std::min(attempt, left));
+      std::vector<TopicPartition> second = partitions_of(topics, std::min(attempt, left));
+      if (first.empty() && second.empty()) throw RequestError(RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART);
+      return first.size() > second.size() ? first : second;
     } catch (const RequestError& error) {
       const bool is_unknown = error.code == RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART;
-      if (is_unknown && ++denials == kMostDenials)
-        throw RunError(fmt::format("there is no topic {} at {}", quote(endpoint_.topic), brokers));
+      if (is_unknown && ++denials == kMostDenials) {
+        throw RunError(topics.pattern
+                           ? fmt::format("{} has none of {}", brokers, topics.describe())
+                           : fmt::format("there is no topic {} at {}", quote(error.topic), brokers));
+      }
       // Codes below 0 are the library's own, and the others a broker's answer.
       if (error.code > 0 && !is_unknown && error.code != RD_KAFKA_RESP_ERR_LEADER_NOT_AVAILABLE)
-        throw RunError(fmt::format("cannot use the topic {}: {}", quote(endpoint_.topic), error.what()));
+        throw RunError(fmt::format("cannot use the topic {}: {}", quote(error.topic), error.what()));
       std::this_thread::sleep_until(begun + kFirstAttempt);
     }
     const News news = take_news();
@@ -95,18 +105,49 @@ size_t Client::reach_topic() {
                              take_cause("no answer within " + format_duration(limit))));
 }
 
-size_t Client::count_partitions(Duration timeout) const {
-  const rd_kafka_metadata_t* answer = nullptr;
-  check(rd().metadata(handle(), 0, topic(), &answer, in_milliseconds(timeout)));
-  const Owned<const rd_kafka_metadata_t> metadata(answer);
-  check(metadata->topic_cnt == 1 ? metadata->topics->err : RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART);
-  return static_cast<size_t>(metadata->topics->partition_cnt);
+std::vector<TopicPartition> Client::partitions_of(const Topics& topics, Duration timeout) {
+  std::vector<TopicPartition> partitions;
+  const auto ask = [&](rd_kafka_topic_t* only, const std::string& name) {
+    const rd_kafka_metadata_t* answer = nullptr;
+    check(rd().metadata(handle(), only == nullptr ? 1 : 0, only, &answer, in_milliseconds(timeout)), name);
+    const Owned<const rd_kafka_metadata_t> metadata(answer);
+    if (only != nullptr && metadata->topic_cnt != 1)
+      throw RequestError(RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART, name);
+    for (const rd_kafka_metadata_topic_t& one :
+         std::span(metadata->topics, static_cast<size_t>(metadata->topic_cnt))) {
+      if (!topics.matches(one.topic)) continue;
+      check(one.err, one.topic);
+      for (int32_t partition = 0; partition < one.partition_cnt; ++partition)
+        partitions.push_back({one.topic, partition});
+    }
+  };
+  if (topics.pattern) ask(nullptr, "");
+  for (const std::string& name : topics.names) ask(topic(name), name);
+  std::ranges::sort(partitions);
+  return partitions;
 }
 
-std::optional<size_t> Client::most_batch_bytes() const {
+rd_kafka_resp_err_t Client::produce(rd_kafka_topic_t* topic, const Message& message, uint64_t number) const {
+  thread_local std::vector<rd_kafka_vu_t> fields;
+  fields = {{RD_KAFKA_VTYPE_RKT, {.rkt = topic}},
+            {RD_KAFKA_VTYPE_MSGFLAGS, {.i = RD_KAFKA_MSG_F_COPY}},
+            {RD_KAFKA_VTYPE_OPAQUE, {.ptr = std::bit_cast<void*>(number)}},
+            {RD_KAFKA_VTYPE_TIMESTAMP, {.i64 = message.timestamp}},
+            field_of(RD_KAFKA_VTYPE_KEY, message.key),
+            field_of(RD_KAFKA_VTYPE_VALUE, message.value)};
+  for (const auto& [name, value] : message.headers) {
+    fields.push_back(
+        {RD_KAFKA_VTYPE_HEADER,
+         {.header = {name.c_str(), value ? value->data() : nullptr, value ? std::ssize(*value) : 0}}});
+  }
+  const Owned<rd_kafka_error_t> error(rd().produceva(handle(), fields.data(), fields.size()));
+  return error ? rd().error_code(error.get()) : RD_KAFKA_RESP_ERR_NO_ERROR;
+}
+
+std::optional<size_t> Client::most_batch_bytes(const std::string& topic) const {
   const Owned<rd_kafka_queue_t> answers(rd().queue_new(handle()));
   const Owned<rd_kafka_ConfigResource_t> asked(
-      rd().ConfigResource_new(RD_KAFKA_RESOURCE_TOPIC, endpoint_.topic.c_str()));
+      rd().ConfigResource_new(RD_KAFKA_RESOURCE_TOPIC, topic.c_str()));
   std::array resources = {asked.get()};
   rd().DescribeConfigs(handle(), resources.data(), resources.size(), nullptr, answers.get());
   const Owned<rd_kafka_event_t> answer(rd().queue_poll(answers.get(), in_milliseconds(kPatience)));
@@ -147,7 +188,7 @@ Client::News Client::take_news() {
       if (message->err == RD_KAFKA_RESP_ERR_NO_ERROR) {
         ++news.delivered;
       } else if (says_unknown(message->err)) {
-        news.returned.push_back(copy_of(*message));
+        news.returned.try_emplace(std::bit_cast<uint64_t>(message->_private), *message);
       } else if (news.undelivered == RD_KAFKA_RESP_ERR_NO_ERROR) {
         news.undelivered = message->err;
       }

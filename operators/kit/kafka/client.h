@@ -1,6 +1,8 @@
 #pragma once
 
 #include <chrono>
+#include <map>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,6 +11,8 @@
 #include "engine/base/file_descriptor.h"
 #include "engine/base/units.h"
 #include "operators/kit/kafka/endpoint.h"
+#include "operators/kit/kafka/message.h"
+#include "operators/kit/kafka/topics.h"
 
 namespace storm::kafka {
 
@@ -22,31 +26,36 @@ inline int in_milliseconds(Duration time) {
 
 /// A request that failed or got no answer.
 struct RequestError : RunError {
-  explicit RequestError(rd_kafka_resp_err_t the_code) : RunError(rd().err2str(the_code)), code(the_code) {}
+  explicit RequestError(rd_kafka_resp_err_t the_code, std::string the_topic = {})
+      : RunError(rd().err2str(the_code)), code(the_code), topic(std::move(the_topic)) {}
 
   rd_kafka_resp_err_t code;
+  /// The one that it is about, if that is known.
+  std::string topic;
 };
 
 /// Throws a RequestError unless all went well.
-void check(rd_kafka_resp_err_t code);
+void check(rd_kafka_resp_err_t code, const std::string& topic = {});
 
 /// Whether it says that the topic or a partition does not exist. So does a broker whose metadata is stale.
 bool says_unknown(rd_kafka_resp_err_t code);
 
-/// A producer or consumer of one topic. It connects, and connects again, on threads of the library.
+/// A producer or a consumer. It connects, and connects again, on threads of the library.
 class Client {
  public:
-  /// A message that was not delivered for such a reason. Its number is the opaque that it was produced with.
-  struct Returned {
-    uint64_t number;
-    std::optional<std::string> key;
-    std::string value;
+  enum class Role : uint8_t {
+    Consumer,
+    Producer,
+    /// It is told of no single message, since its commit fails if any has.
+    TransactionalProducer,
   };
 
   /// What the library had to tell.
   struct News {
     uint64_t delivered = 0;
-    std::vector<Returned> returned;
+    /// Those that were not because a broker did not know the topic, by the number that they were produced
+    /// with.
+    std::map<uint64_t, KeptMessage> returned;
     /// Of the first other message that could not be.
     rd_kafka_resp_err_t undelivered = RD_KAFKA_RESP_ERR_NO_ERROR;
     bool all_brokers_down = false;
@@ -56,11 +65,12 @@ class Client {
   };
 
   /// Keeps a reference to the endpoint.
-  Client(rd_kafka_type_t type, const Endpoint& endpoint, const Properties& defaults, const Properties& fixed);
+  Client(Role role, const Endpoint& endpoint, const Properties& defaults, const Properties& fixed);
 
   const Endpoint& endpoint() const { return endpoint_; }
   rd_kafka_t* handle() const { return handle_.get(); }
-  rd_kafka_topic_t* topic() const { return topic_.get(); }
+  /// It lasts as long as the client. Any thread may ask.
+  rd_kafka_topic_t* topic(const std::string& name);
   /// Where the news wait.
   rd_kafka_queue_t* main_queue() const { return main_queue_.get(); }
 
@@ -68,16 +78,19 @@ class Client {
   const Event& arrival() const { return arrival_; }
   void watch(rd_kafka_queue_t* queue);
 
-  /// Waits for the first contact, and gives the number of partitions. Throws a RunError that names the cause.
-  size_t reach_topic();
-  /// Waits for the answer. Throws a RequestError.
-  size_t count_partitions(Duration timeout) const;
+  /// Waits for the first contact, and gives what `partitions_of` does. Throws a RunError that names the
+  /// cause.
+  std::vector<TopicPartition> reach(const Topics& topics);
+  /// In order. Waits for the answer. Throws a RequestError.
+  std::vector<TopicPartition> partitions_of(const Topics& topics, Duration timeout);
   /// The topic's max.message.bytes. Waits for the answer; nothing if the brokers do not tell this user.
-  std::optional<size_t> most_batch_bytes() const;
+  std::optional<size_t> most_batch_bytes(const std::string& topic) const;
   /// The value of a property that is a number.
   size_t number_of(const char* property) const;
-  /// Known once the topic has been reached.
+  /// Known once it has been reached.
   std::string cluster_id() const;
+  /// Copies the message into the queue of a producer. Any thread may call it.
+  rd_kafka_resp_err_t produce(rd_kafka_topic_t* topic, const Message& message, uint64_t number = 0) const;
 
   // These are for one thread at a time.
   /// Does not wait.
@@ -91,7 +104,8 @@ class Client {
   const Endpoint& endpoint_;
   Event arrival_;
   Owned<rd_kafka_t> handle_;
-  Owned<rd_kafka_topic_t> topic_;
+  std::mutex topics_mutex_;
+  std::map<std::string, Owned<rd_kafka_topic_t>> topics_;
   Owned<rd_kafka_queue_t> main_queue_;
   std::string cause_;
 };

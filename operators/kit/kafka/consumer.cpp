@@ -1,12 +1,12 @@
 #include "operators/kit/kafka/consumer.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <thread>
 
 namespace storm::kafka {
 namespace {
-
-/// A cluster's first group waits while the topic of all groups' offsets is made.
-constexpr Duration kLongestGroupLookup = std::chrono::seconds(20);
 
 Properties consumer_rules(const std::optional<std::string>& group) {
   Properties fixed = {{"enable.auto.commit", "false"},
@@ -17,17 +17,57 @@ Properties consumer_rules(const std::optional<std::string>& group) {
   return fixed;
 }
 
-/// Throws if any partition has an error.
-std::vector<int64_t> offsets_in(const rd_kafka_topic_partition_list_t& list) {
-  std::vector<int64_t> offsets;
+Owned<rd_kafka_topic_partition_list_t> list_at(std::span<const TopicPartition> partitions, int64_t offset) {
+  Owned<rd_kafka_topic_partition_list_t> list(
+      rd().topic_partition_list_new(static_cast<int>(partitions.size())));
+  for (const auto& [topic, partition] : partitions)
+    rd().topic_partition_list_add(list.get(), topic.c_str(), partition)->offset = offset;
+  return list;
+}
+
+/// Those that have an offset. Throws if any has an error.
+Commits entries_of(const rd_kafka_topic_partition_list_t& list) {
+  Commits entries;
   for (const rd_kafka_topic_partition_t& entry : std::span(list.elems, static_cast<size_t>(list.cnt))) {
-    check(entry.err);
-    offsets.push_back(entry.offset);
+    check(entry.err, entry.topic);
+    if (entry.offset < 0) continue;
+    entries[{entry.topic, entry.partition}] = {
+        entry.offset, std::string(bytes_at(entry.metadata, entry.metadata_size).value_or(""))};
   }
-  return offsets;
+  return entries;
 }
 
 }  // namespace
+
+Owned<rd_kafka_topic_partition_list_t> list_of(const Commits& commits) {
+  Owned<rd_kafka_topic_partition_list_t> list(
+      rd().topic_partition_list_new(static_cast<int>(commits.size())));
+  for (const auto& [where, committed] : commits) {
+    rd_kafka_topic_partition_t& entry =
+        *rd().topic_partition_list_add(list.get(), where.topic.c_str(), where.partition);
+    const auto& [offset, metadata] = committed;
+    entry.offset = offset;
+    if (metadata.empty()) continue;
+    // The list frees it.
+    entry.metadata = rd().mem_malloc(nullptr, metadata.size());
+    entry.metadata_size = metadata.copy(static_cast<char*>(entry.metadata), metadata.size());
+  }
+  return list;
+}
+
+void persist(const std::string& what, const std::function<void()>& ask) {
+  constexpr Duration kRetryPause = std::chrono::milliseconds(100);
+  const auto deadline = std::chrono::steady_clock::now() + kPatience;
+  while (true) {
+    try {
+      return ask();
+    } catch (const RequestError& error) {
+      if (std::chrono::steady_clock::now() >= deadline)
+        throw RunError(fmt::format("cannot get the offsets of {}: {}", what, error.what()));
+    }
+    std::this_thread::sleep_for(kRetryPause);
+  }
+}
 
 Properties consumer_defaults() {
   Properties defaults = {{"queued.min.messages", std::to_string(Consumer::kBufferedMessages)},
@@ -42,83 +82,64 @@ Properties consumer_defaults() {
 }
 
 Consumer::Consumer(const Endpoint& endpoint, const std::optional<std::string>& group)
-    : client_(RD_KAFKA_CONSUMER, endpoint, consumer_defaults(), consumer_rules(group)),
+    : client_(Client::Role::Consumer, endpoint, consumer_defaults(), consumer_rules(group)),
       fetched_(rd().queue_new(client_.handle())) {
   client_.watch(fetched_.get());
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): the topics that were started are known.
 Consumer::~Consumer() {
   drop_taken();
-  for (const int32_t partition : started_) rd().consume_stop(client_.topic(), partition);
+  for (const auto& [topic, partition] : started_) rd().consume_stop(client_.topic(topic), partition);
 }
 
-Owned<rd_kafka_topic_partition_list_t> Consumer::list_of(Share share,
-                                                         std::span<const int64_t> offsets) const {
-  Owned<rd_kafka_topic_partition_list_t> list(
-      rd().topic_partition_list_new(static_cast<int>(offsets.size())));
-  const char* topic = client_.endpoint().topic.c_str();
-  for (size_t split = 0; split < offsets.size(); ++split)
-    rd().topic_partition_list_add(list.get(), topic, share.partition_of(split))->offset = offsets[split];
-  return list;
+std::map<TopicPartition, int64_t> Consumer::offsets_at(std::span<const TopicPartition> partitions,
+                                                       int64_t time) const {
+  if (partitions.empty()) return {};
+  const auto list = list_at(partitions, time);
+  check(rd().offsets_for_times(client_.handle(), list.get(), in_milliseconds(kPatience)));
+  std::map<TopicPartition, int64_t> offsets;
+  for (const auto& [partition, entry] : entries_of(*list)) offsets[partition] = entry.offset;
+  return offsets;
 }
 
-std::vector<Extent> Consumer::extents(Share share, size_t splits) const {
-  if (splits == 0) return {};
+Extents Consumer::extents(std::span<const TopicPartition> partitions) const {
   // In Kafka's protocol, the library's two special offsets are the times that mean the earliest and the
   // latest.
-  const auto offsets_at = [&](int64_t time) {
-    const auto list = list_of(share, std::vector<int64_t>(splits, time));
-    check(rd().offsets_for_times(client_.handle(), list.get(), in_milliseconds(kPatience)));
-    std::vector<int64_t> offsets = offsets_in(*list);
-    if (std::ranges::min(offsets) < 0) throw RequestError(RD_KAFKA_RESP_ERR_LEADER_NOT_AVAILABLE);
-    return offsets;
-  };
-  const std::vector<int64_t> firsts = offsets_at(RD_KAFKA_OFFSET_BEGINNING);
-  const std::vector<int64_t> ends = offsets_at(RD_KAFKA_OFFSET_END);
-  std::vector<Extent> extents(splits);
-  for (size_t split = 0; split < splits; ++split) extents[split] = {firsts[split], ends[split]};
+  const auto firsts = offsets_at(partitions, RD_KAFKA_OFFSET_BEGINNING);
+  const auto ends = offsets_at(partitions, RD_KAFKA_OFFSET_END);
+  if (firsts.size() + ends.size() < 2 * partitions.size())
+    throw RequestError(RD_KAFKA_RESP_ERR_LEADER_NOT_AVAILABLE);
+  Extents extents;
+  for (const TopicPartition& partition : partitions)
+    extents[partition] = {firsts.at(partition), ends.at(partition)};
   return extents;
 }
 
-std::vector<std::optional<Committed>> Consumer::committed(Share share, size_t splits) const {
-  const auto list = list_of(share, std::vector<int64_t>(splits, RD_KAFKA_OFFSET_INVALID));
-  check(rd().committed(client_.handle(), list.get(), in_milliseconds(kLongestGroupLookup)));
-  const std::vector<int64_t> offsets = offsets_in(*list);
-  std::vector<std::optional<Committed>> commits(splits);
-  for (size_t split = 0; split < splits; ++split) {
-    const rd_kafka_topic_partition_t& entry = list->elems[split];
-    const std::string_view metadata(static_cast<const char*>(entry.metadata), entry.metadata_size);
-    if (offsets[split] >= 0) commits[split] = {offsets[split], std::string(metadata)};
-  }
-  return commits;
+Commits Consumer::committed(std::span<const TopicPartition> partitions, Duration timeout) const {
+  const auto list = list_at(partitions, RD_KAFKA_OFFSET_INVALID);
+  check(rd().committed(client_.handle(), list.get(), in_milliseconds(timeout)));
+  return entries_of(*list);
 }
 
-void Consumer::commit(Share share, std::span<const Committed> commits) const {
-  const auto asked = list_of(share, std::vector<int64_t>(commits.size()));
-  for (size_t split = 0; split < commits.size(); ++split) {
-    const auto& [offset, metadata] = commits[split];
-    rd_kafka_topic_partition_t& entry = asked->elems[split];
-    entry.offset = offset;
-    if (metadata.empty()) continue;
-    // The list frees it.
-    entry.metadata = rd().mem_malloc(nullptr, metadata.size());
-    entry.metadata_size = metadata.copy(static_cast<char*>(entry.metadata), metadata.size());
-  }
+void Consumer::commit(const Commits& commits) const {
+  const auto asked = list_of(commits);
   const Owned<rd_kafka_queue_t> answers(rd().queue_new(client_.handle()));
   check(rd().commit_queue(client_.handle(), asked.get(), answers.get(), nullptr, nullptr));
   const Owned<rd_kafka_event_t> answer(rd().queue_poll(answers.get(), in_milliseconds(kPatience)));
   check(answer ? rd().event_error(answer.get()) : RD_KAFKA_RESP_ERR__TIMED_OUT);
-  if (const auto* list = rd().event_topic_partition_list(answer.get())) offsets_in(*list);
+  if (const auto* list = rd().event_topic_partition_list(answer.get())) entries_of(*list);
 }
 
-void Consumer::start(int32_t partition, int64_t offset) {
-  if (rd().consume_start_queue(client_.topic(), partition, offset, fetched_.get()) != 0)
+void Consumer::start(const TopicPartition& partition, int64_t offset) {
+  if (rd().consume_start_queue(client_.topic(partition.topic), partition.partition, offset, fetched_.get()) !=
+      0)
     throw RequestError(rd().last_error());
   started_.insert(partition);
 }
 
-void Consumer::stop(int32_t partition) {
-  if (started_.erase(partition) > 0) rd().consume_stop(client_.topic(), partition);
+void Consumer::stop(const TopicPartition& partition) {
+  if (started_.erase(partition) > 0) rd().consume_stop(client_.topic(partition.topic), partition.partition);
 }
 
 std::span<rd_kafka_message_t* const> Consumer::take(size_t most) {

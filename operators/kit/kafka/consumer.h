@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <set>
 #include <span>
@@ -11,15 +12,10 @@
 
 namespace storm::kafka {
 
-/// The partitions of one task: every `tasks`-th, from its own index on. Its splits are numbered from 0.
-struct Share {
-  size_t task = 0;
-  size_t tasks = 1;
+/// A cluster's first group waits while the topic of all groups' offsets is made.
+constexpr Duration kLongestGroupLookup = std::chrono::seconds(20);
 
-  int32_t partition_of(size_t split) const { return static_cast<int32_t>(task + split * tasks); }
-  size_t split_of(int32_t partition) const { return static_cast<size_t>(partition) / tasks; }
-  size_t splits_among(size_t partitions) const { return (partitions + tasks - 1 - task) / tasks; }
-};
+Owned<rd_kafka_topic_partition_list_t> list_of(const Commits& commits);
 
 /// What a consumer has unless the properties say otherwise.
 Properties consumer_defaults();
@@ -38,27 +34,34 @@ class Consumer {
 
   Client& client() { return client_; }
 
-  // These wait for the brokers, on any thread, and throw a RequestError. Their lists are by split.
-  std::vector<Extent> extents(Share share, size_t splits) const;
-  std::vector<std::optional<Committed>> committed(Share share, size_t splits) const;
-  void commit(Share share, std::span<const Committed> commits) const;
+  // These wait for the brokers, on any thread, and throw a RequestError.
+  Extents extents(std::span<const TopicPartition> partitions) const;
+  /// Of the first message at that time or later, for the partitions that have one.
+  std::map<TopicPartition, int64_t> offsets_at(std::span<const TopicPartition> partitions,
+                                               int64_t time) const;
+  /// Of the partitions that have any.
+  Commits committed(std::span<const TopicPartition> partitions, Duration timeout = kLongestGroupLookup) const;
+  void commit(const Commits& commits) const;
 
   // These do not, and are for one thread at a time.
-  void start(int32_t partition, int64_t offset);
+  void start(const TopicPartition& partition, int64_t offset);
   /// Drops what has been fetched of it, if it was started.
-  void stop(int32_t partition);
+  void stop(const TopicPartition& partition);
   /// Up to `most` messages, or errors of partitions, which last until the next call. If there are none,
   /// Client::arrival is raised by the next.
   std::span<rd_kafka_message_t* const> take(size_t most);
 
  private:
-  Owned<rd_kafka_topic_partition_list_t> list_of(Share share, std::span<const int64_t> offsets) const;
   void drop_taken();
 
   Client client_;
   Owned<rd_kafka_queue_t> fetched_;
-  std::set<int32_t> started_;
+  std::set<TopicPartition> started_;
   std::vector<rd_kafka_message_t*> taken_;
 };
+
+/// Asks again for some seconds, since a broker's refusal may pass, as while a leader is chosen or a
+/// coordinator loads its groups. Then throws a RunError that says `what` the offsets are of.
+void persist(const std::string& what, const std::function<void()>& ask);
 
 }  // namespace storm::kafka

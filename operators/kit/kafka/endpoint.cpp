@@ -14,8 +14,6 @@
 namespace storm::kafka {
 namespace {
 
-constexpr size_t kLongestTopic = 249;
-
 /// Why a property is not the user's to set, if it is not.
 std::optional<std::string> reservation(std::string_view name) {
   static const std::map<std::string_view, std::string_view> kReasons = {
@@ -28,7 +26,7 @@ std::optional<std::string> reservation(std::string_view name) {
       {"auto.commit.enable", "offsets are committed once their messages have been dealt with"},
       {"enable.auto.offset.store", "offsets are committed once their messages have been dealt with"},
       {"delivery.report.only.error", "kafka-writer waits for the report of every message"},
-      {"transactional.id", "kafka-writer uses no transactions"},
+      {"transactional.id", R"(use the option "exactly-once" of kafka-writer)"},
       {"debug", "librdkafka's log is not shown; try the same properties with kcat -L -d all"},
       {"plugin.library.paths", "plugins are not loaded"}};
   const auto found = kReasons.find(name);
@@ -45,10 +43,6 @@ std::optional<std::string> set(rd_kafka_conf_t* conf, const std::string& name, c
 
 bool is_path(std::string_view name, std::string_view value) {
   return (name.ends_with(".location") || name.ends_with(".keytab")) && !value.empty() && value != "probe";
-}
-
-bool is_topic_name(std::string_view name) {
-  return !name.empty() && name.size() <= kLongestTopic && has_only_letters_digits_and("._-", name);
 }
 
 /// The keys of a nested map continue the name, which is how --set gives a name that has dots.
@@ -152,8 +146,7 @@ std::vector<OptionSpec> endpoint_options(const std::vector<OptionSpec>& own) {
                                       .type = OptionType::Texts,
                                       .help = "One or more of the cluster's brokers, as HOST:PORT.",
                                       .required = true,
-                                      .may_change = true},
-                                     {.name = "topic", .help = "It must exist.", .required = true}};
+                                      .may_change = true}};
   options.insert(options.end(), own.begin(), own.end());
   options.push_back({.name = "properties",
                      .type = OptionType::Map,
@@ -164,13 +157,9 @@ std::vector<OptionSpec> endpoint_options(const std::vector<OptionSpec>& own) {
 
 Endpoint plan_endpoint(const Planning& planning, rd_kafka_type_t type, Properties (*defaults)()) {
   const Options& options = planning.options();
-  Endpoint endpoint{join(options.texts("brokers"), ","), options.text("topic")};
+  Endpoint endpoint{join(options.texts("brokers"), ",")};
   if (endpoint.brokers.find_first_not_of(", ") == std::string::npos)
     planning.error("brokers", R"("brokers" names no broker)", "such as localhost:9092");
-  if (!is_topic_name(endpoint.topic)) {
-    planning.error("topic", quote(endpoint.topic) + " is no name of a topic",
-                   fmt::format("it has 1 to {} of A-Z a-z 0-9 . _ -", kLongestTopic));
-  }
   try {
     rd();
   } catch (const RunError& error) {

@@ -12,19 +12,20 @@ namespace storm::kafka {
 /// Settings of librdkafka. Of two for the same thing, the later counts.
 using Properties = std::vector<std::pair<std::string, std::string>>;
 
-/// A topic, and how to reach it.
+/// How to reach a cluster.
 struct Endpoint {
   std::string brokers;
-  std::string topic;
   Properties properties;
 
   /// A configuration of the defaults, then the user's properties, then the fixed ones.
   Owned<rd_kafka_conf_t> configure(const Properties& defaults, const Properties& fixed) const;
   /// The library's own words, fit to be shown: printable, and without the value of any secret property.
   std::string shown(std::string_view words) const;
+
+  bool operator==(const Endpoint&) const = default;
 };
 
-/// `brokers` and `topic`, then an operator's own options, then `properties`.
+/// `brokers`, then an operator's own options, then `properties`.
 std::vector<OptionSpec> endpoint_options(const std::vector<OptionSpec>& own);
 
 /// Loads the library and has it check the properties, each alone and together with the client's defaults. It

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "engine/base/text.h"
+#include "operators/kit/kafka/shared_transaction.h"
 
 namespace storm::kafka {
 namespace {
@@ -16,29 +17,40 @@ constexpr Duration kCommitRenewal = std::chrono::hours(1);
 /// sent again and again.
 constexpr Duration kCommitDoubt = std::chrono::minutes(5);
 
+Commits commits_at(std::span<const Position> positions) {
+  Commits commits;
+  for (const Position& position : positions) commits[position.where] = {position.next};
+  return commits;
+}
+
 }  // namespace
 
-Group::Group(std::string name, const Consumer& consumer, Share share, const Opening& opening,
-             const MetadataPoller& poller, std::vector<Position>& positions, Context& context)
+Group::Group(std::string name, const Consumer& consumer, const Opening& opening, const MetadataPoller& poller,
+             std::vector<Position>& positions, Context& context)
     : name_(std::move(name)),
       consumer_(consumer),
-      share_(share),
       opening_(opening),
       poller_(poller),
       positions_(positions),
       context_(context) {}
 
 void Group::commit(std::span<const Position> positions) {
-  send(collect(positions, [](const Position& position) { return Committed{position.next}; }));
+  send(commits_at(positions));
 }
 
-void Group::send(std::vector<Committed> offsets) {
+void Group::enlist(std::span<const Position> positions, Transaction& transaction) const {
+  auto* shared = dynamic_cast<SharedTransaction*>(&transaction);
+  if (shared != nullptr && shared->cluster_id() == opening_.cluster_id)
+    shared->add_offsets(name_, commits_at(positions));
+}
+
+void Group::send(Commits offsets) {
   const std::scoped_lock lock(sending_);
   if (offsets.empty() || (offsets == sent_ && SurveyClock::now() < trusted_until_)) return;
   try {
     // Or each task in turn would wait for brokers that are known to be away.
     if (poller_.hears_nothing()) throw RequestError(RD_KAFKA_RESP_ERR__TRANSPORT);
-    consumer_.commit(share_, offsets);
+    consumer_.commit(offsets);
     sent_ = std::move(offsets);
     const SurveyClock::time_point now = SurveyClock::now();
     trusted_until_ = now < doubted_until_ ? now : now + kCommitRenewal;
@@ -51,13 +63,13 @@ void Group::send(std::vector<Committed> offsets) {
 }
 
 template <typename Change>
-void Group::commit_notes(size_t splits, Change change) {
-  std::vector<Committed> offsets;
+void Group::commit_notes(std::span<const Position> read, Change change) {
+  Commits offsets;
   {
     const std::scoped_lock lock(notes_mutex_);
-    for (size_t split = 0; split < splits; ++split) {
+    for (size_t split = 0; split < read.size(); ++split) {
       change(split, notes_[split]);
-      offsets.push_back(notes_[split].to_commit());
+      offsets[read[split].where] = notes_[split].to_commit();
     }
   }
   send(std::move(offsets));
@@ -66,20 +78,24 @@ void Group::commit_notes(size_t splits, Change change) {
 WindowKeeper::Resumption Group::resume(std::span<const WindowedBolt> bolts) {
   std::vector<Found> partitions;
   partitions.reserve(opening_.extents.size());
-  for (size_t partition = 0; partition < opening_.extents.size(); ++partition)
-    partitions.push_back({opening_.extents[partition], opening_.committed[partition]});
-  for (size_t split = 0; split < positions_.size(); ++split)
-    partitions[static_cast<size_t>(share_.partition_of(split))].start = positions_[split].next;
+  std::map<TopicPartition, size_t> places;
+  for (const auto& [partition, extent] : opening_.extents) {
+    const auto committed = opening_.committed.find(partition);
+    places[partition] = partitions.size();
+    partitions.push_back(
+        {extent, committed == opening_.committed.end() ? std::nullopt : std::optional(committed->second),
+         opening_.starts.at(partition)});
+  }
   const std::vector<WindowNote> all =
       resume_notes(partitions, bolts, to_milliseconds(context_.clock().epoch() + context_.now()));
-  for (size_t split = 0; split < positions_.size(); ++split) {
-    notes_.push_back(all[static_cast<size_t>(share_.partition_of(split))]);
-    positions_[split].next = notes_.back().from;
-    positions_[split].unseen = notes_.back().read;
+  for (Position& position : positions_) {
+    notes_.push_back(all[places.at(position.where)]);
+    position.next = notes_.back().from;
+    position.unseen = notes_.back().read;
   }
   blank_ = {.bolts = all.front().bolts, .written = all.front().written};
   // However this run ends, the next can then tell that it is not the first.
-  commit_notes(notes_.size(), [](size_t /*split*/, WindowNote& /*note*/) {});
+  commit_notes(positions_, [](size_t /*split*/, WindowNote& /*note*/) {});
   const bool is_endless = std::ranges::count(positions_, Position::kEndless, &Position::end) > 0;
   return {all.front().written, is_endless ? std::nullopt : std::optional(positions_.size())};
 }
@@ -92,25 +108,23 @@ void Group::add_split(Extent extent) {
 }
 
 bool Group::is_behind() const {
-  for (size_t split = 0; split < share_.splits_among(opening_.extents.size()); ++split) {
-    const auto partition = static_cast<size_t>(share_.partition_of(split));
-    if (opening_.committed[partition] && positions_[split].next < opening_.extents[partition].end)
-      return true;
-  }
-  return false;
+  return std::ranges::any_of(positions_, [&](const Position& position) {
+    return opening_.committed.contains(position.where) &&
+           position.next < opening_.extents.at(position.where).end;
+  });
 }
 
 void Group::commit_settled(StateReader& settled, StateReader& read, std::span<const WindowProgress> bolts) {
   const std::vector<Position> earlier = Bookmark::read(settled).positions;
   const std::vector<Position> latest = Bookmark::read(read).positions;
-  commit_notes(latest.size(), [&](size_t split, WindowNote& note) {
+  commit_notes(latest, [&](size_t split, WindowNote& note) {
     note.settle(split < earlier.size() ? earlier[split].next : note.from, latest[split].next, bolts);
   });
 }
 
 void Group::commit_end(StateReader& read, std::span<const WindowProgress> bolts) {
   const std::vector<Position> latest = Bookmark::read(read).positions;
-  commit_notes(latest.size(), [&](size_t split, WindowNote& note) { note.end(latest[split].next, bolts); });
+  commit_notes(latest, [&](size_t split, WindowNote& note) { note.end(latest[split].next, bolts); });
 }
 
 }  // namespace storm::kafka

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/api/context.h"
+#include "engine/api/transaction.h"
 #include "operators/kit/kafka/bookmark.h"
 #include "operators/kit/kafka/metadata_poller.h"
 #include "operators/kit/kafka/opening.h"
@@ -18,12 +19,14 @@ namespace storm::kafka {
 class Group final : public WindowKeeper {
  public:
   /// The positions are the task's own, by split, which `resume` moves back.
-  Group(std::string name, const Consumer& consumer, Share share, const Opening& opening,
-        const MetadataPoller& poller, std::vector<Position>& positions, Context& context);
+  Group(std::string name, const Consumer& consumer, const Opening& opening, const MetadataPoller& poller,
+        std::vector<Position>& positions, Context& context);
 
   /// For a run with a checkpoint, or with no windows. Any thread may call it.
   void commit(std::span<const Position> positions);
-  /// Of a partition that the topic has gained.
+  /// The same as part of a transaction, if that is on this cluster.
+  void enlist(std::span<const Position> positions, Transaction& transaction) const;
+  /// Of a partition that has been added.
   void add_split(Extent extent);
   bool keeps_windows() const { return blank_.has_value(); }
 
@@ -36,12 +39,11 @@ class Group final : public WindowKeeper {
  private:
   /// Changes the note of each split that has been read, and commits them.
   template <typename Change>
-  void commit_notes(size_t splits, Change change);
-  void send(std::vector<Committed> offsets);
+  void commit_notes(std::span<const Position> read, Change change);
+  void send(Commits offsets);
 
   std::string name_;
   const Consumer& consumer_;
-  Share share_;
   const Opening& opening_;
   const MetadataPoller& poller_;
   std::vector<Position>& positions_;
@@ -51,7 +53,7 @@ class Group final : public WindowKeeper {
   std::mutex notes_mutex_;
   std::vector<WindowNote> notes_;
   std::mutex sending_;
-  std::vector<Committed> sent_;
+  Commits sent_;
   /// Until when the brokers are taken to have that, and until when a commit that failed may yet arrive.
   SurveyClock::time_point trusted_until_;
   SurveyClock::time_point doubted_until_;

@@ -9,12 +9,20 @@ namespace {
 constexpr Duration kSurveyPeriod = std::chrono::milliseconds(500);
 constexpr Duration kCountPeriod = std::chrono::seconds(2);
 
+std::set<TopicPartition> partitions_in(const Extents& extents) {
+  std::set<TopicPartition> partitions;
+  for (const auto& [partition, extent] : extents) partitions.insert(partition);
+  return partitions;
+}
+
 }  // namespace
 
-MetadataPoller::MetadataPoller(Consumer& consumer, Share share, size_t partitions, std::stop_source stop)
+MetadataPoller::MetadataPoller(Consumer& consumer, const Topics& topics, Share share, const Extents& known,
+                               std::stop_source stop)
     : consumer_(consumer),
+      topics_(topics),
       share_(share),
-      partitions_(partitions),
+      partitions_(partitions_in(known)),
       next_count_(SurveyClock::now() + kCountPeriod),
       stop_(std::move(stop)),
       thread_([this] { keep_surveying(); }) {}
@@ -49,18 +57,29 @@ void MetadataPoller::keep_surveying() {
   }
 }
 
+void MetadataPoller::look_for_partitions() {
+  const std::vector<TopicPartition> found = consumer_.client().partitions_of(topics_, kPatience);
+  for (const TopicPartition& known : partitions_) {
+    if (known.partition == 0 && !std::ranges::binary_search(found, known))
+      throw RequestError(RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART, known.topic);
+  }
+  partitions_.insert(found.begin(), found.end());
+}
+
 Survey MetadataPoller::survey() {
   Client& client = consumer_.client();
   Survey survey{SurveyClock::now()};
   try {
     client.take_news();
     if (survey.begun >= next_count_) {
-      partitions_ = std::max(partitions_, client.count_partitions(kPatience));
+      look_for_partitions();
       next_count_ = survey.begun + kCountPeriod;
     }
-    survey.extents = consumer_.extents(share_, share_.splits_among(partitions_));
+    std::vector<TopicPartition> own;
+    std::ranges::copy_if(partitions_, std::back_inserter(own), std::bind_front(&Share::has, share_));
+    survey.extents = consumer_.extents(own);
     int64_t total = 0;
-    for (const Extent& extent : survey.extents) total += extent.end;
+    for (const auto& [partition, extent] : survey.extents) total += extent.end;
     total_end_ = total;
     unknown_since_.reset();
     hears_nothing_ = false;
@@ -74,7 +93,8 @@ Survey MetadataPoller::survey() {
     }
     // The library keeps what a stale broker has said until it is made to ask again.
     next_count_ = survey.begun;
-    survey.topic_is_gone = survey.begun - unknown_since_.value_or(survey.begun) >= kPatience;
+    if (unknown_since_ && survey.begun - *unknown_since_ >= kPatience)
+      survey.gone_topic = refusal->topic.empty() ? partitions_.begin()->topic : refusal->topic;
     client.take_news();
     survey.trouble = client.take_cause(error.what());
   }

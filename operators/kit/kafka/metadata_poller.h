@@ -19,12 +19,12 @@ using SurveyClock = std::chrono::steady_clock;
 /// What the brokers said of a task's partitions.
 struct Survey {
   SurveyClock::time_point begun;
-  /// By split, with those of partitions that were added to the topic.
-  std::vector<Extent> extents;
+  /// With those of partitions and topics that have been added.
+  Extents extents;
   /// Set instead if they did not answer: why not.
   std::optional<std::string> trouble;
-  /// The brokers have not known the topic for longer than one that has just started takes to learn of it.
-  bool topic_is_gone = false;
+  /// One that the brokers have not known for longer than one that has just started takes to learn of it.
+  std::optional<std::string> gone_topic;
 };
 
 /// Asks the brokers about a task's partitions twice a second, on a thread of its own. Fetches do not tell of
@@ -32,7 +32,8 @@ struct Survey {
 class MetadataPoller {
  public:
   /// Pollers that share `stop` all stop when the first is destroyed, so their last waits overlap.
-  MetadataPoller(Consumer& consumer, Share share, size_t partitions, std::stop_source stop);
+  MetadataPoller(Consumer& consumer, const Topics& topics, Share share, const Extents& known,
+                 std::stop_source stop);
   MetadataPoller(const MetadataPoller&) = delete;
   MetadataPoller& operator=(const MetadataPoller&) = delete;
   ~MetadataPoller();
@@ -50,10 +51,13 @@ class MetadataPoller {
  private:
   void keep_surveying();
   Survey survey();
+  void look_for_partitions();
 
   Consumer& consumer_;
+  const Topics& topics_;
   Share share_;
-  size_t partitions_;
+  /// Of all tasks. None is ever taken out.
+  std::set<TopicPartition> partitions_;
   SurveyClock::time_point next_count_;
   std::optional<SurveyClock::time_point> unknown_since_;
   std::atomic<int64_t> total_end_ = 0;

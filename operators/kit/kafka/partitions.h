@@ -8,25 +8,23 @@
 #include "engine/api/context.h"
 #include "engine/api/output.h"
 #include "operators/kit/kafka/bookmark.h"
+#include "operators/kit/kafka/message_fields.h"
 #include "operators/kit/kafka/metadata_poller.h"
 
 namespace storm::kafka {
 
-/// How the bytes of a message's key become text.
-enum class KeyFormat : uint8_t { Text, Hex };
-
 /// Reads a task's partitions side by side, each as a split of its source, and turns their messages into rows.
 class Partitions {
  public:
-  using Messages = std::span<rd_kafka_message_t* const>;
+  using Messages = MessageFields::Messages;
 
   /// It moves the positions, which are by split, and adds to them.
-  Partitions(Consumer& consumer, Share share, KeyFormat key_format, std::vector<Position>& positions,
+  Partitions(Consumer& consumer, const MessageFields& fields, std::vector<Position>& positions,
              Context& context, Source& source);
 
-  /// Begins the next split: at its position if it has one, else at its first message.
-  void open_next(Extent extent);
-  size_t opened() const { return splits_.size(); }
+  /// Begins it as the next split: at its position if it has one, else at its first message.
+  void open(const TopicPartition& partition, Extent extent);
+  bool is_open(const TopicPartition& partition) const;
   bool finished() const;
 
   /// Gives the bytes that they held.
@@ -42,6 +40,7 @@ class Partitions {
     std::optional<SurveyClock::time_point> out_of_range;
   };
 
+  size_t run_length(Messages messages, const Position& position) const;
   void fetch(size_t split, Extent extent);
   void report_deleted(size_t split, int64_t first, int64_t end);
   void move_to(size_t split, int64_t next);
@@ -51,12 +50,13 @@ class Partitions {
   void note_error(size_t split, const rd_kafka_message_t& error);
 
   Consumer& consumer_;
-  Share share_;
-  KeyFormat key_format_;
+  const MessageFields& fields_;
   std::vector<Position>& positions_;
   Context& context_;
   Source& source_;
   std::vector<Split> splits_;
+  /// Their numbers, by what a message tells of its partition.
+  std::map<std::pair<const rd_kafka_topic_t*, int32_t>, size_t> numbers_;
 };
 
 }  // namespace storm::kafka

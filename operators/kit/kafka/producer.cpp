@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 #include <utility>
 
 #include "engine/base/text.h"
@@ -15,61 +14,33 @@ constexpr Duration kResendPause = std::chrono::milliseconds(200);
 
 /// The `max.message.bytes` of a topic, which limits a whole batch. One task asks for all.
 struct TopicLimit {
-  explicit TopicLimit(const Client& client) : bytes(client.most_batch_bytes()) {}
+  TopicLimit(const Client& client, const std::string& topic) : bytes(client.most_batch_bytes(topic)) {}
 
   std::optional<size_t> bytes;
 };
 
-size_t varint_bytes(size_t number) {
-  return static_cast<size_t>(std::bit_width(2 * number + 1) + 6) / 7;
-}
-
-/// Of a batch that holds only this message, in Kafka's record format 2.
-size_t batch_bytes(size_t key, size_t value) {
-  constexpr size_t kBatchHeader = 61;
-  // Its attributes, the distances of its time and offset, and the count of its headers.
-  constexpr size_t kSingleBytes = 4;
-  const size_t record = kSingleBytes + varint_bytes(key) + key + varint_bytes(value) + value;
-  return kBatchHeader + varint_bytes(record) + record;
-}
-
-bool compresses(const Endpoint& endpoint) {
-  return std::ranges::any_of(endpoint.properties, [](const auto& property) {
-    return (property.first.ends_with("compression.codec") || property.first.ends_with("compression.type")) &&
-           property.second != "none";
-  });
-}
-
 }  // namespace
 
-Properties producer_defaults() {
-  return {// Retries then neither repeat nor reorder messages.
-          {"enable.idempotence", "true"},
-          // A key goes to the partition that Java's producers give it.
-          {"partitioner", "murmur2_random"},
-          {"queue.buffering.max.kbytes", "16384"}};
-}
-
-Producer::Producer(const Endpoint& endpoint, Context& context)
-    : quoted_topic_(quote(endpoint.topic)), context_(context) {
+Producer::Producer(const Target& target, Context& context)
+    : quoted_topic_(quote(target.topic)), context_(context) {
   const auto connect = [&](const Properties& fixed) {
-    client_ = std::make_unique<Client>(RD_KAFKA_PRODUCER, endpoint, producer_defaults(), fixed);
+    client_ = std::make_unique<Client>(Client::Role::Producer, target.endpoint, producer_defaults(), fixed);
     client_->watch(client_->main_queue());
-    client_->reach_topic();
+    client_->reach({{target.topic}});
+    topic_ = client_->topic(target.topic);
   };
   connect({});
-  const std::optional<size_t> limit = context.setup().shared<TopicLimit>(*client_)->bytes;
-  if (!limit) return;
-  if (!compresses(endpoint)) most_bytes_ = *limit;
+  const std::optional<size_t> limit = context.setup().shared<TopicLimit>(*client_, target.topic)->bytes;
+  most_bytes_ = target.most_bytes(limit);
   // The library neither asks for the limit nor splits a batch that is refused.
-  if (*limit < client_->number_of("batch.size"))
+  if (limit && *limit < client_->number_of("batch.size"))
     connect({{"batch.size", std::to_string(std::max<size_t>(*limit, 1))}});
 }
 
-Producer::Outcome Producer::send(std::optional<std::string_view> key, std::string_view value) {
+Sender::Outcome Producer::send(const Message& message) {
   if (!returned_.empty()) return Outcome::NoRoom;
-  if (batch_bytes(key.value_or("").size(), value.size()) > most_bytes_) return Outcome::TooLargeForTopic;
-  const rd_kafka_resp_err_t code = produce(++last_number_, key, value);
+  if (message.batch_bytes() > most_bytes_) return Outcome::TooLargeForTopic;
+  const rd_kafka_resp_err_t code = produce(++last_number_, message);
   if (code == RD_KAFKA_RESP_ERR_NO_ERROR) return Outcome::Taken;
   if (code == RD_KAFKA_RESP_ERR__QUEUE_FULL)
     return in_flight_ > 0 ? Outcome::NoRoom : Outcome::TooLargeForQueue;
@@ -78,25 +49,25 @@ Producer::Outcome Producer::send(std::optional<std::string_view> key, std::strin
     take_reports();
     fail(rd().err2str(code));
   }
-  keep_returned({last_number_, std::optional<std::string>(key), std::string(value)});
+  returned_.try_emplace(last_number_, message);
+  resend_at_ = context_.now() + kResendPause;
   return Outcome::Taken;
 }
 
-rd_kafka_resp_err_t Producer::produce(uint64_t number, std::optional<std::string_view> key,
-                                      std::string_view value) {
+rd_kafka_resp_err_t Producer::produce(uint64_t number, const Message& message) {
   if (in_flight_ == 0) heard_at_ = context_.now();
-  if (rd().produce(client_->topic(), RD_KAFKA_PARTITION_UA, RD_KAFKA_MSG_F_COPY,
-                   const_cast<char*>(value.data()), value.size(), key ? key->data() : nullptr,
-                   key ? key->size() : 0, std::bit_cast<void*>(number)) != 0)
-    return rd().last_error();
-  ++in_flight_;
-  return RD_KAFKA_RESP_ERR_NO_ERROR;
+  const rd_kafka_resp_err_t code = client_->produce(topic_, message, number);
+  if (code == RD_KAFKA_RESP_ERR_NO_ERROR) ++in_flight_;
+  return code;
 }
 
-void Producer::keep_returned(Client::Returned message) {
-  resend_at_ = context_.now() + kResendPause;
-  const uint64_t number = message.number;
-  returned_.emplace(number, std::move(message));
+Coroutine Producer::until_fewer_than(uint64_t count) {
+  while (undelivered() >= count) {
+    take_reports();
+    if (undelivered() < count) break;
+    const Pause pause{Pause::Reason::Blocked, alarm(), awaited()};
+    co_await pause;
+  }
 }
 
 void Producer::resend() {
@@ -104,8 +75,7 @@ void Producer::resend() {
   if (context_.now() - *unknown_since_ >= 2 * kPatience) fail("it has been deleted");
   resend_at_ = context_.now() + kResendPause;
   for (; !returned_.empty(); returned_.erase(returned_.begin())) {
-    const Client::Returned& message = returned_.begin()->second;
-    const rd_kafka_resp_err_t code = produce(message.number, message.key, message.value);
+    const rd_kafka_resp_err_t code = produce(returned_.begin()->first, returned_.begin()->second.view());
     if (says_unknown(code) || code == RD_KAFKA_RESP_ERR__QUEUE_FULL) return;
     if (code != RD_KAFKA_RESP_ERR_NO_ERROR) fail(rd().err2str(code));
   }
@@ -131,13 +101,15 @@ void Producer::take_reports() {
   if (news.delivered > 0) {
     heard_at_ = context_.now();
     unknown_since_.reset();
-    if (std::exchange(stalled_, false)) context_.log(fmt::format("the topic {} is back", quoted_topic_));
+    if (std::exchange(stalled_, false))
+      context_.report_broker(true, fmt::format("the topic {} is back", quoted_topic_));
   } else if (in_flight_ > 0 && alarm().value_or(Instant::max()) <= context_.now()) {
     stalled_ = true;
-    context_.log(
-        fmt::format("waiting for the topic {}: {}", quoted_topic_, client_->take_cause("no answer")));
+    context_.report_broker(
+        false, fmt::format("waiting for the topic {}: {}", quoted_topic_, client_->take_cause("no answer")));
   }
-  for (Client::Returned& message : news.returned) keep_returned(std::move(message));
+  if (!news.returned.empty()) resend_at_ = context_.now() + kResendPause;
+  returned_.merge(news.returned);
   if (in_flight_ == 0 && !returned_.empty() && context_.now() >= resend_at_) resend();
 }
 

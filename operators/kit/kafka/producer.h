@@ -6,41 +6,37 @@
 #include <string>
 
 #include "engine/api/context.h"
-#include "operators/kit/kafka/client.h"
+#include "operators/kit/kafka/sender.h"
 
 namespace storm::kafka {
 
-/// What a producer has unless the properties say otherwise.
-Properties producer_defaults();
-
-/// Delivers one task's messages in order, and waits for nothing once it is made. What it cannot deliver is a
-/// RunError.
-class Producer {
+/// Delivers each message at least once.
+class Producer final : public Sender {
  public:
-  enum class Outcome : uint8_t { Taken, NoRoom, TooLargeForQueue, TooLargeForClient, TooLargeForTopic };
+  /// Keeps a reference to the target.
+  Producer(const Target& target, Context& context);
 
-  /// Keeps a reference to the endpoint.
-  Producer(const Endpoint& endpoint, Context& context);
+  Outcome send(const Message& message) override;
+  Coroutine room() override { return until_fewer_than(undelivered()); }
+  bool holds_messages() const override { return undelivered() > 0; }
+  Coroutine drain() override { return until_fewer_than(1); }
 
-  /// It has room again once fewer messages are undelivered.
-  Outcome send(std::optional<std::string_view> key, std::string_view value);
-  uint64_t undelivered() const { return in_flight_ + returned_.size(); }
-
-  /// To be called at the alarm, and when the descriptor is readable.
-  void take_reports();
-  std::optional<Instant> alarm() const;
-  int fd() const { return client_->arrival().fd(); }
+  std::optional<Instant> alarm() const override;
+  std::optional<int> awaited() const override { return client_->arrival().fd(); }
+  void wake() override { take_reports(); }
 
  private:
-  rd_kafka_resp_err_t produce(uint64_t number, std::optional<std::string_view> key, std::string_view value);
-  void keep_returned(Client::Returned message);
+  uint64_t undelivered() const { return in_flight_ + returned_.size(); }
+  Coroutine until_fewer_than(uint64_t count);
+  void take_reports();
+  rd_kafka_resp_err_t produce(uint64_t number, const Message& message);
   void resend();
   [[noreturn]] void fail(std::string_view cause) const;
 
   std::string quoted_topic_;
   Context& context_;
   std::unique_ptr<Client> client_;
-  /// The topic's max.message.bytes, if that is known and messages are not compressed to fit it.
+  rd_kafka_topic_t* topic_ = nullptr;
   size_t most_bytes_ = SIZE_MAX;
   uint64_t last_number_ = 0;
   uint64_t in_flight_ = 0;
@@ -49,7 +45,7 @@ class Producer {
   bool stalled_ = false;
   /// By their number: those that came back because a broker did not know the topic, as one that has just
   /// started may not. They go again once no other is in flight.
-  std::map<uint64_t, Client::Returned> returned_;
+  std::map<uint64_t, KeptMessage> returned_;
   std::optional<Instant> unknown_since_;
   Instant resend_at_{};
 };

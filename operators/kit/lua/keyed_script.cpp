@@ -21,7 +21,10 @@ class KeyedScript final : public KeyedBolt {
   KeyedScript(const KeyedScriptPlan& plan, Context& context)
       : KeyedBolt(plan.keyed,
                   {[this] { return std::make_unique<KeyTables>(calls_.runner().sandbox()); },
-                   [this](const Value& key) { return key_.is_key(key); }},
+                   [this](const Value& key) { return key_.is_key(key); },
+                   [this](Heir& heir, const Value& key, std::string_view /*saved*/) {
+                     return key_.is_inherited(heir, key);
+                   }},
                   context),
         plan_(plan),
         calls_(plan, context),
@@ -54,9 +57,12 @@ class KeyedScript final : public KeyedBolt {
     calls_.save(state);
   }
 
+  bool has_variables() const override { return calls_.has_variables(); }
+
   void restore(StateReader& state) override {
     KeyedBolt::restore(state);
-    calls_.restore(state);
+    // They are shared out only if no variable had changed.
+    if (state.heir() == nullptr) calls_.restore(state);
   }
 
  private:

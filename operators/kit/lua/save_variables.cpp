@@ -52,6 +52,8 @@ class VariableWriter {
     state_.put_flag(false);
   }
 
+  bool has_seen_change() const { return has_seen_change_; }
+
  private:
   struct Reached {
     size_t number;
@@ -103,6 +105,7 @@ class VariableWriter {
   void put_entry(bool is_initial, int key, int value) {
     state_.put_flag(true);
     state_.put_flag(is_initial);
+    has_seen_change_ = has_seen_change_ || !is_initial;
     put(key);
     put(value);
   }
@@ -155,14 +158,16 @@ class VariableWriter {
   std::unordered_map<const void*, size_t> numbers_;
   std::vector<std::string> names_ = {"_G"};
   size_t name_ = 0;
+  bool has_seen_change_ = false;
 };
 
 }  // namespace
 
-void save_variables(lua_State* lua, const Outline& outline, const std::string& owner, ByteWriter& state) {
+bool save_variables(lua_State* lua, const Outline& outline, const std::string& owner, ByteWriter& state) {
   VariableWriter writer(lua, outline, owner, state);
   writer.put_links();
   writer.put_records();
+  return writer.has_seen_change();
 }
 
 }  // namespace storm::lua

@@ -26,8 +26,9 @@ bool put_scalar(lua_State* lua, int index, ByteWriter& state);
 /// Pushes what follows this tag, if it is that of one of those.
 bool push_scalar(lua_State* lua, SavedTag tag, ByteReader& state);
 
-/// Throws a RunError that names the variable if one holds what cannot be saved.
-void save_variables(lua_State* lua, const Outline& outline, const std::string& owner, ByteWriter& state);
+/// False if all are as the top level left them. Throws a RunError that names the variable if one holds what
+/// cannot be saved.
+bool save_variables(lua_State* lua, const Outline& outline, const std::string& owner, ByteWriter& state);
 
 /// Puts the saved values in place of those that the top level has just given. If it is not the `same_code`,
 /// whatever the old code never changed keeps its new value. Gives the names of the locals that are gone.

@@ -32,6 +32,7 @@ class ScriptCalls {
   bool holds_rows() const;
   /// These come last in a task's state.
   void save(StateWriter& state);
+  bool has_variables() const { return variables_.have_changed(); }
   void restore(StateReader& state) { variables_.restore(state); }
 
  private:

@@ -65,7 +65,7 @@ void Variables::save(ByteWriter& state) {
   ByteWriter variables;
   variables.put_count(code_hash_);
   variables.put_bytes({sandbox.random_state().data(), sandbox.random_state().size()});
-  save_variables(sandbox.state(), *outline_, sandbox.context().component_id(), variables);
+  have_changed_ = save_variables(sandbox.state(), *outline_, sandbox.context().component_id(), variables);
   state.put_bytes(variables.bytes());
 }
 

@@ -21,6 +21,8 @@ class Variables {
 
   /// Once it is loaded and between calls. Throws a RunError that names a variable which cannot be saved.
   void save(ByteWriter& state);
+  /// Whether what it last saved differs from what the top level has left.
+  bool have_changed() const { return have_changed_; }
   /// Takes the rest of the state, which may be nothing.
   void restore(ByteReader& state);
 
@@ -36,6 +38,7 @@ class Variables {
   std::string saved_;
   bool lacks_saved_ = false;
   bool loaded_ = false;
+  bool have_changed_ = false;
 };
 
 }  // namespace storm::lua

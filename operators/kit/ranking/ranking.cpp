@@ -70,6 +70,19 @@ std::unique_ptr<KeyStates> Ranking::make_states() {
   return std::make_unique<Groups>(*this);
 }
 
+std::vector<Value> Ranking::key_fields() const {
+  return collect(plan_.by, [&](const FieldRef& field) {
+    return row_.at(static_cast<size_t>(std::ranges::find(plan_.fields, field.name, &Field::name) -
+                                       plan_.fields.begin()));
+  });
+}
+
+std::optional<bool> Ranking::inherits(Heir& heir, const Value& /*key*/, std::string_view saved) {
+  if (saved.empty()) return std::nullopt;
+  unpack_row(ByteReader(saved).bytes());
+  return heir.takes_key(key_fields());
+}
+
 Rows Ranking::prepare(const Rows& rows) {
   for (size_t i = 0; i < order_.untyped().size(); ++i) {
     if (!order_.untyped()[i]) continue;
@@ -226,10 +239,7 @@ Summarizer::Position Ranking::restore_version_1(StateReader& state, KeyedStore& 
         unpack_row(state.bytes());
         if (order_.untyped().front()) order_.untyped().front()->adopt(row_[plan_.sort.front().position]);
         std::string key;
-        for (const FieldRef& field : plan_.by)
-          append_sort_key(key,
-                          row_[static_cast<size_t>(std::ranges::find(plan_.fields, field.name, &Field::name) -
-                                                   plan_.fields.begin())]);
+        for (const Value& field : key_fields()) append_sort_key(key, field);
         StateTable& table =
             store.table(plan_.gathering.inherits_windows ? window_of(row_[0], row_[1]) : Scope());
         const uint32_t id = table.intern(Value::of_text(key));

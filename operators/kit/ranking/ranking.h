@@ -26,6 +26,7 @@ class Ranking final : public Summarizer {
 
   std::unique_ptr<KeyStates> make_states() override;
   bool is_key(const Value& key) const override { return key.is_text(); }
+  std::optional<bool> inherits(Heir& heir, const Value& key, std::string_view saved) override;
   bool orders_keys() const override { return true; }
 
   Rows prepare(const Rows& rows) override;
@@ -61,6 +62,8 @@ class Ranking final : public Summarizer {
   /// Adds `row_`. With `decides`, a field that has had no words by now holds numbers.
   void add_row(Group& group, bool decides = false);
   void unpack_row(std::string_view packed);
+  /// The fields of `by` in `row_`.
+  std::vector<Value> key_fields() const;
   /// From that place in `sorted_` until the stream is full. Gives the next.
   size_t emit_rows(Scope window, size_t place, Emitter& stream);
   /// Those of the first keys that fit the stream whole. Gives their number.

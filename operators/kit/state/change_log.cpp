@@ -87,7 +87,7 @@ void ChangeLog::save(const ScopedTables& tables, StateWriter& state) {
 }
 
 void ChangeLog::replay(StateReader& state, const std::function<StateTable&(Scope)>& table_of,
-                       const std::function<void(const Value&)>& check_key) {
+                       const IsOwnKey& is_own) {
   std::map<uint64_t, StateTable*> tables;
   for (size_t count = state.length(); count > 0; --count) {
     const uint64_t serial = state.count();
@@ -98,7 +98,7 @@ void ChangeLog::replay(StateReader& state, const std::function<StateTable&(Scope
     const auto found = tables.find(in.count());
     if (found == tables.end()) return;
     const Value key = in.value();
-    check_key(key);
+    if (!is_own(key, record.payload())) return;
     StateTable& table = *found->second;
     const uint32_t id = table.intern(key);
     table.states().reset(id);

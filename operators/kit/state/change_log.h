@@ -25,9 +25,9 @@ class ChangeLog {
   /// Once it has caught up.
   void save(const ScopedTables& tables, StateWriter& state);
 
-  /// `table_of` gives the table of a scope, and `check_key` throws DamagedBytes for one that is none.
+  /// `table_of` gives the table of a scope.
   static void replay(StateReader& state, const std::function<StateTable&(Scope)>& table_of,
-                     const std::function<void(const Value&)>& check_key);
+                     const IsOwnKey& is_own);
 
  private:
   static size_t count_changes(const StateTable& table);

@@ -47,6 +47,12 @@ bool KeyColumns::is_key(const Value& key) const {
   return fields == width();
 }
 
+bool KeyColumns::is_inherited(Heir& heir, const Value& key) const {
+  std::vector<Value> fields(width());
+  if (width() > 0) split(key, fields);
+  return heir.takes_key(fields);
+}
+
 std::weak_ordering KeyColumns::order(const Value& left, const Value& right) const {
   if (width() == 1) return compare(left, right);
   std::string_view left_rest = left.as_text();

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "engine/api/heir.h"
 #include "engine/api/rows.h"
 #include "operators/kit/sort/padded_bytes.h"
 
@@ -22,6 +23,8 @@ class KeyColumns {
   void split(const Value& key, std::span<Value> row) const;
   /// Whether `of` could have given this.
   bool is_key(const Value& key) const;
+  /// As KeyedStore::Inherits, for a bolt whose Keying has these fields.
+  bool is_inherited(Heir& heir, const Value& key) const;
   /// By the first field, then the second, and so on.
   std::weak_ordering order(const Value& left, const Value& right) const;
 

@@ -139,6 +139,14 @@ std::optional<std::string_view> KeyRuns::find(const Record& wanted) {
   return std::nullopt;
 }
 
+bool KeyRuns::has(const Value& key) {
+  std::string grouped;
+  if (runs_.empty() || !filter_.may_have(append_grouped(grouped, key))) return false;
+  PaddedBytes wanted;
+  Record::append(wanted, grouped, "");
+  return find(Record(wanted.data())).has_value();
+}
+
 void KeyRuns::load_into(StateTable& table, size_t first) {
   if (runs_.empty()) return;
   std::string key;
@@ -168,13 +176,13 @@ void KeyRuns::save(StateWriter& state) {
   }
 }
 
-void KeyRuns::restore(StateReader& state, const std::function<void(const Value&)>& check_key) {
+void KeyRuns::restore(StateReader& state, const IsOwnKey& is_own) {
   for (size_t count = state.length(); count > 0; --count) {
     Run run = begin_run();
     saved_records::read(state, [&](const Record& record) {
       ByteReader::require(record.key().size() > kKeyGroupBytes && record.prefix() >= run.last_prefix);
       const std::string_view packed = record.key().substr(kKeyGroupBytes);
-      check_key(ByteReader(packed).value());
+      if (!is_own(ByteReader(packed).value(), record.payload())) return;
       filter_.add(hash_of_packed(packed));
       append(run, record);
     });

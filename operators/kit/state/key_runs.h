@@ -23,12 +23,13 @@ class KeyRuns {
   bool empty() const { return runs_.empty(); }
   /// Of a table that expires. What has expired by `now` may be left out.
   void add(const StateTable& table, int64_t now);
+  /// Even if it has expired.
+  bool has(const Value& key);
   /// Loads what it has of the table's keys from this number on.
   void load_into(StateTable& table, size_t first);
 
   void save(StateWriter& state);
-  /// `check_key` throws DamagedBytes for one that is none.
-  void restore(StateReader& state, const std::function<void(const Value&)>& check_key);
+  void restore(StateReader& state, const IsOwnKey& is_own);
 
  private:
   struct Run {

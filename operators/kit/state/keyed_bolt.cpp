@@ -7,6 +7,7 @@ namespace {
 
 /// Of a task's memory, the rows that wait have this part, and so have the timers.
 constexpr size_t kQueueShare = 4;
+constexpr size_t kTimersAtOnce = 1024;
 
 size_t store_memory(const KeyedPlan& plan, size_t memory) {
   return memory - memory / kQueueShare * ((plan.time ? 1 : 0) + (plan.sets_timers ? 1 : 0));
@@ -102,7 +103,6 @@ Coroutine KeyedBolt::fire_first(Output& out) {
 }
 
 Coroutine KeyedBolt::fire_before(int64_t time, Output& out) {
-  constexpr size_t kTimersAtOnce = 1024;
   for (size_t fired = 1; timers_->first_time() < time; ++fired) {
     co_await fire_first(out);
     if (fired % kTimersAtOnce != 0) continue;
@@ -197,15 +197,37 @@ void KeyedBolt::save(StateWriter& state) {
 
 void KeyedBolt::restore(StateReader& state) {
   const int64_t now = state.integer();
-  ByteReader::require(now == now_ || is_time(Value::of_int(now / 3 * 2)));
-  now_ = now;
+  ByteReader::require(now == kUnbegun || is_time(Value::of_int(now / 3 * 2)));
+  now_ = std::max(now_, now);
   store_.restore(state);
-  timers_->restore(state, is_key_);
+  if (state.heir() == nullptr) {
+    timers_->restore(state, is_key_);
+  } else {
+    inherit_timers(state);
+  }
   held_starts_.restore(state);
   held_ends_.restore(state);
   if (!order_) return;
   if (state.flag()) time_->trust();
-  order_->restore(state);
+  order_->restore(state, [&](size_t side, std::span<const Value> row) {
+    if (state.heir() != nullptr && plan_.sides[side].keeps_windows) hold_window(row[0], row[1]);
+  });
+}
+
+void KeyedBolt::inherit_timers(StateReader& state) {
+  Timers saved(memory_ / kQueueShare, spill_);
+  saved.restore(state, is_key_);
+  for (size_t taken = 1; saved.first_time() != kAfterAllTime; ++taken) {
+    const Timers::Timer timer = saved.take_first();
+    std::string_view packed = timer.key;
+    const Value key = unpack(packed);
+    if (taken % kTimersAtOnce == 0) store_.make_room();
+    if (!store_.inherits(*state.heir(), key, {})) continue;
+    uint32_t id = 0;
+    table_ = &store_.recall({&key, 1}, &id);
+    set_timer(timer.time, id);
+    hold_again(timer.time, id);
+  }
 }
 
 }  // namespace storm

@@ -50,6 +50,9 @@ class KeyedBolt : public Bolt {
   /// Time has passed `due`, and all rows up to then have been taken.
   virtual Coroutine fire(int64_t /*due*/, uint32_t /*id*/, Output& /*out*/) { return {}; }
 
+  /// For each timer that it inherits: whatever was held for it with TimeCounts is to be held again.
+  virtual void hold_again(int64_t /*due*/, uint32_t /*id*/) {}
+
   int64_t now() const { return now_; }
   StateTable& table() { return *table_; }
   /// Forgets what a key had if it has expired by this time, and says whether it is still there.
@@ -71,6 +74,8 @@ class KeyedBolt : public Bolt {
   Context& context_;
 
  private:
+  static constexpr int64_t kUnbegun = kBeforeAllTime + 2;
+
   Coroutine take_now(Rows rows, Output& out);
   void hold_rows(const Rows& rows);
   Coroutine advance_to(int64_t closed, Output& out);
@@ -80,6 +85,7 @@ class KeyedBolt : public Bolt {
   Coroutine fire_before(int64_t time, Output& out);
   void recall(const Rows& rows, size_t side);
   void make_room();
+  void inherit_timers(StateReader& state);
   int64_t time_of_day() const { return to_milliseconds(context_.clock().epoch() + context_.now()); }
 
   const KeyedPlan& plan_;
@@ -93,7 +99,7 @@ class KeyedBolt : public Bolt {
   StateTable* table_ = nullptr;
   /// By side: of the rows at hand.
   std::vector<Buffer<uint32_t>> ids_;
-  int64_t now_ = kBeforeAllTime + 2;
+  int64_t now_ = kUnbegun;
   bool ended_ = false;
   TimeCounts held_starts_;
   TimeCounts held_ends_;

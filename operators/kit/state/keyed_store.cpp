@@ -165,20 +165,33 @@ void KeyedStore::save(StateWriter& state) {
   log_.save(tables_, state);
 }
 
+bool KeyedStore::inherits(Heir& heir, const Value& key, std::string_view saved) {
+  if (const std::optional<bool> answer = layout_.inherits(heir, key, saved)) return *answer;
+  return runs_ && ((!tables_.empty() && tables_.begin()->second->has(key)) || runs_->has(key));
+}
+
 void KeyedStore::restore(StateReader& state) {
-  const auto check_key = [&](const Value& key) { ByteReader::require(layout_.is_key(key)); };
+  Heir* heir = state.heir();
+  const auto is_own = [&](const Value& key, std::string_view saved) {
+    ByteReader::require(layout_.is_key(key));
+    return heir == nullptr || inherits(*heir, key, spilled_ ? saved : StateTable::state_in(saved));
+  };
   if (spilled_) {
-    spilled_->restore(state, [&](Scope scope, const Value& key) {
-      ByteReader::require(layout_.is_scope(scope) && layout_.is_key(key));
-    });
+    spilled_->restore(state, [&](Scope scope) { ByteReader::require(layout_.is_scope(scope)); }, is_own);
   } else {
-    runs_->restore(state, check_key);
+    runs_->restore(state, is_own);
   }
+  // A log replaces what a table has of a key, while that of another task must be added.
+  ScopedTables inherited;
   const auto table_of = [&](Scope scope) -> StateTable& {
     ByteReader::require(layout_.is_scope(scope));
-    return table(scope);
+    return heir != nullptr && spilled_ ? *inherited.try_emplace(scope, make_table()).first->second
+                                       : table(scope);
   };
-  ChangeLog::replay(state, table_of, check_key);
+  ChangeLog::replay(state, table_of, is_own);
+  for (auto& [scope, part] : inherited) {
+    if (part->size() > 0) put(scope, std::move(part));
+  }
 }
 
 }  // namespace storm

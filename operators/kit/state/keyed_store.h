@@ -19,10 +19,15 @@ namespace storm {
 /// whole state for every tuple, and its keys may expire.
 class KeyedStore {
  public:
+  /// Whether the heir takes a key, of which KeyStates::save has written this. That is empty where only the
+  /// key is at hand, and the answer may then be absent.
+  using Inherits = std::function<std::optional<bool>(Heir&, const Value& key, std::string_view saved)>;
+
   struct Layout {
     std::function<std::unique_ptr<KeyStates>()> make_states;
-    /// Whether what a checkpoint has can be a key, and a scope.
+    /// `is_key` and `is_scope` say whether what a checkpoint has can be one.
     std::function<bool(const Value&)> is_key;
+    Inherits inherits;
     std::function<bool(Scope)> is_scope = [](Scope scope) { return scope == Scope(); };
     /// Absent if it recalls.
     std::optional<SpilledTables::Layout> gathers;
@@ -67,6 +72,9 @@ class KeyedStore {
   void prepare_to_save();
   void save(StateWriter& state);
   void restore(StateReader& state);
+  /// As the layout says. Where that cannot tell, the key is the heir's if it has taken an earlier state of
+  /// it.
+  bool inherits(Heir& heir, const Value& key, std::string_view saved);
 
  private:
   struct Use {

@@ -102,12 +102,13 @@ void SpilledTables::prepare_to_save() {
   sorter_.consolidate();
 }
 
-void SpilledTables::restore(StateReader& state, const std::function<void(Scope, const Value&)>& check) {
+void SpilledTables::restore(StateReader& state, const std::function<void(Scope)>& check,
+                            const IsOwnKey& is_own) {
   saved_records::read(state, [&](const Record& record) {
     const Entry entry = read(record);
-    check(entry.scope, entry.key);
-    check({due_of(record), entry.scope.start}, entry.key);
-    add(record.key(), record.payload(), due_of(record));
+    check(entry.scope);
+    check({due_of(record), entry.scope.start});
+    if (is_own(entry.key, entry.state)) add(record.key(), record.payload(), due_of(record));
   });
 }
 

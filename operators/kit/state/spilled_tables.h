@@ -34,8 +34,8 @@ class SpilledTables {
 
   void prepare_to_save();
   void save(StateWriter& state) { sorter_.save(state); }
-  /// `check` throws DamagedBytes for what is no key of such a scope.
-  void restore(StateReader& state, const std::function<void(Scope, const Value&)>& check);
+  /// `check` throws DamagedBytes for what is no scope.
+  void restore(StateReader& state, const std::function<void(Scope)>& check, const IsOwnKey& is_own);
 
  private:
   struct Entry {

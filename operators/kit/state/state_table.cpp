@@ -96,6 +96,11 @@ void StateTable::load(uint32_t id, std::string_view saved) {
   note_change(id);
 }
 
+std::string_view StateTable::state_in(std::string_view saved) {
+  take_expiry(saved);
+  return saved;
+}
+
 int64_t StateTable::expiry_in(std::string_view saved) {
   return take_expiry(saved);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bit>
+#include <functional>
 #include <memory>
 
 #include "engine/api/window.h"
@@ -8,6 +9,10 @@
 #include "operators/kit/state/key_table.h"
 
 namespace storm {
+
+/// Whether a task is to have a key that a checkpoint has, with this saved of it. Throws DamagedBytes for what
+/// is no key.
+using IsOwnKey = std::function<bool(const Value& key, std::string_view saved)>;
 
 /// Some keys with their states, and which of them have changed since a ChangeLog last looked.
 class StateTable {
@@ -19,6 +24,7 @@ class StateTable {
   size_t size() const { return keys_.size(); }
   std::span<const Value> keys() const { return keys_.keys(); }
   const Value& key(uint32_t id) const { return keys()[id]; }
+  bool has(const Value& key) const { return keys_.find(key) != KeyTable::kAbsent; }
   template <typename States = KeyStates>
   States& states() {
     return static_cast<States&>(*states_);
@@ -63,6 +69,7 @@ class StateTable {
   void load(uint32_t id, std::string_view saved);
   /// Of what a table that expires has saved.
   static int64_t expiry_in(std::string_view saved);
+  static std::string_view state_in(std::string_view saved);
 
  private:
   friend class ChangeLog;

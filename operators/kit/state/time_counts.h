@@ -3,6 +3,7 @@
 #include <map>
 
 #include "engine/api/saved_time.h"
+#include "engine/api/state.h"
 
 namespace storm {
 
@@ -24,10 +25,12 @@ class TimeCounts {
       state.put_count(count);
     }
   }
-  void restore(ByteReader& state) {
+  /// An heir cannot tell which are its own, and has to add them anew.
+  void restore(StateReader& state) {
     for (size_t left = state.length(); left > 0; --left) {
       const int64_t time = saved_finite_time(state);
-      counts_[time] = state.count();
+      const uint64_t count = state.count();
+      if (state.heir() == nullptr) counts_[time] = count;
     }
   }
 

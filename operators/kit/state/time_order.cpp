@@ -131,8 +131,10 @@ void TimeOrder::save(StateWriter& state) {
   sorter_.save(state);
 }
 
-void TimeOrder::restore(StateReader& state) {
-  run_ = static_cast<uint32_t>(state.index(UINT32_MAX - 1) + 1);
+void TimeOrder::restore(StateReader& state,
+                        const std::function<void(size_t, std::span<const Value>)>& on_row) {
+  run_ = std::max(run_, static_cast<uint32_t>(state.index(UINT32_MAX - 1) + 1));
+  std::vector<Value> row;
   saved_records::read(state, [&](const Record& record) {
     ByteReader in(record.payload());
     const int64_t time = time_of_prefix(record.prefix());
@@ -141,10 +143,16 @@ void TimeOrder::restore(StateReader& state) {
                         is_time(Value::of_int(time)));
     // From here on its bytes are trusted.
     in.count();
-    for (size_t count = fields_[side].size(); count > 0; --count) in.field();
+    row.assign(sides_[side].reads.size(), Value());
+    for (const size_t field : fields_[side]) row[field] = in.field();
+    if (!state.has_row(sides_[side].input, row)) return;
+    on_row(side, row);
     // The release that saved it may have ranked the sides otherwise.
     std::string key(record.key());
     key[Record::kPrefixBytes] = static_cast<char>(sides_[side].rank);
+    // As of source 0 and run 0, it goes before the rows of its own source, whatever number that has now.
+    if (state.saved_by().has_other_sources)
+      key.insert(Record::kPrefixBytes + 1, sizeof(uint16_t) + sizeof run_, '\0');
     sorter_.add(key, record.payload());
     first_time_ = std::min(first_time_, time);
   });

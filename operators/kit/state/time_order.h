@@ -47,7 +47,8 @@ class TimeOrder {
 
   void prepare_to_save();
   void save(StateWriter& state);
-  void restore(StateReader& state);
+  /// `on_row` is shown the side and the fields of each row that it takes.
+  void restore(StateReader& state, const std::function<void(size_t, std::span<const Value>)>& on_row);
 
  private:
   /// Of `columns_`.

@@ -88,7 +88,8 @@ KeyedStore::Layout gathering_layout(const Gathering& gathering, Summarizer& summ
     return scope.start != kBeforeAllTime && scope.start < scope.end && scope.end != kAfterAllTime;
   };
   return {std::bind_front(&Summarizer::make_states, &summarizer),
-          std::bind_front(&Summarizer::is_key, &summarizer), is_scope,
+          std::bind_front(&Summarizer::is_key, &summarizer),
+          std::bind_front(&Summarizer::inherits, &summarizer), is_scope,
           SpilledTables::Layout{gathering.windowed(), summarizer.orders_keys()}};
 }
 

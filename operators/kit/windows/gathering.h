@@ -62,6 +62,7 @@ class Summarizer {
   /// See KeyedStore::Layout for these.
   virtual std::unique_ptr<KeyStates> make_states() = 0;
   virtual bool is_key(const Value& key) const = 0;
+  virtual std::optional<bool> inherits(Heir& heir, const Value& key, std::string_view saved) = 0;
   virtual bool orders_keys() const { return false; }
 
   /// Looks at rows before anything else is done with them, and gives them as the other methods need them.

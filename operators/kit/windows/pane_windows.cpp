@@ -167,7 +167,8 @@ void PaneWindows::restore(StateReader& state) {
   if (state.version() == 1) {
     position_ = summarizer_->restore_version_1(state, store_);
   } else {
-    position_ = {saved_time(state), saved_time(state)};
+    // A saved task that had run out of rows is behind the others.
+    position_ = {std::max(position_.end, saved_time(state)), std::min(position_.start, saved_time(state))};
     summarizer_->restore(state);
     store_.restore(state);
   }

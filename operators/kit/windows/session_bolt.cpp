@@ -41,15 +41,20 @@ class SessionStates final : public KeyStates {
   Buffer<int64_t> starts_;
 };
 
+KeyedStore::Layout with_starts(const KeyedStore::Layout& inner) {
+  return {[make = inner.make_states] { return std::make_unique<SessionStates>(make()); }, inner.is_key,
+          [inherits = inner.inherits](Heir& heir, const Value& key, std::string_view saved) {
+            ByteReader in(saved);
+            if (!in.empty()) saved_finite_time(in);
+            return inherits(heir, key, in.rest());
+          }};
+}
+
 }  // namespace
 
 SessionBolt::SessionBolt(const KeyedPlan& plan, const WindowSpec& window, const KeyedStore::Layout& layout,
                          Context& context)
-    : KeyedBolt(
-          plan,
-          {[make = layout.make_states] { return std::make_unique<SessionStates>(make()); }, layout.is_key},
-          context),
-      gap_(window.length) {}
+    : KeyedBolt(plan, with_starts(layout), context), gap_(window.length) {}
 
 Coroutine SessionBolt::take(const Rows& rows, size_t side, std::span<const uint32_t> ids, Output& /*out*/) {
   auto& states = table().states<SessionStates>();
@@ -75,6 +80,11 @@ Coroutine SessionBolt::fire(int64_t due, uint32_t id, Output& out) {
   if (end >= written_) co_await emit(session, table().key(id), states.inner(), id, out);
   starts_.remove(round_down(session.start, kStartGrain));
   table().erase(id);
+}
+
+void SessionBolt::hold_again(int64_t /*due*/, uint32_t id) {
+  if (table().expiry(id) != kBeforeAllTime)
+    starts_.add(round_down(table().states<SessionStates>().start(id), kStartGrain));
 }
 
 void SessionBolt::clear_sessions() {

@@ -27,6 +27,7 @@ class SessionBolt : public KeyedBolt {
  private:
   Coroutine take(const Rows& rows, size_t side, std::span<const uint32_t> ids, Output& out) final;
   Coroutine fire(int64_t due, uint32_t id, Output& out) final;
+  void hold_again(int64_t due, uint32_t id) final;
 
   int64_t gap_;
   /// Of the open sessions, rounded down so that there are few.

@@ -31,7 +31,7 @@ streams: [{{from: load, to: step}}, {{from: step, to: end}}]
     adviser.emplace(topology, plan, builtins());
     stats = run_locally(plan, {},
                         {.duration = 10s,
-                         .log = [](const std::string& /*line*/) {},
+                         .log = [](const LogEntry& /*entry*/) {},
                          .simulate = true,
                          .on_rows = adviser->watcher()});
   }

@@ -16,11 +16,17 @@ void FollowedFiles::save(ByteWriter& state) const {
   old_dirs_.save(state);
 }
 
-void FollowedFiles::restore(ByteReader& state) {
-  seen_until_ = Duration(state.integer());
-  find_matches();
+std::vector<Bookmark> FollowedFiles::saved_marks(ByteReader& state) {
+  state.integer();
   std::vector<Bookmark> marks;
   for (uint64_t left = state.count(); left > 0; --left) marks.push_back(Bookmark::restore(state));
+  return marks;
+}
+
+void FollowedFiles::restore(ByteReader& state) {
+  seen_until_ = Duration(ByteReader(state).integer());
+  find_matches();
+  std::vector<Bookmark> marks = saved_marks(state);
   old_dirs_.restore(state);
   std::vector<Bookmark> displaced;
   for (Bookmark& mark : marks) {

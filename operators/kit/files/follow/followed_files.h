@@ -37,6 +37,8 @@ class FollowedFiles {
   void save(ByteWriter& state) const;
   /// Finds the files again, wherever they have been rotated to, and warns of those that are gone.
   void restore(ByteReader& state);
+  /// Reads as far as the bookmarks in what was saved.
+  static std::vector<Bookmark> saved_marks(ByteReader& state);
 
  private:
   static constexpr std::string_view kIfRotatedFar =

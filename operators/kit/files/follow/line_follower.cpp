@@ -181,4 +181,11 @@ std::unique_ptr<Spout> make_line_follower(const LineOptions& options,
   return std::make_unique<LineFollower>(options, old_dirs, context);
 }
 
+std::vector<std::string> followed_positions(std::span<StateReader> states) {
+  InputTerms::restore(states.front());
+  return collect(FollowedFiles::saved_marks(states.front()), [](const Bookmark& mark) {
+    return fmt::format("{}{}: {}", mark.home, mark.rotated ? " (rotated)" : "", count_of(mark.lines, "line"));
+  });
+}
+
 }  // namespace storm

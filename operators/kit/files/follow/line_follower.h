@@ -14,4 +14,7 @@ namespace storm {
 std::unique_ptr<Spout> make_line_follower(const LineOptions& options,
                                           const std::vector<std::string>& old_dirs, Context& context);
 
+/// As SpoutPlan::positions.
+std::vector<std::string> followed_positions(std::span<StateReader> states);
+
 }  // namespace storm

@@ -56,7 +56,7 @@ class ManualRun final : public Clock {
   RunSettings settings_;
   MemoryFile out_;
   Sinks sinks_{out_.fd()};
-  Environment environment_{plan_, settings_, *this, sinks_, [](const std::string&) {}};
+  Environment environment_{plan_, settings_, *this, sinks_, [](const LogEntry& /*entry*/) {}};
   Dataflow dataflow_{environment_};
 };
 

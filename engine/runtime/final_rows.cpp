@@ -1,0 +1,34 @@
+#include "engine/runtime/final_rows.h"
+
+#include "engine/plan/assembly.h"
+#include "engine/runtime/checkpoint/terms.h"
+
+namespace storm {
+namespace {
+
+class SpentSpout final : public Spout {
+  Coroutine run(Source& /*source*/, Output& /*out*/) override { return {}; }
+};
+
+}  // namespace
+
+void keep_only_final_rows(size_t component, Plan& plan, Checkpoint& checkpoint, const Topology& topology,
+                          const Registry& registry) {
+  for (size_t index = 0; index < plan.components.size(); ++index) {
+    Component& other = plan.components[index];
+    const bool takes_part =
+        index == component || other.keeps_time_for || plan.downstream_of(index)[component];
+    if (takes_part && !other.is_spout()) continue;
+    if (const std::optional<std::string> id = saved_id(plan, other)) checkpoint.components.erase(*id);
+    other.as_spout.make = [](Context& /*context*/) { return std::make_unique<SpentSpout>(); };
+    other.as_spout.traits = other.as_bolt.traits = {};
+    other.start_delay = {};
+    other.as_bolt.make = make_dropper;
+    other.destination = {Destination::Kind::Nowhere};
+  }
+  if (plan.components[component].is_sink()) return;
+  Diagnostics diagnostics;
+  add_hidden_sink(plan, {&component, 1}, topology, registry, diagnostics);
+}
+
+}  // namespace storm

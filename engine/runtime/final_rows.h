@@ -1,0 +1,13 @@
+#pragma once
+
+#include "engine/plan/plan.h"
+#include "engine/runtime/checkpoint/checkpoint.h"
+
+namespace storm {
+
+/// Changes a plan, and the checkpoint that has been fitted to it, into those of a run that reads nothing and
+/// writes nothing but what this bolt emits, or this sink prints, as the input ends.
+void keep_only_final_rows(size_t component, Plan& plan, Checkpoint& checkpoint, const Topology& topology,
+                          const Registry& registry);
+
+}  // namespace storm
