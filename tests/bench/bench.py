@@ -11,6 +11,7 @@ from pathlib import Path
 from statistics import median
 
 import endless
+import endless_kafka
 import jobs
 import keyed
 import nexmark
@@ -28,17 +29,34 @@ from model import (
     JavaWordCount,
     Job,
     Kcat,
+    KcatCopy,
     Program,
     Storm,
     Submit,
+    TopicCopy,
 )
 from nexmark import Contest
 from sizing import STUDIES, Study
 
-ENDLESS = Study("endless", f"{endless.MINUTES} minutes of windows and checkpoints", endless.study, slow=True)
+ENDLESS = [
+    Study("endless", f"{endless.MINUTES} minutes of windows and checkpoints", endless.study, slow=True),
+    Study(
+        "endless-kafka",
+        f"{endless_kafka.MINUTES} minutes of topologies/kafka-trending.yaml, exactly once",
+        endless_kafka.study,
+        slow=True,
+    ),
+]
 AnyJob = Job | DelayJob | Study | Contest
-JOBS: list[AnyJob] = [*jobs.JOBS, *keyed.JOBS, *records.JOBS, *nexmark.JOBS, *STUDIES, *soak.JOBS, ENDLESS]
-PEERS: dict[type, str] = {Storm: "baseline", DuckDb: "DuckDB", Kcat: "kcat", JavaWordCount: "Java"}
+JOBS: list[AnyJob] = [*jobs.JOBS, *keyed.JOBS, *records.JOBS, *nexmark.JOBS, *STUDIES, *soak.JOBS, *ENDLESS]
+PEERS: dict[type, str] = {
+    Storm: "baseline",
+    DuckDb: "DuckDB",
+    Kcat: "kcat",
+    TopicCopy: "baseline",
+    KcatCopy: "kcat",
+    JavaWordCount: "Java",
+}
 ROUNDS, LONG_ROUNDS = 5, 3
 BUILD = Path(__file__).resolve().parents[2] / "build"
 
@@ -74,6 +92,8 @@ def cost_of(program: Program, bench: Bench) -> Cost:
             return on_cluster.submit_cost(bench, program)
         case JavaWordCount():
             return on_cluster.java_cost(bench, program)
+        case TopicCopy() | KcatCopy():
+            return on_cluster.copy_cost(bench, program)
         case _:
             return bench.cost(program)
 

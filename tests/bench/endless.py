@@ -89,12 +89,16 @@ def is_flat(name: str, early: float, late: float, most: float) -> bool:
 
 
 def study(bench: Bench, seconds: int = 60 * MINUTES) -> bool:
-    """Compares the last quarter of the run with the second, by which the windows have filled."""
     samples = watch(bench, seconds)
     rows = bench.output_path.read_text().splitlines()
     if rows != expected_rows(seconds):
         raise BenchError(f"wrong totals: {sorted(set(rows) ^ set(expected_rows(seconds)))[:5]}")
     print(f"  all {len(rows)} windows have the right total")
+    return is_steady(samples)
+
+
+def is_steady(samples: list[Sample]) -> bool:
+    """Compares the last quarter of a run with the second, by which its windows have filled."""
     quarter = len(samples) // 4
     early, late = samples[quarter : 2 * quarter], samples[-quarter:]
     met = [is_flat("% of a core", cpu_percent(early), cpu_percent(late), MOST_CPU_GROWTH)]

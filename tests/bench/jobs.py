@@ -13,10 +13,12 @@ from model import (
     JavaWordCount,
     Job,
     Kcat,
+    KcatCopy,
     Needs,
     Storm,
     Submit,
     Target,
+    TopicCopy,
 )
 from on_cluster import BROKERS, TOPIC
 
@@ -211,6 +213,24 @@ JOBS: list[Job | DelayJob] = [
         Storm("kafka", f"--set read.options.brokers={BROKERS} --set read.options.topic={TOPIC}"),
         KCAT,
         [Target(Figure.SPEEDUP, 0.8)],
+        Agreement.SAME_ROWS,
+        needs=Needs.ENGLISH_TOPIC,
+    ),
+    Job(
+        "kafka-copy",
+        "Copying that topic's whole messages to another, against kcat piped to kcat",
+        TopicCopy(),
+        KcatCopy(),
+        [Target(Figure.SPEEDUP, 1)],
+        Agreement.SAME_ROWS,
+        needs=Needs.ENGLISH_TOPIC,
+    ),
+    Job(
+        "exactly-once",
+        "That copy with exactly-once, against at least once, both with checkpoints",
+        TopicCopy(f"--state {STATE} --set write.options.exactly-once=true"),
+        TopicCopy(f"--state {STATE}"),
+        [Target(Figure.TIME_RATIO, 1.2)],
         Agreement.SAME_ROWS,
         needs=Needs.ENGLISH_TOPIC,
     ),

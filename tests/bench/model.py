@@ -34,6 +34,18 @@ class Kcat:
 
 
 @dataclass(frozen=True)
+class TopicCopy:
+    """storm-run copies the topic of English to a new one, whose values count as its output."""
+
+    arguments: str = ""
+
+
+@dataclass(frozen=True)
+class KcatCopy:
+    """The same by one kcat piped to another."""
+
+
+@dataclass(frozen=True)
 class Submit:
     """`storm-run submit --wait` on the test cluster."""
 
@@ -55,7 +67,7 @@ class JavaWordCount:
 
 
 Local = Storm | DuckDb | Kcat
-Program = Local | Submit | JavaWordCount
+Program = Local | TopicCopy | KcatCopy | Submit | JavaWordCount
 
 
 class Needs(Enum):
@@ -122,7 +134,7 @@ class Agreement(Enum):
 class Job:
     name: str
     title: str
-    subject: Storm | Submit
+    subject: Storm | TopicCopy | Submit
     peer: Program | None
     targets: list[Target]
     agreement: Agreement = Agreement.SAME_BYTES

@@ -1,6 +1,7 @@
 """Runs the programs that need the test cluster: topologies on Storm, and readers of a Kafka topic."""
 
 import json
+import shlex
 import shutil
 import sys
 import time
@@ -13,10 +14,11 @@ sys.path.append(str(Path(__file__).resolve().parents[1] / "cluster"))
 
 import cluster
 import daemons
+import kafka_requests
 import storm_service
 import testbed
 from measure import Bench, Cost
-from model import BenchError, JavaWordCount, Needs, Submit
+from model import BenchError, JavaWordCount, KcatCopy, Needs, Storm, Submit, TopicCopy
 
 JAVA_SOURCE = Path(__file__).resolve().parent / "java/WordCount.java"
 BROKERS = testbed.BROKERS
@@ -65,6 +67,30 @@ def english_topic(bench: Bench) -> Iterator[None]:
         yield
     finally:
         testbed.delete_topic(TOPIC)
+
+
+@contextmanager
+def new_topic() -> Iterator[str]:
+    topic = testbed.unique("bench")
+    kafka_requests.create_topic(topic, PARTITIONS)
+    try:
+        yield topic
+    finally:
+        kafka_requests.delete_topic(topic)
+
+
+def copy_cost(bench: Bench, program: TopicCopy | KcatCopy) -> Cost:
+    kcat = ["kcat", "-b", BROKERS, "-q", "-t"]
+    with new_topic() as copy:
+        if isinstance(program, TopicCopy):
+            topics = f"--set read.options.topic={TOPIC} --set write.options.topic={copy}"
+            brokers = f"--set read.options.brokers={BROKERS} --set write.options.brokers={BROKERS}"
+            cost = bench.cost(Storm("kafka-copy", f"{topics} {brokers} {program.arguments}"))
+        else:
+            pipeline = f"{shlex.join([*kcat, TOPIC, '-C', '-e'])} | {shlex.join([*kcat, copy, '-P'])}"
+            cost = replace(bench.run(["sh", "-c", pipeline]), peak_mib=None)
+        bench.run([*kcat, copy, "-C", "-e", "-Xqueued.min.messages=10000000"])
+    return cost
 
 
 @contextmanager
