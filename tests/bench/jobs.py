@@ -20,7 +20,7 @@ from model import (
     Target,
     TopicCopy,
 )
-from on_cluster import BROKERS, TOPIC
+from on_cluster import BROKERS, KCAT_UNHINDERED, TOPIC
 
 # Enough for DuckDB to join without its disk, where it is fastest.
 JOIN_MEMORY = "1GiB"
@@ -49,12 +49,6 @@ ORDERED_JOIN = DuckDb(
     memory_limit=JOIN_MEMORY,
 )
 
-# By default, kcat pauses for a second whenever its queue is full, and for half of one at the end.
-KCAT_UNHINDERED = [
-    "-Xqueued.min.messages=10000000",
-    "-Xqueued.max.messages.kbytes=1048576",
-    "-Xfetch.wait.max.ms=10",
-]
 KCAT = Kcat(["-C", "-b", BROKERS, "-t", TOPIC, "-e", "-q", "-f", r"%s\t%k\t%p\t%o\n", *KCAT_UNHINDERED])
 
 WORD_COUNT = Storm("word-count", "$english")

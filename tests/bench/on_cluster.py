@@ -24,6 +24,12 @@ JAVA_SOURCE = Path(__file__).resolve().parent / "java/WordCount.java"
 BROKERS = testbed.BROKERS
 TOPIC = testbed.unique("bench")
 PARTITIONS = 4
+# By default, kcat pauses for a second whenever its queue is full, and for half of one at the end.
+KCAT_UNHINDERED = [
+    "-Xqueued.min.messages=10000000",
+    "-Xqueued.max.messages.kbytes=1048576",
+    "-Xfetch.wait.max.ms=10",
+]
 
 # For both sides. It undoes the test cluster's thrift, which would slow a busy worker down.
 FULL_SPEED = {
@@ -81,15 +87,16 @@ def new_topic() -> Iterator[str]:
 
 def copy_cost(bench: Bench, program: TopicCopy | KcatCopy) -> Cost:
     kcat = ["kcat", "-b", BROKERS, "-q", "-t"]
+    whole = ["-C", "-e", *KCAT_UNHINDERED]
     with new_topic() as copy:
         if isinstance(program, TopicCopy):
             topics = f"--set read.options.topic={TOPIC} --set write.options.topic={copy}"
             brokers = f"--set read.options.brokers={BROKERS} --set write.options.brokers={BROKERS}"
             cost = bench.cost(Storm("kafka-copy", f"{topics} {brokers} {program.arguments}"))
         else:
-            pipeline = f"{shlex.join([*kcat, TOPIC, '-C', '-e'])} | {shlex.join([*kcat, copy, '-P'])}"
+            pipeline = f"{shlex.join([*kcat, TOPIC, *whole])} | {shlex.join([*kcat, copy, '-P'])}"
             cost = replace(bench.run(["sh", "-c", pipeline]), peak_mib=None)
-        bench.run([*kcat, copy, "-C", "-e", "-Xqueued.min.messages=10000000"])
+        bench.run([*kcat, copy, *whole])
     return cost
 
 
