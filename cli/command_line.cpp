@@ -17,6 +17,9 @@ namespace storm {
 namespace {
 
 constexpr uint64_t kMostThreads = 1024;
+constexpr const char* kAbout =
+    "Runs a YAML topology with Apache Storm's semantics. The command run may be left out:\n"
+    "  storm-run topologies/word-count.yaml < book.txt\n";
 
 /// An option with one value, of which the last counts if it is given twice.
 CLI::Option* add_option(CLI::App& command, const std::string& name, const std::string& value_name,
@@ -185,6 +188,13 @@ void add_test_options(CLI::App& command, TestArguments& test) {
   command.add_flag("--vary", test.vary, "Repeat each case at other batch sizes and parallelisms");
 }
 
+void add_generate_options(CLI::App& command, std::string& what) {
+  add_choice(command, "WHAT", generated_names(),
+             "The JSON Schema of topologies, a shell's completion, the man page or the operator reference",
+             [&](size_t choice) { what = generated_names()[choice]; })
+      ->required();
+}
+
 /// Puts `run` before arguments that name no command.
 void imply_run(std::vector<std::string>& arguments, const CLI::App& app) {
   const std::string& first = arguments.front();
@@ -221,10 +231,7 @@ bool parse_command(std::vector<std::string> arguments, CLI::App& app) {
 }  // namespace
 
 int dispatch(std::vector<std::string> arguments, const Registry& registry) {
-  CLI::App app(
-      "Runs a YAML topology with Apache Storm's semantics. The command run may be left out:\n"
-      "  storm-run topologies/word-count.yaml < book.txt\n",
-      "storm-run");
+  CLI::App app(kAbout, "storm-run");
   app.require_subcommand(1);
   app.set_version_flag("--version", "storm-run " STORM_VERSION, "Print the version and exit");
 
@@ -280,10 +287,7 @@ int dispatch(std::vector<std::string> arguments, const Registry& registry) {
   std::string generated;
   CLI::App& generate_parser =
       *app.add_subcommand("generate", "Print a file for an editor, a shell or the manual");
-  add_choice(generate_parser, "WHAT", generated_names(),
-             "The JSON Schema of topologies, a shell's completion, the man page or the operator reference",
-             [&](size_t choice) { generated = generated_names()[choice]; })
-      ->required();
+  add_generate_options(generate_parser, generated);
 
   if (arguments.empty()) {
     print_error(app.help());
