@@ -47,8 +47,8 @@ Trial Trial::run(const std::string& yaml, const std::string& path, const Registr
                                  },
                              .tap =
                                  [&](size_t component, size_t stream, const Rows& rows, Instant /*now*/) {
-                                   if (component == 0 && (read += rows.size()) >= kMostRecords)
-                                     has_enough.raise();
+                                   read += component == 0 ? rows.size() : 0;
+                                   if (read >= kMostRecords) has_enough.raise();
                                    if (component == last && stream == 0)
                                      survey_rows(rows, plan.components[last].streams().front().schema, trial);
                                  }};
