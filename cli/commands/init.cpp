@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 #include <sstream>
 
 #include "cli/commands/commands.h"
@@ -37,7 +38,20 @@ bool has_pairs(const FieldSurvey& fields) {
 }
 
 bool has_columns(const FieldSurvey& fields) {
-  return fields.entries().size() > 1;
+  const auto is_prose = [](const FieldSurvey::Entry& field) {
+    return std::ranges::count(field.name, ' ') > 4 || field.name.ends_with('.') || field.name.ends_with('!');
+  };
+  return fields.entries().size() > 1 && std::ranges::none_of(fields.entries(), is_prose);
+}
+
+/// A program's own log has a level where syslog has the host.
+bool has_hosts(const FieldSurvey& fields) {
+  const std::set<std::string> levels = {"trace",   "debug", "info",  "notice",   "warn",
+                                        "warning", "error", "fatal", "critical", "severe"};
+  return std::ranges::none_of(fields.entries(), [&](const FieldSurvey::Entry& field) {
+    return field.name == "host" && (levels.contains(ascii_lower(field.example)) ||
+                                    !has_only_letters_digits_and(".-_:", field.example));
+  });
 }
 
 /// In the order in which they are tried.
@@ -45,7 +59,7 @@ const std::vector<FileKind>& file_kinds() {
   static const std::vector<FileKind> kKinds = {
       {"JSON lines", "line-reader", "json-parser", {".json", ".jsonl", ".ndjson"}},
       {"an access log", "line-reader", "regex-parser\n    options: {preset: nginx}"},
-      {"syslog", "line-reader", "regex-parser\n    options: {preset: syslog}"},
+      {"syslog", "line-reader", "regex-parser\n    options: {preset: syslog}", {}, has_hosts},
       {"logfmt", "line-reader", "logfmt-parser", {".logfmt"}, has_pairs},
       {"CSV", "csv-reader", "", {".csv", ".tsv"}, has_columns},
       {"lines of text", "line-reader", ""}};
@@ -58,15 +72,15 @@ std::string yaml_text(const std::string& text) {
   return quoted;
 }
 
-std::string topology_for(const FileKind& kind, const InitArguments& arguments) {
+std::string topology_for(const FileKind& kind, const InitArguments& arguments, std::string options = {}) {
   const std::string path = std::filesystem::absolute(arguments.path).lexically_normal();
-  std::string options;
-  // Any other would be taken for a glob or a placeholder, and is left to the command line.
-  if (is_utf8(path) && path.find_first_of("*?[{\\$") == std::string::npos)
-    options += "      paths: " + yaml_text(path) + "\n";
+  // Any other would be taken for a glob or a placeholder.
+  const bool is_plain = is_utf8(path) && path.find_first_of("*?[{\\$") == std::string::npos;
+  if (is_plain) options += "      paths: " + yaml_text(path) + "\n";
   if (arguments.encoding) options += "      encoding: " + yaml_text(*arguments.encoding) + "\n";
-  return fmt::format("spouts:\n  - id: read\n    type: {}\n{}bolts:\n{}  - id: print\n    type: printer\n",
-                     kind.reader, options.empty() ? "" : "    options:\n" + options,
+  return fmt::format("spouts:\n  - id: read\n    type: {}{}\n{}bolts:\n{}  - id: print\n    type: printer\n",
+                     kind.reader, is_plain ? "" : "  # Name the file on the command line.",
+                     options.empty() ? "" : "    options:\n" + options,
                      kind.parser.empty() ? "" : fmt::format("  - id: parse\n    type: {}\n", kind.parser));
 }
 
@@ -85,6 +99,31 @@ std::string comment_on(const FileKind& kind, const Trial& trial, const std::stri
   return comment +
          "#\n# Without \"streams\", each component feeds the next. `storm-run operators` lists what can go "
          "before the printer.\n";
+}
+
+/// The options of a csv-reader for rows of numbers, whose columns have no names.
+std::string numbered_columns(const InitArguments& arguments, const Registry& registry) {
+  const Trial lines = Trial::run(topology_for(file_kinds().back(), arguments), arguments.path, registry);
+  const std::string first = lines.records > 0 ? lines.fields.entries().front().example : "";
+  const size_t delimiter = first.find_first_of(";\t|");
+  const ptrdiff_t columns =
+      1 + std::ranges::count(first, delimiter == std::string::npos ? ',' : first[delimiter]);
+  std::vector<std::string> names;
+  for (ptrdiff_t column = 1; column <= columns; ++column) names.push_back(fmt::format("column{}", column));
+  return fmt::format("      header: false\n      fields: [{}]\n", join(names));
+}
+
+/// With the way out that `init` has.
+std::string complaint_of(const Trial& trial, const FileKind& kind) {
+  const std::string complaint = trial.complaint.value_or("");
+  if (trial.failed) return complaint;
+  if (complaint.find("not valid utf-8") != std::string::npos)
+    return complaint + "; name the encoding with --encoding";
+  const bool is_other_json = kind.parser == "json-parser" && trial.good == 0;
+  return is_other_json
+             ? complaint +
+                   "; each line must be one object, as `jq -c .` or, of an array, `jq -c '.[]'` makes them"
+             : complaint;
 }
 
 const FileKind* kind_by_name(std::filesystem::path path) {
@@ -107,11 +146,13 @@ int init_command(const InitArguments& arguments, const Registry& registry) {
   std::string complaint;
   for (const FileKind& kind : file_kinds()) {
     if (promised != nullptr && promised != &kind) continue;
-    const std::string topology = topology_for(kind, arguments);
-    const Trial trial = Trial::run(topology, path, registry);
-    complaint = trial.complaint.value_or("");
-    if (!trial.failed && complaint.find("not valid utf-8") != std::string::npos)
-      complaint += "; name the encoding with --encoding";
+    std::string topology = topology_for(kind, arguments);
+    Trial trial = Trial::run(topology, path, registry);
+    if (trial.failed && trial.complaint->find("header: false") != std::string::npos) {
+      topology = topology_for(kind, arguments, numbered_columns(arguments, registry));
+      trial = Trial::run(topology, path, registry);
+    }
+    complaint = complaint_of(trial, kind);
     const bool is_last = promised != nullptr || &kind == &file_kinds().back();
     if (trial.failed || (trial.bad > 0 && trial.bad >= trial.good)) continue;
     if (!is_last && (trial.good == 0 || !kind.is_typical(trial.fields))) continue;

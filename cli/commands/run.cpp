@@ -31,13 +31,20 @@ bool await_folder(SavedState& state, LoadedTopology& loaded, const RunArguments&
 }
 
 /// Nothing if it has given up waiting for one.
-std::optional<std::vector<std::unique_ptr<Lease>>> take_leases(const Plan& plan, Invocation& invocation) {
+std::optional<std::vector<std::unique_ptr<Lease>>> take_leases(const Plan& plan, Invocation& invocation,
+                                                               SavedState& state) {
   std::vector<std::unique_ptr<Lease>> leases;
   for (const Component& component : plan.components) {
     const std::optional<LeasePlan>& wanted = component.as_spout.lease;
     if (!wanted) continue;
     Lease& lease = *leases.emplace_back(wanted->make(log_entry));
-    if (!invocation.stand_by(wanted->subject, [&] { return lease.try_take(); })) return std::nullopt;
+    bool is_behind = false;
+    const auto try_take = [&] {
+      const bool has_it = lease.try_take();
+      if (lease.has_met_live_run() && !std::exchange(is_behind, true)) state.fall_behind(plan);
+      return has_it;
+    };
+    if (!try_take() && !invocation.stand_by(wanted->subject, try_take)) return std::nullopt;
   }
   return leases;
 }
@@ -50,10 +57,10 @@ int run_command(const RunArguments& arguments, const Registry& registry) {
   std::optional<LoadedTopology> loaded = load_checked(arguments.topology, registry, &state);
   if (!loaded) return kExitBadUsage;
   if (state.is_in_use() && !await_folder(state, *loaded, arguments, registry)) return status();
-  state.check_arguments(loaded->plan);
+  state.check(loaded->plan);
   Invocation invocation(arguments, *loaded);
-  auto leases =
-      arguments.simulate ? std::vector<std::unique_ptr<Lease>>() : take_leases(loaded->plan, invocation);
+  auto leases = arguments.simulate ? std::vector<std::unique_ptr<Lease>>()
+                                   : take_leases(loaded->plan, invocation, state);
   if (!leases) return status();
   Continuity continuity = state.to_go_on(loaded->plan);
   continuity.leases = std::move(*leases);

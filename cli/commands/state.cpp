@@ -104,9 +104,11 @@ int state_command(const StateArguments& arguments, const Registry& registry) {
     print_error(diagnostics.render());
     return kExitBadUsage;
   }
-  if (const std::optional<Obstacle> obstacle = fit_checkpoint(*checkpoint, *plan, checkpoint->simulated))
+  if (const std::optional<Obstacle> obstacle =
+          obstacle_to_resuming(*checkpoint, *plan, checkpoint->simulated))
     throw UsageError(
         fmt::format("the checkpoint in {} is not of this topology: {}", arguments.folder, obstacle->reason));
+  fit_checkpoint(*checkpoint, *plan);
   if (arguments.id) {
     print_final_rows(arguments, *topology, std::move(*plan), std::move(*checkpoint), registry);
   } else {

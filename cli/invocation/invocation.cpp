@@ -74,6 +74,7 @@ Invocation::Invocation(const RunArguments& arguments, const LoadedTopology& load
     throw UsageError("--stats-interval must be at least 1ms");
   }
   settings_.saves_state = arguments.state.has_value();
+  settings_.has_formatted_log = log_format() != LogFormat::Text;
   settings_.state_folder = arguments.state;
   settings_.inputs = assign_inputs(loaded.plan, arguments.inputs, arguments.files);
   refuse_followed_outputs(loaded.plan, settings_, arguments);
@@ -85,7 +86,6 @@ Invocation::Invocation(const RunArguments& arguments, const LoadedTopology& load
 
 bool Invocation::stand_by(const std::string& what, const std::function<bool()>& try_take) {
   constexpr Duration kPause = std::chrono::milliseconds(250);
-  if (try_take()) return true;
   log_entry(
       LogEntry::labelled(Severity::Note, "", fmt::format("another run has {}, so this one stands by", what)));
   RunStatus status(loaded_.plan);

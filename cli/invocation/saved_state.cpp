@@ -60,7 +60,7 @@ void SavedState::adopt_tasks(Topology& topology, Diagnostics& diagnostics) const
   if (checkpoint_) storm::adopt_tasks(topology, *checkpoint_, arguments_.resets, diagnostics);
 }
 
-void SavedState::check_arguments(const Plan& plan) const {
+void SavedState::check(const Plan& plan) const {
   for (const std::string& id : arguments_.resets) {
     if (plan.position_of(id) || (checkpoint_ && checkpoint_->components.contains(id))) continue;
     throw UsageError(fmt::format("--reset: neither the topology nor its checkpoint has a component {}; {}",
@@ -72,11 +72,12 @@ void SavedState::check_arguments(const Plan& plan) const {
         "{} has \"exactly-once\", which commits with each checkpoint, so the run needs --state DIR",
         quote(component.id)));
   }
+  if (checkpoint_) check(*checkpoint_, plan);
 }
 
-void SavedState::fit(Checkpoint& checkpoint, const Plan& plan) const {
-  const std::optional<Obstacle> obstacle = fit_checkpoint(
-      checkpoint, plan, arguments_.simulate, {arguments_.resets.begin(), arguments_.resets.end()});
+void SavedState::check(const Checkpoint& checkpoint, const Plan& plan) const {
+  const std::optional<Obstacle> obstacle =
+      obstacle_to_resuming(checkpoint, plan, arguments_.simulate, resets());
   if (!obstacle) return;
   const std::string reset = obstacle->to_reset ? fmt::format(" drop that state with --reset {},",
                                                              printable(shell_word(*obstacle->to_reset)))
@@ -86,25 +87,50 @@ void SavedState::fit(Checkpoint& checkpoint, const Plan& plan) const {
                   folder_->path(), obstacle->reason, reset));
 }
 
+void SavedState::fall_behind(const Plan& plan) {
+  if (!checkpoint_) return;
+  if (has_only_offsets(*checkpoint_, plan)) return checkpoint_.reset();
+  warn_of_folder(
+      fmt::format("the checkpoint in {} falls behind that run, so this one would write rows again, or with "
+                  "\"exactly-once\" be refused; give "
+                  "both runs one folder",
+                  folder_->path()));
+}
+
 Continuity SavedState::to_look_on(const Plan& plan) {
-  check_arguments(plan);
-  if (checkpoint_) fit(*checkpoint_, plan);
+  check(plan);
+  if (checkpoint_) fit_checkpoint(*checkpoint_, plan, resets());
   return {.resume_from = std::exchange(checkpoint_, std::nullopt)};
+}
+
+std::optional<Checkpoint> SavedState::take_committed(const Plan& plan, Ledger* ledger) {
+  if (!checkpoint_) return std::nullopt;
+  bool is_reset = false;
+  for (const Component& component : plan.components) {
+    if (!component.destination.transaction || ledger == nullptr) continue;
+    is_reset = is_reset || resets().contains(component.id);
+    // It has had no final rows yet.
+    if (is_reset || !checkpoint_->components.contains(component.id)) ledger->forget_final_rows();
+  }
+  const bool sources_know_all = has_only_offsets(*checkpoint_, plan);
+  try {
+    return last_committed(std::exchange(checkpoint_, std::nullopt),
+                          ledger != nullptr && !is_reset ? ledger->last_receipt() : std::nullopt, *folder_,
+                          warn_of_folder);
+  } catch (const StaleFolder&) {
+    if (!sources_know_all) throw;
+    return std::nullopt;
+  }
 }
 
 Continuity SavedState::to_go_on(const Plan& plan) {
   Continuity continuity{.save_to = folder_ ? &*folder_ : nullptr, .commits = true};
   continuity.interval = arguments_.checkpoint_interval.value_or(continuity.interval);
-  if (!folder_) return continuity;
-  if (!arguments_.simulate) continuity.ledger = Ledger::open(plan, *folder_, continuity.interval);
-  const bool forgets_commits = std::ranges::any_of(arguments_.resets, [&](const std::string& id) {
-    return plan.position_of(id) && plan.components[*plan.position_of(id)].destination.transaction;
-  });
-  const bool asks_brokers = continuity.ledger && !forgets_commits;
-  continuity.resume_from = last_committed(std::exchange(checkpoint_, std::nullopt),
-                                          asks_brokers ? continuity.ledger->last_receipt() : std::nullopt,
-                                          *folder_, warn_of_folder);
-  if (continuity.resume_from) fit(*continuity.resume_from, plan);
+  if (folder_ && !arguments_.simulate) continuity.ledger = Ledger::open(plan, *folder_, continuity.interval);
+  continuity.resume_from = take_committed(plan, continuity.ledger.get());
+  if (!continuity.resume_from) return continuity;
+  check(*continuity.resume_from, plan);
+  fit_checkpoint(*continuity.resume_from, plan, resets());
   return continuity;
 }
 

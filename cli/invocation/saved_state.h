@@ -22,8 +22,10 @@ class SavedState {
   void require_own() const;
 
   void adopt_tasks(Topology& topology, Diagnostics& diagnostics) const;
-  /// Throws a UsageError if the arguments do not suit the plan, whatever the checkpoint holds.
-  void check_arguments(const Plan& plan) const;
+  /// Throws a UsageError if the arguments or the checkpoint do not suit the plan.
+  void check(const Plan& plan) const;
+  /// Another run has the plan's sources, and so takes them further than this checkpoint is.
+  void fall_behind(const Plan& plan);
 
   /// For a run that goes on from the checkpoint and leaves no trace. Throws a UsageError if this plan cannot.
   Continuity to_look_on(const Plan& plan);
@@ -31,7 +33,9 @@ class SavedState {
   Continuity to_go_on(const Plan& plan);
 
  private:
-  void fit(Checkpoint& checkpoint, const Plan& plan) const;
+  std::set<std::string> resets() const { return {arguments_.resets.begin(), arguments_.resets.end()}; }
+  void check(const Checkpoint& checkpoint, const Plan& plan) const;
+  std::optional<Checkpoint> take_committed(const Plan& plan, Ledger* ledger);
 
   const RunArguments& arguments_;
   std::optional<StateFolder> folder_;

@@ -16,6 +16,8 @@ class Lease {
 
   /// False while another run has it. It may wait a few seconds, and throws a RunError if it cannot ask.
   virtual bool try_take() = 0;
+  /// Whether the run that had it has shown life meanwhile. If not, it may be this one's predecessor.
+  virtual bool has_met_live_run() const = 0;
   /// Once it is taken: what has become of it, if it has been lost since. Does not wait.
   virtual std::optional<std::string> loss() const = 0;
 };

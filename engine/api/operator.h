@@ -36,6 +36,10 @@ class Spout {
   /// Of such a spout: it has nothing new to give, and only waits for what is pending.
   virtual bool exhausted() const { return false; }
 
+  /// Of one that ends though its splits go on, so that a later run may find older records in any: their
+  /// number.
+  virtual std::optional<size_t> finite_splits() const { return std::nullopt; }
+
   /// The records that are due and not yet emitted. Unlike all else, this is called from any thread at any
   /// time.
   virtual uint64_t backlog(Instant /*now*/) const { return 0; }

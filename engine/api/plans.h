@@ -58,6 +58,8 @@ struct SpoutPlan {
   std::vector<Pace> schedule;
   /// Of one whose source only one run at a time may read.
   std::optional<LeasePlan> lease;
+  /// Of one that finds its inputs by a pattern: whether that matches the path of a service's Destination.
+  std::function<bool(const std::string&)> takes_up;
   /// For people: how far it has read, from what each of its tasks has saved.
   std::function<std::vector<std::string>(std::span<StateReader>)> positions;
 };
@@ -129,7 +131,7 @@ struct Destination {
   };
 
   Kind kind = Kind::Unknown;
-  /// Of a file, or the pattern of many.
+  /// Of a file, or the pattern of many; or what a service writes to, as SpoutPlan::takes_up knows it.
   std::string path;
   /// Of a service that is to get each row exactly once: see Setup::transaction.
   std::shared_ptr<const TransactionPlan> transaction;

@@ -34,6 +34,8 @@ struct RunSettings {
   std::optional<std::string> encoding;
   bool skip_bad_records = false;
   uint64_t seed = 0;
+  /// Stderr has a format, so nothing may be written there but through the log.
+  bool has_formatted_log = false;
   /// The run saves checkpoints, so its spouts must be able to go on from where they were.
   bool saves_state = false;
   /// Where it does, if that is known.

@@ -258,9 +258,30 @@ std::string advise_grouping(std::span<const std::string> key) {
                      : fmt::format("use grouping: {{type: fields, args: [{}]}}", join(key));
 }
 
+namespace {
+
+void lint_loops(const Plan& plan, Diagnostics& diagnostics) {
+  for (size_t index = 0; index < plan.components.size(); ++index) {
+    const Component& spout = plan.components[index];
+    if (!spout.as_spout.takes_up) continue;
+    const Component* sink = plan.find_downstream(index, [&](const Component& other) {
+      return other.destination.kind == Destination::Kind::Service &&
+             spout.as_spout.takes_up(other.destination.path);
+    });
+    if (sink == nullptr) continue;
+    diagnostics.error(
+        spout.place,
+        fmt::format("{} would read what {} writes, again and again", quote(spout.id), quote(sink->id)),
+        "have its pattern leave that out");
+  }
+}
+
+}  // namespace
+
 void lint(const Plan& plan, Diagnostics& diagnostics) {
   const Linter linter(plan, diagnostics);
   for (size_t i = 0; i < plan.components.size(); ++i) linter.check(i);
+  lint_loops(plan, diagnostics);
   lint_silence(plan, diagnostics);
   lint_time(plan, diagnostics);
 }

@@ -72,6 +72,7 @@ class Planner {
     place_executors(plan_);
     add_default_sink(plan_, topology_, registry_, diagnostics_);
     lint(plan_, diagnostics_);
+    if (diagnostics_.has_errors()) return std::nullopt;
     plan_sources(plan_);
     return std::move(plan_);
   }

@@ -19,7 +19,9 @@ void keep_only_final_rows(size_t component, Plan& plan, Checkpoint& checkpoint, 
     const bool takes_part =
         index == component || other.keeps_time_for || plan.downstream_of(index)[component];
     if (takes_part && !other.is_spout()) continue;
-    if (const std::optional<std::string> id = saved_id(plan, other)) checkpoint.components.erase(*id);
+    // A spout stays in it, so that it does not pass for a new one.
+    if (const std::optional<std::string> id = saved_id(plan, other); id && !other.is_spout())
+      checkpoint.components.erase(*id);
     other.as_spout.make = [](Context& /*context*/) { return std::make_unique<SpentSpout>(); };
     other.as_spout.traits = other.as_bolt.traits = {};
     other.start_delay = {};

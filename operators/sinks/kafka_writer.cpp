@@ -102,6 +102,7 @@ SinkPlan plan_writer(const Planning& planning) {
       .traits = {.rejects = true, .has_broker = !config.dry_run},
       .destination = {
           .kind = Destination::Kind::Service,
+          .path = config.target.endpoint.brokers + "/" + config.target.topic,
           .transaction = config.exactly_once && !config.dry_run ? plan_transaction(config.target) : nullptr}};
 }
 

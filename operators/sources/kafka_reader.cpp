@@ -64,6 +64,10 @@ class Reader final : public Spout {
     }
   }
 
+  std::optional<size_t> finite_splits() const override {
+    return config_.until_end ? std::optional(bookmark_.positions.size()) : std::nullopt;
+  }
+
   uint64_t backlog(Instant /*now*/) const override {
     const int64_t end = std::max(total_end_, config_.until_end ? 0 : poller_.total_end());
     return static_cast<uint64_t>(std::max<int64_t>(0, end - total_next_));
@@ -85,6 +89,12 @@ class Reader final : public Spout {
         position.next = opening_->extents.at(position.where).first;
     }
     for (const Position& position : saved.positions) {
+      if (!config_.topics.matches(position.where.topic)) {
+        throw UsageError(fmt::format(
+            "cannot resume: {} no longer reads the topic {}; put it back, or drop the offsets of all "
+            "its topics with --reset {}",
+            quote(context_.component_id()), quote(position.where.topic), printable(context_.component_id())));
+      }
       if (share_.has(position.where)) resume_at(position, ended);
     }
     if (by.is_shared_out && by.task + 1 < by.tasks) return;
@@ -221,6 +231,11 @@ SpoutPlan plan_reader(const Planning& planning) {
                   .lifetime = config.until_end ? Lifetime::Unknown : Lifetime::Endless,
                   .positions = std::bind_front(saved_offsets, config.only_topic())};
   if (config.commits()) spout.lease = plan_lease(config.endpoint, config.topics, *group, planning.id());
+  if (!config.topics.pattern) return spout;
+  spout.takes_up = [cluster = config.endpoint.brokers + "/",
+                    topics = config.topics](const std::string& path) {
+    return path.starts_with(cluster) && topics.matches(path.substr(cluster.size()));
+  };
   return spout;
 }
 
@@ -238,7 +253,8 @@ OperatorSpec kafka_reader_operator() {
             .type = OptionType::TextsOrMap,
             .help =
                 "One or more that exist, or {pattern: RE2} for all whose whole name matches, now or later.",
-            .required = true},
+            .required = true,
+            .may_change = true},
            kafka::MessageFields::option(),
            {.name = "group",
             .help = "The consumer group whose offsets it starts from and commits. A second run with it "

@@ -17,7 +17,7 @@ import daemons
 import testbed
 from builders import chain, node
 from kafka_requests import committed
-from kafka_runs import PRINT, KafkaTest, numbers, reader, writer
+from kafka_runs import PRINT, KafkaTest, numbers, reader, stamped, writer
 
 KILLS = int(os.environ.get("KAFKA_KILLS", "8"))
 SEED = int(os.environ.get("KAFKA_SEED", "1"))
@@ -79,6 +79,48 @@ class ExactlyOnce(KafkaTest):
             run = self.start(topology, "--state=state").ends()
         self.assertIn("not written again", run.err)
         self.assert_holds(topic, ["1", "2"])
+
+    def test_a_new_writer_gets_the_final_results(self):
+        (self.folder / "in.txt").write_text("a\n")
+        for writer_id in "first", "second":
+            topic = self.topic()
+            write = {**once(topic, value="count"), "id": writer_id}
+            self.start(
+                chain(node("read", "line-reader", paths="in.txt"), node("count", "counter"), write),
+                "--state=state",
+            ).ends()
+            self.assert_holds(topic, ["1"])
+
+    def test_held_rows_that_the_end_has_released_are_not_written_again(self):
+        source, topic = self.topic(stamped(1000)), self.topic()
+        held = node("once", "dedupe", by="ts", time="ts", lag="1h")
+        topology = chain(
+            reader(source, until_end=True),
+            node("parse", "json-parser", fields=["ts"]),
+            held,
+            once(topic, value="ts"),
+        )
+        self.start(topology, "--state=state").ends()
+        testbed.produce(source, stamped(2000))
+        self.assertIn("these would come again", self.start(topology, "--state=state").ends(1).err)
+        self.assert_holds(topic, ["1000"])
+        self.start(topology, "--state=state", "--reset=write").ends()
+        self.assert_holds(topic, ["1000", "1000", "2000"])
+
+    def test_a_folder_keeps_its_receipts_through_other_groups_and_writers(self):
+        source, topic, other = self.topic(), self.topic(), self.topic()
+        for number, (group, has_other) in enumerate([("a", False), ("b", True), ("a", False), ("c", True)]):
+            testbed.produce(source, [str(number)])
+            topology = chain(
+                reader(source, group=self.group + group, until_end=True), once(topic, value="value")
+            )
+            if has_other:
+                topology["bolts"].insert(0, {**once(other), "id": "other"})
+                topology["streams"].insert(0, {"from": "read", "to": "other"})
+            self.start(topology, "--state=state").ends()
+            # As after a crash just behind the commit.
+            (self.folder / "state/committed").unlink()
+        self.assert_holds(topic, numbers(0, 4))
 
     def test_a_folder_that_is_behind_the_commits_is_refused(self):
         source, topic = self.topic(["a"]), self.topic()
@@ -150,7 +192,12 @@ class StandingBy(KafkaTest):
         standby.until(lambda: testbed.consume(topic) == ["a", "b"])
         hung.process.send_signal(signal.SIGCONT)
         hung.ends(1)
-        self.assertEqual(testbed.consume(topic), ["a", "b"])
+        back = self.start(topology, "--state=one")
+        back.until(lambda: "stands by" in back.err)
+        standby.kill()
+        testbed.produce(source, ["c"])
+        back.until(lambda: "c" in testbed.consume(topic))
+        self.assertEqual(testbed.consume(topic), ["a", "b", "c"])
 
     def test_with_one_folder_the_counts_go_on(self):
         topic = self.topic(["a"])

@@ -74,6 +74,10 @@ class Topics(KafkaTest):
         self.assertEqual(self.read(topics, group=self.group).ends().values, ["d"])
         self.assertIn('there is no topic "absent"', self.read([*topics, "absent"]).ends(1).err)
 
+    def test_a_pattern_may_not_match_what_is_written(self):
+        loop = chain(reader({"pattern": "logs-.*"}), writer("logs-copy"))
+        self.assertIn('"read" would read what "write" writes', self.start(loop, command="check").ends(2).err)
+
     def test_a_pattern_takes_up_new_topics_and_forgets_deleted_ones(self):
         def make(name, value):
             kafka_requests.create_topic(self.group + name, 1)

@@ -263,6 +263,20 @@ class State(KafkaTest):
             values = self.start(chain(read, PRINT), "--state=state").ends().values
             self.assertCountEqual(values, [f"{run}{partition}" for partition in range(5)])
 
+    def test_a_topic_may_be_added(self):
+        first, second = self.topic(["a"], ["b"], ["c"]), self.topic(["d"])
+        for topics, values in (first, "abc"), ([second, first], "d"), ([first, second], ""):
+            run = self.start(chain(reader(topics, tasks=2, until_end=True), PRINT), "--state=state")
+            self.assertCountEqual(run.ends().values, values)
+
+    def test_a_partition_that_ends_behind_the_others_has_no_late_rows_in_the_next_run(self):
+        topic = self.topic(stamped(100, 200), stamped(50_000, 50_100, 60_000, 60_100))
+        topology = chain(reader(topic, until_end=True), *SECONDS)
+        self.start(topology, "--state=state").ends()
+        testbed.produce(topic, stamped(300), 0)
+        run = self.start(topology, "--state=state").ends()
+        self.assertEqual((run.rows[0], run.err), (["0", "1000", "3"], ""))
+
     def test_until_end_reads_what_has_come_since(self):
         topic = self.topic(["a", "a"])
         topology = chain(reader(topic, until_end=True), node("count", "counter", by="value"))
@@ -287,7 +301,7 @@ class State(KafkaTest):
         self.checkpoint(topic, ["a", "b"])
         other = self.start(chain(reader(self.topic(["a", "b"])), PRINT), "--state=state")
         self.assertNotEqual(other.process.wait(PATIENCE_S), 0)
-        self.assertIn(f'the option topic of "read" was "{topic}"', other.err)
+        self.assertIn(f'"read" no longer reads the topic "{topic}"', other.err)
         kafka_requests.delete_topic(topic)
         kafka_requests.create_topic(topic, 1)
         anew = self.start(chain(reader(topic), PRINT), "--state=state").ends(1)

@@ -36,7 +36,7 @@ void checkpoint(std::string_view input) {
 
   const std::optional<Checkpoint> again = decoded(encoded(*saved));
   require(again && encoded(*again) == encoded(*saved), "a checkpoint is read as it was written");
-  if (const std::optional<Obstacle> obstacle = fit_checkpoint(*saved, run.plan, true)) {
+  if (const std::optional<Obstacle> obstacle = obstacle_to_resuming(*saved, run.plan, true)) {
     require(is_utf8(obstacle->reason), "a message is UTF-8");
   } else {
     run.resume(std::move(*saved));

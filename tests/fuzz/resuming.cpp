@@ -8,6 +8,7 @@
 
 #include "engine/base/text.h"
 #include "engine/plan/planner.h"
+#include "engine/runtime/checkpoint/fitting.h"
 #include "engine/runtime/local_run.h"
 #include "engine/topology/loader.h"
 #include "engine/topology/yaml.h"
@@ -135,6 +136,7 @@ const StoppedRun& StoppedRun::chosen(size_t choice) {
 
 void StoppedRun::resume(Checkpoint from) const {
   try {
+    fit_checkpoint(from, plan);
     simulate(plan, 4 * kHalfWay, {.resume_from = std::move(from)});
   } catch (const RunError& error) {
     require(is_utf8(error.what()), "a message is UTF-8");

@@ -27,6 +27,9 @@ CASES = [
     ("messages", "Mar  2 09:00:00 web sshd[12]: user=ada, port=22\n", "syslog", {"pid": "int"}, 1),
     ("app.log", 'level=warn msg="a, b" took=1.5 cached\n', "logfmt", {"took": "float"}, 1),
     ("notes.txt", "It rains\nand x=1 is true\n", "lines of text", {"line": "text"}, 2),
+    ("prose.txt", "Well, it rains.\nYes, it does.\n", "lines of text", {"line": "text"}, 2),
+    ("java.log", "2026-03-02 10:00:00,123 INFO Started app: ok\n", "lines of text", {}, 1),
+    ("numbers.csv", "1;2.5;3\n4;5;6\n", "CSV", {"column1": "int", "column3": "int"}, 2),
     ("empty.jsonl", "", "JSON lines", {}, 0),
     ('a*"${x}\n.jsonl', '{"a\\nspouts: ${x}": "b\\n- c"}\n', "JSON lines", {}, 1),
 ]
@@ -76,6 +79,6 @@ class InitTest(ProcessTest):
 
     def test_what_it_cannot_read_is_named(self):
         (self.folder / "pretty.json").write_text('{\n "a": 1\n}\n')
-        self.assertIn("pretty.json:1", self.call("init", "pretty.json", status=1).stderr)
+        self.assertRegex(self.call("init", "pretty.json", status=1).stderr, "pretty.json:1: .*jq -c")
         self.assertIn("absent.log", self.call("init", "absent.log", status=1).stderr)
         self.assertIn("cannot be a pipe", self.call("init", "-", status=2).stderr)

@@ -102,6 +102,10 @@ class LogTest(ProcessTest):
         self.assertIn(("warning", "parse", "skipped 1 bad record"), log)
         self.assertIn(("info", "read", "1 tuple in all"), log)
 
+    def test_what_a_script_prints_is_a_message(self):
+        script = node("mine", "script", options={"lua": "function process(t) print(t.line, 1) end"})
+        self.assertEqual(self.log_of(chain(READ, script), "hi\n"), [("info", "mine", "hi\t1")])
+
     def test_a_mistake_in_the_topology_has_its_place(self):
         ((level, component, message),) = self.log_of(chain(READ, node("count", "countr")), "", status=2)
         self.assertEqual((level, component), ("error", None))

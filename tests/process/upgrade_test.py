@@ -44,6 +44,35 @@ class ChangeTest(Resuming):
             self.add(more)
             self.assertEqual(self.resume(chain(READ, *steps, COUNT, SORTED)), (counts, ""))
 
+    def test_a_filter_may_come_before_a_join(self):
+        def topology(*steps):
+            inputs = [{"from": (READ, *steps)[-1]["id"]}, {"from": "names"}]
+            whole = chain(READ, *steps, node("join", "co-group", options={"inputs": inputs}), SORTED)
+            whole["spouts"].append(NAMES)
+            whole["streams"].append({"from": "names", "to": "join"})
+            return whole
+
+        self.add("b\nlong\n", "names.txt")
+        self.resume(topology())
+        self.add("b\nlong\n")
+        self.assertEqual(self.resume(topology(SHORT))[0], "b\tb\nb\tb\n")
+
+    def test_a_bolt_that_keeps_only_keys_does_not_mind_which_fields_are_in_use(self):
+        (self.folder / "in.txt").write_text("k=1 w=a\n")
+        parse, once = node("parse", "logfmt-parser"), node("once", "dedupe", options={"by": "k"})
+        self.resume(chain(READ, parse, once))
+        self.add("k=1 w=b\nk=2 w=c\n")
+        some = node("some", "filter", options={"where": "w ~= 'z'"})
+        self.assertEqual(self.resume(chain(READ, parse, some, once))[0], '{"k":"2","w":"c"}\n')
+
+    def test_a_key_that_turns_from_text_to_a_number_is_refused(self):
+        def topology(**options):
+            return chain(READ, node("parse", "logfmt-parser", options={"fields": ["k"], **options}), COUNT)
+
+        (self.folder / "in.txt").write_text("k=200\n")
+        self.resume(topology())
+        self.assertIn('was "text" and is now "number"', self.refused(topology(types={"k": "int"})))
+
     def test_a_new_bolt_starts_empty_and_goes_only_by_reset(self):
         self.resume(chain(READ, COUNT, SORTED))
         self.add("a\na\n")
@@ -55,7 +84,9 @@ class ChangeTest(Resuming):
         self.resume(counting())
         self.add("c\n")
         self.assertEqual(self.resume(counting(), "--reset=count")[0], "c\t1\n")
-        self.assertEqual(self.resume(counting(), "--reset=read")[0], "a\t2\nb\t1\nc\t2\n")
+        out, errors = self.resume(counting(), "--reset=read")
+        self.assertEqual(out, "a\t2\nb\t1\nc\t2\n")
+        self.assertIn('it starts afresh, and "count" adds its rows', errors)
         self.assertIn('did you mean "count"', self.refused(counting(), "--reset=cuont"))
         self.assertIn("needs --state", self.finish(self.start(counting(), "--reset=count"), 2)[1])
 

@@ -84,7 +84,10 @@ void Checkpointer::save() {
 void Checkpointer::save_state() {
   if (!has_moved()) return write_behind(std::nullopt, commits_.of_checkpoint());
   Checkpoint checkpoint = save_task_states(environment_, dataflow_);
-  if (ledger_ != nullptr) checkpoint.receipts = ledger_->seal(has_read());
+  if (ledger_ != nullptr) {
+    checkpoint.receipts = ledger_->seal(has_read());
+    passed_at_last_checkpoint_ = count_passed_rows();
+  }
   const bool is_sealed = checkpoint.receipts && checkpoint.receipts->own != checkpoint.receipts->before;
   write_behind(std::move(checkpoint), commits_.of_checkpoint(is_sealed ? ledger_ : nullptr));
 }
@@ -97,6 +100,26 @@ bool Checkpointer::has_read() const {
     }
   }
   return false;
+}
+
+uint64_t Checkpointer::count_passed_rows() const {
+  const Plan& plan = environment_.plan;
+  std::vector<bool> reaches_sink(plan.components.size());
+  uint64_t rows = 0;
+  for (size_t index = plan.components.size(); index-- > 0;) {
+    const Component& component = plan.components[index];
+    const std::optional<Keying>& keying = component.keying();
+    if (keying && (keying->result == Keying::Result::Totals || keying->result == Keying::Result::Ranking))
+      continue;
+    reaches_sink[index] =
+        component.destination.transaction || std::ranges::any_of(component.outputs, [&](size_t edge) {
+          return static_cast<bool>(reaches_sink[plan.edges[edge].to]);
+        });
+    const bool holds_rows = keying || component.window();
+    for (size_t task = 0; reaches_sink[index] && holds_rows && task < component.tasks; ++task)
+      rows += dataflow_.task(index, task).stats().emitted;
+  }
+  return rows;
 }
 
 /// An idle run need not write the same state again and again.
@@ -146,7 +169,10 @@ void Checkpointer::give_up(Driver& driver) {
 void Checkpointer::finish(bool complete) {
   if (writing_.valid()) writing_.get();
   if (complete && folder_ == nullptr) commits_.of_end()();
-  if (!complete || ledger_ == nullptr || ledger_->finish(has_read())) return;
+  if (!complete || ledger_ == nullptr) return;
+  if (ledger_->finish(count_passed_rows() > passed_at_last_checkpoint_ ? Ledger::Ending::Rows
+                                                                       : Ledger::Ending::Totals))
+    return;
   environment_.log(LogEntry::labelled(
       Severity::Note, "",
       "nothing new was read, so the final results that an earlier run has committed are not written again"));

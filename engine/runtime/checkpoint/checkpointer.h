@@ -51,6 +51,8 @@ class Checkpointer {
   void save_state();
   bool has_moved();
   bool has_read() const;
+  /// By the joins and the like whose rows reach an exactly-once sink as they are.
+  uint64_t count_passed_rows() const;
   void write_behind(std::optional<Checkpoint> checkpoint, Commit commit);
 
   Environment& environment_;
@@ -67,6 +69,7 @@ class Checkpointer {
   bool given_up_ = false;
   /// The spouts' state and all counts at the last checkpoint.
   std::string last_seen_;
+  uint64_t passed_at_last_checkpoint_ = 0;
   Event written_;
   std::future<void> writing_;
   /// Last, so that it is waited for first.

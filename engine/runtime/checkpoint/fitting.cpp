@@ -25,7 +25,13 @@ class Fitting {
   std::optional<Obstacle> obstacle() const {
     for (const auto& [id, saved] : checkpoint_.components) {
       if (!is_timekeeper_id(id) && !planned_.contains(id) && !resets_.contains(id) && has_state(saved))
-        return Obstacle{fmt::format("the topology no longer has {}", quote(id)), id};
+        return Obstacle{
+            fmt::format(
+                "the topology no longer has {}{}", quote(id),
+                inputs_of(saved).empty()
+                    ? ", and a spout with another id would read its input again, into the state that is kept"
+                    : ""),
+            id};
     }
     for (const auto& [id, component] : planned_) {
       const SavedComponent* saved = find(id);
@@ -57,13 +63,6 @@ class Fitting {
   const SavedComponent* find(const std::string& id) const {
     const auto found = checkpoint_.components.find(id);
     return found == checkpoint_.components.end() || resets_.contains(id) ? nullptr : &found->second;
-  }
-
-  static size_t count_ended(const SavedComponent& saved) {
-    return static_cast<size_t>(std::ranges::count_if(saved.tasks, [](const SavedTask& task) {
-      StateReader state = task.reader();
-      return SavedProgress::read(state, true).ended;
-    }));
   }
 
   bool has_ended(const Component& spout) const {
@@ -154,8 +153,9 @@ class Fitting {
         if (!planned_.contains(id) || !has_state(checkpoint_.components.at(id)) ||
             now.contains(planned_.at(id)))
           continue;
-        return fmt::format("input {} of {} no longer comes from {}", edge.input + 1, quote(bolt.id),
-                           quote(id));
+        return fmt::format(
+            "input {} of {} no longer comes from {}, where inputs go by the order of \"streams\"",
+            edge.input + 1, quote(bolt.id), quote(id));
       }
     }
     return std::nullopt;
@@ -170,21 +170,36 @@ class Fitting {
 
 }  // namespace
 
-std::optional<Obstacle> fit_checkpoint(Checkpoint& checkpoint, const Plan& plan, bool simulated,
-                                       const std::set<std::string>& resets) try {
-  if (simulated != checkpoint.simulated)
-    return Obstacle{simulated ? "it is of a real run, not a simulation"
-                              : "it is of a simulation, not a real run"};
+size_t count_ended(const SavedComponent& saved) {
+  return static_cast<size_t>(std::ranges::count_if(saved.tasks, [](const SavedTask& task) {
+    StateReader state = task.reader();
+    return state.flag();
+  }));
+}
+
+std::optional<Obstacle> obstacle_to_resuming(const Checkpoint& checkpoint, const Plan& plan, bool simulated,
+                                             const std::set<std::string>& resets) try {
+  if (simulated == checkpoint.simulated) return Fitting(checkpoint, plan, resets).obstacle();
+  return Obstacle{simulated ? "it is of a real run, not a simulation"
+                            : "it is of a simulation, not a real run"};
+} catch (const DamagedBytes& error) {
+  return Obstacle{error.what()};
+}
+
+void fit_checkpoint(Checkpoint& checkpoint, const Plan& plan, const std::set<std::string>& resets) {
   const Fitting fitting(checkpoint, plan, resets);
-  if (std::optional<Obstacle> obstacle = fitting.obstacle()) return obstacle;
   std::vector<std::string> dropped;
   for (const auto& [id, saved] : checkpoint.components) {
     if (!fitting.keeps(id)) dropped.push_back(id);
   }
   for (const std::string& id : dropped) checkpoint.components.erase(id);
-  return std::nullopt;
-} catch (const DamagedBytes& error) {
-  return Obstacle{error.what()};
+}
+
+bool has_only_offsets(const Checkpoint& checkpoint, const Plan& plan) {
+  return std::ranges::all_of(checkpoint.components, [&](const auto& entry) {
+    const std::optional<size_t> position = plan.position_of(entry.first);
+    return !has_state(entry.second) || (position && plan.components[*position].as_spout.lease);
+  });
 }
 
 }  // namespace storm

@@ -14,6 +14,15 @@ namespace storm {
 /// from.
 class Ledger {
  public:
+  /// What the last commit had of rows from behind a checkpoint. A run that goes on from there emits them
+  /// again.
+  enum class Ending : uint8_t {
+    None,
+    /// Their new values take the place of the old.
+    Totals,
+    Rows,
+  };
+
   /// Null if the plan has no exactly-once sink.
   static std::unique_ptr<Ledger> open(const Plan& plan, StateFolder& folder, Duration interval);
 
@@ -22,30 +31,37 @@ class Ledger {
   Transaction& transaction() { return *transaction_; }
   /// Without the mark of `finish`.
   const std::optional<std::string>& last_receipt() const { return last_receipt_; }
+  /// Has it take no account of the rows that earlier runs have committed at their end.
+  void forget_final_rows();
   /// Before the run.
   void begin(bool has_checkpoint);
 
   /// At a barrier: those of its checkpoint. If they differ, `commit` must follow once that is stored.
-  /// `has_read`: some spout has emitted in this run.
+  /// `has_read`: some spout has emitted in this run. Throws a RunError if that will repeat final rows.
   Receipts seal(bool has_read);
   void commit();
   /// For the rows that come behind the last checkpoint, once the input has ended. False if it drops them,
   /// since an earlier run has committed the very same.
-  bool finish(bool has_read);
+  bool finish(Ending ending);
 
  private:
   std::unique_ptr<Transaction> transaction_;
   StateFolder& folder_;
   std::optional<std::string> last_receipt_;
   std::string receipt_;
-  /// The last commit was that of `finish`.
-  bool is_finished_ = false;
+  Ending ending_ = Ending::None;
+  /// The last commit has the mark of an Ending that no longer holds.
+  bool has_void_mark_ = false;
   bool has_checkpoint_ = false;
 };
 
+/// Rows have been committed behind a folder's checkpoint.
+struct StaleFolder : UsageError {
+  using UsageError::UsageError;
+};
+
 /// The checkpoint to go on from: the folder's newest, which this is given, unless its rows were never
-/// committed. `last_receipt` is absent if no broker tells it. Throws a UsageError if later rows have been
-/// committed.
+/// committed. `last_receipt` is absent if no broker tells it. Throws a StaleFolder.
 std::optional<Checkpoint> last_committed(std::optional<Checkpoint> newest,
                                          const std::optional<std::string>& last_receipt, StateFolder& folder,
                                          const StateFolder::Warn& warn);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/base/text.h"
+#include "engine/runtime/checkpoint/fitting.h"
 #include "engine/runtime/checkpoint/rescaling.h"
 #include "engine/runtime/checkpoint/terms.h"
 
@@ -28,7 +29,10 @@ void restore_task(Task& task, const Plan& plan, const Component& component, cons
   const size_t index = task.context().task_index();
   const size_t count = from.tasks = saved.tasks.size();
   const bool has_state = component.traits().keeps == Keeps::State;
-  if (count == component.tasks || !has_state || component.traits().rescales == Rescales::ByCopy) {
+  // What such a spout reads may have changed too, and with it which task reads what.
+  const bool chooses_anew = component.traits().rescales == Rescales::ByChoice && count_ended(saved) == 0;
+  if ((count == component.tasks && !chooses_anew) || !has_state ||
+      component.traits().rescales == Rescales::ByCopy) {
     from.task = index % count;
     StateReader state = saved.tasks[from.task].reader(from);
     // A further task of a script is not to draw the same random numbers as another.
@@ -42,6 +46,15 @@ void restore_task(Task& task, const Plan& plan, const Component& component, cons
     StateReader state = saved.tasks[from.task].reader(from);
     task.restore(state);
   }
+}
+
+void note_fresh_spout(size_t spout, const Checkpoint& checkpoint, Environment& environment) {
+  const Component* keeper = environment.plan.find_downstream(
+      spout, [&](const Component& bolt) { return bolt.keying() && checkpoint.components.contains(bolt.id); });
+  if (keeper == nullptr) return;
+  environment.say(Severity::Note, environment.plan.components[spout].id, "afresh",
+                  fmt::format("it starts afresh, and {} adds its rows to the state that it has saved",
+                              quote(keeper->id)));
 }
 
 }  // namespace
@@ -88,6 +101,7 @@ void restore_task_states(const Checkpoint& checkpoint, Environment& environment,
     if (!id) continue;
     const auto found = checkpoint.components.find(*id);
     const SavedComponent* saved = found == checkpoint.components.end() ? nullptr : &found->second;
+    if (saved == nullptr && component.is_spout()) note_fresh_spout(index, checkpoint, environment);
     if (saved != nullptr && saved->output) environment.sinks.continue_from(*id, *saved->output);
     try {
       for (size_t task = 0; task < component.tasks; ++task) {

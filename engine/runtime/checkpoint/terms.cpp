@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 
 #include "engine/base/text.h"
 
@@ -11,6 +12,7 @@ namespace {
 
 constexpr std::string_view kTimekeeperPrefix = "__time of ";
 constexpr const char* kTypeTerm = "the type";
+constexpr const char* kKeyKindTerm = "the kind of the key ";
 constexpr const char* kVariablesTerm = "variables";
 
 std::string as_list(const std::vector<std::string>& items) {
@@ -69,8 +71,30 @@ std::string row_text(Schema schema, const Component& component) {
   return as_list(names);
 }
 
+std::string row_term(const Edge& edge) {
+  return "the row of " + input_term(edge.input);
+}
+
+bool keeps_rows(const Component& component) {
+  if (!component.keying()) return true;
+  if (component.keying()->result == Keying::Result::Sequence) return component.window().has_value();
+  return component.keying()->result != Keying::Result::Totals ||
+         (component.window() && !component.window()->has_panes());
+}
+
+/// The text "200" and the number 200 are two keys.
+void add_key_terms(const Keying& keying, Terms& terms) {
+  terms.emplace_back("the key", as_list(keying.key_names()));
+  for (const FieldRef& field : keying.key) {
+    if (field.type == FieldType::Any) continue;
+    terms.emplace_back(kKeyKindTerm + field.name, holds_text(field.type)      ? "text"
+                                                  : holds_numbers(field.type) ? "number"
+                                                                              : "bool");
+  }
+}
+
 void add_state_terms(const Plan& plan, const Component& component, Terms& terms) {
-  if (component.keying()) terms.emplace_back("the key", as_list(component.keying()->key_names()));
+  if (component.keying()) add_key_terms(*component.keying(), terms);
   if (component.window()) terms.emplace_back("the window", component.window()->describe());
   for (const OptionSpec& option : component.spec->options) {
     if (option.may_change || !component.options.has(option.name)) continue;
@@ -78,14 +102,11 @@ void add_state_terms(const Plan& plan, const Component& component, Terms& terms)
     const std::string value = one_line(component.options.node(option.name));
     if (value != option.fallback) terms.emplace_back(option_term(option), value);
   }
-  const bool keeps_rows = !component.keying() || component.keying()->result != Keying::Result::Totals ||
-                          (component.window() && !component.window()->has_panes());
   for (const size_t input : component.inputs) {
     const Edge& edge = plan.edges[input];
     const Schema& schema = plan.stream_of(plan.feed_of(edge)).schema;
     terms.emplace_back(grouping_term(edge.input), grouping_text(plan, edge));
-    if (keeps_rows)
-      terms.emplace_back(fmt::format("the row of input {}", edge.input + 1), row_text(schema, component));
+    if (keeps_rows(component)) terms.emplace_back(row_term(edge), row_text(schema, component));
     if (schema.windowed) terms.emplace_back(windowing_term(edge), "on");
   }
 }
@@ -103,26 +124,40 @@ Terms default_terms(const Plan& plan, const Component& component) {
   return terms;
 }
 
-/// Without those that make no difference to this component's state.
-Terms binding(Terms terms, const Plan& plan, const Component& component) {
-  const auto drop = [&](const std::string& name) {
-    std::erase_if(terms, [&](const auto& term) { return term.first == name; });
-  };
-  drop(kVariablesTerm);
-  for (const size_t input : component.inputs) {
-    // Other bolts may stand before it by now.
-    drop(input_term(plan.edges[input].input));
-    if (!works_in_windows(component)) drop(windowing_term(plan.edges[input]));
-  }
-  return terms;
-}
-
 std::optional<std::string> value_of(const std::string& name, const Terms& terms, const Terms& defaults = {}) {
   for (const Terms* some : {&terms, &defaults}) {
     const auto found = std::ranges::find(*some, name, &Terms::value_type::first);
     if (found != some->end()) return found->second;
   }
   return std::nullopt;
+}
+
+/// In options that name the senders of a bolt's inputs, as a join's do. `sender` has its stream behind a dot.
+void name_by_number(const std::string& sender, size_t input, Terms& terms) {
+  for (size_t dot = sender.find('.'); dot != std::string::npos; dot = sender.find('.', dot + 1)) {
+    for (auto& [name, value] : terms) {
+      for (const char end : {',', '}'})
+        boost::replace_all(value, fmt::format("from: {}{}", sender.substr(0, dot), end),
+                           fmt::format("from: {}{}", input_term(input), end));
+    }
+  }
+}
+
+/// Without those that make no difference to this component's state.
+Terms binding(Terms terms, const Plan& plan, const Component& component) {
+  const auto drop = [&](const std::string& name) {
+    std::erase_if(terms, [&](const auto& term) { return term.first == name; });
+  };
+  drop(kVariablesTerm);
+  for (size_t input = 0; std::optional<std::string> sender = value_of(input_term(input), terms); ++input)
+    name_by_number(*sender, input, terms);
+  for (const size_t input : component.inputs) {
+    // Other bolts may stand before it by now.
+    drop(input_term(plan.edges[input].input));
+    if (!keeps_rows(component)) drop(row_term(plan.edges[input]));
+    if (!works_in_windows(component)) drop(windowing_term(plan.edges[input]));
+  }
+  return terms;
 }
 
 std::optional<std::string> first_change(const std::string& id, const Terms& before, const Terms& now,
@@ -192,9 +227,21 @@ std::vector<std::string> inputs_of(const SavedComponent& saved) {
 
 std::optional<std::string> changed_term(const Plan& plan, const Component& component,
                                         const SavedComponent& saved) {
-  const Terms now =
+  Terms before = saved.terms;
+  Terms now =
       terms_of(plan, component, {saved.output.has_value(), component.traits().keeps == Keeps::Variables});
-  return first_change(component.id, binding(saved.terms, plan, component), binding(now, plan, component),
+  // What an earlier release saved may depend on an option that this one's does not.
+  for (const OptionSpec& option : component.spec->options) {
+    if (option.may_change && component.options.has(option.name) && value_of(option_term(option), before))
+      now.emplace_back(option_term(option), one_line(component.options.node(option.name)));
+  }
+  // The kind of a key counts only where both know it.
+  for (const auto& [one, other] : {std::pair(&before, &now), std::pair(&now, &before)}) {
+    std::erase_if(*one, [&, known = other](const auto& term) {
+      return term.first.starts_with(kKeyKindTerm) && !value_of(term.first, *known);
+    });
+  }
+  return first_change(component.id, binding(before, plan, component), binding(now, plan, component),
                       default_terms(plan, component));
 }
 

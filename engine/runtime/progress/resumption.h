@@ -27,6 +27,10 @@ class Resumption {
 
   /// Before the source gives a row.
   void add(size_t source, std::optional<size_t> finite_splits) { sources_[source] = {true, finite_splits}; }
+  /// The same for one whose windows a checkpoint does hold.
+  void add_saved(size_t source, std::optional<size_t> finite_splits) {
+    sources_[source] = {false, finite_splits};
+  }
   bool has(size_t source) const { return sources_[source].resumed; }
   std::optional<size_t> finite_splits(size_t source) const { return sources_[source].finite_splits; }
 

@@ -33,6 +33,8 @@ class SpoutTask final : public Task {
         spout_(component_.as_spout.make(context_)) {
     if (component_.any_tracked && !component_.traits().acks_itself())
       replayer_.emplace(context_, component_.most_replays);
+    if (environment.settings.saves_state)
+      environment.resumption.add_saved(component_.first_source + index, spout_->finite_splits());
   }
   ~SpoutTask() override { life_.reset(); }
 

@@ -72,6 +72,8 @@ class GroupLease final : public Lease {
     return true;
   }
 
+  bool has_met_live_run() const override { return has_met_live_run_; }
+
   std::optional<std::string> loss() const override {
     if (!is_lost_) return std::nullopt;
     return fmt::format(
@@ -94,6 +96,7 @@ class GroupLease final : public Lease {
   bool is_free() {
     consumer_.client().take_news();
     const Commits notes = consumer_.committed(places_, has_seen_rival_ ? kRenewal : kLongestGroupLookup);
+    has_met_live_run_ = has_met_live_run_ || (has_seen_rival_ && notes != last_seen_);
     if (!has_rival(notes)) return true;
     has_seen_rival_ = true;
     if (std::exchange(last_seen_, notes) != notes) unchanged_since_ = LeaseClock::now();
@@ -139,6 +142,7 @@ class GroupLease final : public Lease {
   Holder self_ = Holder::self();
   uint64_t renewals_ = 0;
   bool has_seen_rival_ = false;
+  bool has_met_live_run_ = false;
   Commits last_seen_;
   LeaseClock::time_point unchanged_since_;
   std::atomic<bool> is_lost_ = false;

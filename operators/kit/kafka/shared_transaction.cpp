@@ -17,11 +17,19 @@ constexpr Duration kLongestStart = std::chrono::seconds(20);
 /// What is left of the transaction's own time, as librdkafka advises.
 constexpr int kUntilItTimesOut = -1;
 
+bool exists(Client& client, const std::string& topic) try {
+  return !client.partitions_of({{topic}}, kPatience).empty();
+} catch (const RequestError& error) {
+  if (says_unknown(error.code)) return false;
+  throw RunError(fmt::format("cannot use the topic {}, with which the receipts of transactions are kept: {}",
+                             quote(topic), error.what()));
+}
+
 class TargetPlan final : public TransactionPlan {
  public:
   explicit TargetPlan(Target target) : target_(std::move(target)) {}
 
-  std::unique_ptr<Transaction> open(std::span<const TransactionPlan* const> all, const std::string& job,
+  std::unique_ptr<Transaction> open(std::span<const TransactionPlan* const> all, const TransactionJob& job,
                                     Duration interval) const override {
     const std::vector<const Target*> targets = collect(all, [&](const TransactionPlan* plan) {
       const auto* other = dynamic_cast<const TargetPlan*>(plan);
@@ -109,9 +117,12 @@ std::shared_ptr<const TransactionPlan> plan_transaction(Target target) {
   return std::make_shared<TargetPlan>(std::move(target));
 }
 
-SharedTransaction::SharedTransaction(std::span<const Target* const> targets, const std::string& job,
+SharedTransaction::SharedTransaction(std::span<const Target* const> targets, const TransactionJob& job,
                                      Duration interval)
-    : endpoint_(targets.front()->endpoint), id_("storm-run." + job), receipt_place_{targets.front()->topic} {
+    : endpoint_(targets.front()->endpoint),
+      job_name_(job.name),
+      id_("storm-run." + job.name),
+      receipt_place_{job.place.empty() ? targets.front()->topic : job.place} {
   Endpoint stable = endpoint_;
   stable.properties.emplace_back("isolation.level", "read_committed");
   // It finds its coordinator while the producer does.
@@ -150,6 +161,8 @@ void SharedTransaction::connect(std::span<const Target* const> targets) {
   for (const Target* target : targets) topics.names.push_back(target->topic);
   asker.reach(topics);
   cluster_id_ = asker.cluster_id();
+  if (!topics.matches(receipt_place_.topic) && !exists(asker, receipt_place_.topic))
+    receipt_place_ = {topics.names.front()};
   for (const Target* target : targets) {
     const std::optional<size_t> limit = asker.most_batch_bytes(target->topic);
     most_bytes_[target->topic] = target->most_bytes(limit);
@@ -197,8 +210,12 @@ void SharedTransaction::begin_anew() {
 void SharedTransaction::require(rd_kafka_error_t* result, std::string_view action) const {
   const Owned<rd_kafka_error_t> error(result);
   if (!error) return;
-  throw RunError(fmt::format("cannot {} at {}: {}; the same command goes on from the last commit", action,
-                             printable(endpoint_.brokers), endpoint_.shown(rd().error_string(error.get()))));
+  const bool is_fenced = rd().error_code(error.get()) == RD_KAFKA_RESP_ERR__FENCED;
+  throw RunError(fmt::format("cannot {} at {}: {}", action, printable(endpoint_.brokers),
+                             is_fenced
+                                 ? "another run of this job has taken over, or the transaction has timed out"
+                                 : endpoint_.shown(rd().error_string(error.get())) +
+                                       "; the same command goes on from the last commit"));
 }
 
 }  // namespace storm::kafka

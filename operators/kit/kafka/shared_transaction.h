@@ -20,13 +20,15 @@ std::shared_ptr<const TransactionPlan> plan_transaction(Target target);
 /// not be committed as one.
 ///
 /// A receipt is the metadata of an offset, which the transaction commits to a group that has the name of its
-/// transactional id.
+/// transactional id. Its place is a topic: at first that of the first writer, and then the same for as long
+/// as it exists.
 class SharedTransaction final : public Transaction {
  public:
   /// Keeps references to the targets.
-  SharedTransaction(std::span<const Target* const> targets, const std::string& job, Duration interval);
+  SharedTransaction(std::span<const Target* const> targets, const TransactionJob& job, Duration interval);
   ~SharedTransaction() override;
 
+  TransactionJob job() const override { return {job_name_, receipt_place_.topic}; }
   std::optional<std::string> last_receipt() const override { return last_receipt_; }
   bool has_rows() const override { return has_rows_; }
   void seal() override { sealed_ = true; }
@@ -48,6 +50,7 @@ class SharedTransaction final : public Transaction {
   void require(rd_kafka_error_t* result, std::string_view action) const;
 
   const Endpoint& endpoint_;
+  std::string job_name_;
   std::string id_;
   TopicPartition receipt_place_;
   std::unique_ptr<Client> client_;

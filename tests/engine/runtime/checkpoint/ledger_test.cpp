@@ -30,6 +30,7 @@ class FakeTransaction final : public Transaction {
  public:
   FakeTransaction(Broker& broker, Fate& fate) : broker_(broker), fate_(fate) {}
 
+  TransactionJob job() const override { return {"job", "place"}; }
   std::optional<std::string> last_receipt() const override { return broker_.receipt; }
   bool has_rows() const override { return !rows.empty(); }
   void seal() override {}
@@ -73,7 +74,7 @@ void run_job(const std::string& path, Broker& broker, Fate& fate, int64_t end) {
     if (receipts.own != receipts.before) ledger.commit();
   } while (next < end);
   rows.push_back(kFinalRow);
-  ledger.finish(next > start);
+  ledger.finish(Ledger::Ending::Totals);
 }
 
 void run_through_crashes(const std::string& path, Broker& broker, Fate& fate, int64_t end) {
