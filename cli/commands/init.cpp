@@ -115,7 +115,7 @@ std::string numbered_columns(const InitArguments& arguments, const Registry& reg
 
 /// With the way out that `init` has.
 std::string complaint_of(const Trial& trial, const FileKind& kind) {
-  const std::string complaint = trial.complaint.value_or("");
+  std::string complaint = trial.complaint.value_or("");
   if (trial.failed) return complaint;
   if (complaint.find("not valid utf-8") != std::string::npos)
     return complaint + "; name the encoding with --encoding";
