@@ -11,8 +11,8 @@ target_compile_definitions(storm-tests PRIVATE
 target_compile_options(storm-tests PRIVATE -O0 $<$<BOOL:${STORM_WERROR}>:-Werror>)
 add_dependencies(storm-tests storm-run)
 
-# Under TSan each run is slow to start, and --vary makes four of every case.
-if(NOT STORM_SANITIZE MATCHES thread)
+# Under a sanitizer each run is slow to start, and --vary makes four of every case.
+if(NOT STORM_SANITIZE)
   set(vary --vary)
 endif()
 
