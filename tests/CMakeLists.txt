@@ -33,6 +33,8 @@ if(NOT STORM_SANITIZE MATCHES thread)
   add_test(NAME librdkafka COMMAND storm-run test tests/librdkafka WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endif()
 python_tests(process)
+# It is the longest, so it starts first.
+set_tests_properties(process PROPERTIES COST 1000)
 # These test text and files, and would show a sanitizer nothing new.
 if(NOT STORM_SANITIZE)
   python_tests(docs)
