@@ -18,23 +18,26 @@ endif()
 
 # The tests use modules from the system's packages, which a Python of the user's own does not see.
 find_program(STORM_PYTHON python3 HINTS /usr/bin REQUIRED)
+# Each file is a test of its own, so that they run side by side.
 function(python_tests folder)
-  add_test(NAME ${folder}
-    COMMAND ${STORM_PYTHON} -B -m unittest discover -s ${CMAKE_CURRENT_SOURCE_DIR}/${folder} -p *_test.py)
-  set_tests_properties(${folder} PROPERTIES
-    ENVIRONMENT "STORM_RUN=$<TARGET_FILE:storm-run>;STORM_SANITIZE=${STORM_SANITIZE}")
+  file(GLOB files CONFIGURE_DEPENDS ${folder}/*_test.py)
+  foreach(file ${files})
+    cmake_path(GET file STEM module)
+    add_test(NAME ${folder}/${module} COMMAND ${STORM_PYTHON} -B -m unittest ${module}
+      WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
+    set_tests_properties(${folder}/${module} PROPERTIES
+      ENVIRONMENT "STORM_RUN=$<TARGET_FILE:storm-run>;STORM_SANITIZE=${STORM_SANITIZE}")
+  endforeach()
 endfunction()
 
 add_test(NAME unit COMMAND storm-tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 add_test(NAME cases COMMAND storm-run test ${vary} tests/cases WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 add_test(NAME samples COMMAND storm-run test ${vary} topologies WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-# librdkafka starts C11 threads, in which GCC 12's TSan crashes.
+# librdkafka starts C11 threads, in which TSan crashes.
 if(NOT STORM_SANITIZE MATCHES thread)
   add_test(NAME librdkafka COMMAND storm-run test tests/librdkafka WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endif()
 python_tests(process)
-# It is the longest, so it starts first.
-set_tests_properties(process PROPERTIES COST 1000)
 # These test text and files, and would show a sanitizer nothing new.
 if(NOT STORM_SANITIZE)
   python_tests(docs)

@@ -68,7 +68,7 @@ void put_stamps(ByteWriter& out, std::span<const Origin> origins) {
 
 void take_stamps(ByteReader& in, std::span<Origin> origins) {
   if (!in.flag()) return;
-  for (uint64_t time = 0; Origin & origin : origins)
+  for (uint64_t time = 0; Origin& origin : origins)
     origin = origin.at(static_cast<int64_t>(time += static_cast<uint64_t>(in.integer())));
 }
 
@@ -119,7 +119,7 @@ Slice take_rows(ByteReader& in, Environment& environment) {
   }
   if (in.flag()) {
     batch->origins.resize(batch->size);
-    for (uint64_t bits = 0; Origin & origin : batch->origins)
+    for (uint64_t bits = 0; Origin& origin : batch->origins)
       origin = Origin::of_bits(bits += static_cast<uint64_t>(in.integer()));
     take_places(in, environment);
     take_stamps(in, batch->origins);

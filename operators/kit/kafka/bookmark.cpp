@@ -22,7 +22,7 @@ void Bookmark::write(StateWriter& state) const {
 Bookmark Bookmark::read(StateReader& state, const std::string& topic) {
   Bookmark bookmark{std::string(state.bytes())};
   bookmark.positions.resize(state.length());
-  for (size_t partition = state.saved_by().task; Position & position : bookmark.positions) {
+  for (size_t partition = state.saved_by().task; Position& position : bookmark.positions) {
     position = {{topic, static_cast<int32_t>(partition)}, state.integer(), state.integer()};
     ByteReader::require(position.next >= 0 && position.end >= 0);
     partition += state.saved_by().tasks;

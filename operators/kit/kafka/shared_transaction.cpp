@@ -175,6 +175,7 @@ void SharedTransaction::connect(std::span<const Target* const> targets) {
 }
 
 /// Or those who read committed messages would wait for it until the next run, or its timeout.
+// NOLINTNEXTLINE(bugprone-exception-escape): the library has been loaded by now.
 SharedTransaction::~SharedTransaction() {
   if (has_rows_)
     const Owned<rd_kafka_error_t> ignored(
