@@ -146,10 +146,10 @@ storm_folder(cli/views USES stats formats LIBRARIES PkgConfig::cpp-httplib Threa
 storm_folder(cli/views/report USES views)
 storm_folder(cli/invocation USES report runtime follow)
 storm_folder(cli/generate USES plan LIBRARIES ${json})
-storm_folder(cli/submission USES invocation)
+storm_folder(cli/submission USES invocation cluster LIBRARIES ${json} PkgConfig::re2)
 storm_folder(cli/testing USES invocation LIBRARIES ${json})
 storm_folder(cli/survey USES testing)
-storm_folder(cli/commands USES generate submission survey advice cluster LIBRARIES CLI11::CLI11 PkgConfig::re2)
+storm_folder(cli/commands USES generate submission survey advice LIBRARIES CLI11::CLI11 PkgConfig::re2)
 storm_folder(cli USES commands operators LIBRARIES CLI11::CLI11)
 target_compile_definitions(storm_generate PUBLIC STORM_VERSION="${PROJECT_VERSION}")
 

@@ -9,6 +9,7 @@
 #include "cli/invocation/load.h"
 #include "cli/views/console.h"
 #include "cli/views/log.h"
+#include "cli/views/stats_table.h"
 #include "engine/base/errors.h"
 #include "engine/base/text.h"
 #include "engine/cluster/task_process.h"
@@ -113,6 +114,10 @@ void add_job_options(CLI::App& command, RunArguments& run) {
   add_text(command, "--stats-json", "FILE", "Write them as JSON, by task and executor", run.stats_json);
 }
 
+void add_resets(CLI::App& command, RunArguments& run) {
+  add_repeated(command, "--reset", "ID", "Drop the saved state of the component with this id", run.resets);
+}
+
 void add_run_options(CLI::App& command, RunArguments& run) {
   add_job_options(command, run);
   command.add_flag_callback("--test-case", [&] { run.topology.dry_run = DryRun::Services; })->group("");
@@ -132,7 +137,7 @@ void add_run_options(CLI::App& command, RunArguments& run) {
   add_text(command, "--report", "FILE.html", "Write a page with the topology and charts of the run",
            run.report);
   add_text(command, "--state", "DIR", "Keep checkpoints in this folder, and go on from the last", run.state);
-  add_repeated(command, "--reset", "ID", "Drop the saved state of the component with this id", run.resets);
+  add_resets(command, run);
   add_duration(command, "--checkpoint-interval", "The time between checkpoints or Kafka commits (1s)",
                run.checkpoint_interval);
 }
@@ -153,18 +158,37 @@ void add_advise_options(CLI::App& command, RunArguments& run, AdviseArguments& a
   add_text(command, "--write", "FILE", "Save the topology with every fix applied", advise.write);
 }
 
+void add_nimbus(CLI::App& command, std::optional<std::string>& nimbus) {
+  add_text(command, "--nimbus", "HOST:PORT", "The cluster's Nimbus (the one in your storm.yaml)", nimbus);
+}
+
 void add_submit_options(CLI::App& command, RunArguments& run, SubmitArguments& submit) {
   add_job_options(command, run);
-  add_text(command, "--nimbus", "HOST:PORT", "The cluster's Nimbus (the one in your storm.yaml)",
-           submit.nimbus);
+  add_nimbus(command, submit.nimbus);
   add_text(command, "--name", "NAME", "Its name on the cluster (the topology's own)", submit.name);
   command.add_flag("--wait", submit.wait, "Print the results and the stats, and then remove the topology");
+  command.add_flag("--replace", submit.replace,
+                   "Take the place and the state of the topology with this name");
+  add_repeated(command, "--ship", "PATH", "Put this script, small input or folder in the jar",
+               submit.shipped);
   add_text(command, "--jar", "FILE", "Only write a jar for storm jar", submit.jar);
-  add_option(command, "--state", "DIR", "", [](const std::string& /*folder*/) {
-    throw UsageError(
-        "a cluster keeps no checkpoints, so --state is not for submit; a kafka-reader with a "
-        "group goes on from what it has committed");
-  })->group("");
+  add_text(command, "--state", "DIR", "Keep checkpoints in this shared folder (Storm's blob store)",
+           run.state);
+  add_resets(command, run);
+  add_duration(command, "--checkpoint-interval", "The time between checkpoints (5s)",
+               run.checkpoint_interval);
+}
+
+void add_cluster_options(CLI::App& command, ClusterArguments& cluster) {
+  add_choice(command, "ACTION", {"list", "status", "kill"},
+             "List all, show one's stats and errors, or stop it at a checkpoint",
+             [&](size_t choice) { cluster.action = static_cast<ClusterArguments::Action>(choice); })
+      ->required();
+  add_text(command, "NAME", "", "The topology's name on the cluster", cluster.name);
+  add_nimbus(command, cluster.nimbus);
+  add_text(command, "--stats-json", "FILE", "With status: write the stats as JSON too", cluster.stats_json);
+  command.add_flag("--forget", cluster.forget,
+                   "With kill: stop at once, and drop the checkpoints in the blob store");
 }
 
 void add_init_options(CLI::App& command, InitArguments& init) {
@@ -228,88 +252,124 @@ bool parse_command(std::vector<std::string> arguments, CLI::App& app) {
   return false;
 }
 
+/// Declares each command, with what its options fill in and what is then done.
+class CommandLine {
+ public:
+  CommandLine(CLI::App& app, const Registry& registry) : app_(app), registry_(registry) {}
+
+  void add_running_commands() {
+    CLI::App& run = add("run", "Run a topology until its input ends", [&] {
+      run_.topology.auto_parallelism = run_.threads.value_or(usable_cores());
+      return run_command(run_, registry_);
+    });
+    add_run_options(run, run_);
+
+    CLI::App& simulate = add("simulate", "Run it on a virtual clock, with a core for each executor", [&] {
+      run_.simulate = true;
+      return run_command(run_, registry_);
+    });
+    add_run_options(simulate, run_);
+    add_hop(simulate, run_);
+
+    CLI::App& advise = add("advise", "Run it once, then say what limits it and the fix", [&] {
+      if (!run_.simulate) run_.topology.auto_parallelism = run_.threads.value_or(usable_cores());
+      return advise_command(run_, advise_, registry_);
+    });
+    add_advise_options(advise, run_, advise_);
+  }
+
+  void add_cluster_commands() {
+    CLI::App& submit = add("submit", "Run it on an Apache Storm cluster", [&] {
+      run_.stats = true;
+      return submit_command(run_, submit_, registry_);
+    });
+    add_submit_options(submit, run_, submit_);
+
+    CLI::App& cluster = add("cluster", "List, watch or stop what has been submitted",
+                            [&] { return cluster_command(cluster_); });
+    add_cluster_options(cluster, cluster_);
+
+    CLI::App& task = add("storm-task", "What a Storm worker starts",
+                         [&] { return cluster::run_task_process(resources_, registry_, stats_table); });
+    task.group("")->add_option("RESOURCES", resources_)->required();
+  }
+
+  void add_other_commands() {
+    CLI::App& check = add("check", "Report all mistakes in a topology",
+                          [&] { return check_command(run_.topology, strict_, registry_); });
+    add_topology(check, run_.topology);
+    check.add_flag("--strict", strict_, "Fail on warnings too");
+
+    CLI::App& init = add("init", "Print a topology that reads a file as it is",
+                         [&] { return init_command(init_, registry_); });
+    add_init_options(init, init_);
+
+    CLI::App& state =
+        add("state", "Show what the last checkpoint holds", [&] { return state_command(state_, registry_); });
+    add_state_options(state, state_);
+
+    CLI::App& graph = add("graph", "Draw a topology",
+                          [&] { return graph_command(run_.topology, graph_format_, registry_); });
+    add_topology(graph, run_.topology);
+    add_choice(graph, "--format", {"dot", "mermaid"}, "For Graphviz (the default) or for Markdown",
+               [&](size_t choice) { graph_format_ = static_cast<GraphFormat>(choice); });
+
+    CLI::App& operators = add("operators", "List the operators, or show one's options",
+                              [&] { return operators_command(type_, registry_); });
+    add_text(operators, "TYPE", "", "The operator to show", type_);
+
+    CLI::App& test = add("test", "Run *.test.yaml files", [&] { return test_command(test_, registry_); });
+    add_test_options(test, test_);
+
+    CLI::App& generate = add("generate", "Print a file for an editor, a shell or the manual",
+                             [&] { return generate_command(generated_, app_, registry_); });
+    add_generate_options(generate, generated_);
+  }
+
+  int run_parsed_command() {
+    refuse_data_as_topology(run_.topology.path, run_.files);
+    return actions_.at(app_.get_subcommands().front())();
+  }
+
+ private:
+  CLI::App& add(const std::string& name, const std::string& summary, std::function<int()> action) {
+    CLI::App* command = app_.add_subcommand(name, summary);
+    actions_[command] = std::move(action);
+    return *command;
+  }
+
+  CLI::App& app_;
+  const Registry& registry_;
+  std::map<const CLI::App*, std::function<int()>> actions_;
+  RunArguments run_;
+  AdviseArguments advise_;
+  SubmitArguments submit_;
+  ClusterArguments cluster_;
+  InitArguments init_;
+  StateArguments state_;
+  TestArguments test_;
+  std::string resources_;
+  bool strict_ = false;
+  GraphFormat graph_format_ = GraphFormat::Dot;
+  std::optional<std::string> type_;
+  std::string generated_;
+};
+
 }  // namespace
 
 int dispatch(std::vector<std::string> arguments, const Registry& registry) {
   CLI::App app(kAbout, "storm-run");
   app.require_subcommand(1);
   app.set_version_flag("--version", "storm-run " STORM_VERSION, "Print the version and exit");
-
-  RunArguments run;
-  CLI::App& run_parser = *app.add_subcommand("run", "Run a topology until its input ends");
-  add_run_options(run_parser, run);
-
-  CLI::App& simulate_parser =
-      *app.add_subcommand("simulate", "Run it on a virtual clock, with a core for each executor");
-  add_run_options(simulate_parser, run);
-  add_hop(simulate_parser, run);
-
-  AdviseArguments advise;
-  CLI::App& advise_parser = *app.add_subcommand("advise", "Run it once, then say what limits it and the fix");
-  add_advise_options(advise_parser, run, advise);
-
-  SubmitArguments submit;
-  CLI::App& submit_parser = *app.add_subcommand("submit", "Run it on an Apache Storm cluster");
-  add_submit_options(submit_parser, run, submit);
-
-  std::string job;
-  CLI::App& task_parser = *app.add_subcommand("storm-task", "What a Storm worker starts")->group("");
-  task_parser.add_option("JOB", job)->required();
-
-  DocumentSource topology;
-  bool strict = false;
-  CLI::App& check_parser = *app.add_subcommand("check", "Report all mistakes in a topology");
-  add_topology(check_parser, topology);
-  check_parser.add_flag("--strict", strict, "Fail on warnings too");
-
-  InitArguments init;
-  CLI::App& init_parser = *app.add_subcommand("init", "Print a topology that reads a file as it is");
-  add_init_options(init_parser, init);
-
-  StateArguments state;
-  CLI::App& state_parser = *app.add_subcommand("state", "Show what the last checkpoint holds");
-  add_state_options(state_parser, state);
-
-  GraphFormat graph_format = GraphFormat::Dot;
-  CLI::App& graph_parser = *app.add_subcommand("graph", "Draw a topology");
-  add_topology(graph_parser, topology);
-  add_choice(graph_parser, "--format", {"dot", "mermaid"}, "For Graphviz (the default) or for Markdown",
-             [&](size_t choice) { graph_format = static_cast<GraphFormat>(choice); });
-
-  std::optional<std::string> type;
-  CLI::App& operators_parser = *app.add_subcommand("operators", "List the operators, or show one's options");
-  add_text(operators_parser, "TYPE", "", "The operator to show", type);
-
-  TestArguments test;
-  CLI::App& test_parser = *app.add_subcommand("test", "Run *.test.yaml files");
-  add_test_options(test_parser, test);
-
-  std::string generated;
-  CLI::App& generate_parser =
-      *app.add_subcommand("generate", "Print a file for an editor, a shell or the manual");
-  add_generate_options(generate_parser, generated);
-
+  CommandLine line(app, registry);
+  line.add_running_commands();
+  line.add_cluster_commands();
+  line.add_other_commands();
   if (arguments.empty()) {
     print_error(app.help());
     return kExitBadUsage;
   }
-  if (!parse_command(std::move(arguments), app)) return kExitDone;
-  refuse_data_as_topology(topology.path.empty() ? run.topology.path : topology.path, run.files);
-  if (run_parser.parsed() || (advise_parser.parsed() && !run.simulate))
-    run.topology.auto_parallelism = run.threads.value_or(usable_cores());
-  if (advise_parser.parsed()) return advise_command(run, advise, registry);
-  run.simulate = simulate_parser.parsed();
-  if (run_parser.parsed() || run.simulate) return run_command(run, registry);
-  run.stats = submit_parser.parsed();
-  if (submit_parser.parsed()) return submit_command(run, submit, registry);
-  if (task_parser.parsed()) return cluster::run_task_process(job, registry);
-  if (check_parser.parsed()) return check_command(topology, strict, registry);
-  if (init_parser.parsed()) return init_command(init, registry);
-  if (state_parser.parsed()) return state_command(state, registry);
-  if (graph_parser.parsed()) return graph_command(topology, graph_format, registry);
-  if (operators_parser.parsed()) return operators_command(type, registry);
-  if (generate_parser.parsed()) return generate_command(generated, app, registry);
-  return test_command(test, registry);
+  return parse_command(std::move(arguments), app) ? line.run_parsed_command() : kExitDone;
 }
 
 }  // namespace storm

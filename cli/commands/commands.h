@@ -70,9 +70,23 @@ struct SubmitArguments {
   std::optional<std::string> name;
   std::optional<std::string> jar;
   bool wait = false;
+  bool replace = false;
+  std::vector<std::string> shipped;
 };
 
 int submit_command(const RunArguments& run, const SubmitArguments& submit, const Registry& registry);
+
+struct ClusterArguments {
+  enum class Action : uint8_t { List, Status, Kill };
+
+  Action action = Action::List;
+  std::optional<std::string> name;
+  std::optional<std::string> nimbus;
+  std::optional<std::string> stats_json;
+  bool forget = false;
+};
+
+int cluster_command(const ClusterArguments& arguments);
 
 std::vector<std::string> generated_names();
 

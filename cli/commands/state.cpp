@@ -87,9 +87,7 @@ int state_command(const StateArguments& arguments, const Registry& registry) {
   if (!arguments.id && arguments.format == Format::Lines)
     throw UsageError("the list has several fields, so --format cannot be lines");
   refuse_data_as_topology(arguments.topology.path, {});
-  std::optional<Checkpoint> checkpoint = StateFolder::peek(arguments.folder, [](const std::string& text) {
-    log_entry(LogEntry::labelled(Severity::Warning, "", text));
-  });
+  std::optional<Checkpoint> checkpoint = StateFolder::peek(arguments.folder, warn_of_folder);
   if (!checkpoint)
     throw RunError(fmt::format("{} has no checkpoint; a run saves one there with --state", arguments.folder));
 

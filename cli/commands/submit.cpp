@@ -1,49 +1,36 @@
 #include <fmt/core.h>
-#include <poll.h>
 #include <re2/re2.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
-#include <set>
 
 #include "cli/commands/commands.h"
 #include "cli/invocation/interrupts.h"
 #include "cli/invocation/invocation.h"
-#include "cli/invocation/load.h"
-#include "cli/submission/adapter.h"
 #include "cli/submission/jar.h"
 #include "cli/submission/paths.h"
-#include "cli/views/console.h"
+#include "cli/submission/result_printer.h"
+#include "cli/submission/succession.h"
 #include "cli/views/log.h"
-#include "engine/base/scratch_folder.h"
+#include "engine/base/shell_word.h"
 #include "engine/base/text.h"
 #include "engine/cluster/description.h"
-#include "engine/cluster/frames.h"
-#include "engine/cluster/job.h"
-#include "engine/cluster/results.h"
 #include "engine/topology/yaml_writer.h"
 
 namespace storm {
 namespace {
 
-/// The host and the port, or two empty words for those of the user's storm.yaml.
-std::vector<std::string> nimbus_address(const std::optional<std::string>& nimbus) {
-  std::string host;
-  std::string port;
-  if (nimbus && (!RE2::FullMatch(*nimbus, R"(([\w.-]+|\[[[:xdigit:]:]+\]):(\d{1,5}))", &host, &port) ||
-                 std::stoi(port) > UINT16_MAX)) {
-    throw UsageError(
-        fmt::format("--nimbus takes HOST:PORT, such as nimbus.example.com:6627, not {}", quote(*nimbus)));
-  }
-  return {host, port};
-}
+/// Each takes a write to Nimbus, unless there is a shared folder.
+constexpr Duration kCheckpointInterval = std::chrono::seconds(5);
+constexpr Duration kLongestAwaitedStart = std::chrono::minutes(2);
 
 void check_arguments(const RunArguments& run, const SubmitArguments& submit) {
-  if (submit.jar && (submit.nimbus || submit.wait))
-    throw UsageError("--jar only builds the jar, so it does not go with --nimbus or --wait");
+  if (submit.jar && (submit.nimbus || submit.wait || submit.replace))
+    throw UsageError("--jar only builds the jar, so it does not go with --nimbus, --wait or --replace");
   if (run.stats_json && !submit.wait) throw UsageError("--stats-json needs --wait");
+  if (run.checkpoint_interval && run.checkpoint_interval < std::chrono::milliseconds(1))
+    throw UsageError("--checkpoint-interval must be at least 1ms");
 }
 
 std::string storm_name(const SubmitArguments& submit, const Plan& plan) {
@@ -65,91 +52,89 @@ cluster::Job job_of(const RunArguments& run, const Plan& plan, RunSettings setti
   const auto has_format = [](const Component& sink) { return sink.prints() && sink.options.has("format"); };
   if (!settings.format && isatty(STDOUT_FILENO) == 1 && std::ranges::none_of(plan.components, has_format))
     settings.format = Format::Table;
-  return {{std::filesystem::absolute(run.topology.path), write_yaml(*document)},
-          std::move(settings),
-          run.duration};
+  const auto is_exactly_once = [](const Component& sink) { return sink.destination.transaction != nullptr; };
+  settings.saves_state = true;
+  settings.saves_only_to_recover = !run.state && std::ranges::none_of(plan.components, is_exactly_once);
+  return {.topology = {std::filesystem::absolute(run.topology.path), write_yaml(*document)},
+          .settings = std::move(settings),
+          .duration = run.duration,
+          .checkpoint_interval = run.checkpoint_interval.value_or(kCheckpointInterval),
+          .resets = {run.resets.begin(), run.resets.end()}};
 }
 
-/// Passes on what the adapter says until it has ended, and has it remove the topology once the results are
-/// complete, the run has failed or the user has had enough.
-class ResultCollector {
- public:
-  ResultCollector(const cluster::TaskMap& task_map, AdapterProcess& adapter)
-      : adapter_(adapter), results_(task_map) {}
-
-  /// The stats, if the run has come to its end.
-  std::optional<RunStats> collect(int interrupted) {
-    std::array<pollfd, 3> fds = {
-        {{adapter_.output(), POLLIN, 0}, {interrupted, POLLIN, 0}, {STDOUT_FILENO, 0, 0}}};
-    cluster::FrameReader frames(adapter_.output());
-    while (fds[0].revents == 0 || frames.fill()) {
-      while (const std::optional<cluster::Frame> frame = frames.next()) take(*frame);
-      if (fds[1].revents != 0 || fds[2].revents != 0 || stdout_closed_ || results_.complete()) {
-        adapter_.dismiss();
-        fds[1].fd = fds[2].fd = -1;
-      }
-      for (pollfd& fd : fds) fd.revents = 0;
-      poll_for(fds, std::nullopt);
-    }
-    adapter_.finish();
-    return results_.complete() ? std::optional(results_.stats()) : std::nullopt;
+/// So that what only the workers can find out about the state is a refusal too.
+void await_start(ClusterClient& client, const std::string& name) {
+  const auto deadline = std::chrono::steady_clock::now() + kLongestAwaitedStart;
+  while (std::chrono::steady_clock::now() < deadline && !interrupt_status()) {
+    const std::optional<cluster::Status> status = client.ask(name);
+    if (status && status->phase == cluster::Status::Phase::Running) return;
+    if (status && status->phase == cluster::Status::Phase::Finished) return;
+    const bool has_failed = status && status->phase == cluster::Status::Phase::Failed;
+    const std::string failure = has_failed ? status->detail : client.inspect(name).failure;
+    if (failure.empty()) continue;
+    client.remove(name, ClusterClient::State::AsItIs);
+    throw RunError(failure);
   }
+  log_line("note: it has not started yet; storm-run cluster status says what it waits for");
+}
 
- private:
-  void take(const cluster::Frame& frame) {
-    if (frame.kind == cluster::FrameKind::Log) return log_line(frame.body);
-    if (frame.kind == cluster::FrameKind::Stored && !stdout_closed_) return adapter_.confirm();
-    if (results_.complete() || stdout_closed_) return;
-    if (frame.kind == cluster::FrameKind::Failure) throw RunError(std::string(frame.body));
-    cluster::Delivery delivery = cluster::Delivery::read(frame.body);
-    for (const std::string& line : delivery.lines) {
-      // Every task of a component gives its warnings.
-      const bool is_advice = line.starts_with("warning: ") || line.starts_with("note: ");
-      if (!is_advice || advice_.insert(line).second) log_line(line);
-    }
-    stdout_closed_ = !print(delivery.rows);
-    if (delivery.summary) results_.add(std::move(*delivery.summary));
-  }
-
-  AdapterProcess& adapter_;
-  cluster::Results results_;
-  std::set<std::string> advice_;
-  bool stdout_closed_ = false;
-};
+/// Gives the summary if the run has come to its end, and removes the topology.
+std::optional<cluster::Summary> await_results(ClusterClient& client, const std::string& name,
+                                              bool state_lasts) {
+  ResultPrinter printer(client);
+  while (!printer.summary() && !printer.is_stdout_closed() && !interrupt_status()) printer.print_next();
+  if (state_lasts && !printer.summary() && !printer.is_stdout_closed())
+    client.stop_at_checkpoint(client.inspect(name), [&] { printer.print_next(); });
+  client.remove(
+      name, printer.summary() && !state_lasts ? ClusterClient::State::Forget : ClusterClient::State::AsItIs);
+  return printer.summary();
+}
 
 }  // namespace
 
 int submit_command(const RunArguments& run, const SubmitArguments& submit, const Registry& registry) {
   check_arguments(run, submit);
-  std::vector<std::string> arguments = nimbus_address(submit.nimbus);
+  const auto address = nimbus_address(submit.nimbus);
   const std::optional<LoadedTopology> loaded = load_checked(run.topology, registry);
   if (!loaded) return kExitBadUsage;
-  for (const Component& component : loaded->plan.components) {
-    if (component.destination.transaction)
-      throw UsageError(fmt::format(
-          "{} has \"exactly-once\", which needs checkpoints, and a cluster keeps none", quote(component.id)));
-  }
   const Invocation invocation(run, *loaded);
   const std::string name = storm_name(submit, loaded->plan);
-  const cluster::Job job = job_of(run, loaded->plan, invocation.settings());
+  cluster::Job job = job_of(run, loaded->plan, invocation.settings());
   const std::optional<std::string> own_output = submit.jar ? submit.jar : run.stats_json;
   check_paths(*loaded, job.settings, own_output ? std::vector{*own_output} : std::vector<std::string>());
   if (submit.jar) check_can_keep_jar(*submit.jar);
-  const Plan plan = job.plan(registry);
-  const cluster::TaskMap task_map(plan);
+  const Shipment shipment(submit.shipped);
+  shipment.redirect(job, *loaded);
 
-  const int interrupted = catch_interrupts();
+  catch_interrupts();
   const ScratchFolder scratch("submit");
-  const std::string jar = pack_jar(scratch, job.bytes(), cluster::describe_for_storm(task_map, name));
+  AdapterProcess adapter;
+  std::optional<ClusterClient> client;
+  if (!submit.jar) client.emplace(adapter, address);
+  Succession succession(client ? &*client : nullptr, name, run.state, submit.replace);
+  const Plan plan = succession.fit(job, loaded->topology, registry);
+  const cluster::TaskMap task_map(plan);
+  const std::string description = cluster::describe_for_storm(job, loaded->topology, task_map, name);
+  const std::string jar = pack_jar(adapter, scratch, job.bytes(), description, shipment);
+  if (const std::optional<int> status = interrupt_status()) return *status;
   if (submit.jar) {
     keep_jar(jar, *submit.jar);
     log_line(fmt::format("submit it with: storm jar {} stormrun.Submit", *submit.jar));
     return kExitDone;
   }
-  arguments.emplace_back(submit.wait ? "wait" : "leave");
-  AdapterProcess adapter("Client", arguments, jar);
-  if (const std::optional<RunStats> stats = ResultCollector(task_map, adapter).collect(interrupted))
-    invocation.report(*stats, true);
+
+  succession.make_way();
+  const std::string id = client->submit(jar, name, submit.wait);
+  log_line(submit.wait
+               ? "submitted " + id
+               : fmt::format("submitted {}; it runs until: storm-run cluster kill {}", id, shell_word(name)));
+  if (submit.wait) {
+    const std::optional<cluster::Summary> summary = await_results(*client, name, job.settings.state_lasts());
+    await_release(run.state);
+    if (summary) invocation.report(summary->stats(task_map), true);
+  } else if (run.state || succession.has_checkpoint()) {
+    await_start(*client, name);
+  }
   return interrupt_status().value_or(kExitDone);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cli/generate/generated.h"
+#include "engine/base/shell_word.h"
 #include "engine/base/text.h"
 
 namespace storm {
@@ -18,12 +19,6 @@ CommandUsage first_word(const Usage& usage) {
   return first;
 }
 
-std::string shell_quoted(std::string_view text) {
-  std::string out = "'";
-  for (const char c : text) out += c == '\'' ? R"('\'')" : std::string(1, c);
-  return out + "'";
-}
-
 /// The actions by which each shell offers a parameter's value.
 struct Offer {
   std::string bash;
@@ -34,7 +29,7 @@ struct Offer {
 Offer offer_for(const Parameter& parameter) {
   const std::string& value = parameter.value;
   const std::string choices = join(parameter.choices, " ");
-  if (!choices.empty()) return {"_storm_run_words " + shell_quoted(choices), "(" + choices + ")"};
+  if (!choices.empty()) return {"_storm_run_words " + shell_word(choices), "(" + choices + ")"};
   if (value.starts_with("FILE") || value == "PATH" || value == "TOPOLOGY")
     return {"compopt -o default", "_files"};
   if (value == "DIR") return {"compopt -o dirnames", "_files -/"};
@@ -122,7 +117,7 @@ std::string zsh_case(const CommandUsage& command) {
   const auto add = [&](const Parameter& parameter, const std::string& head) {
     const std::string value = fmt::format(":{}:{}", zsh_escaped(parameter.value), offer_for(parameter).zsh);
     out += " \\\n      " +
-           shell_quoted((parameter.repeats ? "*" : "") + head + (parameter.value.empty() ? "" : value));
+           shell_word((parameter.repeats ? "*" : "") + head + (parameter.value.empty() ? "" : value));
   };
   for (const Parameter& option : command.options) {
     for (const std::string& flag : option.flags)
@@ -151,7 +146,7 @@ std::string zsh_completion(const Usage& usage) {
   std::string summaries;
   std::string cases = zsh_case(first_word(usage));
   for (const CommandUsage& command : usage.commands) {
-    summaries += "\n    " + shell_quoted(command.name + ":" + command.summary);
+    summaries += "\n    " + shell_word(command.name + ":" + command.summary);
     cases += zsh_case(command);
   }
   return fmt::format(kZsh, fmt::arg("implied", usage.implied().name), fmt::arg("summaries", summaries),

@@ -11,6 +11,7 @@
 #include "cli/views/console.h"
 #include "cli/views/log.h"
 #include "engine/base/errors.h"
+#include "engine/base/shell_word.h"
 #include "engine/base/text.h"
 #include "engine/plan/planner.h"
 #include "engine/topology/loader.h"

@@ -6,16 +6,22 @@
 #include "engine/base/errors.h"
 #include "engine/base/text.h"
 #include "engine/runtime/checkpoint/fitting.h"
-#include "operators/kit/files/binary_formats.h"
+#include "engine/runtime/checkpoint/resuming.h"
 
 namespace storm {
-namespace {
 
 void warn_of_folder(const std::string& text) {
   log_entry(LogEntry::labelled(Severity::Warning, "", text));
 }
 
-}  // namespace
+void require_known(const std::set<std::string>& resets, const Plan& plan,
+                   const std::optional<Checkpoint>& checkpoint) {
+  for (const std::string& id : resets) {
+    if (plan.position_of(id) || (checkpoint && checkpoint->components.contains(id))) continue;
+    throw UsageError(fmt::format("--reset: neither the topology nor its checkpoint has a component {}; {}",
+                                 quote(id), suggest(id, plan.ids())));
+  }
+}
 
 void adopt_tasks(Topology& topology, const Checkpoint& checkpoint, std::span<const std::string> resets,
                  Diagnostics& diagnostics) {
@@ -61,11 +67,7 @@ void SavedState::adopt_tasks(Topology& topology, Diagnostics& diagnostics) const
 }
 
 void SavedState::check(const Plan& plan) const {
-  for (const std::string& id : arguments_.resets) {
-    if (plan.position_of(id) || (checkpoint_ && checkpoint_->components.contains(id))) continue;
-    throw UsageError(fmt::format("--reset: neither the topology nor its checkpoint has a component {}; {}",
-                                 quote(id), suggest(id, plan.ids())));
-  }
+  require_known(resets(), plan, checkpoint_);
   for (const Component& component : plan.components) {
     if (!component.destination.transaction || folder_ || arguments_.simulate) continue;
     throw UsageError(fmt::format(
@@ -76,15 +78,7 @@ void SavedState::check(const Plan& plan) const {
 }
 
 void SavedState::check(const Checkpoint& checkpoint, const Plan& plan) const {
-  const std::optional<Obstacle> obstacle =
-      obstacle_to_resuming(checkpoint, plan, arguments_.simulate, resets());
-  if (!obstacle) return;
-  const std::string reset = obstacle->to_reset ? fmt::format(" drop that state with --reset {},",
-                                                             printable(shell_word(*obstacle->to_reset)))
-                                               : "";
-  throw UsageError(
-      fmt::format("cannot resume from {}: {}; undo that change,{} or start from zero in another folder",
-                  folder_->path(), obstacle->reason, reset));
+  require_fit(checkpoint, plan, arguments_.simulate, resets(), arguments_.state);
 }
 
 void SavedState::fall_behind(const Plan& plan) {
@@ -103,31 +97,13 @@ Continuity SavedState::to_look_on(const Plan& plan) {
   return {.resume_from = std::exchange(checkpoint_, std::nullopt)};
 }
 
-std::optional<Checkpoint> SavedState::take_committed(const Plan& plan, Ledger* ledger) {
-  if (!checkpoint_) return std::nullopt;
-  bool is_reset = false;
-  for (const Component& component : plan.components) {
-    if (!component.destination.transaction || ledger == nullptr) continue;
-    is_reset = is_reset || resets().contains(component.id);
-    // It has had no final rows yet.
-    if (is_reset || !checkpoint_->components.contains(component.id)) ledger->forget_final_rows();
-  }
-  const bool sources_know_all = has_only_offsets(*checkpoint_, plan);
-  try {
-    return last_committed(std::exchange(checkpoint_, std::nullopt),
-                          ledger != nullptr && !is_reset ? ledger->last_receipt() : std::nullopt, *folder_,
-                          warn_of_folder);
-  } catch (const StaleFolder&) {
-    if (!sources_know_all) throw;
-    return std::nullopt;
-  }
-}
-
 Continuity SavedState::to_go_on(const Plan& plan) {
   Continuity continuity{.save_to = folder_ ? &*folder_ : nullptr, .commits = true};
   continuity.interval = arguments_.checkpoint_interval.value_or(continuity.interval);
   if (folder_ && !arguments_.simulate) continuity.ledger = Ledger::open(plan, *folder_, continuity.interval);
-  continuity.resume_from = take_committed(plan, continuity.ledger.get());
+  if (!folder_) return continuity;
+  continuity.resume_from = checkpoint_to_resume(std::exchange(checkpoint_, std::nullopt), plan, resets(),
+                                                *folder_, continuity.ledger.get(), warn_of_folder);
   if (!continuity.resume_from) return continuity;
   check(*continuity.resume_from, plan);
   fit_checkpoint(*continuity.resume_from, plan, resets());

@@ -5,6 +5,13 @@
 
 namespace storm {
 
+/// A StateFolder::Warn for stderr.
+void warn_of_folder(const std::string& text);
+
+/// Throws a UsageError unless each id of `--reset` is in the plan or in the checkpoint.
+void require_known(const std::set<std::string>& resets, const Plan& plan,
+                   const std::optional<Checkpoint>& checkpoint);
+
 /// Gives each component that names no `numTasks` those of the checkpoint, whatever its parallelism is now.
 void adopt_tasks(Topology& topology, const Checkpoint& checkpoint, std::span<const std::string> resets,
                  Diagnostics& diagnostics);
@@ -35,7 +42,6 @@ class SavedState {
  private:
   std::set<std::string> resets() const { return {arguments_.resets.begin(), arguments_.resets.end()}; }
   void check(const Checkpoint& checkpoint, const Plan& plan) const;
-  std::optional<Checkpoint> take_committed(const Plan& plan, Ledger* ledger);
 
   const RunArguments& arguments_;
   std::optional<StateFolder> folder_;

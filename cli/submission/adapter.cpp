@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "cli/views/log.h"
 #include "engine/base/errors.h"
 #include "engine/base/spawn.h"
 #include "engine/base/text.h"
@@ -21,8 +22,8 @@ std::optional<fs::path> path_variable(const char* name) {
 }
 
 /// Storm's client, and the folders in which the command `storm` looks for storm.yaml and for plugins.
-std::string class_path(const std::string& jar) {
-  std::vector<std::string> entries = {jar, fs::path(adapter_jar()).parent_path() / "lib/*"};
+std::string class_path() {
+  std::vector<std::string> entries = {adapter_jar(), fs::path(adapter_jar()).parent_path() / "lib/*"};
   if (const auto home = path_variable("HOME")) entries.push_back(*home / ".storm");
   if (const auto folder = path_variable("STORM_CONF_DIR")) entries.push_back(*folder);
   if (const auto storm = path_variable("STORM_HOME"))
@@ -43,44 +44,48 @@ std::string adapter_jar() {
       "or build the target storm-run-adapter");
 }
 
-AdapterProcess::AdapterProcess(const std::string& main_class, const std::vector<std::string>& arguments,
-                               const std::string& jar) {
+AdapterProcess::AdapterProcess() {
   const std::optional<fs::path> java_home = path_variable("JAVA_HOME");
-  std::vector<std::string> argv = {java_home ? *java_home / "bin/java" : "java",
-                                   "-XX:TieredStopAtLevel=1",
-                                   "-XX:+UseSerialGC",
-                                   "-XX:+DisplayVMOutputToStderr",
-                                   "-Xlog:disable",
-                                   "-Dstorm.jar=" + jar,
-                                   "-cp",
-                                   class_path(jar),
-                                   "stormrun." + main_class};
-  argv.insert(argv.end(), arguments.begin(), arguments.end());
-  Pipe in;
-  Pipe out;
+  const std::vector<std::string> argv = {java_home ? *java_home / "bin/java" : "java",
+                                         "-XX:TieredStopAtLevel=1",
+                                         "-XX:+UseSerialGC",
+                                         "-XX:+DisplayVMOutputToStderr",
+                                         "-Xlog:disable",
+                                         "-cp",
+                                         class_path(),
+                                         "stormrun.Client"};
   try {
     // In a session of its own, it is spared the terminal's signals.
-    process_ = spawn({argv}, {in.read_end.get(), out.write_end.get(), STDERR_FILENO}, [] { setsid(); });
+    process_ = spawn({argv}, {in_.read_end.get(), out_.write_end.get(), STDERR_FILENO}, [] { setsid(); });
   } catch (const std::system_error& error) {
     throw RunError(
         fmt::format("submit needs Java 17 or later, in JAVA_HOME or on the PATH: cannot start {}: {}",
                     argv.front(), error.code().message()));
   }
-  input_ = std::move(in.write_end);
-  output_ = std::move(out.read_end);
+  in_.read_end = {};
+  out_.write_end = {};
 }
 
 AdapterProcess::~AdapterProcess() {
-  dismiss();
-  output_ = {};
+  in_.write_end = {};
+  out_.read_end = {};
   if (process_) wait_for_exit(*process_);
 }
 
-void AdapterProcess::finish() {
-  const int status = process_ ? wait_for_exit(*process_).as_in_shell() : 0;
-  process_.reset();
-  if (status != 0)
-    throw RunError(fmt::format("Java has ended with status {}; submit needs Java 17 or later", status));
+std::string AdapterProcess::request(const std::vector<std::string>& words) {
+  std::string body;
+  for (const std::string& word : words) body += word + '\0';
+  write_all(in_.write_end.get(),
+            cluster::FrameHeader{cluster::FrameKind::Request, body.size()}.bytes() + body);
+  do {
+    while (const std::optional<cluster::Frame> frame = frames_.next()) {
+      if (frame->kind == cluster::FrameKind::Reply) return std::string(frame->body);
+      if (frame->kind == cluster::FrameKind::Failure) throw RunError(std::string(frame->body));
+      log_line(frame->body);
+    }
+  } while (frames_.fill());
+  const int status = process_ ? wait_for_exit(*std::exchange(process_, std::nullopt)).as_in_shell() : 0;
+  throw RunError(fmt::format("Java has ended with status {}; submit needs Java 17 or later", status));
 }
 
 }  // namespace storm

@@ -9,7 +9,6 @@
 #include <fstream>
 #include <iterator>
 
-#include "cli/submission/adapter.h"
 #include "engine/base/errors.h"
 
 namespace storm {
@@ -43,15 +42,17 @@ void link_program(const std::filesystem::path& folder) {
 
 }  // namespace
 
-std::string pack_jar(const ScratchFolder& folder, std::string_view job, std::string_view description) {
+std::string pack_jar(AdapterProcess& adapter, const ScratchFolder& folder, std::string_view job,
+                     std::string_view description, const Shipment& shipment) {
   const std::filesystem::path content = folder.path() + "/content";
   // Storm unpacks this folder on every machine that runs the topology.
   create_directories(content / "resources");
   link_program(content / "resources");
+  shipment.link_into(content / "resources");
   write_file(content / "resources/job", job);
   write_file(content / kDescriptionEntry, description);
   std::string jar = folder.path() + "/topology.jar";
-  AdapterProcess("Pack", {adapter_jar(), content, jar}, adapter_jar()).finish();
+  adapter.request({"pack", adapter_jar(), content, jar});
   return jar;
 }
 

@@ -51,9 +51,7 @@ class [[nodiscard]] Coroutine {
     std::swap(handle_, other.handle_);
     return *this;
   }
-  ~Coroutine() {
-    if (handle_) handle_.destroy();
-  }
+  ~Coroutine();
 
   /// Whether it has run to its end. Throws what it threw.
   bool done() const;
@@ -103,6 +101,13 @@ struct Coroutine::promise_type {
   Coroutine inner;
   std::exception_ptr error;
 };
+
+inline Coroutine::~Coroutine() {
+  if (!handle_) return;
+  // The work that it awaits may refer to its variables.
+  handle_.promise().inner = {};
+  handle_.destroy();
+}
 
 inline bool Coroutine::done() const {
   if (handle_ && handle_.promise().error) std::rethrow_exception(handle_.promise().error);

@@ -11,7 +11,6 @@
 
 namespace storm {
 
-class Transaction;
 class WindowKeeper;
 
 /// One task of a spout. Its constructor checks that it can start, and throws a RunError if not.
@@ -48,13 +47,11 @@ class Spout {
   /// stopped.
   virtual void save(StateWriter& /*state*/) {}
   /// Called before all else, with what an earlier run saved: once, or as Rescales says. Throws a RunError if
-  /// it cannot go on from there. `ended`: it had ended then and will not be run, so it only checks its input.
+  /// it cannot go on from there. `ended`: the task that saved it had ended, and will not be run again.
   virtual void restore(StateReader& /*state*/, bool /*ended*/) {}
   /// If its plan `commits`: all that it had given when it saved this is in a checkpoint or written out.
   /// Called from any thread, even while it runs, and may wait a few seconds.
   virtual void commit(StateReader& /*state*/) {}
-  /// The same as part of a transaction that is about to be committed, if its source can take part in that.
-  virtual void enlist(StateReader& /*state*/, Transaction& /*transaction*/) {}
   /// If its plan `commits`: what commits in its place where windows follow and no state is saved.
   virtual WindowKeeper* window_keeper() { return nullptr; }
 };

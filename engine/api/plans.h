@@ -62,6 +62,9 @@ struct SpoutPlan {
   std::function<bool(const std::string&)> takes_up;
   /// For people: how far it has read, from what each of its tasks has saved.
   std::function<std::vector<std::string>(std::span<StateReader>)> positions;
+  /// As Spout::commit, but as part of a transaction that is about to be committed, if its source can take
+  /// part in that.
+  std::function<void(StateReader&, Transaction&)> enlist;
 };
 
 /// How the rows that a bolt emits stand to those that it gets.

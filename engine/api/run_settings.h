@@ -40,6 +40,10 @@ struct RunSettings {
   bool saves_state = false;
   /// Where it does, if that is known.
   std::optional<std::string> state_folder;
+  /// The next run may well not have them. So this one ends and commits as if it saved none.
+  bool saves_only_to_recover = false;
+
+  bool state_lasts() const { return saves_state && !saves_only_to_recover; }
 };
 
 }  // namespace storm

@@ -41,9 +41,7 @@ struct SavedBy {
   /// The task that saved it, and how many its component had.
   size_t task = 0;
   size_t tasks = 1;
-  /// The task is given the state of each of those in turn, and takes its part: see Rescales.
-  bool is_shared_out = false;
-  /// Set then if the component has a key.
+  /// Set if the task is given the state of each of those in turn, and takes its keys: see Rescales.
   Heir* heir = nullptr;
   /// The run's sources have other numbers than they had, since a spout is new or has other tasks.
   bool has_other_sources = false;

@@ -1,43 +1,43 @@
 #include "engine/cluster/delivery.h"
 
-#include <cstring>
-
-#include "engine/tuple/bytes.h"
+#include "engine/cluster/protocol.h"
 
 namespace storm::cluster {
 
-// The jar carries the very program that submits it, so both ends lay the stats out alike.
-static_assert(std::is_trivially_copyable_v<TaskStats>);
+RunStats Summary::stats(const TaskMap& task_map) const {
+  const Plan& plan = task_map.plan();
+  std::vector<ComponentStats> all;
+  for (auto next = counts.begin(); const Component& component : plan.components) {
+    ComponentStats of_one{component.id, component.spec->name, component.is_spout()};
+    of_one.tasks.assign(next, next + static_cast<ptrdiff_t>(component.tasks));
+    next += std::ssize(of_one.tasks);
+    for (const ExecutorPlan& executor : component.executors) {
+      const size_t worker = workers.at(task_map.storm_task_of({all.size(), executor.first_task}));
+      of_one.executors.push_back({worker, executor.first_task, executor.tasks});
+    }
+    all.push_back(std::move(of_one));
+  }
+  RunStats stats = summarize(plan, std::move(all), elapsed);
+  for (ComponentStats& component : stats.components)
+    component.peak_capacity = stats.share(component.most_busy());
+  return stats;
+}
 
-std::string Delivery::bytes() const {
-  ByteWriter out;
+void Delivery::write(ByteWriter& out) const {
   out.put_bytes(rows);
   out.put_count(lines.size());
   for (const std::string& line : lines) out.put_bytes(line);
-  if (!summary) return out.take();
-  out.put_count(summary->storm_task);
-  out.put_bytes(summary->worker);
-  out.put_int(summary->began.count());
-  out.put_int(summary->ended.count());
-  out.put_count(summary->input_bytes);
-  for (const TaskStats& task : summary->tasks)
-    out.put_bytes({reinterpret_cast<const char*>(&task), sizeof task});
-  return out.take();
+  if (!summary) return;
+  out.put_int(summary->elapsed.count());
+  put_plain(out, summary->counts);
+  put_plain(out, summary->workers);
 }
 
-Delivery Delivery::read(std::string_view bytes) {
-  ByteReader in(bytes);
+Delivery Delivery::read(ByteReader in) {
   Delivery delivery{std::string(in.bytes())};
   for (size_t lines = in.count(); lines > 0; --lines) delivery.lines.emplace_back(in.bytes());
-  if (in.empty()) return delivery;
-  Summary summary{in.count(), std::string(in.bytes()), Duration(in.integer()), Duration(in.integer()),
-                  in.count()};
-  while (!in.empty()) {
-    const std::string_view task = in.bytes();
-    ByteReader::require(task.size() == sizeof(TaskStats));
-    std::memcpy(&summary.tasks.emplace_back(), task.data(), task.size());
-  }
-  delivery.summary = std::move(summary);
+  if (!in.empty())
+    delivery.summary = Summary{Duration(in.integer()), take_plain<TaskStats>(in), take_plain<size_t>(in)};
   return delivery;
 }
 

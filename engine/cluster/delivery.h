@@ -4,34 +4,35 @@
 #include <string>
 #include <vector>
 
+#include "engine/cluster/task_map.h"
 #include "engine/stats/stats.h"
+#include "engine/tuple/bytes.h"
 
 namespace storm::cluster {
 
-/// Of a Storm task whose tasks have ended.
+/// What a submission has done so far, without what it has done twice.
 struct Summary {
-  size_t storm_task = 0;
-  std::string worker;
-  /// Times of day, since 1970.
-  Duration began{};
-  Duration ended{};
-  /// Of a reader: the size of all the component's files, as this Storm task saw them.
-  uint64_t input_bytes = 0;
-  /// In the order of TaskMap::tasks_in.
-  std::vector<TaskStats> tasks;
+  Duration elapsed{};
+  /// Of all tasks, in the order of the plan.
+  std::vector<TaskStats> counts;
+  /// By Storm task: the number of its worker.
+  std::vector<size_t> workers;
+
+  RunStats stats(const TaskMap& task_map) const;
 };
 
-/// What a Storm task has for `submit --wait` since its last delivery.
+/// What a member has for the coordinator since its last delivery, or that for `submit --wait`.
 struct Delivery {
   /// For stdout.
   std::string rows;
   /// For stderr.
   std::vector<std::string> lines;
+  /// Of a run that has come to its end.
   std::optional<Summary> summary;
 
   bool empty() const { return rows.empty() && lines.empty() && !summary; }
-  std::string bytes() const;
-  static Delivery read(std::string_view bytes);
+  void write(ByteWriter& out) const;
+  static Delivery read(ByteReader in);
 };
 
 }  // namespace storm::cluster

@@ -3,6 +3,7 @@
 #include <arpa/inet.h>
 #include <unistd.h>
 
+#include <array>
 #include <cstring>
 #include <utility>
 
@@ -11,16 +12,17 @@
 namespace storm::cluster {
 namespace {
 
-constexpr size_t kHeaderBytes = sizeof(uint32_t) + 1;
+/// The length of the body, the kind, the number and the stream.
+using Words = std::array<uint32_t, 4>;
+
 constexpr size_t kReadBytes = 256 * kKiB;
 
 }  // namespace
 
-void append_frame(std::string& out, FrameKind kind, std::string_view body) {
-  const uint32_t length = htonl(static_cast<uint32_t>(body.size()));
-  out.append(reinterpret_cast<const char*>(&length), sizeof length);
-  out += static_cast<char>(kind);
-  out += body;
+std::string FrameHeader::bytes() const {
+  const Words words = {htonl(static_cast<uint32_t>(body_size)), htonl(static_cast<uint32_t>(kind)),
+                       htonl(number), htonl(stream)};
+  return {reinterpret_cast<const char*>(words.data()), sizeof words};
 }
 
 bool FrameReader::fill() {
@@ -35,15 +37,15 @@ bool FrameReader::fill() {
 
 std::optional<Frame> FrameReader::next() {
   const std::string_view rest(buffer_.data() + begin_, end_ - begin_);
-  if (rest.size() < kHeaderBytes) return std::nullopt;
-  uint32_t length = 0;
-  std::memcpy(&length, rest.data(), sizeof length);
-  length = ntohl(length);
-  const auto kind = static_cast<FrameKind>(rest[sizeof length]);
-  ByteReader::require(kind <= FrameKind::Failure);
-  if (rest.size() - kHeaderBytes < length) return std::nullopt;
-  begin_ += kHeaderBytes + length;
-  return Frame{kind, rest.substr(kHeaderBytes, length)};
+  Words words{};
+  if (rest.size() < sizeof words) return std::nullopt;
+  std::memcpy(words.data(), rest.data(), sizeof words);
+  const uint32_t length = ntohl(words[0]);
+  const uint32_t kind = ntohl(words[1]);
+  ByteReader::require(kind <= static_cast<uint32_t>(FrameKind::Reply));
+  if (rest.size() - sizeof words < length) return std::nullopt;
+  begin_ += sizeof words + length;
+  return Frame{static_cast<FrameKind>(kind), rest.substr(sizeof words, length)};
 }
 
 }  // namespace storm::cluster

@@ -5,8 +5,8 @@
 
 #include "engine/tuple/bytes.h"
 
-// What storm-run and the Java adapter say to each other over pipes: four bytes of length, most significant
-// first, one of kind, and a body as ByteWriter makes it. Frame.java is the other end.
+// What storm-run and the Java adapter say to each other over pipes: a header of four numbers, each of four
+// bytes with the most significant first, and a body. Frame.java is the other end.
 
 namespace storm::cluster {
 
@@ -14,17 +14,30 @@ enum class FrameKind : uint8_t {
   // From a worker to the process of one of its tasks.
   Start,
   Tuple,
-  Acked,
-  Failed,
-  Stored,
-  // Back. The last three, and `Stored`, also go from the submitting JVM to `submit`.
+  // To that of the coordinator alone.
+  /// The last delivery has been printed.
+  Printed,
+  /// The answer to a Pull or a Push, with the cause if that has failed.
+  Mirrored,
+  /// Somebody waits for a Status.
+  Question,
+  /// The topology has been activated again after a Failure.
+  Activated,
+
+  // Back. See Worker for these.
   Emit,
-  Ack,
-  Fail,
   Rested,
-  Delivery,
   Log,
+  Error,
   Failure,
+  Delivery,
+  Status,
+  Pull,
+  Push,
+
+  // Between a command and the JVM that talks to Nimbus for it, which may also answer with a Failure.
+  Request,
+  Reply,
 };
 
 struct Frame {
@@ -32,7 +45,15 @@ struct Frame {
   std::string_view body;
 };
 
-void append_frame(std::string& out, FrameKind kind, std::string_view body);
+struct FrameHeader {
+  FrameKind kind;
+  size_t body_size = 0;
+  /// Of an Emit: the Storm task and the stream. Of a Rested, the first is the count of tuples.
+  uint32_t number = 0;
+  uint32_t stream = 0;
+
+  std::string bytes() const;
+};
 
 class FrameReader {
  public:

@@ -1,8 +1,9 @@
 #include "engine/cluster/job.h"
 
 #include <algorithm>
+#include <filesystem>
 
-#include "engine/cluster/recovery.h"
+#include "engine/cluster/protocol.h"
 #include "engine/plan/planner.h"
 #include "engine/topology/loader.h"
 #include "engine/topology/substitution.h"
@@ -20,11 +21,36 @@ std::optional<std::string> take_optional(ByteReader& in) {
   return in.flag() ? std::optional(std::string(in.bytes())) : std::nullopt;
 }
 
-void track_all_spouts(Topology& topology) {
-  for (ComponentDef& def : topology.components) {
-    if (def.is_spout)
-      def.options.set(Node::scalar("reliable", def.id.place), Node::scalar("true", def.id.place));
+void put_settings(ByteWriter& out, const RunSettings& settings) {
+  out.put_count(settings.format ? static_cast<size_t>(*settings.format) + 1 : 0);
+  put_optional(out, settings.encoding);
+  out.put_flag(settings.skip_bad_records);
+  out.put_count(settings.seed);
+  out.put_flag(settings.saves_only_to_recover);
+  for (const auto& [reader, paths] : settings.inputs) {
+    for (const InputPath& input : paths) {
+      out.put_bytes(reader);
+      out.put_bytes(input.path);
+      put_optional(out, input.glob_from);
+    }
   }
+}
+
+RunSettings take_settings(ByteReader& in, const std::filesystem::path& resources) {
+  RunSettings settings{.saves_state = true};
+  if (const size_t format = in.index(format_names().size() + 1))
+    settings.format = static_cast<Format>(format - 1);
+  settings.encoding = take_optional(in);
+  settings.skip_bad_records = in.flag();
+  settings.seed = in.count();
+  settings.saves_only_to_recover = in.flag();
+  while (!in.empty()) {
+    std::vector<InputPath>& paths = settings.inputs[std::string(in.bytes())];
+    InputPath& input = paths.emplace_back(InputPath{std::string(in.bytes()), take_optional(in)});
+    std::string& start = input.glob_from ? *input.glob_from : input.path;
+    start = resources / start;
+  }
+  return settings;
 }
 
 }  // namespace
@@ -34,34 +60,37 @@ std::string Job::bytes() const {
   out.put_bytes(topology.name);
   out.put_bytes(topology.text);
   out.put_int(duration ? duration->count() : -1);
-  out.put_count(settings.format ? static_cast<size_t>(*settings.format) + 1 : 0);
-  put_optional(out, settings.encoding);
-  out.put_flag(settings.skip_bad_records);
-  out.put_count(settings.seed);
-  for (const auto& [reader, paths] : settings.inputs) {
-    for (const InputPath& input : paths) {
-      out.put_bytes(reader);
-      out.put_bytes(input.path);
-      put_optional(out, input.glob_from);
-    }
+  out.put_int(checkpoint_interval.count());
+  out.put_flag(folder.has_value());
+  if (folder) {
+    out.put_bytes(folder->path);
+    out.put_bytes(folder->identity);
   }
+  out.put_count(resets.size());
+  for (const std::string& id : resets) out.put_bytes(id);
+  put_times(out, tasks);
+  out.put_count(shipped_folders.size());
+  for (const auto& [id, path] : shipped_folders) {
+    out.put_bytes(id);
+    out.put_bytes(path);
+  }
+  put_settings(out, settings);
   return out.take();
 }
 
-Job Job::read(std::string_view bytes) {
+Job Job::read(std::string_view bytes, const std::string& resources) {
   ByteReader in(bytes);
   Job job{{std::string(in.bytes()), std::string(in.bytes())}};
   if (const int64_t ticks = in.integer(); ticks >= 0) job.duration = Duration(ticks);
-  RunSettings& settings = job.settings;
-  if (const size_t format = in.index(format_names().size() + 1))
-    settings.format = static_cast<Format>(format - 1);
-  settings.encoding = take_optional(in);
-  settings.skip_bad_records = in.flag();
-  settings.seed = in.count();
-  while (!in.empty()) {
-    std::vector<InputPath>& paths = settings.inputs[std::string(in.bytes())];
-    paths.push_back({std::string(in.bytes()), take_optional(in)});
+  job.checkpoint_interval = Duration(in.integer());
+  if (in.flag()) job.folder = {std::string(in.bytes()), std::string(in.bytes())};
+  for (size_t left = in.count(); left > 0; --left) job.resets.emplace(in.bytes());
+  job.tasks = take_times(in);
+  for (size_t left = in.count(); left > 0; --left) {
+    const std::string id(in.bytes());
+    job.shipped_folders[id] = std::filesystem::path(resources) / in.bytes();
   }
+  job.settings = take_settings(in, resources);
   return job;
 }
 
@@ -69,23 +98,15 @@ Plan Job::plan(const Registry& registry) const {
   Diagnostics diagnostics;
   const std::optional<Node> document = Substitution({}, diagnostics).parse(topology);
   std::optional<Topology> read = document ? read_topology(*document, diagnostics) : std::nullopt;
+  for (ComponentDef& def : read ? std::span(read->components) : std::span<ComponentDef>()) {
+    def.tasks = static_cast<size_t>(tasks.at(def.id.text));
+    def.executors = std::min(def.executors, def.tasks);
+    if (shipped_folders.contains(def.id.text)) def.folder = shipped_folders.at(def.id.text);
+  }
   std::optional<Plan> made = read ? make_plan(*read, registry, diagnostics) : std::nullopt;
-  if (read && made && is_stateless(*made)) {
-    track_all_spouts(*read);
-    made = make_plan(*read, registry, diagnostics);
-  }
-  if (!made) {
-    const auto mistake = std::ranges::find(diagnostics.all(), Severity::Error, &Diagnostic::severity);
-    throw RunError(topology.name + ": " + mistake->message);
-  }
-  for (size_t index = 0; index < made->components.size(); ++index) {
-    // Only the cluster can fail such a spout's tuples, which is no fault of theirs.
-    if (made->components[index].is_spout() && !feeds_child(*made, index))
-      made->components[index].most_replays = SIZE_MAX;
-  }
-  // Markers are repeated to all tasks of a receiver.
-  for (Edge& edge : made->edges) edge.is_paired = false;
-  return std::move(*made);
+  if (made) return std::move(*made);
+  const auto mistake = std::ranges::find(diagnostics.all(), Severity::Error, &Diagnostic::severity);
+  throw RunError(topology.name + ": " + mistake->message);
 }
 
 }  // namespace storm::cluster

@@ -8,45 +8,51 @@ constexpr size_t kMostDeliveryBytes = 8 * kMiB;
 }  // namespace
 
 void OutputRelay::print(std::string_view rows) {
-  const std::scoped_lock lock(mutex_);
-  if (next_.empty()) news_.raise();
+  std::unique_lock lock(mutex_);
+  has_room_.wait(lock, [&] { return is_closed_ || next_.rows.size() < kMostDeliveryBytes; });
+  if (next_.empty()) process_.wakeup.raise();
   next_.rows += rows;
 }
 
 void OutputRelay::log(const std::string& line) {
   const std::scoped_lock lock(mutex_);
-  if (next_.empty()) news_.raise();
+  if (next_.empty()) process_.wakeup.raise();
   next_.lines.push_back(line);
 }
 
-void OutputRelay::sum_up(Summary summary) {
+void OutputRelay::close() {
   const std::scoped_lock lock(mutex_);
-  next_.summary = std::move(summary);
+  is_closed_ = true;
+  has_room_.notify_all();
 }
 
-bool OutputRelay::is_full() const {
-  const std::scoped_lock lock(mutex_);
-  return next_.rows.size() >= kMostDeliveryBytes;
+void OutputRelay::send_if_free() {
+  if (printed_ == sent_) send();
 }
 
 void OutputRelay::send() {
-  const std::scoped_lock lock(mutex_);
-  news_.lower();
-  if (next_.empty() || stored_ < sent_) return;
-  const Delivery delivery = std::exchange(next_, {});
-  for (const std::string& line : delivery.lines) worker_.log(line);
+  std::unique_lock lock(mutex_);
+  if (next_.empty()) return;
+  Delivery delivery = std::exchange(next_, {});
+  has_room_.notify_all();
+  lock.unlock();
+  for (const std::string& line : delivery.lines) process_.worker.log(line);
+  if (!process_.start.awaited) {
+    if (!delivery.rows.empty()) process_.worker.log(std::exchange(delivery.rows, {}));
+    std::erase_if(delivery.lines, [](const std::string& line) { return !line.starts_with("warning: "); });
+    if (delivery.empty()) return;
+  }
+  ByteWriter out = begin_with(LetterKind::Output);
+  delivery.write(out);
+  links_.send(process_.task_map.coordinator(), std::move(out));
   ++sent_;
-  if (awaited_) return worker_.store(delivery.bytes());
-  if (!delivery.rows.empty()) worker_.log(delivery.rows);
-  ++stored_;
 }
 
-Coroutine OutputRelay::until_stored() {
-  send();
-  std::unique_lock lock(mutex_);
-  const uint64_t last = sent_ + (next_.empty() ? 0 : 1);
-  lock.unlock();
-  while (stored_ < last) co_await Pause::yield();
+Coroutine OutputRelay::until_printed() {
+  // What is held now is in the delivery after the one that is under way.
+  for (const uint64_t under_way = sent_; printed_ < under_way;) co_await Pause::yield();
+  send_if_free();
+  for (const uint64_t last = sent_; printed_ < last;) co_await Pause::yield();
 }
 
 }  // namespace storm::cluster

@@ -1,42 +1,43 @@
 #pragma once
 
+#include <condition_variable>
 #include <mutex>
 
-#include "engine/api/coroutine.h"
-#include "engine/base/file_descriptor.h"
 #include "engine/cluster/delivery.h"
-#include "engine/cluster/worker.h"
+#include "engine/cluster/links.h"
+#include "engine/cluster/process_context.h"
 
 namespace storm::cluster {
 
-/// Stands for a Storm task's stdout and stderr. Their text goes to `submit --wait`, one delivery at a time,
-/// or else to the worker's log.
+/// Stands for a member's stdout and stderr. Their text goes by the coordinator to `submit --wait`, one
+/// delivery at a time, or else to the worker's log.
 class OutputRelay {
  public:
-  OutputRelay(Worker& worker, bool awaited) : worker_(worker), awaited_(awaited) {}
+  OutputRelay(const ProcessContext& process, Links& links) : process_(process), links_(links) {}
 
-  /// Any thread may call these two. The descriptor is then readable until `send`.
+  /// For a thread that may wait: it does while too much is held.
   void print(std::string_view rows);
+  /// Any thread may call it.
   void log(const std::string& line);
-  int fd() const { return news_.fd(); }
-  void sum_up(Summary summary);
+  /// Nothing waits in `print` from now on.
+  void close();
 
-  /// Sends what there is, unless the last delivery has yet to be stored.
+  /// Sends what there is, unless the last delivery has yet to be printed.
+  void send_if_free();
   void send();
-  void note_stored() { ++stored_; }
-  /// Whether the Storm task should print no more for now.
-  bool is_full() const;
-  /// Pauses until all that has been printed so far has been written where it goes.
-  Coroutine until_stored();
+  void note_printed() { ++printed_; }
+  /// Pauses until all that it has been given so far has been written where it goes.
+  Coroutine until_printed();
 
  private:
-  Worker& worker_;
-  bool awaited_;
-  Event news_;
-  mutable std::mutex mutex_;
+  const ProcessContext& process_;
+  Links& links_;
+  std::mutex mutex_;
+  std::condition_variable has_room_;
   Delivery next_;
+  bool is_closed_ = false;
   uint64_t sent_ = 0;
-  uint64_t stored_ = 0;
+  uint64_t printed_ = 0;
 };
 
 }  // namespace storm::cluster

@@ -1,24 +1,28 @@
 #include "engine/cluster/task_process.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
-#include <poll.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
+#include <random>
 
-#include "engine/base/text.h"
-#include "engine/cluster/job.h"
-#include "engine/cluster/recovery.h"
-#include "engine/cluster/storm_task.h"
+#include "engine/cluster/coordinator.h"
+#include "engine/cluster/member.h"
 
 namespace storm::cluster {
 namespace {
 
 /// With room for a whole batch, neither side has to wait for the other in the middle of one.
 constexpr int kPipeBytes = kMiB;
+
+/// How often silent peers are probed. A process says hello as often until its tasks are made, and less often
+/// then.
+constexpr Duration kBeat = std::chrono::milliseconds(200);
+constexpr uint64_t kBeatsPerHello = 5;
+/// The coordinator's times are kept to within this.
+constexpr Duration kCoordinatorStep = std::chrono::milliseconds(20);
 
 /// Takes a standard descriptor out of the reach of a topology that names /dev/stdin or /dev/stdout.
 FileDescriptor take_over(int standard, int replacement) {
@@ -30,103 +34,125 @@ FileDescriptor take_over(int standard, int replacement) {
 
 class TaskProcess {
  public:
-  TaskProcess()
-      : from_worker_(take_over(STDIN_FILENO, FileDescriptor(open("/dev/null", O_RDONLY)).get())),
-        to_worker_(take_over(STDOUT_FILENO, STDERR_FILENO)) {}
+  TaskProcess(const ProcessContext& process, const StatsTable& stats_table) : process_(process) {
+    if (process.start.storm_task == process.task_map.coordinator())
+      coordinator_.emplace(process, links_, stats_table);
+  }
 
-  void run(const std::string& job_path, const Registry& registry) {
-    try {
-      std::optional<Frame> first;
-      while (!(first = frames_.next())) {
-        if (!frames_.fill()) return;
-      }
-      ByteReader::require(first->kind == FrameKind::Start);
-      const Job job = Job::read(read_file(job_path));
-      run(job, job.plan(registry), Start::read(first->body));
-    } catch (const std::exception& error) {
-      worker_.fail_run(error.what());
-      worker_.flush();
-    }
+  /// Until the worker has gone.
+  void run(int from_worker, FrameReader& frames) {
+    Worker& worker = process_.worker;
+    do {
+      while (const std::optional<Frame> frame = frames.next()) take_frame(*frame);
+      for (const std::string& tuple : worker.take_own_tuples()) take_tuple(ByteReader(tuple));
+      if (member_) member_->step();
+      if (coordinator_) coordinator_->step();
+      if (clock_.now() >= next_beat_) beat();
+      if ((!member_ || !member_->is_busy()) && std::exchange(rested_at_, tuples_) != tuples_)
+        worker.rest(tuples_);
+    } while (worker.flush() && (!wait(from_worker) || frames.fill()));
   }
 
  private:
-  void run(const Job& job, const Plan& plan, const Start& start) {
-    const TaskMap task_map(plan);
-    const RealClock clock;
-    OutputRelay relay(worker_, start.awaited);
-    Sinks sinks(to_worker_.get(), [&](int /*fd*/, std::string_view rows) {
-      relay.print(rows);
-      return true;
+  void take_frame(const Frame& frame) {
+    if (frame.kind != FrameKind::Tuple) {
+      if (coordinator_) coordinator_->take_frame(frame);
+      return;
+    }
+    ++tuples_;
+    take_tuple(ByteReader(frame.body));
+  }
+
+  void take_tuple(ByteReader in) {
+    const auto kind = static_cast<TupleKind>(in.count());
+    if (kind == TupleKind::Pulse) return coordinator_->take_pulse(in.flag());
+    if (kind == TupleKind::Hello) return coordinator_->take_hello(Hello::read(in));
+    if (kind == TupleKind::Call) return take_call(in);
+    if (!links_) return;
+    links_->take(kind, in, [&](size_t peer, ByteReader letter) {
+      const auto letter_kind = static_cast<LetterKind>(letter.count());
+      if (letter_kind < LetterKind::Ready) return member_->take_letter(peer, letter_kind, letter);
+      coordinator_->take_letter(peer, letter_kind, letter);
     });
-    Environment environment(plan, job.settings, clock, sinks,
-                            [&](const LogEntry& entry) { relay.log(entry.text()); });
-    environment.began = start.submitted;
-    if (start.restarted) go_on_after_restart(environment, task_map.component_at(start.storm_task));
-    StormTask storm_task(environment, task_map, start, job.duration, worker_, relay);
-    while (true) {
-      take_frames(storm_task, relay);
-      storm_task.step();
-      if (!storm_task.is_busy() && std::exchange(rested_at_, last_tuple_) != last_tuple_)
-        worker_.rest(last_tuple_);
-      if (!worker_.flush() || !wait(storm_task, relay, environment)) return;
-    }
   }
 
-  static void go_on_after_restart(Environment& environment, const StormComponent& storm_component) {
-    if (const std::optional<std::string> loss =
-            loss_at_restart(environment.plan, storm_component.component)) {
-      throw RunError(fmt::format(
-          "a worker has been restarted, and {} has lost {}, so the results would be wrong; submit it again",
-          quote(storm_component.id), *loss));
-    }
-    environment.say(Severity::Warning, storm_component.id, "restart",
-                    "its worker has been restarted, so rows may repeat");
-    environment.life = static_cast<uint64_t>(environment.clock.epoch().count());
-    environment.sinks.keep_whole_lines(storm_component.id);
+  void take_call(ByteReader in) {
+    const uint64_t epoch = in.count();
+    if (in.count() != life_ || (links_ && epoch <= links_->epoch())) return;
+    // Its coordinator may be through with the last epoch only later, and calls again.
+    if (coordinator_ && coordinator_->is_in_epoch()) return;
+    member_.reset();
+    links_.emplace(process_.worker, process_.start.storm_task, epoch);
+    member_.emplace(process_, *links_,
+                    [this] { return coordinator_ ? coordinator_->transaction() : nullptr; });
+    say_hello();
   }
 
-  void take_frames(StormTask& storm_task, OutputRelay& relay) {
-    while (const std::optional<Frame> frame = frames_.next()) {
-      ByteReader body(frame->body);
-      if (frame->kind == FrameKind::Tuple) {
-        last_tuple_ = body.count();
-        storm_task.take_tuple(last_tuple_, body.bytes());
-      } else if (frame->kind == FrameKind::Stored) {
-        relay.note_stored();
-      } else {
-        storm_task.take_outcome(body.count(), frame->kind == FrameKind::Failed);
-      }
-    }
+  void beat() {
+    next_beat_ = clock_.now() + kBeat;
+    if (links_) links_->probe_silent();
+    if (++beats_ % kBeatsPerHello == 0 || !member_ || !member_->has_tasks()) say_hello();
   }
 
-  /// False once the worker has gone.
-  bool wait(StormTask& storm_task, const OutputRelay& relay, Environment& environment) {
-    std::vector<pollfd> fds = {{from_worker_.get(), POLLIN, 0},
-                               {environment.sinks.failure_fd(), POLLIN, 0},
-                               {relay.fd(), POLLIN, 0}};
-    const auto own = std::ssize(fds);
-    for (const int fd : storm_task.awaited()) fds.push_back({fd, POLLIN, 0});
-    poll_for(fds, storm_task.next_step() - environment.clock.now());
-    if (std::any_of(fds.begin() + own, fds.end(), [](const pollfd& fd) { return fd.revents != 0; }))
-      storm_task.wake();
-    if (fds[1].revents != 0) environment.sinks.check();
-    return fds[0].revents == 0 || frames_.fill();
+  void say_hello() const {
+    ByteWriter out = begin_with(TupleKind::Hello);
+    Hello{process_.start.storm_task, life_, links_ ? links_->epoch() : 0, process_.start.worker,
+          member_ ? member_->counts() : std::vector<TaskStats>()}
+        .write(out);
+    process_.worker.emit(process_.task_map.coordinator(), kControlStream, out.bytes());
   }
 
-  FileDescriptor from_worker_;
-  FileDescriptor to_worker_;
-  FrameReader frames_{from_worker_.get()};
-  Worker worker_{to_worker_.get()};
-  uint64_t last_tuple_ = 0;
-  uint64_t rested_at_ = 0;
+  /// True if there is something to read from the worker.
+  bool wait(int from_worker) {
+    std::vector<pollfd> fds = {{from_worker, POLLIN, 0}, {process_.wakeup.fd(), POLLIN, 0}};
+    const size_t own = fds.size();
+    Duration timeout = process_.worker.has_own_tuples() ? Duration() : next_beat_ - clock_.now();
+    if (coordinator_) timeout = std::min(timeout, kCoordinatorStep);
+    if (member_) timeout = std::min(timeout, member_->await(fds));
+    poll_for(fds, timeout);
+    if (fds[1].revents != 0) process_.wakeup.lower();
+    if (member_) member_->wake(std::span(fds).subspan(own));
+    return fds[0].revents != 0;
+  }
+
+  const ProcessContext& process_;
+  RealClock clock_;
+  uint64_t life_ = (uint64_t{std::random_device()()} << 32) | std::random_device()();
+  Instant next_beat_{};
+  uint64_t beats_ = 0;
+  uint32_t tuples_ = 0;
+  uint32_t rested_at_ = 0;
+  std::optional<Links> links_;
+  std::optional<Coordinator> coordinator_;
+  std::optional<Member> member_;
 };
 
 }  // namespace
 
-int run_task_process(const std::string& job_path, const Registry& registry) {
+int run_task_process(const std::string& resources, const Registry& registry, const StatsTable& stats_table) {
   // A script that never returns would not see the end of stdin.
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  TaskProcess().run(job_path, registry);
+  const FileDescriptor from_worker =
+      take_over(STDIN_FILENO, FileDescriptor(open("/dev/null", O_RDONLY)).get());
+  const FileDescriptor to_worker = take_over(STDOUT_FILENO, STDERR_FILENO);
+  FrameReader frames(from_worker.get());
+  std::optional<Frame> first;
+  while (!(first = frames.next())) {
+    if (!frames.fill()) return EXIT_SUCCESS;
+  }
+  const Start start = Start::read(first->body);
+  Worker worker(to_worker.get(), start.storm_task);
+  try {
+    const Job job = Job::read(read_file(resources + "/job"), resources);
+    const Plan plan = job.plan(registry);
+    const TaskMap task_map(plan);
+    const Event wakeup;
+    const ProcessContext process{job, task_map, start, worker, wakeup};
+    TaskProcess(process, stats_table).run(from_worker.get(), frames);
+  } catch (const std::exception& error) {
+    worker.fail_run(error.what());
+    worker.flush();
+  }
   return EXIT_SUCCESS;
 }
 

@@ -1,13 +1,16 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "engine/api/registry.h"
+#include "engine/stats/stats.h"
 
 namespace storm::cluster {
 
-/// Runs a Storm task of the job in this file for the Storm worker at the other end of stdin and stdout, until
-/// that closes stdin or is told of a failure. Gives the exit status.
-int run_task_process(const std::string& job_path, const Registry& registry);
+/// The main function of the process that a worker starts for one of its tasks, with frames on stdin and
+/// stdout. It ends with stdin. `resources` is the folder of the jar's, and `stats_table` is for a Status.
+int run_task_process(const std::string& resources, const Registry& registry,
+                     const std::function<std::string(const RunStats&)>& stats_table);
 
 }  // namespace storm::cluster

@@ -44,7 +44,7 @@ void put_origins(ByteWriter& out, std::span<const Origin> origins, const Environ
   auto reach = reaches.end();
   uint64_t before = 0;
   for (Origin origin : origins) {
-    // Only this process knows its joint trees. In Storm, the tuple is anchored to all their parts.
+    // Only this process knows its joint trees: see RemoteTrees.
     if (origin.is_joint()) origin = environment.acker.record_of(origin);
     out.put_int(static_cast<int64_t>(origin.bits() - std::exchange(before, origin.bits())));
     if (!origin.known()) continue;
@@ -75,7 +75,6 @@ void take_stamps(ByteReader& in, std::span<Origin> origins) {
 void put_round(ByteWriter& out, const Round& round) {
   out.put_count(round.records);
   out.put_count(round.changes);
-  out.put_count(round.life);
   out.put_flag(round.silences != nullptr);
   if (!round.silences) return;
   out.put_count(round.silences->size());
@@ -83,7 +82,7 @@ void put_round(ByteWriter& out, const Round& round) {
 }
 
 Round take_round(ByteReader& in) {
-  Round round{.records = in.count(), .changes = in.count(), .life = in.count()};
+  Round round{.records = in.count(), .changes = in.count()};
   if (!in.flag()) return round;
   std::vector<Duration> silences(in.count());
   for (Duration& silence : silences) silence = Duration(in.integer());
@@ -95,13 +94,13 @@ Round take_round(ByteReader& in) {
 
 void put_rows(ByteWriter& out, const Slice& rows, const Environment& environment) {
   const Batch& batch = *rows.batch;
-  ByteWriter values;
-  for (const Buffer<Value>& column : batch.columns) {
-    for (const Value& value : std::span(column).subspan(rows.offset, rows.size)) values.put_value(value);
-  }
   out.put_count(rows.size);
   out.put_count(batch.columns.size());
-  out.put_bytes(values.bytes());
+  const size_t values = out.begin_bytes();
+  for (const Buffer<Value>& column : batch.columns) {
+    for (const Value& value : std::span(column).subspan(rows.offset, rows.size)) out.put_value(value);
+  }
+  out.end_bytes(values);
   out.put_flag(!batch.origins.empty());
   if (batch.origins.empty()) return;
   put_origins(out, Rows(rows, 0).origins(), environment);
@@ -141,7 +140,7 @@ void put_marker(ByteWriter& out, const Marker& marker) {
   }
   out.put_int(marker.horizon.closed);
   out.put_int(marker.horizon.starts);
-
+  out.put_count(marker.barrier);
   out.put_flag(marker.exhausted);
   out.put_flag(marker.end);
 }
@@ -156,7 +155,7 @@ Marker take_marker(ByteReader& in) {
     for (SplitWatermark& watermark : splits) watermark = {in.integer(), in.count(), in.integer()};
   }
   marker.horizon = {in.integer(), in.integer()};
-
+  marker.barrier = in.count();
   marker.exhausted = in.flag();
   marker.end = in.flag();
   return marker;

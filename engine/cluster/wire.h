@@ -12,7 +12,6 @@ namespace storm::cluster {
 void put_rows(ByteWriter& out, const Slice& rows, const Environment& environment);
 Slice take_rows(ByteReader& in, Environment& environment);
 
-/// Without its barrier: on a cluster, each spout task counts its own.
 void put_marker(ByteWriter& out, const Marker& marker);
 Marker take_marker(ByteReader& in);
 

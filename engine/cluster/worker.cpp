@@ -1,38 +1,43 @@
 #include "engine/cluster/worker.h"
 
+#include <nlohmann/json.hpp>
+
 #include "engine/base/file_descriptor.h"
 
 namespace storm::cluster {
 
-Start Start::read(std::string_view body) {
-  ByteReader in(body);
-  Start start{in.count(), in.flag(), in.flag(), std::chrono::milliseconds(in.count()),
-              std::string(in.bytes())};
-  while (!in.empty()) start.neighbours.push_back(in.count());
-  return start;
+Start Start::read(std::string_view json) {
+  const auto start = nlohmann::json::parse(json);
+  return {start.at("task"),   start.at("awaited"),    start.at("submission"),
+          start.at("worker"), start.at("neighbours"), start.at("scratch")};
 }
 
-void Worker::emit(size_t storm_task, std::string_view stream, const Ties& ties, std::string_view payload) {
-  ByteWriter body;
-  body.put_count(storm_task);
-  body.put_bytes(stream);
-  body.put_count(ties.message);
-  body.put_count(ties.anchors.size());
-  for (const uint64_t anchor : ties.anchors) body.put_count(anchor);
-  body.put_bytes(payload);
-  append_frame(frames_, FrameKind::Emit, body.bytes());
+void Worker::emit(size_t storm_task, size_t stream, std::string_view head, std::string_view rest) {
+  constexpr size_t kMostCopiedBytes = 16 * kKiB;
+  if (storm_task == storm_task_) {
+    own_tuples_.emplace_back(head) += rest;
+    return;
+  }
+  frames_ += FrameHeader{FrameKind::Emit, head.size() + rest.size(), static_cast<uint32_t>(storm_task),
+                         static_cast<uint32_t>(stream)}
+                 .bytes();
+  frames_ += head;
+  if (rest.size() <= kMostCopiedBytes) {
+    frames_ += rest;
+  } else {
+    is_gone_ = !flush() || !write_all(fd_, rest);
+  }
 }
 
-void Worker::send_number(FrameKind kind, uint64_t number) {
-  ByteWriter body;
-  body.put_count(number);
-  append_frame(frames_, kind, body.bytes());
+void Worker::send(FrameKind kind, std::string_view body) {
+  frames_ += FrameHeader{kind, body.size()}.bytes();
+  frames_ += body;
 }
 
 bool Worker::flush() {
-  const bool written = write_all(fd_, frames_);
+  is_gone_ = is_gone_ || !write_all(fd_, frames_);
   frames_.clear();
-  return written;
+  return !is_gone_;
 }
 
 }  // namespace storm::cluster

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "engine/base/units.h"
 #include "engine/cluster/frames.h"
 
 namespace storm::cluster {
@@ -12,49 +11,59 @@ namespace storm::cluster {
 /// What a worker first tells the process of one of its tasks.
 struct Start {
   size_t storm_task = 0;
-  /// The Storm task has run before, and lost all that it had in memory.
-  bool restarted = false;
   /// `submit --wait` collects the deliveries.
   bool awaited = false;
-  /// The time of day of the submission, since 1970.
-  Duration submitted{};
+  /// Tells this submission from all others under its name.
+  uint64_t submission = 0;
   /// The worker's name, and all its Storm tasks.
   std::string worker;
   std::vector<size_t> neighbours;
+  /// An empty folder, which goes with the worker.
+  std::string scratch;
 
-  static Start read(std::string_view body);
+  static Start read(std::string_view json);
 };
 
-/// The Storm worker that has started this process. It does what it is told, in order, after `flush`.
+/// The Storm worker that has started this process. It does what it is told, in order, by `flush` at the
+/// latest.
 class Worker {
  public:
-  explicit Worker(int fd) : fd_(fd) {}
+  Worker(int fd, size_t storm_task) : fd_(fd), storm_task_(storm_task) {}
 
-  struct Ties {
-    /// Of a spout's tuple: the number by which it is acked, or 0.
-    uint64_t message = 0;
-    /// Of a bolt's: tuples that the bolt has been given and not yet acked.
-    std::span<const uint64_t> anchors;
-  };
+  int fd() const { return fd_; }
 
-  void emit(size_t storm_task, std::string_view stream, const Ties& ties, std::string_view payload);
-  void ack(uint64_t tuple) { send_number(FrameKind::Ack, tuple); }
-  void fail(uint64_t tuple) { send_number(FrameKind::Fail, tuple); }
-  /// There is nothing to do for now about the tuples up to this one. Storm counts a bolt as busy until then.
-  void rest(uint64_t tuple) { send_number(FrameKind::Rested, tuple); }
-  /// Passes the bytes to `submit --wait`, and answers with `Stored` once that has printed them.
-  void store(std::string_view delivery) { append_frame(frames_, FrameKind::Delivery, delivery); }
-  void log(std::string_view text) { append_frame(frames_, FrameKind::Log, text); }
-  void fail_run(std::string_view cause) { append_frame(frames_, FrameKind::Failure, cause); }
+  /// Sends a tuple of these two parts, which Storm may lose. See TaskMap::streams.
+  void emit(size_t storm_task, size_t stream, std::string_view head, std::string_view rest = {});
+  /// Those that were for this very Storm task.
+  std::vector<std::string> take_own_tuples() { return std::exchange(own_tuples_, {}); }
+  bool has_own_tuples() const { return !own_tuples_.empty(); }
+  /// There is nothing to do for now about so many tuples. Storm counts a bolt as busy until then.
+  void rest(uint32_t tuples) { frames_ += FrameHeader{FrameKind::Rested, 0, tuples}.bytes(); }
+
+  void log(std::string_view text) { send(FrameKind::Log, text); }
+  /// For Storm's list of the component's errors.
+  void report_error(std::string_view text) { send(FrameKind::Error, text); }
+  /// The same, and tells `submit --wait` and deactivates the topology.
+  void fail_run(std::string_view cause) { send(FrameKind::Failure, cause); }
+
+  // For the coordinator.
+  void deliver(std::string_view delivery) { send(FrameKind::Delivery, delivery); }
+  void answer(std::string_view status) { send(FrameKind::Status, status); }
+  /// Fills a folder from the copy in Storm's blob store, or brings that up to date.
+  void pull(std::string_view folder) { send(FrameKind::Pull, folder); }
+  void push(std::string_view folder) { send(FrameKind::Push, folder); }
 
   /// False if the worker has gone.
   bool flush();
 
  private:
-  void send_number(FrameKind kind, uint64_t number);
+  void send(FrameKind kind, std::string_view body);
 
   int fd_;
+  size_t storm_task_;
   std::string frames_;
+  std::vector<std::string> own_tuples_;
+  bool is_gone_ = false;
 };
 
 }  // namespace storm::cluster

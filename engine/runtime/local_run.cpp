@@ -65,7 +65,7 @@ RunStats run_locally(const Plan& plan, const RunSettings& settings, const LocalO
   if (continuity.save_to != nullptr) warn_of_foreign_state(environment);
   Checkpointer checkpointer(environment, dataflow, continuity.save_to, continuity.ledger.get(),
                             barrier_interval(plan, continuity, options.simulate));
-  if (continuity.commits) checkpointer.resume_windows();
+  if (continuity.commits) checkpointer.resume_commits();
   bool interrupted = false;
   const auto supervise = [&](Driver&& driver) {
     RunMonitor monitor(driver, dataflow, environment, options, timeline, checkpointer, continuity.leases);

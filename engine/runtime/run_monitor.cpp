@@ -118,7 +118,8 @@ void RunMonitor::begin_to_stop(Instant now) {
   if (checkpointer_.stop_at_next()) return;
   checkpointer_.give_up(driver_);
   driver_.act([&](Instant at) {
-    if (dataflow_.stop_spouts(at) && interrupted_) environment_.partial_windows.cut_input_short();
+    if (dataflow_.conductor().is_reading() && interrupted_) environment_.partial_windows.cut_input_short();
+    dataflow_.conduct(&Conductor::stop_spouts, at);
   });
 }
 

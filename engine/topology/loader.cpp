@@ -15,12 +15,10 @@
 namespace storm {
 namespace {
 
-constexpr std::array kResourceHints = {"onHeapMemoryLoad", "offHeapMemoryLoad", "cpuLoad"};
-
 std::vector<std::string> component_keys() {
   std::vector<std::string> keys = {"id",       "type", "options", "parallelism",
                                    "numTasks", "tick", "cost",    "folder"};
-  keys.insert(keys.end(), kResourceHints.begin(), kResourceHints.end());
+  keys.insert(keys.end(), kResourceLoads.begin(), kResourceLoads.end());
   return with_object_keys(std::move(keys));
 }
 
@@ -118,11 +116,12 @@ class TopologyReader {
   }
 
   void check_resource_hints(const Node& entry) {
-    for (const char* key : kResourceHints) {
+    for (const char* key : kResourceLoads) {
       const Node* hint = entry.find(key);
       if (hint != nullptr && read_.number(*hint, quote(key)) && !std::exchange(noted_hints_, true))
-        diagnostics_.note(hint->place,
-                          "memory and CPU loads are for Storm's scheduler and have no effect here");
+        diagnostics_.note(
+            hint->place,
+            "memory and CPU loads are for Storm's scheduler and have no effect here; submit passes them on");
     }
   }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,6 +14,9 @@ namespace storm {
 
 /// The most tasks that one topology may have.
 constexpr int64_t kMostTasks = 10'000;
+
+/// Flux's keys of a component that are for Storm's scheduler.
+inline constexpr std::array kResourceLoads = {"onHeapMemoryLoad", "offHeapMemoryLoad", "cpuLoad"};
 
 inline const std::vector<std::string>& topology_keys() {
   static const std::vector<std::string> kKeys = {"name",  "config",  "includes",    "components",    "spouts",

@@ -5,6 +5,12 @@
 #include "engine/tuple/nested.h"
 
 namespace storm {
+namespace {
+
+/// A length that is filled in later is padded to this many bytes.
+constexpr size_t kPaddedLength = 6;
+
+}  // namespace
 
 bool fits_field(const Value& value) {
   return !value.is_text() || is_utf8(value.as_text());
@@ -25,6 +31,17 @@ void ByteWriter::put_bytes(std::string_view bytes) {
 
 void ByteWriter::put_value(const Value& value) {
   pack(bytes_, value);
+}
+
+size_t ByteWriter::begin_bytes() {
+  bytes_.append(kPaddedLength, '\0');
+  return bytes_.size();
+}
+
+void ByteWriter::end_bytes(size_t begin) {
+  size_t length = bytes_.size() - begin;
+  for (size_t at = begin - kPaddedLength; at < begin; ++at, length >>= 7)
+    bytes_[at] = static_cast<char>((length & 0x7F) | (at + 1 < begin ? 0x80 : 0));
 }
 
 uint64_t ByteReader::count() {

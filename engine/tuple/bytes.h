@@ -26,6 +26,9 @@ class ByteWriter {
   /// With their length.
   void put_bytes(std::string_view bytes);
   void put_value(const Value& value);
+  /// All that is put between these two is read as one `bytes`. The second takes what the first gave.
+  size_t begin_bytes();
+  void end_bytes(size_t begin);
 
   const std::string& bytes() const { return bytes_; }
   std::string take() { return std::move(bytes_); }

@@ -48,7 +48,7 @@ class Reader final : public Spout {
 
   Coroutine run(Source& source, Output& out) override {
     // Or a run that died before its first commit would be followed by one that begins later still.
-    if (config_.start != Subscription::kEarliest && group_ && !group_->keeps_windows())
+    if (config_.start != Subscription::kEarliest && group_ && !group_->keeps_windows() && !is_restored_)
       group_->commit(bookmark_.positions);
     Partitions partitions(consumer_, config_.fields, bookmark_.positions, context_, source);
     for (const Position& position : bookmark_.positions)
@@ -83,7 +83,7 @@ class Reader final : public Spout {
                                  quote(bookmark_.cluster_id)));
     }
     const SavedBy& by = state.saved_by();
-    if (!by.is_shared_out || by.task == 0) {
+    if (!std::exchange(is_restored_, true)) {
       // A partition that no saved task has had is new.
       for (Position& position : bookmark_.positions)
         position.next = opening_->extents.at(position.where).first;
@@ -97,7 +97,7 @@ class Reader final : public Spout {
       }
       if (share_.has(position.where)) resume_at(position, ended);
     }
-    if (by.is_shared_out && by.task + 1 < by.tasks) return;
+    if (by.task + 1 < by.tasks) return;
     if (const auto partition = find_made_anew(consumer_, bookmark_.positions, opening_->extents))
       refuse_as_made_anew(fmt::format("{} has other messages than were read from it", partition->name()));
     count_progress();
@@ -105,9 +105,6 @@ class Reader final : public Spout {
 
   void commit(StateReader& state) override {
     if (group_) group_->commit(Bookmark::read(state).positions);
-  }
-  void enlist(StateReader& state, Transaction& transaction) override {
-    if (group_) group_->enlist(Bookmark::read(state).positions, transaction);
   }
   WindowKeeper* window_keeper() override { return group_ ? &*group_ : nullptr; }
 
@@ -180,6 +177,7 @@ class Reader final : public Spout {
   /// The share of the consumer's buffer that has been taken since the poller was last hurried.
   double freed_ = 0;
   bool in_trouble_ = false;
+  bool is_restored_ = false;
   /// Sums over the partitions, of the positions and of the ends at the opening.
   std::atomic<int64_t> total_next_ = 0;
   int64_t total_end_ = 0;
@@ -230,7 +228,12 @@ SpoutPlan plan_reader(const Planning& planning) {
                              .has_broker = true},
                   .lifetime = config.until_end ? Lifetime::Unknown : Lifetime::Endless,
                   .positions = std::bind_front(saved_offsets, config.only_topic())};
-  if (config.commits()) spout.lease = plan_lease(config.endpoint, config.topics, *group, planning.id());
+  if (config.commits()) {
+    spout.lease = plan_lease(config.endpoint, config.topics, *group, planning.id());
+    spout.enlist = [name = *group](StateReader& state, Transaction& transaction) {
+      enlist_offsets(name, Bookmark::read(state), transaction);
+    };
+  }
   if (!config.topics.pattern) return spout;
   spout.takes_up = [cluster = config.endpoint.brokers + "/",
                     topics = config.topics](const std::string& path) {

@@ -1,8 +1,10 @@
 """Stands in for Java and Storm under `storm-run submit --wait`: it starts the processes, carries their tuples
-and tracks their trees, with the faults that the variable FAULTS asks for.
+and keeps the blob store, with the faults that the variable FAULTS asks for.
 
-FAULTS is JSON: `seed`; `drop` and `repeat`, each a share by kind of payload; and `kill`, the ids of
-components whose first tasks die together, once one of them has sent or been sent `after` tuples of rows.
+FAULTS is JSON. `seed` decides all chances. `drop` and `repeat` are shares of all tuples. `kills` is a list of
+deaths, one after the other: each has the `ids` of the components whose first tasks die together, and comes
+`after` so many more tuples on the `stream`, which is any with rows unless it is named. `refused_pushes` has
+the numbers of the writes to the blob store that fail. `activates` has a failed topology activated again.
 """
 
 import enum
@@ -14,76 +16,48 @@ import shutil
 import struct
 import subprocess
 import sys
+import tempfile
 import time
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 Kind = enum.IntEnum(
-    "Kind", "START TUPLE ACKED FAILED STORED EMIT ACK FAIL RESTED DELIVERY LOG FAILURE", start=0
+    "Kind",
+    "START TUPLE PRINTED MIRRORED QUESTION ACTIVATED EMIT RESTED LOG ERROR FAILURE DELIVERY STATUS PULL PUSH "
+    "REQUEST REPLY",
+    start=0,
 )
-PAYLOAD_KINDS = ["rows", "marker", "repeat", "credit", "probe"]
-HEADER = struct.Struct(">IB")
+HEADER = struct.Struct(">IIII")
+PULSE = 0
 FAULTS = json.loads(os.environ.get("FAULTS", "{}"))
 
 
-def counts(*numbers: int) -> bytes:
-    out = bytearray()
-    for number in numbers:
-        while number >= 0x80:
-            out.append(number & 0x7F | 0x80)
-            number >>= 7
-        out.append(number)
-    return bytes(out)
+class RefusalError(Exception):
+    pass
 
 
-class Body:
-    def __init__(self, data: bytes) -> None:
-        self.data, self.at = data, 0
+@dataclass
+class Frame:
+    kind: Kind
+    body: bytes = b""
+    task: int = 0
+    stream: int = 0
 
-    def count(self) -> int:
-        number = shift = 0
-        while True:
-            byte = self.data[self.at]
-            self.at += 1
-            number |= (byte & 0x7F) << shift
-            shift += 7
-            if byte < 0x80:
-                return number
-
-    def text(self) -> bytes:
-        size = self.count()
-        self.at += size
-        return self.data[self.at - size : self.at]
-
-
-@dataclass(eq=False)
-class Root:
-    spout: "TaskProcess"
-    message: int
-    open_tuples: int = 0
-    ended: bool = False
-
-    def end(self, kind: Kind) -> None:
-        if not self.ended:
-            self.ended = True
-            self.spout.send(kind, counts(self.message))
+    def encoded(self) -> bytes:
+        return HEADER.pack(len(self.body), self.kind, self.task, self.stream) + self.body
 
 
 @dataclass(eq=False)
 class TaskProcess:
     task: int
-    component: str
     process: "subprocess.Popen[bytes]"
-    held: dict[int, set[Root]] = field(default_factory=dict)
-    taken: int = 0
-    batches: int = 0
     unsent: bytearray = field(default_factory=bytearray)
     unread: bytearray = field(default_factory=bytearray)
 
-    def send(self, kind: Kind, body: bytes) -> None:
-        self.unsent += HEADER.pack(len(body), kind) + body
+    def send(self, kind: Kind, body: bytes = b"") -> None:
+        self.unsent += Frame(kind, body).encoded()
 
     def flush(self) -> None:
         assert self.process.stdin
@@ -92,105 +66,133 @@ class TaskProcess:
         except (BlockingIOError, BrokenPipeError):
             return
 
-    def frames(self) -> Iterator[tuple[Kind, bytes]]:
+    def frames(self) -> Iterator[Frame]:
         assert self.process.stdout
         more = os.read(self.process.stdout.fileno(), 1 << 20)
         if not more:
-            yield Kind.FAILURE, b"a task's process has ended"
+            raise RefusalError("a task's process has ended")
         self.unread += more
         while len(self.unread) >= HEADER.size:
-            size, kind = HEADER.unpack_from(self.unread)
+            size, kind, task, stream = HEADER.unpack_from(self.unread)
             if len(self.unread) < HEADER.size + size:
                 return
             body = bytes(self.unread[HEADER.size : HEADER.size + size])
             del self.unread[: HEADER.size + size]
-            yield Kind(kind), body
+            yield Frame(Kind(kind), body, task, stream)
 
 
 class Cluster:
-    def __init__(self, content: Path) -> None:
+    def __init__(self, content: Path, folder: Path) -> None:
         description = json.loads((content / "storm-run-topology.json").read_text())
-        self.resources = content / "resources"
+        self.resources, self.folder = content / "resources", folder
         self.workers = description["config"]["topology.workers"]
-        self.links = {(link["from"], link["stream"], link["to"]) for link in description["streams"]}
+        self.streams = description["streams"]
+        self.routes = {(route["from"], route["stream"], route["to"]) for route in description["routes"]}
         self.ids = [each["id"] for each in description["components"] for _ in range(each["tasks"])]
         self.random = random.Random(FAULTS.get("seed", 0))
-        self.victims = {self.ids.index(component) for component in FAULTS.get("kill", [])}
-        self.submitted = int(time.time() * 1000)
+        self.kills = list(FAULTS.get("kills", []))
+        self.carried = self.pushes = 0
+        self.letters = [0] * len(self.streams)
+        self.submission = time.time_ns()
+        self.is_active = True
+        self.delivery: tuple[TaskProcess, bytes] | None = None
+        self.printing: TaskProcess | None = None
+        self.status = b""
         self.selector = selectors.DefaultSelector()
-        self.selector.register(sys.stdin, selectors.EVENT_READ)
-        self.processes = [self.start(task, False) for task in range(len(self.ids))]
+        (folder / "blobs").mkdir()
+        self.processes = [self.start(task) for task in range(len(self.ids))]
 
-    def start(self, task: int, restarted: bool) -> TaskProcess:
-        command = [self.resources / "storm-run", Path("storm-task"), self.resources / "job"]
+    def start(self, task: int) -> TaskProcess:
+        command = [self.resources / "storm-run", Path("storm-task"), self.resources]
         process = subprocess.Popen(command, cwd="/", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         assert process.stdin and process.stdout
         os.set_blocking(process.stdin.fileno(), False)
-        task_process = TaskProcess(task, self.ids[task], process)
+        task_process = TaskProcess(task, process)
         worker = task % self.workers
-        neighbours = range(worker, len(self.ids), self.workers)
-        task_process.send(Kind.START, counts(task, restarted, True, self.submitted, 1, worker, *neighbours))
+        start = {
+            "task": task,
+            "awaited": True,
+            "submission": self.submission,
+            "worker": f"mock:{worker}",
+            "neighbours": list(range(worker, len(self.ids), self.workers)),
+            "scratch": tempfile.mkdtemp(dir=self.folder),
+        }
+        task_process.send(Kind.START, json.dumps(start).encode())
         self.selector.register(process.stdout, selectors.EVENT_READ, task_process)
         return task_process
 
-    def run(self) -> None:
-        while True:
+    def next_delivery(self) -> bytes:
+        if self.printing:
+            self.printing.send(Kind.PRINTED)
+        self.run_briefly()
+        self.printing, delivery = self.delivery or (None, b"")
+        self.delivery = None
+        return delivery
+
+    def ask(self) -> bytes:
+        self.processes[-1].send(Kind.QUESTION)
+        self.run_briefly()
+        status, self.status = self.status, b""
+        return status
+
+    def run_briefly(self) -> None:
+        self.processes[-1].send(Kind.TUPLE, bytes([PULSE, self.is_active]))
+        deadline = time.monotonic() + 0.02
+        while time.monotonic() < deadline:
             for task_process in self.processes:
                 if task_process.unsent:
                     task_process.flush()
-            for key, _ in self.selector.select(
-                0.001 if any(task_process.unsent for task_process in self.processes) else None
-            ):
-                if key.data is None:
-                    return
-                for kind, body in key.data.frames():
-                    if not self.obey(key.data, kind, body):
-                        return
-            if any(self.processes[task].batches >= FAULTS["after"] for task in self.victims):
-                while self.victims:
-                    self.restart(self.processes[self.victims.pop()])
+            for key, _ in self.selector.select(0.001):
+                for frame in key.data.frames():
+                    self.obey(key.data, frame)
+            if self.kills and self.carried >= self.kills[0]["after"]:
+                self.carried = 0
+                for component in self.kills.pop(0)["ids"]:
+                    self.restart(self.processes[self.ids.index(component)])
 
-    def obey(self, task_process: TaskProcess, kind: Kind, data: bytes) -> bool:
-        body = Body(data)
-        if kind == Kind.EMIT:
-            receiver, stream, message = self.processes[body.count()], body.text().decode(), body.count()
-            assert (task_process.component, stream, receiver.component) in self.links
-            roots = {root for _ in range(body.count()) for root in task_process.held[body.count()]}
-            self.carry(
-                task_process, receiver, {Root(task_process, message)} if message else roots, body.text()
-            )
-        elif kind in (Kind.ACK, Kind.FAIL):
-            settle(task_process.held.pop(body.count()), kind == Kind.FAIL)
-        elif kind in (Kind.DELIVERY, Kind.FAILURE):
-            sys.stdout.buffer.write(HEADER.pack(len(data), kind) + data)
-            sys.stdout.buffer.flush()
-            task_process.send(Kind.STORED, b"")
-        return kind != Kind.FAILURE
+    def obey(self, sender: TaskProcess, frame: Frame) -> None:
+        if frame.kind == Kind.EMIT:
+            self.carry(sender, frame)
+        elif frame.kind == Kind.DELIVERY:
+            self.delivery = sender, frame.body
+        elif frame.kind == Kind.STATUS:
+            self.status = frame.body
+        elif frame.kind in (Kind.PULL, Kind.PUSH):
+            sender.send(Kind.MIRRORED, self.mirror(frame.kind, Path(frame.body.decode())).encode())
+        elif frame.kind == Kind.FAILURE:
+            if not FAULTS.pop("activates", False):
+                raise RefusalError(frame.body.decode())
+            sender.send(Kind.ACTIVATED)
 
-    def carry(self, sender: TaskProcess, receiver: TaskProcess, roots: set[Root], payload: bytes) -> None:
-        kind = PAYLOAD_KINDS[payload[0]]
-        for task_process in sender, receiver:
-            task_process.batches += kind == "rows"
-        for root in roots:
-            root.open_tuples += 1
-        if self.happens("drop", kind):
-            settle(roots, failed=True)
-            return
-        for ties in [roots, set()] if self.happens("repeat", kind) else [roots]:
-            receiver.taken += 1
-            receiver.held[receiver.taken] = ties
-            receiver.send(Kind.TUPLE, counts(receiver.taken, len(payload)) + payload)
+    def carry(self, sender: TaskProcess, frame: Frame) -> None:
+        stream = self.streams[frame.stream]
+        assert (self.ids[sender.task], stream, self.ids[frame.task]) in self.routes
+        self.letters[frame.stream] += 1
+        if self.kills:
+            self.carried += stream == self.kills[0]["stream"] if "stream" in self.kills[0] else frame.stream > 0
+        for _ in range(0 if self.happens("drop") else 1 + self.happens("repeat")):
+            self.processes[frame.task].send(Kind.TUPLE, frame.body)
 
-    def happens(self, fault: str, kind: str) -> bool:
-        return bool(self.random.random() < FAULTS.get(fault, {}).get(kind, 0))
+    def happens(self, fault: str) -> bool:
+        return bool(self.random.random() < FAULTS.get(fault, 0))
+
+    def mirror(self, kind: Kind, folder: Path) -> str:
+        blobs = self.folder / "blobs"
+        self.pushes += kind == Kind.PUSH
+        if kind == Kind.PUSH and self.pushes in FAULTS.get("refused_pushes", []):
+            return "the disk is full"
+        source, target = (folder, blobs) if kind == Kind.PUSH else (blobs, folder)
+        for file in target.iterdir():
+            file.unlink()
+        shutil.copytree(source, target, dirs_exist_ok=True)
+        return ""
 
     def restart(self, task_process: TaskProcess) -> None:
         assert task_process.process.stdout
         self.selector.unregister(task_process.process.stdout)
         task_process.process.kill()
-        for roots in task_process.held.values():
-            settle(roots, failed=True)
-        self.processes[task_process.task] = self.start(task_process.task, True)
+        task_process.process.wait()
+        self.processes[task_process.task] = self.start(task_process.task)
 
     def stop(self) -> None:
         for task_process in self.processes:
@@ -198,14 +200,49 @@ class Cluster:
             task_process.process.stdin.close()
             task_process.process.stdout.close()
         # A sanitizer's finding in a task's process must fail the test.
-        sys.exit(max(task_process.process.wait() for task_process in self.processes))
+        status = max((task_process.process.wait() for task_process in self.processes), default=0)
+        self.processes = []
+        if "REPORT" in os.environ:
+            report = {"tuples": dict(zip(self.streams, self.letters, strict=True)), "spared": self.kills}
+            Path(os.environ["REPORT"]).write_text(json.dumps(report))
+        if status != 0:
+            raise RefusalError(f"a task's process has ended with status {status}")
 
 
-def settle(roots: Iterable[Root], failed: bool) -> None:
-    for root in roots:
-        root.open_tuples -= 1
-        if failed or root.open_tuples == 0:
-            root.end(Kind.FAILED if failed else Kind.ACKED)
+class Client:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.cluster: Cluster | None = None
+
+    def serve(self, verb: str, *arguments: str) -> bytes:
+        if verb == "pack":
+            content = Path(arguments[1])
+            with zipfile.ZipFile(arguments[2], "w") as packed:
+                packed.write(content / "storm-run-topology.json", "storm-run-topology.json")
+        elif verb == "inspect":
+            running = {"status": "ACTIVE", "folder": ""} if self.cluster else {}
+            return json.dumps({"name": arguments[0], **running}).encode()
+        elif verb == "submit":
+            self.cluster = Cluster(Path(arguments[0]).with_name("content"), self.folder)
+            return b"mock-1"
+        elif self.cluster and verb in ("next", "ask"):
+            return self.cluster.next_delivery() if verb == "next" else self.cluster.ask()
+        elif self.cluster and verb == "deactivate":
+            self.cluster.is_active = False
+        elif self.cluster and verb in ("remove", "forget"):
+            self.cluster.stop()
+        return b""
+
+    def answer_requests(self) -> None:
+        while header := sys.stdin.buffer.read(HEADER.size):
+            words = sys.stdin.buffer.read(HEADER.unpack(header)[0]).decode().split("\0")
+            try:
+                reply = Frame(Kind.REPLY, self.serve(*words))
+            except RefusalError as refusal:
+                reply = Frame(Kind.FAILURE, str(refusal).encode())
+            sys.stdout.buffer.write(reply.encoded())
+            sys.stdout.buffer.flush()
+        self.serve("remove")
 
 
 def install(program: Path, folder: Path) -> None:
@@ -219,19 +256,6 @@ def install(program: Path, folder: Path) -> None:
     java.chmod(0o755)
 
 
-def main(arguments: list[str]) -> None:
-    if "stormrun.Pack" in arguments:
-        content, jar = arguments[-2:]
-        with zipfile.ZipFile(jar, "w") as packed:
-            packed.comment = content.encode()
-            packed.write(Path(content) / "storm-run-topology.json", "storm-run-topology.json")
-        return
-    jar = next(word for word in arguments if word.startswith("-Dstorm.jar=")).partition("=")[2]
-    with zipfile.ZipFile(jar) as packed:
-        cluster = Cluster(Path(packed.comment.decode()))
-    cluster.run()
-    cluster.stop()
-
-
 if __name__ == "__main__":
-    main(sys.argv)
+    with tempfile.TemporaryDirectory() as scratch:
+        Client(Path(scratch)).answer_requests()

@@ -1,90 +1,13 @@
-"""`submit` and its tasks' processes, on a mock of Storm that loses and repeats tuples and kills tasks."""
+"""`submit` and its tasks' processes, on a mock of Storm that loses and repeats tuples."""
 
 import json
-import os
-import subprocess
-import sys
-import tempfile
 import zipfile
-from pathlib import Path
 
-import mock_storm
-from harness import PROGRAM, ROOT, Json, ProcessTest, chain, node
-
-SAMPLES = ROOT / "topologies"
-LINES = [f"line {number} of many" for number in range(3000)]
-READ = node("read", "line-reader", options={"paths": "lines.txt"})
-RELAY = node("relay", "filter", parallelism=2, options={"where": "true"})
-PRINT = node("print", "printer")
-COUNT = node("count", "counter", parallelism=2)
-
-# Passes lines on, but fails the first attempt at each that has a 7 in it.
-PICKY_CHILD = """
-import json, os, sys
-def messages():
-    text = ""
-    for line in sys.stdin:
-        if line == "end\\n":
-            yield json.loads(text)
-            text = ""
-        else:
-            text += line
-def send(**message):
-    print(json.dumps(message), "end", sep="\\n", flush=True)
-incoming, seen = messages(), set()
-next(incoming)
-send(pid=os.getpid())
-for message in incoming:
-    if message["stream"] == "__heartbeat":
-        send(command="sync")
-    elif "7" in (line := message["tuple"][0]) and line not in seen:
-        seen.add(line)
-        send(command="fail", id=message["id"])
-    else:
-        send(command="emit", tuple=[line], anchors=[message["id"]], need_task_ids=False)
-        send(command="ack", id=message["id"])
-"""
+from harness import chain, node
+from submitting import COUNT, LINES, PRINT, READ, RELAY, SAMPLES, MockClusterTest, picky, small_batches, tracked
 
 
-def small_batches(*components: Json) -> Json:
-    return {**chain(*components), "config": {"storm-run.batch.size": 50, "topology.workers": 2}}
-
-
-def tracked(topology: Json) -> Json:
-    return {**topology, "config": {**topology["config"], "topology.max.spout.pending": 200}}
-
-
-class SubmitTest(ProcessTest):
-    installed: Path
-
-    @classmethod
-    def setUpClass(cls) -> None:
-        cls.installed = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
-        mock_storm.install(Path(PROGRAM), cls.installed)
-
-    def setUp(self) -> None:
-        super().setUp()
-        (self.folder / "lines.txt").write_text("".join(f"{line}\n" for line in LINES))
-
-    def call(self, *arguments: str | Path, status: int = 0, **variables: str) -> tuple[list[str], str]:
-        done = subprocess.run(
-            [self.installed / "storm-run", *arguments],
-            cwd=self.folder,
-            env={**os.environ, "JAVA_HOME": str(self.installed), **variables},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            encoding="utf-8",
-        )
-        self.assertEqual(done.returncode, status, done.stderr)
-        return done.stdout.splitlines(), done.stderr
-
-    def submit(
-        self, topology: Json, *options: str, status: int = 0, **faults: object
-    ) -> tuple[list[str], str]:
-        self.save(topology)
-        arguments = ["submit", "topology.yaml", "--wait", "--stats-json=stats.json", *options]
-        return self.call(*arguments, status=status, FAULTS=json.dumps(faults))
-
+class SubmitTest(MockClusterTest):
     def test_samples_print_what_they_do_on_one_machine(self) -> None:
         text, posts = str(SAMPLES / "data/storm.txt"), str(SAMPLES / "data/posts.jsonl")
         (self.folder / "visits.jsonl").write_text('{"page": "/shop", "from": "PE"}\n')
@@ -101,8 +24,7 @@ class SubmitTest(ProcessTest):
             "direct-grouping": [text],
             "pipe": [text],
         }
-        faults = {"drop": {"marker": 0.2, "repeat": 0.1, "credit": 0.2, "probe": 0.3}}
-        faults["repeat"] = dict.fromkeys(["rows", "marker", "repeat", "credit"], 0.2)
+        faults = {"drop": 0.02, "repeat": 0.1}
         for name, options in samples.items():
             with self.subTest(name):
                 arguments = [str(SAMPLES / f"{name}.yaml"), *options, "--set=config.topology.workers=2"]
@@ -130,56 +52,59 @@ class SubmitTest(ProcessTest):
     def test_credit_keeps_a_large_result_flowing(self) -> None:
         words = [f"{number:050}" for number in range(250_000)]
         (self.folder / "lines.txt").write_text("\n".join(words))
-        rows, _ = self.submit(chain(READ, node("count", "counter"), PRINT), drop={"credit": 0.3})
+        rows, _ = self.submit(chain(READ, node("count", "counter"), PRINT), drop=0.05)
         self.assertEqual(sorted(rows), [f"{word}\t1" for word in words])
 
-    def test_lost_rows_are_replayed_where_nothing_is_kept(self) -> None:
-        rows, errors = self.submit(small_batches(READ, RELAY, PRINT), drop={"rows": 0.2})
-        self.assertEqual(set(rows), set(LINES))
-        self.assertIn("are replayed", errors)
+    def test_lost_tuples_are_sent_again(self) -> None:
+        rows, errors = self.submit(small_batches(READ, RELAY, COUNT), drop=0.2)
+        self.assertEqual(sorted(rows), sorted(f"{line}\t1" for line in LINES))
+        self.assertNotIn("warning", errors)
 
-    def test_lost_rows_fail_a_count(self) -> None:
-        rows, errors = self.submit(small_batches(READ, COUNT), status=1, drop={"rows": 0.2})
-        self.assertIn('lost tuples from "read" to "count"', errors)
-        self.assertEqual(rows, [])
+    def test_markers_do_not_go_to_every_receiver_after_every_batch(self) -> None:
+        receivers, batches = 12, 3000
+        (self.folder / "lines.txt").write_text("".join(f'{{"ts": {n}, "key": "hot"}}\n' for n in range(batches)))
+        window = {"length": "1s", "time": "ts", "lag": "0s"}
+        options = {"by": "key", "compute": {"n": "count()"}, "window": window}
+        topology = chain(
+            READ,
+            node("parse", "json-parser", options={"fields": ["ts", "key"]}),
+            node("count", "aggregate", parallelism=receivers, options=options),
+        )
+        rows, _ = self.submit({**topology, "config": {"storm-run.batch.size": 1}})
+        self.assertEqual(len(rows), 3)
+        # Each task may send 200 letters of markers a second, and each may cost a probe and its receipt.
+        allowed = batches + 2 * 200 * self.stats()["elapsed_s"] + 100 * receivers * (1 + self.stats()["elapsed_s"])
+        self.assertLess(self.report()["tuples"]["storm-run:control"], allowed)
 
-    def test_any_task_that_keeps_nothing_may_die(self) -> None:
-        to_file = node("print", "printer", options={"path": "out.csv"})
-        for victims in ["read"], ["relay"], ["print"], ["read", "relay", "print"]:
-            with self.subTest(victims):
-                _, errors = self.submit(tracked(small_batches(READ, RELAY, to_file)), kill=victims, after=20)
-                header, *rows = (self.folder / "out.csv").read_text().splitlines()
-                self.assertEqual((header, set(rows)), ("line", set(LINES)))
-                self.assertIn("rows may repeat", errors)
+    def test_a_slow_bolt_is_sent_no_more_than_it_can_soon_work_off(self) -> None:
+        (self.folder / "lines.txt").write_text("line\n" * 100_000)
+        self.submit(chain(READ, RELAY, node("slow", "work", cost="2ms")), "--duration=500ms")
+        self.assertLess(self.stats()["components"]["read"]["emitted"], 20_000)
 
-    def test_rows_that_wait_for_their_order_do_not_stall_a_spout_that_starts_over(self) -> None:
-        (self.folder / "lines.txt").write_text("\n".join(LINES[:600]))
-        slow = node("relay", "work", parallelism=4, cost="2ms")
-        topology = tracked(small_batches(READ, slow, PRINT))
-        rows, _ = self.submit(topology, kill=["read", "relay"], after=85)
-        self.assertEqual(set(rows), set(LINES[:600]))
+    def test_shipped_files_are_read_from_the_jar(self) -> None:
+        (self.folder / "where.sh").write_text('cat >/dev/null; pwd\n')
+        topology = chain(READ, node("where", "pipe", options={"command": ["sh", "where.sh"]}), PRINT)
+        self.assertEqual(self.submit(topology)[0], [str(self.folder)])
+        rows, _ = self.submit(topology, "--ship=where.sh")
+        self.assertTrue(rows[0].endswith(f"/resources/shipped{self.folder}"), rows)
 
-    def test_a_tracked_count_is_never_short(self) -> None:
-        rows, _ = self.submit(tracked(small_batches(READ, RELAY, COUNT)), kill=["relay"], after=20)
-        self.assertEqual({row.split("\t")[0] for row in rows}, set(LINES))
+        topology = chain(READ, node("parse", "json-parser", options={"fields": ["a"]}))
+        for paths in "lines.txt", f"../{self.folder.name}/l*.txt", f"{self.folder}/*.txt":
+            with self.subTest(paths):
+                _, errors = self.submit(topology, "--ship=lines.txt", f"--set=read.options.paths={paths}", status=1)
+                self.assertRegex(errors, r"/resources/shipped/.*/lines.txt:1: ")
+        self.assertIn("cannot ship absent.py", self.submit(topology, "--ship=absent.py", status=1)[1])
 
-    def test_a_death_that_loses_something_fails_the_run(self) -> None:
-        plain = small_batches(READ, RELAY, COUNT)
-        for topology, victim, loss in [
-            (tracked(plain), "count", "the state that it held"),
-            (tracked(plain), "read", "its place in the input"),
-            (plain, "relay", "tuples that are not tracked"),
-        ]:
-            with self.subTest(victim):
-                _, errors = self.submit(topology, status=1, kill=[victim], after=5)
-                self.assertIn(f'"{victim}" has lost {loss}', errors)
+    def test_resource_loads_are_passed_on(self) -> None:
+        self.save(chain(READ, {**PRINT, "cpuLoad": 25, "onHeapMemoryLoad": 300}))
+        self.call("submit", "topology.yaml", "--jar=a.jar")
+        with zipfile.ZipFile(self.folder / "a.jar") as written:
+            components = json.loads(written.read("storm-run-topology.json"))["components"]
+        self.assertEqual(components[1], {"id": "print", "executors": 1, "tasks": 1, "cpuLoad": 25, "onHeapMemoryLoad": 300})
 
     def test_a_child_fails_single_tuples(self) -> None:
         (self.folder / "lines.txt").write_text("\n".join(LINES[:200]))
-        options = {"command": [sys.executable, "-c", PICKY_CHILD], "fields": ["line"]}
-        rows, _ = self.submit(
-            tracked(small_batches(READ, RELAY, node("picky", "shell", options=options), PRINT))
-        )
+        rows, _ = self.submit(tracked(small_batches(READ, RELAY, picky(), PRINT)), drop=0.02)
         self.assertEqual(sorted(rows), sorted(LINES[:200]))
         self.assertEqual(
             self.stats()["components"]["read"]["failed"], sum("7" in line for line in LINES[:200])
@@ -206,7 +131,7 @@ class SubmitTest(ProcessTest):
         for options, message in [
             ([], '"read" would read stdin'),
             (["/dev/stdin"], "would read the pipe /dev/stdin"),
-            (["lines.txt", "--state=state"], "a cluster keeps no checkpoints"),
+            (["lines.txt", "--reset=raed"], 'did you mean "read"'),
             (["lines.txt", "--nimbus=somewhere"], "--nimbus takes HOST:PORT"),
             (["lines.txt", "--name=a.b"], "give another with --name"),
             (["lines.txt", "--jar=a.jar", "--wait"], "--jar only builds the jar"),
@@ -245,18 +170,6 @@ class SubmitTest(ProcessTest):
             self.call("submit", "topology.yaml", "--jar=bolts.jar", f"--name={name}")
             with zipfile.ZipFile(jar) as written:
                 self.assertEqual(json.loads(written.read("storm-run-topology.json"))["name"], name)
-
-    def test_a_child_may_die_only_if_it_is_said_to_keep_nothing(self) -> None:
-        (self.folder / "lines.txt").write_text("\n".join(LINES[:60]))
-        for stateless, status in (False, 1), (True, 0):
-            options = {
-                "command": [sys.executable, "-c", PICKY_CHILD],
-                "fields": ["line"],
-                "stateless": stateless,
-            }
-            topology = tracked(small_batches(READ, node("picky", "shell", options=options), PRINT))
-            rows, _ = self.submit(topology, status=status, kill=["picky"], after=20)
-        self.assertEqual(set(rows), set(LINES[:60]))
 
     def test_what_is_missing_is_named(self) -> None:
         self.assertIn("absent.txt: No such file", self.submit(chain(READ, PRINT), "absent.txt", status=1)[1])

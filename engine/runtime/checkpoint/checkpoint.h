@@ -46,6 +46,8 @@ struct Checkpoint {
   std::map<std::string, SavedComponent> components;
   uint64_t version = kStateVersion;
   std::optional<Receipts> receipts;
+
+  bool awaits_commit() const { return receipts && receipts->own != receipts->before; }
 };
 
 }  // namespace storm

@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "engine/runtime/checkpoint/commits.h"
-#include "engine/runtime/checkpoint/ledger.h"
+#include "engine/runtime/checkpoint/recorder.h"
 #include "engine/runtime/schedule/driver.h"
 
 namespace storm {
@@ -21,7 +21,7 @@ class Checkpointer {
                std::optional<Duration> interval);
 
   /// For a run that commits, before its first turn.
-  void resume_windows();
+  void resume_commits();
 
   /// When to call `step` next, and a descriptor that is readable when to call it sooner.
   Instant next_step() const;
@@ -48,11 +48,6 @@ class Checkpointer {
  private:
   void go_on(Instant stopped_at);
   void save();
-  void save_state();
-  bool has_moved();
-  bool has_read() const;
-  /// By the joins and the like whose rows reach an exactly-once sink as they are.
-  uint64_t count_passed_rows() const;
   void write_behind(std::optional<Checkpoint> checkpoint, Commit commit);
 
   Environment& environment_;
@@ -61,15 +56,13 @@ class Checkpointer {
   Ledger* ledger_;
   std::optional<Duration> interval_;
   Commits commits_;
+  Recorder recorder_;
   Instant due_;
   Instant raised_at_{};
   std::optional<Instant> confirmed_at_;
   bool draining_ = false;
   bool stopping_ = false;
   bool given_up_ = false;
-  /// The spouts' state and all counts at the last checkpoint.
-  std::string last_seen_;
-  uint64_t passed_at_last_checkpoint_ = 0;
   Event written_;
   std::future<void> writing_;
   /// Last, so that it is waited for first.

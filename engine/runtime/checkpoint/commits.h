@@ -4,37 +4,38 @@
 #include <functional>
 
 #include "engine/runtime/checkpoint/committer.h"
-#include "engine/runtime/checkpoint/ledger.h"
-#include "engine/runtime/schedule/dataflow.h"
+#include "engine/runtime/checkpoint/tally.h"
 
 namespace storm {
 
 /// Tells the sources how far a run is, on any thread. It may wait a few seconds.
 using Commit = std::function<void()>;
 
-/// Says what a run on one machine may commit, and when. No task may be at work while it is called.
+/// Says what the spouts of a dataflow may commit, and when.
 class Commits {
  public:
-  Commits(Environment& environment, Dataflow& dataflow);
-
-  /// For a run that saves its state: of all that has been read, which the checkpoint of this barrier holds.
-  /// A ledger that has been sealed commits first.
-  Commit of_checkpoint(Ledger* sealed = nullptr) const;
-
-  // For one that does not. It follows what had been read at each barrier through the bolts, in the order of
-  // the plan, until none of them holds any of it.
-  /// Before the first turn: see WindowKeeper::resume.
-  void resume();
-  /// At a barrier: of the latest positions up to which everything has now gone to the outputs, if any are
-  /// new.
-  std::optional<Commit> advance();
-  /// Once every task has ended.
-  Commit of_end() const;
-
- private:
-  /// By committer.
+  /// Of each task that commits.
   using Positions = std::vector<SavedTask>;
 
+  Commits(Environment& environment, Dataflow& dataflow);
+
+  /// No task may be at work.
+  Positions positions() const { return collect(committers_, &Committer::position); }
+
+  /// For a run whose state lasts: of all that had been read at the barrier of a checkpoint.
+  Commit of_checkpoint(Positions read) const;
+
+  // For any other. It follows what had been read at each barrier through the bolts, in the order of the plan,
+  // until none of them holds any of it.
+  /// Before the first turn: see WindowKeeper::resume. The result is for `resume_windows` of all dataflows.
+  WrittenWindows resume() const;
+  /// For each barrier: of the latest positions up to which everything has now gone to the outputs, if any are
+  /// new.
+  std::optional<Commit> advance(Positions read, const BoltHoldings& holdings);
+  /// Once every task has ended.
+  Commit of_end(const BoltHoldings& holdings) const;
+
+ private:
   struct Pending {
     Positions positions;
     /// By component, of the bolts that it has passed.
@@ -44,17 +45,19 @@ class Commits {
     std::optional<int64_t> until;
   };
 
-  Positions positions() const { return collect(committers_, &Committer::position); }
-  std::optional<Task::Holding> holding_of(size_t bolt) const;
-  void follow(Pending& pending) const;
+  void follow(Pending& pending, const BoltHoldings& holdings) const;
 
   const Plan& plan_;
-  Dataflow& dataflow_;
   std::vector<Committer> committers_;
-  /// Those that the spouts of the committers reach.
+  /// Those that spouts which commit reach.
   std::vector<size_t> bolts_;
   /// Oldest first.
   std::deque<Pending> pending_;
 };
+
+/// Adds to what is known to be written.
+void merge_written(WrittenWindows& written, const WrittenWindows& more);
+/// Before the first turn.
+void resume_windows(Dataflow& dataflow, const WrittenWindows& written);
 
 }  // namespace storm

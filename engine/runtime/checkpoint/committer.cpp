@@ -17,11 +17,6 @@ SavedTask Committer::position() const {
   return {state.take(), state.blobs()};
 }
 
-void Committer::enlist(const SavedTask& position, Transaction& transaction) const {
-  StateReader state = position.reader();
-  spout_.enlist(state, transaction);
-}
-
 void Committer::commit(const SavedTask& position) const {
   StateReader state = position.reader();
   spout_.commit(state);

@@ -18,12 +18,9 @@ class Committer {
   SavedTask position() const;
   /// For a run that saves its state.
   void commit(const SavedTask& position) const;
-  void enlist(const SavedTask& position, Transaction& transaction) const;
 
   // For one that does not: see WindowKeeper. The windows are by component.
-  bool keeps_windows() const { return keeper_ != nullptr; }
   WrittenWindows resume() const;
-  bool is_behind() const { return keeper_->is_behind(); }
   void commit_settled(const SavedTask& settled, const SavedTask& read,
                       std::span<const WindowProgress> windows) const;
   void commit_end(const SavedTask& read, std::span<const WindowProgress> windows) const;

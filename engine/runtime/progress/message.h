@@ -20,15 +20,13 @@ struct Round {
   /// For each of its splits: how long that has been silent, in steps of the `idle` periods downstream. Null
   /// stands for one split that is not silent.
   std::shared_ptr<const std::vector<Duration>> silences;
-  /// Greater each time that the source starts over, as one on a cluster does, and counts from 0 again.
-  uint64_t life = 0;
 
   bool operator==(const Round& other) const { return rank() == other.rank(); }
   bool operator<(const Round& other) const { return rank() < other.rank(); }
-  std::array<uint64_t, 3> rank() const { return {life, records, changes}; }
+  std::array<uint64_t, 2> rank() const { return {records, changes}; }
 };
 
-inline const Round kLastRound{.records = UINT64_MAX, .life = UINT64_MAX};
+inline const Round kLastRound{.records = UINT64_MAX};
 
 /// The time of a source's split, and the record that moved it there.
 struct SplitWatermark {
@@ -78,6 +76,8 @@ struct Message {
   uint32_t sender = 0;
   /// It crosses from one worker to another.
   bool remote = false;
+  /// See Network::give_credit.
+  bool wants_credit = false;
   Instant sent{};
   Slice rows;
   /// The trees of its rows, which it holds until it has been processed.

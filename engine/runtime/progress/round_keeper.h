@@ -12,9 +12,9 @@ namespace storm {
 /// Says which round a source is in, and how long its splits have been silent.
 class RoundKeeper {
  public:
-  /// See Component::idle_periods and Round::life.
-  RoundKeeper(const Source& source, std::span<const Duration> idle_periods, uint64_t life)
-      : source_(source), idle_periods_(idle_periods), round_{.life = life} {}
+  /// See Component::idle_periods.
+  RoundKeeper(const Source& source, std::span<const Duration> idle_periods)
+      : source_(source), idle_periods_(idle_periods) {}
 
   /// `records` are those whose rows have all been sent. `idle`: it has nothing more to give for now.
   const Round& update(uint64_t records, bool idle, Instant now);

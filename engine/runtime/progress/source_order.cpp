@@ -45,7 +45,7 @@ SourceOrder::Lane* SourceOrder::lane_of(Origin origin) {
 }
 
 void SourceOrder::add(Message message) {
-  const uint64_t number = added();
+  const uint64_t number = passed_ + held_.size();
   const size_t size = message.rows.size;
   Held& added = held_.emplace_back(Held{std::move(message), size});
   if (lanes_.empty() || added.origins().empty()) {
@@ -117,7 +117,7 @@ std::optional<SourceOrder::Delivery> SourceOrder::next(std::span<const Round> ro
 
 SourceOrder::Delivery SourceOrder::deliver(std::span<const Run> runs) {
   const Message& first = held(runs.front()).message;
-  Delivery delivery{{first.channel, first.input, first.sender, first.remote, first.sent}};
+  Delivery delivery{{.channel = first.channel, .input = first.input, .sender = first.sender, .remote = first.remote, .sent = first.sent}};
   const auto gathered = runs.size() > 1 ? std::make_shared<Batch>() : nullptr;
   for (const Run& run : runs) {
     auto& [message, rows_left, records] = held(run);

@@ -31,9 +31,6 @@ class SourceOrder {
   std::optional<Delivery> next(std::span<const Round> rounds);
 
   bool empty() const { return held_.empty(); }
-  /// How many messages have been added, and how many of the first of them have been given whole.
-  uint64_t added() const { return passed_ + held_.size(); }
-  uint64_t passed() const { return passed_; }
 
  private:
   struct Held {

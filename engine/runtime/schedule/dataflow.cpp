@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/base/collect.h"
+
 namespace storm {
 namespace {
 
@@ -10,15 +12,13 @@ constexpr Duration kHelping = std::chrono::milliseconds(50);
 /// Besides in the timeline, a spout's backlog is looked at in its turns, at most this often.
 constexpr Duration kBacklogInterval = std::chrono::milliseconds(10);
 
-size_t bytes_of(const Message& message) {
-  return sizeof(Message) + message.rows.bytes();
-}
-
 }  // namespace
 
 bool Dataflow::is_full(const Slot& slot) const {
-  return slot.queue.tuples >= std::min(slot.most_tuples, pacing_.queue_tuples(slot.component)) ||
-         slot.queue.bytes >= pacing_.queue_bytes(slot.component);
+  const Load most = slot.window ? slot.window->most
+                                : Load{std::min(slot.most_tuples, pacing_.queue_tuples(slot.component)),
+                                       pacing_.queue_bytes(slot.component)};
+  return slot.queue.load.tuples >= most.tuples || slot.queue.load.bytes >= most.bytes;
 }
 
 Dataflow::Dataflow(Environment& environment, Options options)
@@ -26,20 +26,40 @@ Dataflow::Dataflow(Environment& environment, Options options)
       options_(std::move(options)),
       pacing_(plan_, !environment.clock.is_virtual(), options_.threads),
       backlogs_(plan_.components.size()) {
-  for (size_t index = 0; index < plan_.components.size(); ++index) {
-    const Component& component = plan_.components[index];
-    first_slot_.push_back(slots_.size());
-    for (size_t task = 0; task < component.tasks; ++task) {
-      slots_.push_back({.task = make_task(environment, index, task),
-                        .component = index,
-                        .is_spout = component.is_spout()});
+  for (size_t index = 0; index < plan_.components.size(); ++index) add_slots(environment, index);
+  for (size_t spout = 0; spout < plan_.components.size(); ++spout) {
+    if (!plan_.components[spout].start_after) continue;
+    const std::vector<bool> gatekeepers = gatekeepers_of(plan_, spout);
+    for (Slot& slot : slots_) {
+      if (gatekeepers[slot.component]) slot.kept_gates.push_back(spout);
     }
   }
-  for (size_t spout = 0; spout < plan_.components.size(); ++spout) {
-    if (const auto after = plan_.components[spout].start_after) add_gate(spout, *after);
-  }
-  unfinished_ = slots_.size();
   form_executors(plan_, Instant());
+  for (Slot& slot : slots_) {
+    if (slot.window) set_window(slot, allowance_of(slot).tuples);
+  }
+}
+
+void Dataflow::add_slots(Environment& environment, size_t component) {
+  const Component& planned = plan_.components[component];
+  const size_t own_before = own_slots_.size();
+  first_slot_.push_back(slots_.size());
+  for (size_t task = 0; task < planned.tasks; ++task) {
+    Slot slot{.component = component, .is_spout = planned.is_spout()};
+    if (options_.network == nullptr || options_.network->is_here({component, task})) {
+      slot.task = make_task(environment, component, task);
+      own_slots_.push_back(slots_.size());
+    } else {
+      slot.window = std::make_unique<Window>();
+      slot.state = State::Away;
+    }
+    slots_.push_back(std::move(slot));
+  }
+  if (own_slots_.size() - own_before < planned.tasks) pacing_.go_by_one_task(component);
+}
+
+std::vector<TaskAddress> Dataflow::tasks() const {
+  return collect(own_slots_, [&](size_t index) { return address_of(index); });
 }
 
 void Dataflow::form_executors(const Plan& placed, Instant now) {
@@ -66,21 +86,13 @@ void Dataflow::form_executors(const Plan& placed, Instant now) {
 }
 
 void Dataflow::rebalance(const Plan& placed, Instant now) {
-  for (size_t slot = 0; slot < slots_.size(); ++slot) {
+  for (const size_t slot : own_slots_) {
     // It goes back into its pause once its new executor is free.
     if (slots_[slot].pause.reason == Pause::Reason::Busy) wake(slot, now);
     update(slot, now);
     slots_[slot].task->relocate(placed);
   }
   form_executors(placed, now);
-}
-
-void Dataflow::add_gate(size_t spout, size_t after) {
-  Gate& gate = gates_.emplace_back(Gate{spout, &plan_.components[after]});
-  const std::vector<bool> downstream = plan_.downstream_of(after);
-  for (size_t slot = 0; slot < slots_.size(); ++slot) {
-    if (slots_[slot].component == after || downstream[slots_[slot].component]) gate.waiting_for.insert(slot);
-  }
 }
 
 /// A thread likes one whose state is still in its core's cache, but none is put off for long.
@@ -111,12 +123,9 @@ std::optional<Dataflow::Turn> Dataflow::begin_turn(Instant now, size_t thread) {
   slot.task->pace(pacing_.batch_rows(slot.component));
   if (slot.is_spout) {
     if (now >= backlogs_[slot.component].next_look) look_at_backlog(slot.component, now);
-    if (slot.released) slot.task->release();
-    if (stopping_) slot.task->stop();
-    slot.task->stop_at(barrier_);
-    slot.task->hold_end(slot.ending != Ending::Free);
+    pass_on_orders(slot);
   } else if (slot.pause.reason == Pause::Reason::Input) {
-    hand_over_queue(slot, now);
+    hand_over_queue(index, now);
   }
   return Turn{index, slot.task.get()};
 }
@@ -132,7 +141,8 @@ size_t Dataflow::Slot::helping() const {
   return count;
 }
 
-void Dataflow::hand_over_queue(Slot& slot, Instant now) {
+void Dataflow::hand_over_queue(size_t index, Instant now) {
+  Slot& slot = slots_[index];
   const size_t count = slot.helping();
   Queue& queue = slot.queue;
   std::vector<Message> given = std::exchange(queue.messages, {});
@@ -140,16 +150,19 @@ void Dataflow::hand_over_queue(Slot& slot, Instant now) {
   queue.messages.assign(std::make_move_iterator(rest), std::make_move_iterator(given.end()));
   given.erase(rest, given.end());
   for (const Message& message : given) {
-    queue.tuples -= message.rows.size;
-    queue.bytes -= bytes_of(message);
+    queue.load -= load_of(message);
+    if (message.wants_credit) options_.network->give_credit(address_of(index), message, allowance_of(slot));
   }
   slot.task->receive(std::move(given), queue.messages.empty() ? now : queue.messages.front().sent);
-  if (is_full(slot)) return;
-  for (const size_t sender : queue.senders) {
+  if (!is_full(slot)) release_senders(slot, now);
+}
+
+void Dataflow::release_senders(Slot& slot, Instant now) {
+  for (const size_t sender : slot.queue.senders) {
     --slots_[sender].full_queues;
     update(sender, now);
   }
-  queue.senders.clear();
+  slot.queue.senders.clear();
 }
 
 void Dataflow::end_turn(const Turn& turn, const std::optional<Pause>& pause, std::vector<Envelope>& outbox,
@@ -159,11 +172,9 @@ void Dataflow::end_turn(const Turn& turn, const std::optional<Pause>& pause, std
   outbox.clear();
   if (!pause) {
     slot.state = State::Done;
-    --unfinished_;
-  } else if (raised_ && slot.task->barrier() == barrier_) {
+  } else if (slot.task->barrier() > orders_.lifted) {
     slot.pause = *pause;
     slot.state = State::Frozen;
-    ++frozen_;
   } else {
     begin_wait(turn.slot, *pause);
   }
@@ -174,11 +185,7 @@ void Dataflow::end_turn(const Turn& turn, const std::optional<Pause>& pause, std
   slot.busy_since = occupies ? std::optional(now) : std::nullopt;
   executors_[slot.executor].active = occupies;
   update(turn.slot, now);
-  open_gates(turn.slot, now);
-  if (slot.ending == Ending::WillWait && (!pause || slot.task->awaits_end())) {
-    slot.ending = pause ? Ending::Waits : Ending::Free;
-    settle_ends(now);
-  }
+  review_standing(turn.slot, now);
 }
 
 void Dataflow::measure(size_t index) {
@@ -196,31 +203,32 @@ void Dataflow::measure(size_t index) {
 void Dataflow::send(size_t sender, Envelope& envelope, Instant now) {
   const size_t receiver = first_slot_[envelope.component] + envelope.task;
   Slot& slot = slots_[receiver];
-  if (slot.is_spout) {
-    nudge(receiver, now);
-    return;
-  }
+  if (slot.is_spout) return nudge(receiver, now);
+  if (!slot.task) return send_away(sender, envelope);
   Message& message = envelope.message;
-
-  Queue& queue = slot.queue;
-  queue.tuples += message.rows.size;
-  queue.bytes += bytes_of(message);
-  const size_t from = slots_[sender].component;
-  if (message.rows.size > 0 && !plan_.components[from].keeps_time_for &&
-      !plan_.components[slot.component].keeps_time_for) {
-    if (options_.on_rows) options_.on_rows(envelope);
-    slot.tuples_sent += message.rows.size;
-    pacing_.count_sent(from, slot.component, message.rows.size);
-  }
-  if (is_full(slot) && (queue.senders.empty() || queue.senders.back() != sender)) {
-    queue.senders.push_back(sender);
-    ++slots_[sender].full_queues;
-  }
+  count_sent(sender, receiver, envelope, load_of(message));
   if (message.remote && options_.hop > Duration()) {
     message.sent = now + options_.hop;
     in_flight_.emplace_back(receiver, std::move(message));
   } else {
     arrive(receiver, std::move(message), now);
+  }
+}
+
+void Dataflow::count_sent(size_t sender, size_t receiver, const Envelope& envelope, Load load) {
+  Slot& slot = slots_[receiver];
+  Queue& queue = slot.queue;
+  queue.load += load;
+  const size_t from = slots_[sender].component;
+  if (load.tuples > 0 && !plan_.components[from].keeps_time_for &&
+      !plan_.components[slot.component].keeps_time_for) {
+    if (options_.on_rows) options_.on_rows(envelope);
+    slot.tuples_sent += load.tuples;
+    pacing_.count_sent(from, slot.component, load.tuples);
+  }
+  if (is_full(slot) && (queue.senders.empty() || queue.senders.back() != sender)) {
+    queue.senders.push_back(sender);
+    ++slots_[sender].full_queues;
   }
 }
 
@@ -270,39 +278,9 @@ void Dataflow::wake_due(Instant now) {
   while (!deadlines_.empty() && deadlines_.begin()->first <= now) wake(deadlines_.begin()->second, now);
 }
 
-void Dataflow::open_gates(size_t index, Instant now) {
-  for (Gate& gate : gates_) {
-    if (!gate.waiting_for.contains(index) || !slots_[index].task->has_passed(*gate.after)) continue;
-    gate.waiting_for.erase(index);
-    for (size_t task = 0; gate.waiting_for.empty() && task < plan_.components[gate.spout].tasks; ++task) {
-      const size_t slot = first_slot_[gate.spout] + task;
-      slots_[slot].released = true;
-      nudge(slot, now);
-    }
-  }
-}
-
 void Dataflow::nudge(size_t index, Instant now) {
   slots_[index].nudged = true;
   wake(index, now);
-}
-
-bool Dataflow::stop_spouts(Instant now) {
-  bool any = false;
-  for (size_t index = 0; index < slots_.size(); ++index) {
-    Slot& slot = slots_[index];
-    if (!slot.is_spout || slot.state == State::Done) continue;
-    any = true;
-    if (Backlog& seen = backlogs_[slot.component]; !seen.arrears) {
-      const uint64_t last = look_at_backlog(slot.component, now);
-      seen.arrears = Arrears{now, seen.first.value_or(last), last};
-    }
-    slot.ending = Ending::Free;
-    nudge(index, now);
-  }
-  stopping_ = true;
-  awaits_last_barrier_ = false;
-  return any;
 }
 
 void Dataflow::update(size_t index, Instant now) {
@@ -325,7 +303,7 @@ void Dataflow::update(size_t index, Instant now) {
 }
 
 uint64_t Dataflow::backlog_of(const Slot& slot, Instant now) const {
-  return stopping_ || slot.state == State::Done ? 0 : slot.task->backlog(now);
+  return orders_.stopping || slot.state == State::Done || !slot.task ? 0 : slot.task->backlog(now);
 }
 
 uint64_t Dataflow::look_at_backlog(size_t spout, Instant now) {
@@ -338,7 +316,8 @@ uint64_t Dataflow::look_at_backlog(size_t spout, Instant now) {
   return backlog;
 }
 
-TaskStats Dataflow::stats_of(size_t index, Instant now) const {
+TaskStats Dataflow::stats_of(TaskAddress address, Instant now) const {
+  const size_t index = first_slot_[address.component] + address.task;
   const Slot& slot = slots_[index];
   const Executor& executor = executors_[slot.executor];
   TaskStats stats = slot.counts;
@@ -356,8 +335,7 @@ RunStats Dataflow::stats(Instant now) const {
     const Component& component = plan_.components[index];
     ComponentStats& stats =
         all.emplace_back(ComponentStats{component.id, component.spec->name, component.is_spout()});
-    for (size_t task = 0; task < component.tasks; ++task)
-      stats.tasks.push_back(stats_of(first_slot_[index] + task, now));
+    for (size_t task = 0; task < component.tasks; ++task) stats.tasks.push_back(stats_of({index, task}, now));
     for (const ExecutorPlan& range : ranges_[index])
       stats.executors.push_back({range.worker, range.first_task, range.tasks});
     stats.peak_backlog = backlogs_[index].peak;

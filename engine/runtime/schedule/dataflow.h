@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <deque>
 #include <functional>
 #include <map>
@@ -9,6 +10,7 @@
 #include <span>
 #include <vector>
 
+#include "engine/runtime/schedule/network.h"
 #include "engine/runtime/schedule/pacing.h"
 #include "engine/runtime/task/task.h"
 
@@ -31,6 +33,8 @@ class Dataflow {
     std::function<void(const Envelope&)> on_rows;
     /// How many tasks can run at once.
     size_t threads;
+    /// If set, it has only the tasks that are here, and the run's Conductor is elsewhere.
+    Network* network;
   };
 
   /// Makes every task, which throws if one cannot start.
@@ -61,52 +65,70 @@ class Dataflow {
   /// Ends a task's wait, if it is in one.
   void wake(size_t index, Instant now);
 
-  /// Ends the spouts, so that the rest drains. False if they had all ended by themselves.
-  bool stop_spouts(Instant now);
-  bool done() const { return unfinished_ == 0; }
+  // Without a network, it has the run's Conductor, and obeys each change at once.
+  const Conductor& conductor() const { return conductor_; }
+  void conduct(void (Conductor::*change)(), Instant now);
+  bool done() const { return conductor_.done(); }
 
-  /// Has every task stop once all that the spouts have given so far has gone through it.
-  void raise_barrier(Instant now);
-  /// They all have, or have ended. Until the barrier is lifted, none is at work and no row is on its way.
-  bool at_barrier() const { return frozen_ > 0 && frozen_ == unfinished_; }
-  void lift_barrier(Instant now);
-  /// Before the first turn: the last spouts to reach the end of their input are to wait there for a barrier.
-  void hold_last_end();
-  bool awaits_last_barrier() const { return awaits_last_barrier_; }
-  /// At that barrier.
-  void let_all_end();
-  /// Whether it goes on only once a barrier is raised or lifted.
-  bool awaits_driver() const { return raised_ ? at_barrier() : awaits_last_barrier_; }
-  Task& task(size_t component, size_t index) { return *slots_[first_slot_[component] + index].task; }
+  // With one, it is given what comes from there.
+  void obey(const Orders& orders, Instant now);
+  /// One for a spout only ends its pause.
+  void take_message(Envelope envelope, Instant now);
+  void take_credit(TaskAddress receiver, Allowance allowance, Instant now);
+  /// Whether a barrier is raised, and each of its own tasks stands at that or has ended.
+  bool stands_still() const;
+  /// Whether a task can take a turn, or stands in for work that takes time.
+  bool is_busy() const { return std::ranges::any_of(executors_, &Executor::active); }
+
+  /// Those that are here, in the order of the plan.
+  std::vector<TaskAddress> tasks() const;
+  Task& task(TaskAddress address) { return *slots_[first_slot_[address.component] + address.task].task; }
 
   /// Regroups the tasks as a copy of the plan with other executors has them. Only while no turn is under way.
   void rebalance(const Plan& placed, Instant now);
 
   /// Counts are as of each task's last turn. A turn under way counts as busy so far.
+  TaskStats stats_of(TaskAddress address, Instant now) const;
+  /// Only if all tasks are here.
   RunStats stats(Instant now) const;
 
  private:
-  enum class State : uint8_t { Ready, Running, Waiting, Frozen, Done };
-  /// Where a spout is with regard to the end of its input.
-  enum class Ending : uint8_t { Free, WillWait, Waits };
+  enum class State : uint8_t { Ready, Running, Waiting, Frozen, Done, Away };
+
+  struct Load {
+    size_t tuples = 0;
+    size_t bytes = 0;
+
+    void operator+=(Load more) { *this = {tuples + more.tuples, bytes + more.bytes}; }
+    void operator-=(Load less) { *this = {tuples - less.tuples, bytes - less.bytes}; }
+  };
 
   struct Queue {
     std::vector<Message> messages;
     /// Of those and of the ones in flight.
-    size_t tuples = 0;
-    size_t bytes = 0;
+    Load load;
     /// The slots that are held back until it has room.
     std::vector<size_t> senders;
   };
 
+  /// The bound of what is in flight to a task that is away.
+  struct Window {
+    Load most;
+    /// What each credit that is to come stands for, and what has been sent since the last was asked for.
+    std::deque<Load> asked;
+    Load unasked;
+  };
+
   /// A task and its place in the scheduling.
   struct Slot {
+    /// One that is away has a window instead.
     std::unique_ptr<Task> task;
+    std::unique_ptr<Window> window;
     size_t component = 0;
     bool is_spout = false;
-    /// Of a spout: its gate has opened.
-    bool released = false;
-    Ending ending = Ending::Free;
+    Standing standing;
+    /// The spouts with `after` that still wait for it.
+    std::vector<size_t> kept_gates;
     size_t executor = 0;
     State state = State::Ready;
     Pause pause;
@@ -156,27 +178,26 @@ class Dataflow {
     std::optional<Arrears> arrears;
   };
 
-  /// A spout that starts once these slots have passed all that stems from another.
-  struct Gate {
-    size_t spout;
-    const Component* after;
-    std::set<size_t> waiting_for;
-  };
-
+  static Load load_of(const Message& message) {
+    return {message.rows.size, sizeof(Message) + message.rows.bytes()};
+  }
+  TaskAddress address_of(size_t index) const {
+    return {slots_[index].component, index - first_slot_[slots_[index].component]};
+  }
+  void add_slots(Environment& environment, size_t component);
   void form_executors(const Plan& placed, Instant now);
   bool is_full(const Slot& slot) const;
   Executor& take_ready(size_t thread);
   void measure(size_t index);
-  void add_gate(size_t spout, size_t after);
   void send(size_t sender, Envelope& envelope, Instant now);
+  /// Holds the sender back if that fills the queue.
+  void count_sent(size_t sender, size_t receiver, const Envelope& envelope, Load load);
   void arrive(size_t receiver, Message message, Instant now);
-  void hand_over_queue(Slot& slot, Instant now);
+  void hand_over_queue(size_t index, Instant now);
+  void release_senders(Slot& slot, Instant now);
   void begin_wait(size_t index, const Pause& pause);
-  void open_gates(size_t index, Instant now);
   /// Gives a spout another turn soon, whatever it waits for.
   void nudge(size_t index, Instant now);
-  void settle_ends(Instant now);
-  void let_end(size_t spout, Instant now);
   std::span<Slot> slots_of(size_t component) {
     return std::span(slots_).subspan(first_slot_[component], plan_.components[component].tasks);
   }
@@ -184,32 +205,35 @@ class Dataflow {
   void update(size_t index, Instant now);
   uint64_t backlog_of(const Slot& slot, Instant now) const;
   uint64_t look_at_backlog(size_t spout, Instant now);
-  TaskStats stats_of(size_t index, Instant now) const;
+
+  // In dataflow_orders.cpp.
+  void pass_on_orders(const Slot& spout) const;
+  void review_standing(size_t index, Instant now);
+  void note_arrears(Instant now);
+
+  // In dataflow_credit.cpp.
+  void send_away(size_t sender, Envelope& envelope);
+  void set_window(Slot& slot, size_t tuples) const;
+  Allowance allowance_of(const Slot& slot) const;
 
   const Plan& plan_;
   Options options_;
   Pacing pacing_;
+  Conductor conductor_{plan_};
+  Orders orders_ = conductor_.orders();
   std::vector<Slot> slots_;
+  std::vector<size_t> own_slots_;
   std::vector<Executor> executors_;
   /// By component.
   std::vector<size_t> first_slot_;
   std::vector<std::vector<ExecutorPlan>> ranges_;
   std::vector<Backlog> backlogs_;
 
-  std::vector<Gate> gates_;
   /// Messages on their hop, each with its receiver, in the order in which they arrive.
   std::deque<std::pair<size_t, Message>> in_flight_;
   std::deque<size_t> ready_;
   std::set<std::pair<Instant, size_t>> deadlines_;
   std::map<size_t, int> awaited_;
-  size_t unfinished_ = 0;
-  bool stopping_ = false;
-
-  /// The number of the latest barrier, whether it stands, and the slots that have stopped at it.
-  uint64_t barrier_ = 0;
-  bool raised_ = false;
-  size_t frozen_ = 0;
-  bool awaits_last_barrier_ = false;
 };
 
 }  // namespace storm

@@ -97,18 +97,30 @@ void Pacing::place(const Plan& placed) {
   if (bounds_) review();
 }
 
+void Pacing::learn(size_t component, double drain_seconds) {
+  constexpr double kNotableChange = 1.1;
+  Pace& pace = paces_[component];
+  const auto [least, most] = std::minmax(pace.drain_seconds, drain_seconds);
+  if (!bounds_ || most <= least * kNotableChange) return;
+  pace.is_learnt = true;
+  pace.drain_seconds = drain_seconds;
+  review();
+}
+
 void Pacing::count_sent(size_t component, size_t receiver, size_t tuples) {
   std::ranges::find(paces_[component].receivers, receiver, &Receiver::component)->tuples +=
-      static_cast<double>(tuples);
+      static_cast<double>(tuples * paces_[component].weight);
 }
 
 void Pacing::count_work(size_t component, size_t task, Duration time, uint64_t tuples) {
   if (!bounds_) return;
   Pace& pace = paces_[component];
-  pace.seconds_by_task[task] += to_seconds(time);
+  tuples *= pace.weight;
+  for (double& seconds : std::span(pace.seconds_by_task).subspan(pace.weight > 1 ? 0 : task, pace.weight))
+    seconds += to_seconds(time);
   pace.tuples += static_cast<double>(tuples);
   pace.guessed_tuples *= std::exp2(-static_cast<double>(tuples) / guess_half_life_);
-  pace.seconds_to_review -= to_seconds(time);
+  pace.seconds_to_review -= to_seconds(time) * static_cast<double>(pace.weight);
   pace.tuples_to_review -= static_cast<double>(tuples);
   if (pace.seconds_to_review <= 0 || pace.tuples_to_review <= 0) review();
 }
@@ -132,7 +144,7 @@ void Pacing::review() {
   for (size_t index = paces_.size(); index-- > 0;) {
     const Component& component = plan_.components[index];
     Pace& pace = paces_[index];
-    if (!component.is_spout()) review_bolt(pace);
+    if (!component.is_spout() && !pace.is_learnt) review_bolt(pace);
     std::ranges::fill(pace.batch_rows, SIZE_MAX);
     for (const size_t output : component.outputs) {
       const Edge& edge = plan_.edges[output];

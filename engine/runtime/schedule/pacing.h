@@ -19,10 +19,18 @@ class Pacing {
   /// Follows the plan, or a copy of it with other executors.
   void place(const Plan& placed);
 
+  /// Of a component whose tasks are not all in this process: what one does is taken for all.
+  void go_by_one_task(size_t component) { paces_[component].weight = plan_.components[component].tasks; }
+  /// Of a bolt in another: its `drain_seconds` there.
+  void learn(size_t component, double drain_seconds);
+
   void count_sent(size_t component, size_t receiver, size_t tuples);
   /// Of a bolt's turn: the time that it took, and the tuples that it is now through with.
   void count_work(size_t component, size_t task, Duration time, uint64_t tuples);
 
+  bool bounds_time() const { return bounds_; }
+  /// How much longer the topology takes to drain for each tuple that the component is sent.
+  double drain_seconds(size_t component) const { return paces_[component].drain_seconds; }
   /// For the queue of each task. At least 1.
   size_t queue_tuples(size_t component) const { return paces_[component].queue_tuples; }
   size_t queue_bytes(size_t component) const { return paces_[component].queue_bytes; }
@@ -48,7 +56,9 @@ class Pacing {
     double seconds_to_review = 0;
 
     size_t executors = 1;
-    /// How much longer the topology takes to drain for each tuple that the component is sent.
+    /// How many tasks each that is measured stands for.
+    size_t weight = 1;
+    bool is_learnt = false;
     double drain_seconds = 0;
     size_t queue_tuples = SIZE_MAX;
     size_t queue_bytes = 0;

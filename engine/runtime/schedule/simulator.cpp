@@ -24,7 +24,7 @@ bool Simulator::wait(std::span<pollfd> own, Instant until) {
     if (dataflow_.done()) return false;
     if (const std::optional<Dataflow::Turn> turn = dataflow_.begin_turn(clock_.now())) {
       run(*turn, own);
-    } else if (clock_.now() < until && !dataflow_.awaits_driver()) {
+    } else if (clock_.now() < until && !dataflow_.conductor().awaits_driver()) {
       advance(until);
     } else {
       break;

@@ -79,7 +79,7 @@ void ThreadPool::work(size_t thread, std::unique_lock<std::mutex>& lock) {
     dataflow_.end_turn(*turn, pause, outbox, busy, now);
     if (--turns_ == 0 && settling_) settled_.notify_one();
     const bool waits = pause && (pause->readable || pause->until.value_or(Instant::max()) < owner_until_);
-    if (waits || dataflow_.awaits_driver()) owner_needed_.raise();
+    if (waits || dataflow_.conductor().awaits_driver()) owner_needed_.raise();
   }
 }
 

@@ -30,7 +30,7 @@ class BoltTask final : public Task {
         bolt_(component_.as_bolt.make(context_)) {
     if (component_.window() && component_.window()->time)
       late_.emplace(environment, component_, windows_, context_);
-    if (component_.is_source) own_rounds_.emplace(own_source(), component_.idle_periods, environment.life);
+    if (component_.is_source) own_rounds_.emplace(own_source(), component_.idle_periods);
     for (const size_t input : component_.inputs) {
       const Edge& edge = environment.plan.edges[input];
       record_columns_.resize(std::max(record_columns_.size(), edge.input + 1));
@@ -46,8 +46,6 @@ class BoltTask final : public Task {
   }
 
   Bolt* bolt() override { return bolt_.get(); }
-  void flush_next() override { flush_asked_ = true; }
-  bool will_flush() const override { return flush_after_ && !has_ended(); }
 
   std::optional<Holding> holding() const override {
     if (windows_at_end_) return windows_at_end_;
@@ -161,10 +159,6 @@ class BoltTask final : public Task {
   Coroutine take_ordered(const std::vector<Round>& rounds) {
     std::vector<Round> due = rounds;
     if (frontier_.barrier() > barrier_) std::ranges::fill(due, kLastRound);
-    // A source that has started over may never get to the rounds of its former rows unless these are acked.
-    for (size_t source = 0; source < rounds.size(); ++source) {
-      if (std::exchange(lives_[source], rounds[source].life) < rounds[source].life) due[source] = kLastRound;
-    }
     while (std::optional<SourceOrder::Delivery> delivery = order_.next(due))
       co_await process(std::move(*delivery));
     if (late_) late_->forget(due);
@@ -221,13 +215,10 @@ class BoltTask final : public Task {
     closing_ = false;
     if (const std::optional<SourceSurvey::Split> straggler = windows_.straggler()) name_straggler(*straggler);
 
-    if (std::exchange(flush_asked_, false)) flush_after_ = order_.added();
-    const bool at_barrier = frontier_.barrier() > barrier_;
-    if (at_barrier || (flush_after_ && order_.passed() >= *flush_after_)) {
+    if (frontier_.barrier() > barrier_) {
       co_await bolt_->flush(out_);
-      flush_after_.reset();
-      if (at_barrier && context_.settings().saves_state) prepare_to_save();
-      barrier_ = std::max(barrier_, frontier_.barrier());
+      if (context_.settings().saves_state) prepare_to_save();
+      barrier_ = frontier_.barrier();
     }
 
     const Marker reached{.rounds = std::move(rounds), .horizon = horizon(), .exhausted = exhausted_};
@@ -293,7 +284,7 @@ class BoltTask final : public Task {
     bolt_->save(state);
   }
 
-  void restore_work(StateReader& state) override {
+  void restore_work(StateReader& state, bool /*ended*/) override {
     for (size_t inputs = state.length(); inputs > 0; --inputs) ended_inputs_.insert(state.count());
 
     windows_.restore(state);
@@ -309,8 +300,6 @@ class BoltTask final : public Task {
   Environment& environment_;
   Frontier frontier_;
   SourceOrder order_;
-  /// The latest Round::life of each watched source.
-  std::vector<uint64_t> lives_ = std::vector<uint64_t>(component_.watched_sources.size());
   WindowClock windows_;
   /// If it goes by a `time`.
   std::optional<LateTuples> late_;
@@ -325,9 +314,6 @@ class BoltTask final : public Task {
   uint64_t processed_ = 0;
   std::deque<Waiting> waiting_;
   uint64_t barrier_ = 0;
-  bool flush_asked_ = false;
-  /// The messages that must have passed `order_` by then.
-  std::optional<uint64_t> flush_after_;
   /// Those that have ended, while some rows may still wait for their round.
   std::deque<size_t> ending_inputs_;
   /// Those of an earlier run too, whose senders end once more.

@@ -18,7 +18,7 @@ Environment::Environment(const Plan& the_plan, const RunSettings& the_settings, 
       sources.emplace_back(sources.size(), numbering, component.id);
       spouts.push_back({index, task, component.is_spout() && component.any_tracked});
     }
-    if (!component.traits().commits() || settings.saves_state) continue;
+    if (!component.traits().commits() || settings.state_lasts()) continue;
     // What has been committed is not read again, so the rows that came of it must stay.
     const std::vector<bool> reached = plan.downstream_of(index);
     for (size_t other = 0; other < reached.size(); ++other) {

@@ -80,10 +80,10 @@ class SpoutTask final : public Task {
     spout_->save(state);
   }
 
-  void restore_work(StateReader& state) override {
-    resumed_ = state.flag();
+  void restore_work(StateReader& state, bool ended) override {
+    resumed_ = state.flag() || resumed_;
     held_ = held_ && !resumed_;
-    spout_->restore(state, has_ended());
+    spout_->restore(state, ended);
   }
 
   /// Resumes the operator only when all that it has given is on its way.
@@ -140,7 +140,7 @@ class SpoutTask final : public Task {
   Environment& environment_;
   size_t component_index_;
   Source& source_;
-  RoundKeeper rounds_{source_, component_.idle_periods, environment_.life};
+  RoundKeeper rounds_{source_, component_.idle_periods};
   std::unique_ptr<Spout> spout_;
   std::optional<Replayer> replayer_;
   bool held_ = component_.start_after.has_value();

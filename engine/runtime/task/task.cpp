@@ -183,9 +183,12 @@ void Task::save(StateWriter& state) try {
 }
 
 void Task::restore(StateReader& state) try {
+  const bool ended = state.flag();
+  const SavedBy& by = state.saved_by();
+  const bool is_anothers = by.tasks == component_.tasks && by.task != context_.task_index();
   // A timekeeper may be given the state of others, and ends again with its input.
-  if (state.flag() && !component_.keeps_time_for) life_ = Coroutine();
-  restore_work(state);
+  if (ended && !is_anothers && !component_.keeps_time_for) life_ = Coroutine();
+  restore_work(state, ended);
 } catch (...) {
   rethrow_from(component_);
 }

@@ -44,10 +44,6 @@ class Task {
   /// For a spout: announce this barrier as soon as nothing is pending. A bolt does so once all its senders
   /// have. The driver then gives the task no turn until every task has announced it or ended.
   virtual void stop_at(uint64_t /*barrier*/) {}
-  /// For a bolt: once it has processed its next messages, do as at a barrier, but go on.
-  virtual void flush_next() {}
-  /// Whether that is yet to come, since some of their rows wait for their round.
-  virtual bool will_flush() const { return false; }
   /// For a spout: whether to wait at the end of its input, which `awaits_end` then tells.
   virtual void hold_end(bool /*held*/) {}
   virtual bool awaits_end() const { return false; }
@@ -65,6 +61,7 @@ class Task {
   /// watched.
   bool has_passed(const Component& spout) const;
   const TaskStats& stats() const { return stats_; }
+  bool has_ended() const { return life_ && life_->done(); }
   /// The last one that it has announced.
   uint64_t barrier() const { return announced_.barrier; }
 
@@ -104,8 +101,8 @@ class Task {
   /// As they are.
   virtual void note_sent(size_t /*stream*/, const Rows& /*rows*/) {}
   virtual void save_work(StateWriter& state) = 0;
-  virtual void restore_work(StateReader& state) = 0;
-  bool has_ended() const { return life_ && life_->done(); }
+  /// `ended`: the task that saved it had.
+  virtual void restore_work(StateReader& state, bool ended) = 0;
 
   /// Routes rows into the outbox of the turn under way.
   void send(size_t stream, const Slice& rows, std::optional<TaskId> receiver = {});

@@ -241,7 +241,7 @@ class TimekeeperTask final : public Task {
     }
   }
 
-  void restore_work(StateReader& state) override {
+  void restore_work(StateReader& state, bool /*ended*/) override {
     for (size_t count = state.length(); count > 0; --count) {
       const std::string key(state.bytes());
       Split split;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "engine/base/shell_word.h"
 #include "engine/base/text.h"
 #include "operators/kit/files/converters.h"
 
@@ -40,9 +41,9 @@ bool is_workbook(std::string_view zip) {
                              [&](const char* name) { return zip.find(name) != std::string_view::npos; });
 }
 
-std::string in_single_quotes(std::string_view text, std::string_view escaped_quote) {
+std::string sql_text(std::string_view text) {
   std::string quoted = "'";
-  for (const char& c : text) quoted += c == '\'' ? escaped_quote : std::string_view(&c, 1);
+  for (const char c : text) quoted.append(c == '\'' ? 2 : 1, c);
   return quoted + "'";
 }
 
@@ -93,7 +94,7 @@ std::optional<BinaryFormat> BinaryFormat::of(std::string_view first_bytes) {
 std::string BinaryFormat::command_for(std::string_view path) const {
   const std::string file = (path.starts_with('-') ? "./" : "") + std::string(path);
   if (!in_sql) return fmt::format(fmt::runtime(command), shell_word(file));
-  const std::string query = fmt::format("FROM read_parquet({})", in_single_quotes(file, "''"));
+  const std::string query = fmt::format("FROM read_parquet({})", sql_text(file));
   const bool is_inert = query.find_first_of("\"\\$`!") == std::string::npos;
   return fmt::format(fmt::runtime(command), is_inert ? '"' + query + '"' : shell_word(query));
 }
@@ -110,11 +111,6 @@ std::unique_ptr<ByteStream> refusing_binary(std::unique_ptr<ByteStream> stream, 
 void refuse_binary_file(const std::string& path) {
   std::array<char, BinaryFormat::kTellingBytes> room{};
   refusing_binary(open_file({path}, nullptr), {path})->read(room);
-}
-
-std::string shell_word(std::string_view text) {
-  if (!text.empty() && has_only_letters_digits_and("./-_+,:@%", text)) return std::string(text);
-  return in_single_quotes(text, R"('\'')");
 }
 
 }  // namespace storm

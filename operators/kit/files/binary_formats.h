@@ -35,7 +35,5 @@ std::unique_ptr<ByteStream> refusing_binary(std::unique_ptr<ByteStream> stream, 
 /// The same at once, for a regular file.
 void refuse_binary_file(const std::string& path);
 
-/// In quotes, if a shell would take it for more than text.
-std::string shell_word(std::string_view text);
 
 }  // namespace storm

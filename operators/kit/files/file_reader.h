@@ -20,9 +20,7 @@ class FileReader : public Spout {
   }
 
   void save(StateWriter& state) override { input_->save(context_.task_index(), state); }
-  void restore(StateReader& state, bool ended) override {
-    input_->restore(context_.task_index(), state, ended);
-  }
+  void restore(StateReader& state, bool ended) override { input_->restore(state, ended); }
 
  protected:
   FileReader(Context& context, const std::string& encoding, ReaderInput::Cut cut)

@@ -57,17 +57,22 @@ void ReaderInput::save(size_t task, ByteWriter& state) const {
   for (const InputPart& part : parts_[task]) part.save(state);
 }
 
-void ReaderInput::restore(size_t task, StateReader& state, bool ended) {
+void ReaderInput::restore(StateReader& state, bool ended) {
   const SavedBy& by = state.saved_by();
   const InputTerms earlier = InputTerms::restore(state);
   for (uint64_t left = state.count(); left > 0; --left) {
     const SavedPart saved{InputPart::restore(state), by.task % parts_.size()};
+    if (has_resumed_) continue;
     // A task that has ended may still list a part that another has taken over since.
     SavedPart& kept = saved_[saved.part.file.key].try_emplace(saved.part.begin, saved).first->second;
     if (saved.part.at.bytes > kept.part.at.bytes) kept = saved;
   }
-  if (ended) std::erase(live_tasks_, task);
-  if (++restored_states_ == parts_.size() * (by.is_shared_out ? by.tasks : 1)) resume(earlier);
+  if (has_resumed_) return;
+  // Their number may change only if all have ended or none.
+  if (ended)
+    std::erase_if(live_tasks_, [&](size_t task) { return task == by.task || by.tasks != parts_.size(); });
+  has_resumed_ = by.task + 1 == by.tasks;
+  if (has_resumed_) resume(earlier);
 }
 
 std::vector<std::string> ReaderInput::positions(std::span<StateReader> states) {

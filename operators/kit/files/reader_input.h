@@ -26,10 +26,10 @@ class ReaderInput {
   bool is_plain(const std::string& path) const;
 
   void save(size_t task, ByteWriter& state) const;
-  /// Once every task is restored, the parts are those of the checkpoint. What has been added since goes to
-  /// tasks that have not ended. Throws a RunError if the files are not what they were, or all tasks have
-  /// ended and there is more to read.
-  void restore(size_t task, StateReader& state, bool ended);
+  /// Once it has had the state of every task, the parts are those of the checkpoint. What has been added
+  /// since goes to tasks that have not ended. Throws a RunError if the files are not what they were, or all
+  /// tasks have ended and there is more to read.
+  void restore(StateReader& state, bool ended);
   /// As SpoutPlan::positions.
   static std::vector<std::string> positions(std::span<StateReader> states);
 
@@ -61,7 +61,7 @@ class ReaderInput {
 
   /// While tasks are being restored: their parts by file and beginning.
   std::map<FileKey, std::map<uint64_t, SavedPart>> saved_;
-  size_t restored_states_ = 0;
+  bool has_resumed_ = false;
 };
 
 }  // namespace storm

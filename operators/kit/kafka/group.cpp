@@ -25,6 +25,12 @@ Commits commits_at(std::span<const Position> positions) {
 
 }  // namespace
 
+void enlist_offsets(const std::string& group, const Bookmark& bookmark, Transaction& transaction) {
+  auto* shared = dynamic_cast<SharedTransaction*>(&transaction);
+  if (shared != nullptr && shared->cluster_id() == bookmark.cluster_id)
+    shared->add_offsets(group, commits_at(bookmark.positions));
+}
+
 Group::Group(std::string name, const Consumer& consumer, const Opening& opening, const MetadataPoller& poller,
              std::vector<Position>& positions, Context& context)
     : name_(std::move(name)),
@@ -36,12 +42,6 @@ Group::Group(std::string name, const Consumer& consumer, const Opening& opening,
 
 void Group::commit(std::span<const Position> positions) {
   send(commits_at(positions));
-}
-
-void Group::enlist(std::span<const Position> positions, Transaction& transaction) const {
-  auto* shared = dynamic_cast<SharedTransaction*>(&transaction);
-  if (shared != nullptr && shared->cluster_id() == opening_.cluster_id)
-    shared->add_offsets(name_, commits_at(positions));
 }
 
 void Group::send(Commits offsets) {

@@ -14,6 +14,9 @@
 
 namespace storm::kafka {
 
+/// Has a transaction commit a task's partitions to a consumer group, if both are on one cluster.
+void enlist_offsets(const std::string& group, const Bookmark& bookmark, Transaction& transaction);
+
 /// Commits a task's partitions to its consumer group. A failure is only warned of: the next commit makes up
 /// for it, or else some messages are read again.
 class Group final : public WindowKeeper {
@@ -24,8 +27,6 @@ class Group final : public WindowKeeper {
 
   /// For a run with a checkpoint, or with no windows. Any thread may call it.
   void commit(std::span<const Position> positions);
-  /// The same as part of a transaction, if that is on this cluster.
-  void enlist(std::span<const Position> positions, Transaction& transaction) const;
   /// Of a partition that has been added.
   void add_split(Extent extent);
   bool keeps_windows() const { return blank_.has_value(); }

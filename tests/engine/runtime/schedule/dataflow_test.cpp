@@ -108,7 +108,8 @@ TEST_CASE("a generator keeps to its rate, and a stop drains what it gave") {
   run.advance(2050ms);
   run.settle();
   CHECK(run.emitted("load") == 21);
-  CHECK(run.dataflow().stop_spouts(run.now()));
+  CHECK(run.dataflow().conductor().is_reading());
+  run.dataflow().conduct(&Conductor::stop_spouts, run.now());
   run.settle();
   CHECK(run.dataflow().done());
   CHECK(run.executed("end") == 21);
@@ -159,7 +160,7 @@ TEST_CASE("what is under way takes about a second to drain, and keeps a slow bol
   ManualRun run(behind_slow_bolt("", before, slow));
   while (run.now() < stop_at) run.take_turn_when_due();
   CHECK(run.of("slow").most_busy() > stop_at * 3 / 4);
-  run.dataflow().stop_spouts(run.now());
+  run.dataflow().conduct(&Conductor::stop_spouts, run.now());
   while (!run.dataflow().done() && run.now() < stop_at + 2s) run.take_turn_when_due();
   CHECK(run.dataflow().done());
 }

@@ -1,110 +1,74 @@
 package stormrun;
 
-import java.util.Arrays;
-import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
-import org.apache.storm.Config;
 import org.apache.storm.task.OutputCollector;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.topology.OutputFieldsDeclarer;
 import org.apache.storm.topology.base.BaseRichBolt;
+import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Tuple;
-import org.apache.storm.utils.TupleUtils;
+import org.apache.storm.tuple.Values;
 
-/** Hands tuples to its process, and emits, acks and fails as that says. */
+/** Hands tuples to its process, and emits what that says. Their rows are routed already. */
 final class AdapterBolt extends BaseRichBolt {
+  /** Of every stream. */
+  static final Fields FIELDS = new Fields("sent", "batch");
+
   private static final long serialVersionUID = 1;
   private static final String LOCK = "storm-run.lock";
+  /** How long after its sending a tuple may keep those behind it from the process. */
+  private static final long PATIENCE_MILLIS = 500;
 
-  private final ComponentConfig component;
-  /** How long a tuple goes at most before it is taken, and then between renewals of its timeout. */
-  private final int patienceSeconds;
-  private transient OutputCollector collector;
-  private transient TaskProcess process;
-  /** The tasks of an executor share parts of their collectors. It guards `held` too. */
-  private transient Object lock;
-  private transient Map<Long, Tuple> held;
-  private transient Semaphore rests;
-  private transient long taken;
-  private transient volatile long restedAt;
+  /** Needed only until the topology is built. */
+  private final transient List<String> sentStreams;
+  private transient List<String> streams;
+  private transient TaskSupervisor supervisor;
 
-  AdapterBolt(ComponentConfig component, int timeoutSeconds) {
-    this.component = component;
-    patienceSeconds = timeoutSeconds / 4;
+  AdapterBolt(List<String> sentStreams) {
+    this.sentStreams = sentStreams;
+  }
+
+  static Values valuesOf(byte[] payload) {
+    return new Values(System.currentTimeMillis(), payload);
   }
 
   @Override
   public void declareOutputFields(OutputFieldsDeclarer declarer) {
-    component.declare(declarer);
+    for (String stream : sentStreams) declarer.declareStream(stream, true, FIELDS);
   }
 
   @Override
-  public Map<String, Object> getComponentConfiguration() {
-    return Map.of(Config.TOPOLOGY_TICK_TUPLE_FREQ_SECS, patienceSeconds);
-  }
-
-  @Override
-  public void prepare(Map<String, Object> config, TopologyContext context, OutputCollector output) {
+  public void prepare(Map<String, Object> config, TopologyContext context, OutputCollector collector) {
+    // The tasks of an executor share parts of their collectors.
     if (context.getExecutorData(LOCK) == null) context.setExecutorData(LOCK, new Object());
-    lock = context.getExecutorData(LOCK);
-    collector = output;
-    held = new HashMap<>();
-    rests = new Semaphore(0);
-    process = new TaskProcess(component, context, collector);
-    process.start(this::obey);
+    Object lock = context.getExecutorData(LOCK);
+    streams = Description.own().streams();
+    List<Integer> taskIds = Description.own()
+                                .ids()
+                                .stream()
+                                .flatMap(id -> context.getComponentTasks(id).stream().sorted())
+                                .toList();
+    supervisor = new TaskSupervisor(context, taskIds, collector, frame -> {
+      synchronized (lock) {
+        collector.emitDirect(taskIds.get(frame.number()), streams.get(frame.stream()), valuesOf(frame.body()));
   }
+});
+supervisor.start();
+}
 
-  @Override
-  public void execute(Tuple tuple) {
-    if (process.isOver()) return;
-    synchronized (lock) {
-      if (TupleUtils.isTick(tuple)) {
-        // Waiting in a queue is no reason for a replay.
-        held.values().forEach(collector::resetTimeout);
-        return;
-      }
-      held.put(++taken, tuple);
-    }
-    process.send(new Frame.Builder().count(taken).bytes(tuple.getBinary(1)).as(Frame.Kind.TUPLE));
-    awaitRest(
-        Math.min(tuple.getLong(0), System.currentTimeMillis()) + TimeUnit.SECONDS.toMillis(patienceSeconds));
-  }
+@Override
+public void execute(Tuple tuple) {
+  TaskProcess process = supervisor.process();
+  if (process == null) return;
+  process.sendTuple(tuple.getBinary(1));
+  // Storm's capacity is the time spent here, so that lasts while the process works on rows.
+  if (!tuple.getSourceStreamId().equals(streams.get(0)))
+    process.awaitRest(Math.min(tuple.getLong(0), System.currentTimeMillis()) + PATIENCE_MILLIS);
+}
 
-  /** Storm's capacity is the time spent in `execute`, so that lasts while the process works. */
-  private void awaitRest(long deadline) {
-    try {
-      while (restedAt < taken
-          && rests.tryAcquire(deadline - System.currentTimeMillis(), TimeUnit.MILLISECONDS)) {
-        rests.drainPermits();
-      }
-    } catch (InterruptedException shutdown) {
-      Thread.currentThread().interrupt();
-    }
-  }
-
-  private void obey(Frame frame) {
-    synchronized (lock) {
-      switch (frame.kind()) {
-        case EMIT -> {
-          Emission emission = Emission.of(frame);
-          collector.emitDirect(process.taskOf(emission), emission.stream(),
-              Arrays.stream(emission.anchors()).mapToObj(held::get).toList(), emission.values());
-        }
-        case ACK -> collector.ack(held.remove(frame.takeCount()));
-        case FAIL -> collector.fail(held.remove(frame.takeCount()));
-        case RESTED -> {
-          restedAt = frame.takeCount();
-          rests.release();
-        }
-        default -> throw new IllegalArgumentException("a process has sent " + frame.kind());
-      }
-    }
-  }
-
-  @Override
-  public void cleanup() {
-    process.close();
-  }
+@Override
+public void cleanup() {
+  supervisor.close();
+}
 }

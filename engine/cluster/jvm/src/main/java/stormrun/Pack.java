@@ -11,20 +11,18 @@ import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
-/** Makes one jar of another and of the files in a folder: {@code Pack ADAPTER FOLDER JAR}. */
-public final class Pack {
+/** Makes one jar of another and of the files in a folder. */
+final class Pack {
   private Pack() {}
 
-  public static void main(String[] arguments) {
-    try (FileSystem adapter = FileSystems.newFileSystem(Path.of(arguments[0]));
-        ZipOutputStream jar =
-            new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(Path.of(arguments[2]))))) {
+  static void write(Path adapterJar, Path folder, Path target) {
+    try (FileSystem adapter = FileSystems.newFileSystem(adapterJar);
+        ZipOutputStream jar = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(target)))) {
       jar.setLevel(Deflater.BEST_SPEED);
       add(adapter.getPath("/"), jar);
-      add(Path.of(arguments[1]), jar);
+      add(folder, jar);
     } catch (IOException error) {
-      System.err.println("storm-run: cannot write " + arguments[2] + ": " + error.getMessage());
-      System.exit(1);
+      throw new Refusal("cannot write " + target + ": " + error.getMessage());
     }
   }
 

@@ -1,142 +1,103 @@
 package stormrun;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
+import java.io.DataOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
+import java.nio.file.StandardCopyOption;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import org.apache.storm.Config;
-import org.apache.storm.task.IErrorReporter;
-import org.apache.storm.task.TopologyContext;
-import org.apache.storm.utils.Utils;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.stream.Stream;
 
-/** The storm-run process that does the work of one of Storm's tasks. */
+/** A storm-run process that does the work of one of Storm's tasks. It ends with the thread that made it. */
 final class TaskProcess {
-  private static final Logger LOG = LoggerFactory.getLogger(TaskProcess.class);
+  private static Path loader;
 
-  private final ComponentConfig component;
-  private final TopologyContext context;
-  private final IErrorReporter errors;
-  private final Mailbox mailbox;
-  private final List<Integer> taskIds;
-  private Process process;
-  private OutputStream input = OutputStream.nullOutputStream();
-  private volatile boolean over;
+  private final Process process;
+  private final DataOutputStream input;
+  private final Semaphore rests = new Semaphore(0);
+  private int tuples;
+  private volatile int restedAt;
 
-  TaskProcess(ComponentConfig component, TopologyContext context, IErrorReporter errors) {
-    this.component = component;
-    this.context = context;
-    this.errors = errors;
-    mailbox = Mailbox.of(context.getStormId());
-    taskIds = component.components()
-                  .stream()
-                  .flatMap(id -> context.getComponentTasks(id).stream().sorted())
-                  .toList();
-  }
-
-  /** The process ends with the calling thread at the latest. Its frames about tuples go to the listener. */
-  void start(Consumer<Frame> listener) {
-    try {
-      Frame greeting = greeting(!mailbox.claim(context.getThisTaskId()));
-      process = launch(Path.of(context.getCodeDir()));
-      input = process.getOutputStream();
-      send(greeting);
-    } catch (IOException error) {
-      failRun("cannot start storm-run on a worker: " + error.getMessage());
-      return;
-    }
-    Thread reader = new Thread(() -> listen(listener), "storm-run-" + context.getThisTaskId());
-    reader.setDaemon(true);
-    reader.start();
-  }
-
-  private Frame greeting(boolean restarted) throws IOException {
-    Frame.Builder start = new Frame.Builder().count(taskIds.indexOf(context.getThisTaskId()));
-    start.flag(restarted).flag(component.awaited()).count(component.submitted());
-    start.bytes((Utils.hostname() + ":" + context.getThisWorkerPort()).getBytes(UTF_8));
-    for (int task = 0; task < taskIds.size(); task++) {
-      if (context.getThisWorkerTasks().contains(taskIds.get(task))) start.count(task);
-    }
-    return start.as(Frame.Kind.START);
+  TaskProcess(Path resources, Path workerFolder) throws IOException {
+    process = launch(resources, workerFolder);
+    input = new DataOutputStream(process.getOutputStream());
   }
 
   /**
-   * Storm unpacks nothing as executable, so the loader is copied. One thread at a time, or it could be busy.
+   * Storm unpacks nothing as executable, so the loader is copied. The worker's folder lies beside the
+   * libraries, which must be executable anyhow, as its temporary folder need not be. One thread at a time, or
+   * the copy could be busy.
    */
-  private static synchronized Process launch(Path resources) throws IOException {
-    Path loader =
-        Files.copy(resources.resolve("loader"), Files.createTempDirectory("storm-run").resolve("storm-run"));
-    try {
-      loader.toFile().setExecutable(true);
-      return new ProcessBuilder(loader.toString(), "--library-path", resources.toString(),
-          resources.resolve("storm-run").toString(), "storm-task", resources.resolve("job").toString())
-          .redirectError(ProcessBuilder.Redirect.INHERIT)
-          .start();
-    } finally {
-      Files.delete(loader);
-      Files.delete(loader.getParent());
+  private static synchronized Process launch(Path resources, Path workerFolder) throws IOException {
+    if (loader == null) {
+      Path copy = workerFolder.resolve("storm-run-loader");
+      Files.copy(resources.resolve("loader"), copy, StandardCopyOption.REPLACE_EXISTING)
+          .toFile()
+          .setExecutable(true);
+      try (Stream<Path> files = Files.walk(resources)) {
+        files.filter(file -> file.startsWith(resources.resolve("shipped")))
+            .forEach(file -> file.toFile().setExecutable(true));
+      }
+      loader = copy;
     }
+    return new ProcessBuilder(loader.toString(), "--library-path", resources.toString(),
+        resources.resolve("storm-run").toString(), "storm-task", resources.toString())
+        .redirectError(ProcessBuilder.Redirect.INHERIT)
+        .start();
   }
 
-  private void listen(Consumer<Frame> listener) {
+  /** Until it ends. Gives its exit status. */
+  int listen(Consumer<Frame> listener) {
     try (DataInputStream output = new DataInputStream(new BufferedInputStream(process.getInputStream()))) {
-      while (!over) {
+      while (true) {
         Frame frame = Frame.read(output);
-        switch (frame.kind()) {
-          case LOG -> LOG.info("{}", frame.asText().stripTrailing());
-          case DELIVERY -> mailbox.post(frame, () -> send(new Frame.Builder().as(Frame.Kind.STORED)));
-          case FAILURE -> failRun(frame.asText());
-          default -> listener.accept(frame);
+        if (frame.kind() == Frame.Kind.RESTED) {
+          restedAt = frame.number();
+          rests.release();
+        } else {
+          listener.accept(frame);
         }
       }
-    } catch (IOException error) {
-      failRun("the process of \"%s\" has ended with status %d; see the log of its worker".formatted(
-          context.getThisComponentId(), process.onExit().join().exitValue()));
-    } catch (RuntimeException error) {
-      failRun("the adapter of \"%s\" has failed: %s".formatted(context.getThisComponentId(), error));
+    } catch (IOException ended) {
+      return process.onExit().join().exitValue();
+    } finally {
+      end();
     }
-  }
-
-  /** Throwing would have Storm start the task again, but a run that has failed must stay so. */
-  private void failRun(String cause) {
-    if (over) return;
-    over = true;
-    LOG.error("{}", cause);
-    errors.reportError(new IllegalStateException(cause));
-    if (component.awaited()) {
-      mailbox.post(Frame.ofText(Frame.Kind.FAILURE, cause), () -> {});
-    } else {
-      mailbox.deactivate((String) context.getConf().get(Config.TOPOLOGY_NAME));
-    }
-  }
-
-  boolean isOver() {
-    return over;
-  }
-
-  int taskOf(Emission emission) {
-    return taskIds.get(emission.task());
   }
 
   synchronized void send(Frame frame) {
-    if (over) return;
     try {
-      input.write(frame.encoded());
-      input.flush();
+      frame.write(input);
     } catch (IOException ended) {
-      // The reader learns why.
+      // The listener learns why.
     }
   }
 
-  void close() {
-    over = true;
-    if (process != null) process.destroy();
+  /** For the executor's thread, as is `awaitRest`. */
+  void sendTuple(byte[] payload) {
+    tuples++;
+    send(new Frame(Frame.Kind.TUPLE, payload));
+  }
+
+  void awaitRest(long deadline) {
+    try {
+      while (restedAt != tuples
+          && rests.tryAcquire(deadline - System.currentTimeMillis(), TimeUnit.MILLISECONDS))
+        rests.drainPermits();
+    } catch (InterruptedException shutdown) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  boolean isAlive() {
+    return process.isAlive();
+  }
+
+  void end() {
+    process.destroy();
   }
 }
