@@ -1,13 +1,9 @@
 """`storm-run submit` on a real Storm cluster, with two worker JVMs."""
 
 import json
-import os
 import random
 import signal
 import socket
-import subprocess
-import tempfile
-import unittest
 from pathlib import Path
 
 import daemons
@@ -15,51 +11,12 @@ import storm_service
 import testbed
 from builders import chain, node
 from kafka_requests import committed
+from submissions import PATIENCE_S, SubmittingTest
 
 SAMPLES = daemons.ROOT / "topologies"
-PATIENCE_S = 240
-TWO_WORKERS = "--set=config.topology.workers=2"
-LINES = [f"line {number}" for number in range(3500)]
 
 
-class StormTest(unittest.TestCase):
-    def setUp(self):
-        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        self.name = testbed.unique("test")
-
-    def write(self, name, lines):
-        (self.folder / name).write_text("".join(f"{line}\n" for line in lines))
-        return self.folder / name
-
-    def save(self, topology, **config):
-        return self.write("topology.yaml", [json.dumps({**topology, "config": config})])
-
-    def start(self, *arguments, **variables):
-        # No storm.yaml of the user's may lead anywhere else.
-        environment = {name: value for name, value in os.environ.items() if not name.startswith("STORM_")}
-        process = subprocess.Popen(
-            [testbed.STORM_RUN, *arguments],
-            cwd=self.folder,
-            env={**environment, "HOME": str(self.folder), **variables},
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            encoding="utf-8",
-        )
-        self.enterContext(process)
-        self.addCleanup(process.terminate)
-        return process
-
-    def finish(self, process, status=0):
-        out, err = process.communicate(timeout=PATIENCE_S)
-        self.assertEqual(process.returncode, status, err)
-        return out.splitlines(), err
-
-    def submit(self, *arguments):
-        return self.start(
-            "submit", *arguments, f"--nimbus={testbed.NIMBUS}", f"--name={self.name}", TWO_WORKERS
-        )
-
+class StormTest(SubmittingTest):
     def assert_as_local(self, *arguments):
         expected, _ = self.finish(self.start("run", *arguments))
         rows, _ = self.finish(self.submit(*arguments, "--wait", "--stats-json=stats.json"))
@@ -141,53 +98,28 @@ class StormTest(unittest.TestCase):
         theirs = [f"{each.name}\t{key}" for each in got.iterdir() for key in each.read_text().splitlines()]
         self.assertEqual(sorted(ours), sorted(theirs))
 
-    def start_slow_relay(self, last):
-        """Gives the process once every task is at work: a worker that dies sooner has lost nothing."""
-        read = node("read", "line-reader", paths=str(self.write("lines.txt", LINES)))
-        relay = {**node("relay", "work", 2), "numTasks": 4, "cost": "10ms"}
-        topology = chain(read, relay, last)
-        topology["bolts"] += (node("echo", "printer", path="echo.txt"),)
-        topology["streams"].append({"from": "relay", "to": "echo"})
-        config = {"topology.max.spout.pending": 100, "topology.message.timeout.secs": 10}
-        process = self.submit(self.save(topology, **config), "--wait")
-        echo = self.folder / "echo.txt"
-        # Most of these must have been acked for the last to be sent.
-        first = set(LINES[:300])
-        testbed.wait_for(
-            "the first rows",
-            lambda: process.poll() is not None
-            or (echo.exists() and first <= set(echo.read_text().splitlines())),
+    def test_a_shipped_script_and_input_need_not_stay(self):
+        self.write("shout.sh", ["#!/bin/sh", "tr a-z A-Z"]).chmod(0o755)
+        self.write("lines.txt", ["one", "two"])
+        topology = chain(
+            node("read", "line-reader", paths="lines.txt"),
+            node("shout", "pipe", command=["./shout.sh"]),
+            node("print", "printer"),
         )
-        self.assertIsNone(process.poll(), process.poll() and process.stderr.read())
-        return process
+        process = self.submit(self.save(topology), "--ship=shout.sh", "--ship=lines.txt", "--wait")
+        self.assertIn("submitted", process.stderr.readline())
+        for name in "shout.sh", "lines.txt":
+            (self.folder / name).unlink()
+        self.assertEqual(self.finish(process)[0], ["ONE", "TWO"])
 
-    def assert_no_line_lost(self, process):
-        rows, errors = self.finish(process)
-        self.assertEqual(set(rows), set(LINES))
-        self.assertEqual(set((self.folder / "echo.txt").read_text().splitlines()), set(LINES))
-        self.assertIn("has been restarted", errors)
-
-    def test_a_killed_worker_loses_no_tracked_line(self):
-        for victim in 0, 1:
-            with self.subTest(victim):
-                (self.folder / "echo.txt").unlink(missing_ok=True)
-                process = self.start_slow_relay(node("print", "printer"))
-                testbed.workers(self.name)[victim].kill()
-                self.assert_no_line_lost(process)
-
-    def test_rebalance(self):
-        process = self.start_slow_relay(node("print", "printer"))
-        testbed.storm("rebalance", self.name, "-w", "1", "-n", "1", "-e", "relay=4")
-        testbed.wait_for("one worker", lambda: len(testbed.workers(self.name)) == 1)
-        self.assert_no_line_lost(process)
-
-    def test_lost_state_fails_the_run(self):
-        process = self.start_slow_relay(node("count", "counter", 2))
-        testbed.workers(self.name)[0].kill()
-        rows, errors = self.finish(process, status=1)
-        self.assertEqual(rows, [])
-        self.assertIn("the results would be wrong", errors)
-        self.assertNotIn(self.name, testbed.topologies())
+    def test_nimbus_takes_hundreds_of_components_with_their_loads(self):
+        steps = [node(f"a-step-with-a-long-name-{n}", "filter", where="true") for n in range(800)]
+        topology = chain(node("load", "generator", count=1), *steps)
+        topology["bolts"][0].update(cpuLoad=25, offHeapMemoryLoad=100)
+        # No worker is to start 800 processes here.
+        self.addCleanup(testbed.kill_topology, self.name)
+        self.finish(self.submit(self.save(topology, **{"topology.worker.childopts": "-XX:+NoSuchOption"})))
+        self.assertRegex(self.cluster("list"), rf"{self.name} +active")
 
     def test_kafka_offsets_follow_the_windows_that_are_written(self):
         source, target, group = (testbed.unique(role) for role in ("source", "target", "group"))
@@ -200,15 +132,27 @@ class StormTest(unittest.TestCase):
             node("count", "aggregate", compute={"n": "count()"}, window=window),
             node("write", "kafka-writer", 2, brokers=testbed.BROKERS, topic=target),
         )
-        process = self.submit(self.save(topology), "--wait")
+        process = self.submit(self.save(topology), "--wait", "--checkpoint-interval=500ms")
         stamps = iter(range(0, 10**9, 500))
 
         def feed_until_committed():
             testbed.produce(source, [json.dumps({"ts": next(stamps)})])
             return sum(offset for offset in committed(group, source, 1) if offset > 0)
 
+        def assert_no_commit_is_ahead(offset):
+            windows = {row["window_end"]: row["n"] for row in map(json.loads, testbed.consume(target))}
+            self.assertGreaterEqual(sum(windows.values()), offset)
+
         offset = testbed.wait_for("a commit", feed_until_committed)
-        self.assertGreaterEqual(sum(json.loads(row)["n"] for row in testbed.consume(target)), offset)
+        assert_no_commit_is_ahead(offset)
+        # A restored task holds an open window, of which it has seen no row itself.
+        self.await_status("running")
+        daemons.send_signal(testbed.task_processes(self.name)[0], signal.SIGKILL)
+        self.await_status("all go back to the last checkpoint")
+        self.await_status("running")
+        assert_no_commit_is_ahead(sum(committed(group, source, 1)))
+        testbed.wait_for("a later commit", lambda: feed_until_committed() > offset + 4)
+        assert_no_commit_is_ahead(sum(committed(group, source, 1)))
         process.send_signal(signal.SIGINT)
         self.finish(process, status=128 + signal.SIGINT)
         self.assertNotIn(self.name, testbed.topologies())

@@ -147,6 +147,24 @@ def workers(topology: str) -> list[Worker]:
     return sorted(found, key=lambda worker: worker.port)
 
 
+def task_processes(topology: str) -> list[int]:
+    """The ids of the storm-run processes that do the work of its tasks."""
+    pids = (pid for supervisor in storm_service.SUPERVISORS for pid in supervisor.family())
+    commands = {pid: daemons.read_process(pid, "cmdline") for pid in pids}
+    return sorted(
+        pid for pid, command in commands.items() if "storm-task" in command and f"/{topology}-" in command[-2]
+    )
+
+
+def restart_nimbus(meanwhile: Callable[[], object]) -> None:
+    storm_service.NIMBUS.stop()
+    try:
+        meanwhile()
+    finally:
+        storm_service.NIMBUS.launch()
+        storm_service.NIMBUS.wait_until_ready()
+
+
 if __name__ == "__main__":
     for new_topic in sys.argv[1:]:
         if f'topic "{new_topic}" ' not in kcat("-L"):

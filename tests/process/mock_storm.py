@@ -3,8 +3,8 @@ and keeps the blob store, with the faults that the variable FAULTS asks for.
 
 FAULTS is JSON. `seed` decides all chances. `drop` and `repeat` are shares of all tuples. `kills` is a list of
 deaths, one after the other: each has the `ids` of the components whose first tasks die together, and comes
-`after` so many more tuples on the `stream`, which is any with rows unless it is named. `refused_pushes` has
-the numbers of the writes to the blob store that fail. `activates` has a failed topology activated again.
+`after` so many more tuples on the `stream`, which is any with rows unless it is named, counted from when the blob
+store has had so many `pushes`. `refused_pushes` has the numbers of those that fail. `activates` has a failed topology activated again.
 """
 
 import enum
@@ -168,7 +168,7 @@ class Cluster:
         stream = self.streams[frame.stream]
         assert (self.ids[sender.task], stream, self.ids[frame.task]) in self.routes
         self.letters[frame.stream] += 1
-        if self.kills:
+        if self.kills and self.pushes >= self.kills[0].get("pushes", 0):
             self.carried += stream == self.kills[0]["stream"] if "stream" in self.kills[0] else frame.stream > 0
         for _ in range(0 if self.happens("drop") else 1 + self.happens("repeat")):
             self.processes[frame.task].send(Kind.TUPLE, frame.body)

@@ -22,9 +22,10 @@ def events(component: str, **options: object) -> Json:
     return node(component, "csv-reader", options={"paths": f"{component}*.csv", "types": {"ts": "int"}, **options})
 
 
-def joined(join: str, **options: object) -> Json:
+def joined(join: str) -> Json:
     """Clicks with the user that each has, which is read first."""
-    bolt = node("join", join, parallelism=2, options={"on": {"slow": "user", "users": "name"}, **options})
+    inputs = [{"from": "slow", "key": ["user"]}, {"from": "users", "key": ["name"], "prefix": "u_"}]
+    bolt = node("join", join, parallelism=2, options={"inputs": inputs})
     topology = small_batches(events("clicks", after="users"), SLOW, bolt, to_file())
     topology["spouts"].append(node("users", "csv-reader", options={"paths": "users.csv"}))
     topology["streams"].append({"from": "users", "to": "join"})
@@ -130,7 +131,7 @@ class RecoveryTest(MockClusterTest):
 
     def test_a_script_that_cannot_be_saved_still_runs(self) -> None:
         code = "function process(t) seen = seen or coroutine.create(function() end) emit(t.line) end"
-        script = node("keep", "script", options={"code": code, "fields": ["line"]})
+        script = node("keep", "script", options={"lua": code, "fields": ["line"]})
         rows, errors = self.submit(small_batches(READ, SLOW, script, PRINT), OFTEN)
         self.assertEqual(sorted(rows), sorted(LINES))
         self.assertIn("cannot take a checkpoint", errors)
@@ -138,7 +139,7 @@ class RecoveryTest(MockClusterTest):
     def test_a_child_is_started_afresh_only_if_it_keeps_nothing_or_the_user_says_so(self) -> None:
         lines = [line for line in LINES if "7" not in line]
         (self.folder / "lines.txt").write_text("\n".join(lines))
-        kills = [{"ids": ["slow"], "after": 100}]
+        kills = [{"ids": ["slow"], "after": 1, "pushes": 2}]
         for stateless, activates, status in (True, False, 0), (False, False, 1), (False, True, 0):
             with self.subTest(stateless=stateless, activates=activates):
                 topology = tracked(small_batches(READ, SLOW, picky(stateless=stateless), PRINT))
