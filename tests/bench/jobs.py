@@ -1,5 +1,7 @@
 """The jobs, and the figures that each must reach."""
 
+from dataclasses import replace
+
 from inputs import HOT_ROWS, JOIN_MATCHES, WIDE_ROWS
 from measure import STATE
 from model import (
@@ -59,6 +61,9 @@ def big_join(name: str, title: str, more_input: str, rows: int) -> Job:
     arguments = "--set join.options.memory=128MiB --input left=$wide_left --input right=$wide_right"
     subject = Storm("join", f"{arguments} {more_input}")
     return Job(name, title, subject, None, [Target(Figure.PEAK_MIB, 256)], rows=rows, slow=True)
+
+
+RUNNING_ON_STORM = Submit(TOPOLOGIES / "word-count.yaml", "$english", workers=1, once_started=True)
 
 
 def submitted(name: str, title: str, workers: int, slow: bool = False) -> Job:
@@ -196,6 +201,25 @@ JOBS: list[Job | DelayJob] = [
         WORD_COUNT,
         JavaWordCount("$english", workers=1, warm_up="$english_short"),
         [Target(Figure.SPEEDUP, 20, 100)],
+        long=True,
+        needs=Needs.STORM,
+    ),
+    Job(
+        "submitted",
+        "Word count on one Storm worker, against Java bolts, both once they have started",
+        RUNNING_ON_STORM,
+        JavaWordCount("$english", workers=1, warm_up="$english_short"),
+        [Target(Figure.SPEEDUP, 10)],
+        long=True,
+        needs=Needs.STORM,
+    ),
+    Job(
+        "submitted-checkpoints",
+        "The same with a checkpoint each second, against none",
+        replace(RUNNING_ON_STORM, options=("--checkpoint-interval=1s",)),
+        replace(RUNNING_ON_STORM, options=("--checkpoint-interval=1h",)),
+        [Target(Figure.TIME_RATIO, 1.15)],
+        slow=True,
         long=True,
         needs=Needs.STORM,
     ),

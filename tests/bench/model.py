@@ -47,11 +47,16 @@ class KcatCopy:
 
 @dataclass(frozen=True)
 class Submit:
-    """`storm-run submit --wait` on the test cluster."""
+    """`storm-run submit --wait` on the test cluster.
+
+    The time is that of the command or, with `once_started`, that for which its tasks ran.
+    """
 
     topology: Path
     source: str
     workers: int
+    once_started: bool = False
+    options: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -113,12 +113,14 @@ def topology_name() -> Iterator[str]:
 def submit_cost(bench: Bench, program: Submit) -> Cost:
     config = {**FULL_SPEED, "topology.workers": program.workers}
     settings = [f"--set=config.{key}={json.dumps(value)}" for key, value in config.items()]
+    stats = bench.folder / "submitted.json"
     with topology_name() as name:
         source = bench.with_inputs(program.source)
-        options = [f"--nimbus={testbed.NIMBUS}", f"--name={name}", "--wait", *settings]
+        options = [f"--nimbus={testbed.NIMBUS}", f"--name={name}", "--wait", *settings, *program.options]
+        options.append(f"--stats-json={stats}")
         command = [str(bench.storm_run), "submit", str(program.topology), source, *options]
         cost = bench.run(command, STORM_HOME=str(storm_service.HOME))
-    return replace(cost, peak_mib=None)
+    return Cost(json.loads(stats.read_text())["elapsed_s"] if program.once_started else cost.seconds, None)
 
 
 def build_jar(folder: Path) -> Path:

@@ -59,14 +59,20 @@ class RecoveryTest(SubmittingTest):
         self.fed = numbers.stop
         for partition in 0, 1:
             posts = (
-                {"id": n, "ts": 20 * n + self.random.randrange(500), "text": f"#t{int(self.random.paretovariate(1))}"}
+                {
+                    "id": n,
+                    "ts": 20 * n + self.random.randrange(500),
+                    "text": f"#t{int(self.random.paretovariate(1))}",
+                }
                 for n in numbers[partition::2]
             )
             testbed.produce(self.posts, map(json.dumps, posts), partition)
         testbed.produce(self.likes, (json.dumps({"post": n - n % 3, "ts": 20 * n + 900}) for n in numbers))
 
     def await_commit_of_all(self):
-        testbed.wait_for("a commit of all", lambda: sum(committed(self.group, self.posts, 2)) == self.fed, 240)
+        testbed.wait_for(
+            "a commit of all", lambda: sum(committed(self.group, self.posts, 2)) == self.fed, 240
+        )
         testbed.wait_for("a commit of all", lambda: committed(self.group, self.likes, 1) == [self.fed])
 
     def kill_worker(self):
@@ -94,13 +100,20 @@ class RecoveryTest(SubmittingTest):
             testbed.wait_for("new workers", lambda: testbed.task_processes(self.name))
 
         testbed.restart_nimbus(restart_workers)
+        self.await_status("running on 2 workers")
 
     def replace(self):
         before = testbed.task_processes(self.name)
         refused = self.submit("topology.yaml", "--replace", "--set=count.options.window.length=30s")
-        self.assertIn("cannot resume from the checkpoint that the cluster keeps", self.finish(refused, status=2)[1])
+        self.assertIn(
+            "cannot resume from the checkpoint that the cluster keeps", self.finish(refused, status=2)[1]
+        )
         self.assertEqual(testbed.task_processes(self.name), before)
-        self.finish(self.submit("topology.yaml", OFTEN, "--replace", "--set=count.numTasks=2", "--set=join.numTasks=3"))
+        self.finish(
+            self.submit(
+                "topology.yaml", OFTEN, "--replace", "--set=count.numTasks=2", "--set=join.numTasks=3"
+            )
+        )
 
     def test_all_that_may_happen_leaves_the_rows_of_an_unbroken_run(self):
         self.posts, self.likes, self.group, self.fed = self.topic(2), self.topic(), testbed.unique("group"), 0
@@ -133,7 +146,9 @@ class RecoveryTest(SubmittingTest):
         self.finish(plain, status=128 + signal.SIGTERM)
         self.assertGreater(len(testbed.consume(plain_target)), 100)
         self.assertEqual(testbed.consume(target), testbed.consume(plain_target))
-        joined, expected = (sorted((self.folder / name).read_text().splitlines()) for name in ("joined.csv", "plain.csv"))
+        joined, expected = (
+            sorted((self.folder / name).read_text().splitlines()) for name in ("joined.csv", "plain.csv")
+        )
         self.assertGreater(len(expected), self.fed / 2)
         self.assertEqual(joined, expected)
 
@@ -156,7 +171,9 @@ class RecoveryTest(SubmittingTest):
         self.finish(self.start("run", self.counting(), "--state=state", "--duration=500ms"))
         self.add_words(["rain"])
         self.finish(self.submit("topology.yaml", "--state=state"))
-        self.assertIn("needs that as --state", self.finish(self.submit("topology.yaml", "--replace"), status=2)[1])
+        self.assertIn(
+            "needs that as --state", self.finish(self.submit("topology.yaml", "--replace"), status=2)[1]
+        )
         self.cluster("kill")
         self.add_words(["rain"])
         self.finish(self.start("run", "topology.yaml", "--state=state", "--duration=500ms"))

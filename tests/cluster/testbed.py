@@ -157,7 +157,8 @@ def task_processes(topology: str) -> list[int]:
 
 
 def restart_nimbus(meanwhile: Callable[[], object]) -> None:
-    storm_service.NIMBUS.stop()
+    # A killed one would pass for the leader until its session has timed out.
+    storm_service.NIMBUS.stop(signal.SIGTERM)
     try:
         meanwhile()
     finally:
