@@ -22,7 +22,7 @@ BLOCK = re.compile(
     r"(?P<text>.*?)^ *(?P=fence)$",
     re.MULTILINE | re.DOTALL,
 )
-NOTE_KEYS = {"file", "given", "needs", "options-of", "output-of", "setup", "skip", "status"}
+NOTE_KEYS = {"file", "given", "needs", "options-of", "output-of", "setup", "skip", "status", "tool"}
 
 
 @dataclass(frozen=True)

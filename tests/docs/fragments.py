@@ -10,7 +10,8 @@ def is_whole(document: Any) -> bool:
     """Whether it is a topology rather than a fragment of one."""
     if not isinstance(document, dict):
         return False
-    is_chain = any("id" not in spout for spout in document.get("spouts", []))
+    spouts = document.get("spouts", [])
+    is_chain = any("id" not in spout for spout in spouts) or (len(spouts) == 1 and "bolts" in document)
     return "includes" in document or is_chain or ("spouts" in document and "streams" in document)
 
 

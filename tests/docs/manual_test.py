@@ -1,6 +1,8 @@
 """Runs every fenced block of README.md and docs/, and checks their links and inline commands."""
 
 import re
+import shutil
+from pathlib import Path
 
 from blocks import PAGES, ROOT, Block, blocks_of
 from page import PageTest
@@ -24,11 +26,22 @@ class ManualTest(PageTest):
         if "needs" in block.note:
             self.check_block(block)
             self.skipTest(f"only checked, as it needs a {block.note['needs']}")
+        if "tool" in block.note:
+            self.provide(block.note["tool"])
         self.prepare(block)
         if block.language == "yaml" and "type: kafka-" in block.text:
             self.check_block(block)
             self.skipTest("only checked, as it names a broker")
         self.run_block(block)
+
+    def provide(self, tool: str) -> None:
+        """Puts a program of the caller's PATH on that of the blocks, or skips the block."""
+        found = shutil.which(tool)
+        if found is None:
+            self.skipTest(f"{tool} is not on the PATH")
+        link = self.folder / "build" / tool
+        link.unlink(missing_ok=True)
+        link.symlink_to(Path(found).resolve())
 
     def shell(self, script: str, status: int | None = 0) -> str:
         """Refuses what would reach a server or change this machine."""

@@ -91,13 +91,22 @@ class PageTest(unittest.TestCase):
             self.shell(f"storm-run test {self.save_yaml(block)}")
             return
         self.check_block(block)
-        if is_whole(document):
-            # An input for a csv-reader: its header alone.
-            spouts = [spout for spout in document.get("spouts", []) if spout.get("type") == "csv-reader"]
-            fields = spouts[0]["options"]["fields"] if spouts else []
-            header = ",".join(fields.values() if isinstance(fields, dict) else fields)
-            command = f"printf '{header}' | storm-run {self.save_yaml(block)} --duration 200ms"
-            self.shell(command, block.note.get("status", 0))
+        if not is_whole(document):
+            return
+        # The input of a csv-reader on stdin is its header alone.
+        readers = [
+            each.get("options", {}) for each in document.get("spouts", []) if each.get("type") == "csv-reader"
+        ]
+        on_stdin = [options for options in readers if "paths" not in options]
+        if on_stdin and "fields" not in on_stdin[0]:
+            self.assertIn(
+                "file", block.note, "its columns are unknown, so save it and run it in a later block"
+            )
+            return
+        fields = on_stdin[0]["fields"] if on_stdin else []
+        header = ",".join(fields.values() if isinstance(fields, dict) else fields)
+        command = f"printf '{header}' | storm-run {self.save_yaml(block)} --duration 200ms"
+        self.shell(command, block.note.get("status", 0))
 
     def run_block(self, block: Block) -> None:
         status = block.note.get("status", 0)
