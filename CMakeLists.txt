@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(storm-run VERSION 0.1.0 LANGUAGES CXX
+project(storm-run VERSION 0.2.0 LANGUAGES CXX
   DESCRIPTION "Runs a YAML topology with Apache Storm's semantics")
 
 set(CMAKE_CXX_STANDARD 20)
@@ -108,6 +108,7 @@ storm_folder(engine/runtime/schedule USES task)
 storm_folder(engine/runtime/checkpoint USES schedule LIBRARIES PkgConfig::libxxhash)
 storm_folder(engine/runtime USES checkpoint)
 storm_folder(engine/advice USES runtime LIBRARIES ${json})
+storm_folder(engine/advice/production USES advice LIBRARIES ${json})
 storm_folder(engine/cluster USES checkpoint LIBRARIES ${json})
 
 storm_folder(operators/kit/child USES api)
@@ -139,7 +140,8 @@ storm_folder(operators/sinks USES kafka printing)
 storm_folder(operators/groupings USES expression LIBRARIES PkgConfig::lua5.4)
 storm_folder(operators/storm/flux USES api)
 storm_folder(operators/storm/multilang USES child formats LIBRARIES simdjson::simdjson ${json})
-storm_folder(operators/storm USES flux multilang)
+storm_folder(operators/storm/java USES child formats LIBRARIES ${json})
+storm_folder(operators/storm USES flux multilang java)
 storm_folder(operators USES sources transforms aggregates joins sinks groupings storm)
 
 storm_folder(cli/views USES stats formats LIBRARIES PkgConfig::cpp-httplib Threads::Threads)
@@ -149,7 +151,7 @@ storm_folder(cli/generate USES plan LIBRARIES ${json})
 storm_folder(cli/submission USES invocation cluster LIBRARIES ${json} PkgConfig::re2)
 storm_folder(cli/testing USES invocation LIBRARIES ${json})
 storm_folder(cli/survey USES testing)
-storm_folder(cli/commands USES generate submission survey advice LIBRARIES CLI11::CLI11 PkgConfig::re2)
+storm_folder(cli/commands USES generate submission survey production LIBRARIES CLI11::CLI11 PkgConfig::re2)
 storm_folder(cli USES commands operators LIBRARIES CLI11::CLI11)
 target_compile_definitions(storm_generate PUBLIC STORM_VERSION="${PROJECT_VERSION}")
 

@@ -94,6 +94,7 @@ void add_topology(CLI::App& command, DocumentSource& topology) {
                topology.overrides);
   add_repeated(command, "--properties,--filter", "FILE", "The values of ${key}, as Java properties",
                topology.properties);
+  add_repeated(command, "--classpath", "JAR[:JAR...]", "Where its Java classes are", topology.class_paths);
 }
 
 /// Those that mean the same on one machine and on a cluster.
@@ -156,6 +157,11 @@ void add_advise_options(CLI::App& command, RunArguments& run, AdviseArguments& a
              [&](const std::string& text) { advise.goal.utilization = parse_utilization(text); });
   command.add_flag("--json", advise.json, "Print the advice as JSON");
   add_text(command, "--write", "FILE", "Save the topology with every fix applied", advise.write);
+  command
+      .add_option("--from-storm", advise.from_storm,
+                  "Size a production topology by saved replies of Storm's REST API")
+      ->type_name("FILE")
+      ->excludes(command.get_option("TOPOLOGY")->required(false));
 }
 
 void add_nimbus(CLI::App& command, std::optional<std::string>& nimbus) {
@@ -272,6 +278,8 @@ class CommandLine {
     add_hop(simulate, run_);
 
     CLI::App& advise = add("advise", "Run it once, then say what limits it and the fix", [&] {
+      if (!advise_.from_storm.empty()) return advise_from_storm_command(advise_);
+      if (run_.topology.path.empty()) throw UsageError("TOPOLOGY is required");
       if (!run_.simulate) run_.topology.auto_parallelism = run_.threads.value_or(usable_cores());
       return advise_command(run_, advise_, registry_);
     });

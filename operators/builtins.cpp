@@ -52,6 +52,7 @@ Registry builtin_registry() {
   STORM_REGISTER(JavaPackage, grouping_classes);
   STORM_REGISTER(JavaPackage, shell_classes);
   STORM_REGISTER(JavaPackage, other_classes);
+  STORM_REGISTER(ClassLoader, java_class_loader);
   return registry;
 }
 

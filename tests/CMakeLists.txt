@@ -42,6 +42,7 @@ python_tests(process)
 if(NOT STORM_SANITIZE)
   python_tests(docs)
   python_tests(install)
+  python_tests(source)
 endif()
 
 add_subdirectory(fuzz)

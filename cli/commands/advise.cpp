@@ -13,6 +13,7 @@
 #include "engine/base/errors.h"
 #include "engine/base/text.h"
 #include "engine/config/secrets.h"
+#include "engine/plan/java_loading.h"
 #include "engine/plan/planner.h"
 #include "engine/topology/folders.h"
 #include "engine/topology/loader.h"
@@ -82,15 +83,16 @@ int advise_command(const RunArguments& run, const AdviseArguments& arguments, co
   Diagnostics diagnostics;
   std::vector<std::string> files;
   std::optional<Node> document = load_document(run.topology, diagnostics, &files);
-  const std::optional<Topology> written =
+  std::optional<Topology> written =
       document ? read_topology(*document, diagnostics, run.topology.auto_parallelism) : std::nullopt;
+  if (written) load_classes(*written, find_class_path(run.topology.class_paths, ""), registry, diagnostics);
   const bool sound = written && make_plan(*written, registry, diagnostics);
   print_error(log_text(diagnostics));
   if (!sound) return kExitBadUsage;
 
   SavedState state(run);
   state.require_own();
-  LoadedTopology loaded{*written};
+  LoadedTopology loaded{&registry, *written};
   loaded.topology.dry_run = DryRun::Everything;
   state.adopt_tasks(loaded.topology, diagnostics);
   loaded.topology.files = std::move(files);

@@ -11,13 +11,13 @@ namespace {
 
 using Phase = cluster::Status::Phase;
 
-std::string uptime_of(const Deployment& deployment) {
+std::string uptime_of(const ClusterTopology& deployment) {
   return format_duration(std::chrono::seconds(deployment.uptime_seconds));
 }
 
 void list_deployments(ClusterClient& client) {
   std::vector<std::vector<std::string>> rows = {{"name", "status", "workers", "uptime"}};
-  for (const Deployment& each : client.list()) {
+  for (const ClusterTopology& each : client.list()) {
     if (each.is_there()) {
       rows.push_back(
           {printable(each.name), ascii_lower(each.status), std::to_string(each.workers), uptime_of(each)});
@@ -29,10 +29,10 @@ void list_deployments(ClusterClient& client) {
 }
 
 /// Throws a RunError unless the cluster runs it, or keeps its state.
-Deployment find_deployment(ClusterClient& client, const std::string& name) {
-  Deployment deployment = client.inspect(name);
+ClusterTopology find_deployment(ClusterClient& client, const std::string& name) {
+  ClusterTopology deployment = client.inspect(name);
   if (!deployment.is_there() && !deployment.has_kept_state) {
-    const std::vector<std::string> names = collect(client.list(), &Deployment::name);
+    const std::vector<std::string> names = collect(client.list(), &ClusterTopology::name);
     throw RunError(fmt::format("the cluster has no topology {}{}", quote(name),
                                names.empty() ? "" : "; " + suggest(name, names)));
   }
@@ -42,7 +42,7 @@ Deployment find_deployment(ClusterClient& client, const std::string& name) {
   return deployment;
 }
 
-int show_status(ClusterClient& client, const Deployment& deployment,
+int show_status(ClusterClient& client, const ClusterTopology& deployment,
                 const std::optional<std::string>& stats_json) {
   constexpr int kMostQuestions = 3;
   const auto show = [](const std::string& line) { print(printable(line) + "\n"); };
@@ -75,19 +75,18 @@ int show_status(ClusterClient& client, const Deployment& deployment,
   return answer && status.phase != Phase::Failed && status.checkpoint_error.empty() ? kExitDone : kExitFailed;
 }
 
-void kill_deployment(ClusterClient& client, const Deployment& deployment, bool forgets) {
+void kill_deployment(ClusterClient& client, const ClusterTopology& deployment, bool forgets) {
   using State = ClusterClient::State;
   const std::string name = quote(deployment.name);
-  if (forgets && deployment.folder)
-    throw UsageError(
-        fmt::format("{} has its state in {}; kill it, and then remove that", name, *deployment.folder));
   if (!forgets && !deployment.is_there())
     return log_line(name + " has been stopped already; --forget drops its checkpoint");
-  // One that only had checkpoints to recover by has no use for them once it has finished.
-  const bool keeps =
-      !forgets && (client.stop_at_checkpoint(deployment).phase != Phase::Finished || deployment.state_lasts);
+  const bool keeps = !forgets && ClusterClient::state_after(
+                                     deployment, client.stop_at_checkpoint(deployment)) == State::Keep;
   client.remove(deployment.name, keeps ? State::Keep : State::Forget);
   await_release(deployment.folder);
+  if (!keeps && deployment.folder)
+    return log_line(
+        fmt::format("removed {} at once; its earlier checkpoints stay in {}", name, *deployment.folder));
   log_line(keeps ? fmt::format("stopped {} at a checkpoint; its next submission goes on from there", name)
                  : fmt::format("removed {} and its checkpoints", name));
 }
@@ -109,7 +108,7 @@ int cluster_command(const ClusterArguments& arguments) {
     list_deployments(client);
     return kExitDone;
   }
-  const Deployment deployment = find_deployment(client, *arguments.name);
+  const ClusterTopology deployment = find_deployment(client, *arguments.name);
   if (arguments.action == Action::Status) return show_status(client, deployment, arguments.stats_json);
   kill_deployment(client, deployment, arguments.forget);
   return kExitDone;

@@ -53,7 +53,11 @@ struct AdviseArguments {
   Goal goal;
   bool json = false;
   std::optional<std::string> write;
+  /// Files with replies of Storm's REST API.
+  std::vector<std::string> from_storm;
 };
+
+int advise_from_storm_command(const AdviseArguments& arguments);
 
 /// The value of `--rate` or `--utilization`. Throws a UsageError unless it makes sense.
 double parse_rate(const std::string& text);

@@ -10,7 +10,6 @@
 #include "engine/runtime/checkpoint/fitting.h"
 #include "engine/runtime/final_rows.h"
 #include "engine/runtime/task/task.h"
-#include "engine/topology/loader.h"
 #include "operators/kit/formats/row_format.h"
 #include "operators/kit/formats/table_layout.h"
 
@@ -92,7 +91,7 @@ int state_command(const StateArguments& arguments, const Registry& registry) {
     throw RunError(fmt::format("{} has no checkpoint; a run saves one there with --state", arguments.folder));
 
   Diagnostics diagnostics;
-  std::optional<Topology> topology = load_topology(arguments.topology, diagnostics);
+  std::optional<Topology> topology = load_with_classes(arguments.topology, registry, diagnostics);
   if (topology) {
     topology->dry_run = DryRun::Everything;
     adopt_tasks(*topology, *checkpoint, {}, diagnostics);

@@ -83,8 +83,13 @@ std::optional<cluster::Summary> await_results(ClusterClient& client, const std::
                                               bool state_lasts) {
   ResultPrinter printer(client);
   while (!printer.summary() && !printer.is_stdout_closed() && !interrupt_status()) printer.print_next();
-  if (state_lasts && !printer.summary() && !printer.is_stdout_closed())
-    client.stop_at_checkpoint(client.inspect(name), [&] { printer.print_next(); });
+  try {
+    if (state_lasts && !printer.summary() && !printer.is_stdout_closed())
+      client.stop_at_checkpoint(client.inspect(name), [&] { printer.print_next(); });
+  } catch (const NoCheckpoint&) {
+    log_line(
+        "warning: it has come to no last checkpoint, so its next submission goes on from an earlier one");
+  }
   client.remove(
       name, printer.summary() && !state_lasts ? ClusterClient::State::Forget : ClusterClient::State::AsItIs);
   return printer.summary();
@@ -103,7 +108,7 @@ int submit_command(const RunArguments& run, const SubmitArguments& submit, const
   const std::optional<std::string> own_output = submit.jar ? submit.jar : run.stats_json;
   check_paths(*loaded, job.settings, own_output ? std::vector{*own_output} : std::vector<std::string>());
   if (submit.jar) check_can_keep_jar(*submit.jar);
-  const Shipment shipment(submit.shipped);
+  const Shipment shipment(submit.shipped, loaded->topology.class_path);
   shipment.redirect(job, *loaded);
 
   catch_interrupts();
@@ -123,7 +128,7 @@ int submit_command(const RunArguments& run, const SubmitArguments& submit, const
     return kExitDone;
   }
 
-  succession.make_way();
+  if (!succession.make_way()) return interrupt_status().value();
   const std::string id = client->submit(jar, name, submit.wait);
   log_line(submit.wait
                ? "submitted " + id

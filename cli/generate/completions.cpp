@@ -30,7 +30,7 @@ Offer offer_for(const Parameter& parameter) {
   const std::string& value = parameter.value;
   const std::string choices = join(parameter.choices, " ");
   if (!choices.empty()) return {"_storm_run_words " + shell_word(choices), "(" + choices + ")"};
-  if (value.starts_with("FILE") || value == "PATH" || value == "TOPOLOGY")
+  if (value.starts_with("FILE") || value.starts_with("JAR") || value == "PATH" || value == "TOPOLOGY")
     return {"compopt -o default", "_files"};
   if (value == "DIR") return {"compopt -o dirnames", "_files -/"};
   if (value == "ID=PATH") return {"[[ -z $assigned ]] || compopt -o default", "_storm_run_file_after_id"};

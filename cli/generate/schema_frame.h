@@ -57,7 +57,7 @@ constexpr std::string_view kSchemaFrame = R"json({
     },
     "components": {"description": "Flux: objects that a ref can name.", "type": ["array", "null"]},
     "workerHooks": {"description": "Flux: hooks, which have no effect.", "type": ["array", "null"]},
-    "topologySource": {"description": "Flux: a class that builds the topology, which cannot run here."}
+    "topologySource": {"description": "Flux: a class on the --classpath that builds the topology."}
   },
   "definitions": {
     "placeholder": {"type": "string", "pattern": "\\$\\{"},

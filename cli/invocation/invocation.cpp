@@ -18,6 +18,7 @@
 #include "engine/base/errors.h"
 #include "engine/base/text.h"
 #include "engine/plan/inputs.h"
+#include "engine/plan/java_loading.h"
 #include "engine/plan/rebalance.h"
 #include "engine/topology/loader.h"
 
@@ -33,12 +34,21 @@ size_t default_threads(const Plan& plan) {
   return std::min(tasks, usable_cores());
 }
 
+/// With the classes as they were, whatever has become of their jars.
+std::optional<Topology> load_again(const DocumentSource& arguments, const LoadedTopology& original,
+                                   Diagnostics& diagnostics) {
+  std::optional<Topology> topology = load_topology(arguments, diagnostics);
+  if (topology) load_classes(*topology, original.topology.class_path, *original.registry, diagnostics);
+  return topology;
+}
+
 /// Reads the topology again, and says what becomes of it. Updates `running` and gives true if it is applied.
-bool reload(const DocumentSource& arguments, const Topology& original, Plan& running, StatusArea& status) {
+bool reload(const DocumentSource& arguments, const LoadedTopology& original, Plan& running,
+            StatusArea& status) {
   Diagnostics diagnostics;
-  const std::optional<Topology> now = load_topology(arguments, diagnostics);
+  const std::optional<Topology> now = load_again(arguments, original, diagnostics);
   std::optional<Plan> placed;
-  if (now && !diagnostics.has_errors()) placed = rebalanced(running, original, *now, diagnostics);
+  if (now && !diagnostics.has_errors()) placed = rebalanced(running, original.topology, *now, diagnostics);
   if (diagnostics.has_errors()) status.write(STDERR_FILENO, log_text(diagnostics));
   if (!placed) {
     status.log({Severity::Warning, "", "the rebalance is refused, and the run goes on as it was"});
@@ -123,8 +133,7 @@ RunStats Invocation::run(LocalOptions options, Continuity continuity) {
   options.stats_interval = arguments_.stats_interval.value_or(options.stats_interval);
   options.rebalance = &catch_hangups();
   options.new_placement = [&] {
-    return reload(arguments_.topology, loaded_.topology, running, status) ? std::optional(running)
-                                                                          : std::nullopt;
+    return reload(arguments_.topology, loaded_, running, status) ? std::optional(running) : std::nullopt;
   };
   if (can_redraw_stderr()) {
     options.on_progress = [&](const ReadProgress& progress, Instant now) {

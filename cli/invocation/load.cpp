@@ -13,6 +13,7 @@
 #include "engine/base/errors.h"
 #include "engine/base/shell_word.h"
 #include "engine/base/text.h"
+#include "engine/plan/java_loading.h"
 #include "engine/plan/planner.h"
 #include "engine/topology/loader.h"
 #include "operators/kit/files/binary_formats.h"
@@ -71,10 +72,19 @@ void refuse_data_as_topology(const std::string& path, const std::vector<std::str
       path, format ? format->name : "a data file", command)));
 }
 
+std::optional<Topology> load_with_classes(const DocumentSource& source, const Registry& registry,
+                                          Diagnostics& diagnostics) {
+  std::optional<Topology> topology = load_topology(source, diagnostics);
+  if (topology)
+    load_classes(*topology, find_class_path(source.class_paths, source.working_folder), registry,
+                 diagnostics);
+  return topology;
+}
+
 CheckedTopology check_topology(const DocumentSource& source, const Registry& registry,
                                const SavedState* state) {
   CheckedTopology checked;
-  checked.topology = load_topology(source, checked.diagnostics);
+  checked.topology = load_with_classes(source, registry, checked.diagnostics);
   if (!checked.topology) return checked;
   if (state != nullptr) state->adopt_tasks(*checked.topology, checked.diagnostics);
   checked.plan = make_plan(*checked.topology, registry, checked.diagnostics);
@@ -86,7 +96,7 @@ std::optional<LoadedTopology> load_checked(const DocumentSource& source, const R
   CheckedTopology checked = check_topology(source, registry, state);
   print_error(log_text(checked.diagnostics));
   if (!checked.topology || !checked.plan) return std::nullopt;
-  return LoadedTopology{std::move(*checked.topology), std::move(*checked.plan)};
+  return LoadedTopology{&registry, std::move(*checked.topology), std::move(*checked.plan)};
 }
 
 }  // namespace storm

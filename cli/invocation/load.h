@@ -21,11 +21,16 @@ struct CheckedTopology {
 /// Throws a UsageError if the file that is given as the topology is plainly data. `files` came behind it.
 void refuse_data_as_topology(const std::string& path, const std::vector<std::string>& files);
 
+/// Nothing if its files cannot be read. Its Java classes are loaded.
+std::optional<Topology> load_with_classes(const DocumentSource& source, const Registry& registry,
+                                          Diagnostics& diagnostics);
+
 /// With a `state`, components have as many tasks as its checkpoint.
 CheckedTopology check_topology(const DocumentSource& source, const Registry& registry,
                                const SavedState* state = nullptr);
 
 struct LoadedTopology {
+  const Registry* registry;
   Topology topology;
   Plan plan;
 };

@@ -19,15 +19,15 @@ using std::chrono::steady_clock;
 
 constexpr Duration kLongestStop = 2min;
 
-Deployment read_deployment(const nlohmann::json& said) {
-  Deployment deployment{.name = said.at("name"),
-                        .has_kept_state = said.contains("kept"),
-                        .status = said.value("status", ""),
-                        .workers = said.value("workers", 0),
-                        .uptime_seconds = said.value("uptime", 0),
-                        .is_ours = said.contains("folder"),
-                        .state_lasts = said.value("lasting", false),
-                        .failure = said.value("failure", "")};
+ClusterTopology read_deployment(const nlohmann::json& said) {
+  ClusterTopology deployment{.name = said.at("name"),
+                             .has_kept_state = said.contains("kept"),
+                             .status = said.value("status", ""),
+                             .workers = said.value("workers", 0),
+                             .uptime_seconds = said.value("uptime", 0),
+                             .is_ours = said.contains("folder"),
+                             .state_lasts = said.value("lasting", false),
+                             .failure = said.value("failure", "")};
   if (!said.value("folder", "").empty()) deployment.folder = said["folder"];
   for (const nlohmann::json& error : said.value("errors", nlohmann::json::array()))
     deployment.errors.push_back(
@@ -53,11 +53,11 @@ ClusterClient::ClusterClient(AdapterProcess& adapter, const std::pair<std::strin
   adapter.request({"connect", address.first, address.second});
 }
 
-std::vector<Deployment> ClusterClient::list() {
+std::vector<ClusterTopology> ClusterClient::list() {
   return collect(nlohmann::json::parse(adapter_.request({"list"})), read_deployment);
 }
 
-Deployment ClusterClient::inspect(const std::string& name) {
+ClusterTopology ClusterClient::inspect(const std::string& name) {
   return read_deployment(nlohmann::json::parse(adapter_.request({"inspect", name})));
 }
 
@@ -70,14 +70,13 @@ std::optional<cluster::Status> ClusterClient::ask(const std::string& name) {
   return answer.empty() ? std::nullopt : std::optional(cluster::Status::read(answer));
 }
 
-cluster::Status ClusterClient::stop_at_checkpoint(const Deployment& deployment,
+cluster::Status ClusterClient::stop_at_checkpoint(const ClusterTopology& deployment,
                                                   const std::function<void()>& meanwhile) {
   using Phase = cluster::Status::Phase;
   // Then no task is at work, and its coordinator may be the one that cannot start.
   if (!deployment.failure.empty()) return {.phase = Phase::Failed};
   const std::string& name = deployment.name;
-  const bool is_active = deployment.status == "ACTIVE";
-  if (is_active) adapter_.request({"deactivate", name});
+  if (deployment.status == "ACTIVE") adapter_.request({"deactivate", name});
   std::string obstacle = "its coordinator does not answer";
   for (const auto deadline = steady_clock::now() + kLongestStop; steady_clock::now() < deadline;
        meanwhile()) {
@@ -89,8 +88,20 @@ cluster::Status ClusterClient::stop_at_checkpoint(const Deployment& deployment,
     obstacle = status->checkpoint_error;
     break;
   }
-  if (is_active) adapter_.request({"activate", name});
-  throw RunError(fmt::format("{} has not come to a checkpoint, and so goes on: {}", quote(name), obstacle));
+  go_on(deployment);
+  throw NoCheckpoint(fmt::format(
+      "{} has not come to a checkpoint, and so goes on: {}; cluster kill --forget removes it all the same",
+      quote(name), obstacle));
+}
+
+void ClusterClient::go_on(const ClusterTopology& deployment) {
+  if (deployment.status == "ACTIVE") adapter_.request({"activate", deployment.name});
+}
+
+ClusterClient::State ClusterClient::state_after(const ClusterTopology& deployment,
+                                                const cluster::Status& stopped) {
+  return stopped.phase != cluster::Status::Phase::Finished || deployment.state_lasts ? State::Keep
+                                                                                     : State::Forget;
 }
 
 void ClusterClient::remove(const std::string& name, State state) {

@@ -4,12 +4,18 @@
 #include <optional>
 
 #include "cli/submission/adapter.h"
+#include "engine/base/errors.h"
 #include "engine/cluster/status.h"
 
 namespace storm {
 
+/// A topology could not be stopped at a checkpoint.
+struct NoCheckpoint : RunError {
+  using RunError::RunError;
+};
+
 /// What Nimbus knows under the name of a topology.
-struct Deployment {
+struct ClusterTopology {
   struct Error {
     std::string component;
     int64_t milliseconds;
@@ -47,8 +53,8 @@ class ClusterClient {
  public:
   ClusterClient(AdapterProcess& adapter, const std::pair<std::string, std::string>& address);
 
-  std::vector<Deployment> list();
-  Deployment inspect(const std::string& name);
+  std::vector<ClusterTopology> list();
+  ClusterTopology inspect(const std::string& name);
   /// Copies its checkpoints from the blob store to an empty folder.
   void pull(const std::string& name, const std::string& folder) { adapter_.request({"pull", name, folder}); }
   /// Gives its id. An awaited one is removed when the adapter ends.
@@ -61,9 +67,13 @@ class ClusterClient {
   /// Has it stand still at a checkpoint, unless it has failed or finished, and gives its status then. If it
   /// does not get there, it goes on as it was. `meanwhile` is called again and again.
   cluster::Status stop_at_checkpoint(
-      const Deployment& deployment, const std::function<void()>& meanwhile = [] {});
+      const ClusterTopology& deployment, const std::function<void()>& meanwhile = [] {});
   enum class State : uint8_t { AsItIs, Keep, Forget };
   /// Returns once its name is free. `state` says what becomes of its checkpoints in the blob store.
+  /// Undoes that stop.
+  void go_on(const ClusterTopology& deployment);
+  /// One that only had checkpoints to recover by has no use for them once it has finished.
+  static State state_after(const ClusterTopology& deployment, const cluster::Status& stopped);
   void remove(const std::string& name, State state);
 
  private:

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/base/java.h"
 #include "engine/base/text.h"
 #include "operators/kit/files/input_files.h"
 
@@ -12,7 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr uintmax_t kMostShippedBytes = 256 * kMiB;
+constexpr uintmax_t kMostShippedBytes = 512 * kMiB;
 
 fs::path whole_path(const fs::path& path) {
   return absolute(path).lexically_normal();
@@ -24,23 +25,30 @@ fs::path as_shipped(const fs::path& path) {
 
 }  // namespace
 
-Shipment::Shipment(std::span<const std::string> paths) try {
-  uintmax_t bytes = 0;
-  const auto add = [&](const fs::path& file) {
-    if (files_.insert(whole_path(file)).second) bytes += file_size(file);
-    if (bytes <= kMostShippedBytes) return;
-    throw RunError(fmt::format(
-        "--ship takes at most {} MiB, which {} goes past; put large files where all workers see them",
-        kMostShippedBytes / kMiB, file.string()));
+Shipment::Shipment(std::span<const std::string> paths, ClassPath class_path)
+    : class_path_(std::move(class_path)) {
+  for (const std::string& path : paths) add(path);
+  files_ = all_files_;
+  // No class has been loaded.
+  if (class_path_.answer.empty()) class_path_ = {};
+  if (!class_path_.entries.empty()) class_path_.parts_folder = java_parts_folder();
+  for (std::string& entry : class_path_.entries) add(std::exchange(entry, as_shipped(entry)));
+  if (!class_path_.entries.empty())
+    add(std::exchange(class_path_.parts_folder, as_shipped(class_path_.parts_folder)));
+}
+
+void Shipment::add(const std::string& path) try {
+  const auto add_file = [&](const fs::path& file) {
+    if (all_files_.insert(whole_path(file)).second) bytes_ += file_size(file);
+    if (bytes_ <= kMostShippedBytes) return;
+    throw RunError(
+        fmt::format("a jar takes at most {} MiB of files, which {} goes past; put large inputs where all "
+                    "workers see them",
+                    kMostShippedBytes / kMiB, file.string()));
   };
-  for (const std::string& path : paths) {
-    if (!fs::is_directory(path)) {
-      add(path);
-      continue;
-    }
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
-      if (entry.is_regular_file()) add(entry.path());
-    }
+  if (!fs::is_directory(path)) return add_file(path);
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
+    if (entry.is_regular_file()) add_file(entry.path());
   }
 } catch (const fs::filesystem_error& error) {
   throw RunError(fmt::format("cannot ship {}: {}", error.path1().string(), error.code().message()));
@@ -62,6 +70,7 @@ void Shipment::redirect(InputPath& input) const {
 }
 
 void Shipment::redirect(cluster::Job& job, const LoadedTopology& loaded) const {
+  job.class_path = class_path_;
   for (auto& [reader, inputs] : job.settings.inputs) {
     for (InputPath& input : inputs) redirect(input);
   }
@@ -75,7 +84,7 @@ void Shipment::redirect(cluster::Job& job, const LoadedTopology& loaded) const {
 }
 
 void Shipment::link_into(const fs::path& resources) const {
-  for (const fs::path& file : files_) {
+  for (const fs::path& file : all_files_) {
     create_directories((resources / as_shipped(file)).parent_path());
     create_symlink(file, resources / as_shipped(file));
   }

@@ -8,11 +8,12 @@
 
 namespace storm {
 
-/// The files that `--ship` puts in the jar. Among its resources, each lies under `shipped` by its whole path.
+/// The files that `--ship` and `--classpath` put in the jar. Among its resources, each lies under `shipped`
+/// by its whole path.
 class Shipment {
  public:
   /// Of files and folders. Throws a RunError if one is missing or they are too large.
-  explicit Shipment(std::span<const std::string> paths);
+  Shipment(std::span<const std::string> paths, ClassPath class_path);
 
   /// Has readers take their files from there if all are shipped, and children start there if anything in
   /// their folder is.
@@ -20,9 +21,14 @@ class Shipment {
   void link_into(const std::filesystem::path& resources) const;
 
  private:
+  void add(const std::string& path);
   void redirect(InputPath& input) const;
 
+  /// Of `--ship`, and all.
   std::set<std::filesystem::path> files_;
+  std::set<std::filesystem::path> all_files_;
+  uintmax_t bytes_ = 0;
+  ClassPath class_path_;
 };
 
 }  // namespace storm

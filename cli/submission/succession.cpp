@@ -5,17 +5,20 @@
 #include <filesystem>
 #include <random>
 
+#include "cli/invocation/interrupts.h"
 #include "cli/invocation/saved_state.h"
 #include "cli/views/console.h"
 #include "cli/views/log.h"
 #include "engine/base/text.h"
+#include "engine/runtime/checkpoint/fitting.h"
 #include "engine/runtime/checkpoint/resuming.h"
+#include "engine/runtime/trial_restore.h"
 
 namespace storm {
 
 Succession::Succession(ClusterClient* client, const std::string& name,
                        const std::optional<std::string>& folder, bool replaces)
-    : client_(client), before_(client != nullptr ? client->inspect(name) : Deployment()) {
+    : client_(client), before_(client != nullptr ? client->inspect(name) : ClusterTopology()) {
   if (folder)
     folder_ = {
         std::filesystem::absolute(std::filesystem::path(*folder) / ".").lexically_normal().parent_path()};
@@ -74,6 +77,7 @@ Plan Succession::fit(cluster::Job& job, Topology topology, const Registry& regis
   require_known(job.resets, plan, checkpoint_);
   if (!checkpoint_) return plan;
   require_fit(*checkpoint_, plan, false, job.resets, folder_ ? std::optional(folder_->path) : std::nullopt);
+  try_checkpoint(job, plan);
   if (!before_.is_there() && !folder_) {
     log_line(fmt::format("note: it goes on from the checkpoint of {}, which the cluster has kept",
                          format_time(to_milliseconds(checkpoint_->time))));
@@ -81,10 +85,30 @@ Plan Succession::fit(cluster::Job& job, Topology topology, const Registry& regis
   return plan;
 }
 
-void Succession::make_way() {
-  if (!before_.is_there()) return;
-  client_->stop_at_checkpoint(before_);
-  client_->remove(before_.name, ClusterClient::State::Keep);
+void Succession::try_checkpoint(const cluster::Job& job, const Plan& plan) const {
+  // Only a path into the jar is relative.
+  std::set<std::string> shipped_readers;
+  for (const auto& [id, inputs] : job.settings.inputs) {
+    for (const InputPath& input : inputs) {
+      if ((std::filesystem::path(input.glob_from.value_or("")) / input.path).is_relative())
+        shipped_readers.insert(id);
+    }
+  }
+  Checkpoint fitted = checkpoint_.value();
+  fit_checkpoint(fitted, plan, job.resets);
+  try_restoring(std::move(fitted), plan, job.settings, shipped_readers);
+}
+
+bool Succession::make_way() {
+  if (!before_.is_there()) return true;
+  const ClusterClient::State state =
+      ClusterClient::state_after(before_, client_->stop_at_checkpoint(before_));
+  if (interrupt_status()) {
+    client_->go_on(before_);
+    return false;
+  }
+  client_->remove(before_.name, state);
+  return true;
 }
 
 }  // namespace storm

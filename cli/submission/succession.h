@@ -19,15 +19,16 @@ class Succession {
   /// Gives the job its folder and its tasks, and then its plan. Throws a UsageError if that cannot go on from
   /// the checkpoint.
   Plan fit(cluster::Job& job, Topology topology, const Registry& registry) const;
-  /// Stops the topology that is replaced, if there is one.
-  void make_way();
+  /// Stops the topology that is replaced, if there is one. False if a signal has come, and it goes on.
+  bool make_way();
 
  private:
   void check_can_replace(bool replaces) const;
   void open_folder(const std::string& path);
+  void try_checkpoint(const cluster::Job& job, const Plan& plan) const;
 
   ClusterClient* client_;
-  Deployment before_;
+  ClusterTopology before_;
   std::optional<cluster::SharedFolder> folder_;
   ScratchFolder pulled_{"state"};
   std::optional<Checkpoint> checkpoint_;

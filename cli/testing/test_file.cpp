@@ -33,20 +33,25 @@ void read_topology(const Node& node, const NodeReader& read, TestCase& test) {
     test.inline_topology = std::exchange(test.topology, "topology.yaml");
 }
 
-TestCase read_case(const Node& entry, const Node* topology, const NodeReader& read) {
+TestCase read_case(const Node& entry, const Node& file, const NodeReader& read) {
   TestCase test{.place = entry.place};
   if (!read.map(entry, "a case",
-                {"name", "topology", "args", "stdin", "expect", "stderr", "ordered", "status", "simulate",
-                 "stats"})) {
+                {"name", "topology", "classpath", "args", "stdin", "expect", "stderr", "ordered", "status",
+                 "simulate", "stats"})) {
     return test;
   }
   const std::vector<std::string> none;
+  const Node* topology = file.find("topology");
   if (topology == nullptr || entry.find("topology") != nullptr)
     topology = read.required(entry, "a case", "topology");
   if (topology != nullptr) read_topology(*topology, read, test);
   if (const Node* node = read.required(entry, "a case", "name"))
     test.name = read.text(*node, "\"name\"").value_or("");
   if (const Node* node = entry.find("args")) test.args = read.texts(*node, "\"args\"").value_or(none);
+  if (const Node* node = (entry.find("classpath") != nullptr ? entry : file).find("classpath")) {
+    for (const std::string& jars : read.texts(*node, "\"classpath\"").value_or(none))
+      test.args.push_back("--classpath=" + jars);
+  }
   if (const Node* node = entry.find("stdin")) test.stdin_text = read.text(*node, "\"stdin\"").value_or("");
   if (const Node* node = entry.find("expect")) test.expect = read.text(*node, "\"expect\"");
   if (const Node* node = entry.find("stderr"))
@@ -67,13 +72,13 @@ TestFile load_test_file(const std::string& path, Diagnostics& diagnostics) {
   TestFile file{path, std::filesystem::absolute(path).parent_path()};
   const NodeReader read(diagnostics);
   const std::optional<Node> document = load_yaml(path, diagnostics);
-  if (!document || !read.map(*document, "a test file", {"topology", "cases"})) return file;
+  if (!document || !read.map(*document, "a test file", {"topology", "classpath", "cases"})) return file;
   const Node* cases = read.required(*document, "a test file", "cases");
   if (cases == nullptr) return file;
   if (cases->is_list() && cases->items.empty())
     diagnostics.error(cases->place, "a test file needs at least one case");
   for (const Node& entry : read.list(*cases, "\"cases\"")) {
-    file.cases.push_back(read_case(entry, document->find("topology"), read));
+    file.cases.push_back(read_case(entry, *document, read));
   }
   return file;
 }

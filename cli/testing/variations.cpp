@@ -25,9 +25,11 @@ DocumentSource source_of(const std::string& path, const std::string& folder,
   for (size_t i = 0; i < args.size(); ++i) {
     const size_t equals = args[i].find('=');
     const std::string name = args[i].substr(0, equals);
-    if (name != "--set" && name != "--properties" && name != "--filter") continue;
+    if (name != "--set" && name != "--properties" && name != "--filter" && name != "--classpath") continue;
     if (equals == std::string::npos && ++i == args.size()) break;
-    (name == "--set" ? source.overrides : source.properties)
+    (name == "--set"         ? source.overrides
+     : name == "--classpath" ? source.class_paths
+                             : source.properties)
         .push_back(equals == std::string::npos ? args[i] : args[i].substr(equals + 1));
   }
   return source;

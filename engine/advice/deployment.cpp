@@ -29,6 +29,12 @@ void apply_grouping(GroupingType type, Node& stream) {
   stream.set(Node::scalar("grouping", stream.place), is_short ? grouping.items.front() : grouping);
 }
 
+std::vector<Node>& list_under(const std::string& key, Node& document) {
+  if (const Node* list = document.find(key); list == nullptr || !list->is_list())
+    document.set(Node::scalar(key, document.place), Node::empty(Node::Shape::List, document.place));
+  return document.find(key)->items;
+}
+
 }  // namespace
 
 Deployment deployment_of(const Workload& workload) {
@@ -70,14 +76,21 @@ void apply_deployment(const Workload& workload, const Deployment& deployment, No
   for (size_t i = 0; i < workload.stages.size(); ++i) {
     if (deployment.sizes[i] == before.sizes[i]) continue;
     const ComponentDef& def = *workload.stages[i].def;
-    for (Node& component : document.find(def.is_spout ? "spouts" : "bolts")->items) {
-      if (component.find("id")->text == def.id.text)
-        apply_size(workload.stages[i], deployment.sizes[i], component);
-    }
+    const auto is_own = [&](const Node& entry) { return entry.find("id")->text == def.id.text; };
+    std::vector<Node>& entries = list_under(def.is_spout ? "spouts" : "bolts", document);
+    // What a `topologySource` has made gets an entry.
+    if (std::ranges::none_of(entries, is_own)) entries.push_back(def.written);
+    apply_size(workload.stages[i], deployment.sizes[i], *std::ranges::find_if(entries, is_own));
   }
+  const size_t written_streams =
+      document.find("streams") == nullptr ? 0 : document.find("streams")->items.size();
   for (size_t i = 0; i < workload.flows.size(); ++i) {
     const Deployment::Route& route = deployment.routes[i];
-    Node& stream = document.find("streams")->items[workload.flows[i].def];
+    if (route == before.routes[i]) continue;
+    const size_t def = workload.flows[i].def;
+    std::vector<Node>& entries = list_under("streams", document);
+    Node& stream =
+        def < written_streams ? entries[def] : entries.emplace_back(workload.topology->streams[def].written);
     if (route.grouping != before.routes[i].grouping) apply_grouping(route.grouping, stream);
     if (route.combine != before.routes[i].combine) set_text(stream, "combine", "true");
   }

@@ -185,15 +185,16 @@ class Diagnosis {
   }
 
   std::string hindrance() const {
-    if (obstacle_ == Obstacle::OwnRouting)
+    if (obstacle_ == SizingObstacle::OwnRouting)
       return "Its grouping picks tasks by a rule of its own, so measure it again with more tasks.";
-    if (obstacle_ == Obstacle::RepeatedInput) return "More tasks would help only if they share its input.";
+    if (obstacle_ == SizingObstacle::RepeatedInput)
+      return "More tasks would help only if they share its input.";
     if (has_input(GroupingType::Global))
       return "The global grouping gives one task everything, so put a parallel step before it that leaves it "
              "less.";
     if (has_input(GroupingType::All))
       return "The grouping all gives every task everything, so only a cheaper step helps.";
-    if (obstacle_ == Obstacle::SplitResults)
+    if (obstacle_ == SizingObstacle::SplitResults)
       return "More tasks would change its results, unless it is grouped by its key and a last step merges "
              "them.";
     if (has_input(GroupingType::Fields) && !keyed_.keys.heavy.empty())
@@ -218,7 +219,7 @@ class Diagnosis {
   const Workload& workload_;
   const Deployment& before_;
   const Deployment& after_;
-  Obstacle obstacle_;
+  SizingObstacle obstacle_;
   const Stage& stage_;
   std::string id_;
   Deployment::Size now_;

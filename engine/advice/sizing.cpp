@@ -82,19 +82,20 @@ class Sizer {
            !workload_.plan->feeds_only_rankers(component);
   }
 
-  Obstacle obstacle_of(size_t index) const {
+  SizingObstacle obstacle_of(size_t index) const {
     const Stage& stage = workload_.stages[index];
     const Traits& traits = stage.component->traits();
     if (stage.inputs.empty())
-      return traits.depends_on_tasks() || traits.is_external() ? Obstacle::RepeatedInput : Obstacle::None;
+      return traits.depends_on_tasks() || traits.is_external() ? SizingObstacle::RepeatedInput
+                                                               : SizingObstacle::None;
     for (const size_t flow : stage.inputs) {
-      if (!is_predictable(before_.routes[flow].grouping)) return Obstacle::OwnRouting;
+      if (!is_predictable(before_.routes[flow].grouping)) return SizingObstacle::OwnRouting;
     }
-    if (shows_tops(*stage.component)) return Obstacle::SplitResults;
-    if (before_.sizes[index].tasks > 1) return Obstacle::None;
+    if (shows_tops(*stage.component)) return SizingObstacle::SplitResults;
+    if (before_.sizes[index].tasks > 1) return SizingObstacle::None;
     Deployment split = before_;
     split.sizes[index] = {2, 2};
-    return passes_check(split) ? Obstacle::None : Obstacle::SplitResults;
+    return passes_check(split) ? SizingObstacle::None : SizingObstacle::SplitResults;
   }
 
   /// Whether it gives the same rows whichever task gets a tuple.
@@ -119,7 +120,7 @@ class Sizer {
 
   std::optional<Size> fit(size_t stage, const Deployment& deployment, double bound) const {
     const StageLoads loads(workload_, deployment, stage);
-    const bool fixed = obstacles_[stage] != Obstacle::None;
+    const bool fixed = obstacles_[stage] != SizingObstacle::None;
     std::optional<Size> size;
     if (fixed || keeps_tasks(stage)) size = fit_over_tasks(loads, before_.sizes[stage].tasks, bound);
     return size || fixed ? size : first_fit(loads, free_sizes(loads, bound), bound);
@@ -130,7 +131,7 @@ class Sizer {
     const StageLoads loads(workload_, deployment_, stage);
     const Size now = before_.sizes[stage];
     std::vector<Size> sizes = {now, {now.tasks, now.tasks}};
-    if (obstacles_[stage] == Obstacle::None)
+    if (obstacles_[stage] == SizingObstacle::None)
       std::ranges::copy(free_sizes(loads, utilization_), std::back_inserter(sizes));
     double best = loads.busiest(now);
     for (const Size size : sizes) best = std::min(best, loads.busiest(size));
@@ -179,7 +180,7 @@ class Sizer {
       }
     }
     deployment_.sizes[stage] = size ? *size : nearest(stage);
-    if (size) obstacles_[stage] = Obstacle::None;
+    if (size) obstacles_[stage] = SizingObstacle::None;
     if (size || !is_stateless(*workload_.stages[stage].component)) return;
     if (loads.busiest(deployment_.sizes[stage]) < utilization_ * kNearly) return;
     if (!try_regrouping(stage, GroupingType::PartialKey)) try_regrouping(stage, GroupingType::Shuffle);
@@ -218,7 +219,7 @@ class Sizer {
         const size_t count = (deployment.sizes[stage].executors + workers - 1) / workers * workers;
         const bool is_cheap =
             count <= std::max(2 * deployment.sizes[stage].executors, before_.sizes[stage].executors);
-        if (is_cheap && !keeps_tasks(stage) && obstacle_of(stage) == Obstacle::None &&
+        if (is_cheap && !keeps_tasks(stage) && obstacle_of(stage) == SizingObstacle::None &&
             fits(StageLoads(workload_, deployment, stage).busiest({count, count}), utilization_)) {
           deployment.sizes[stage] = {count, count};
         }
@@ -232,7 +233,7 @@ class Sizer {
   double utilization_;
   Deployment before_;
   Deployment deployment_;
-  std::vector<Obstacle> obstacles_;
+  std::vector<SizingObstacle> obstacles_;
   /// The warnings that the topology has already.
   size_t complaints_;
 };

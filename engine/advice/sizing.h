@@ -12,12 +12,12 @@ inline bool fits(double load, double bound) {
 }
 
 /// Why a stage cannot be given more tasks.
-enum class Obstacle : uint8_t { None, OwnRouting, SplitResults, RepeatedInput };
+enum class SizingObstacle : uint8_t { None, OwnRouting, SplitResults, RepeatedInput };
 
 struct Proposal {
   Deployment deployment;
   /// By stage. None unless it stood in the way.
-  std::vector<Obstacle> obstacles;
+  std::vector<SizingObstacle> obstacles;
 };
 
 /// The smallest deployment in which no executor's load is above `utilization`, or the nearest to that. It

@@ -16,6 +16,8 @@ class ChildContext {
 
   virtual Tracker& tracker() = 0;
   virtual TopologyContext topology_context() const = 0;
+  /// Of the whole topology.
+  virtual std::vector<TopologyContext::Part> topology_parts() const = 0;
   /// Emits a row and routes it at once, which is slow, to give the tasks that get it. A direct stream's row
   /// goes to `receiver` alone.
   virtual std::vector<TaskId> send_now(size_t stream, std::span<const Value> row, Origin origin,

@@ -11,7 +11,7 @@
 namespace storm {
 
 /// Where in a Flux file a class may stand.
-enum class JavaUse : uint8_t { Spout, Bolt, Grouping, Argument, Hook };
+enum class JavaUse : uint8_t { Spout, Bolt, Grouping, Argument, Hook, Source };
 
 /// A constructor, a static factory or a config method, by the number of its arguments.
 struct JavaMethod {

@@ -4,6 +4,7 @@
 #include <variant>
 #include <vector>
 
+#include "engine/api/class_loader.h"
 #include "engine/api/grouping.h"
 #include "engine/api/java_class.h"
 #include "engine/api/options.h"
@@ -15,9 +16,9 @@ namespace storm {
 /// A sink is a bolt at which results leave the topology.
 enum class Role : uint8_t { Spout, Bolt, Sink };
 
-using SpoutPlanner = SpoutPlan (*)(const Planning&);
-using BoltPlanner = BoltPlan (*)(const Planning&);
-using SinkPlanner = SinkPlan (*)(const Planning&);
+using SpoutPlanner = std::function<SpoutPlan(const Planning&)>;
+using BoltPlanner = std::function<BoltPlan(const Planning&)>;
+using SinkPlanner = std::function<SinkPlan(const Planning&)>;
 
 /// An operator, declared once. Checking, `storm-run operators` and the tests of the examples use this.
 struct OperatorSpec {
@@ -59,6 +60,7 @@ class Registry {
   void add(GroupingSpec spec) { groupings_.push_back(std::move(spec)); }
   void add(ScriptGroupingPlanner planner) { script_grouping_ = planner; }
   void add(const JavaPackage& package);
+  void add(ClassLoader loader) { class_loader_ = loader; }
   /// Names the sink that gets the results of a topology that has none.
   void set_default_sink(std::string name) { default_sink_ = std::move(name); }
 
@@ -70,6 +72,7 @@ class Registry {
   const OperatorSpec* find_operator(std::string_view name) const;
   const GroupingSpec* find_grouping(std::string_view name) const;
   ScriptGroupingPlanner script_grouping() const { return script_grouping_; }
+  ClassLoader class_loader() const { return class_loader_; }
   const OperatorSpec& default_sink() const { return *find_operator(default_sink_); }
 
  private:
@@ -77,6 +80,7 @@ class Registry {
   std::vector<GroupingSpec> groupings_;
   ScriptGroupingPlanner script_grouping_ = nullptr;
   JavaPackage java_;
+  ClassLoader class_loader_ = nullptr;
   std::string default_sink_;
 };
 

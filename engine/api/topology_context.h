@@ -32,6 +32,21 @@ struct TopologyContext {
     std::vector<std::string> grouping_fields;
   };
 
+  /// A component that the user wrote.
+  struct Part {
+    struct Stream {
+      std::string name;
+      std::vector<std::string> fields;
+      bool direct = false;
+    };
+
+    std::string id;
+    bool is_spout = false;
+    size_t executors = 1;
+    std::vector<Stream> streams;
+    std::vector<Link> inputs;
+  };
+
   std::string topology;
   /// The `config` section as written, or a null node.
   Node config;

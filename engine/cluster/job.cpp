@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "engine/cluster/protocol.h"
+#include "engine/plan/java_loading.h"
 #include "engine/plan/planner.h"
 #include "engine/topology/loader.h"
 #include "engine/topology/substitution.h"
@@ -74,6 +75,10 @@ std::string Job::bytes() const {
     out.put_bytes(id);
     out.put_bytes(path);
   }
+  out.put_count(class_path.entries.size());
+  for (const std::string& entry : class_path.entries) out.put_bytes(entry);
+  out.put_bytes(class_path.parts_folder);
+  out.put_bytes(class_path.answer);
   put_settings(out, settings);
   return out.take();
 }
@@ -90,6 +95,10 @@ Job Job::read(std::string_view bytes, const std::string& resources) {
     const std::string id(in.bytes());
     job.shipped_folders[id] = std::filesystem::path(resources) / in.bytes();
   }
+  for (size_t left = in.count(); left > 0; --left)
+    job.class_path.entries.push_back(std::filesystem::path(resources) / in.bytes());
+  job.class_path.parts_folder = std::filesystem::path(resources) / in.bytes();
+  job.class_path.answer = in.bytes();
   job.settings = take_settings(in, resources);
   return job;
 }
@@ -98,6 +107,7 @@ Plan Job::plan(const Registry& registry) const {
   Diagnostics diagnostics;
   const std::optional<Node> document = Substitution({}, diagnostics).parse(topology);
   std::optional<Topology> read = document ? read_topology(*document, diagnostics) : std::nullopt;
+  if (read) load_classes(*read, class_path, registry, diagnostics);
   for (ComponentDef& def : read ? std::span(read->components) : std::span<ComponentDef>()) {
     def.tasks = static_cast<size_t>(tasks.at(def.id.text));
     def.executors = std::min(def.executors, def.tasks);

@@ -34,6 +34,7 @@ struct Job {
   std::map<std::string, int64_t> tasks;
   /// By id: where a child starts whose folder is shipped.
   std::map<std::string, std::string> shipped_folders;
+  ClassPath class_path;
 
   std::string bytes() const;
   /// `resources` is where the jar's are on this machine.

@@ -24,8 +24,9 @@ struct JavaCall {
   std::vector<JavaArgument> args;
 };
 
-/// An object as a Flux file asks for it. None is ever made: its class stands for something of our own.
+/// An object as a Flux file asks for it. Its class stands for something of our own, or is on the class path.
 struct JavaObject {
+  Node written;
   Node class_name;
   JavaCall make;
   /// The setters of its `properties`, then its `configMethods`.

@@ -30,8 +30,8 @@ std::optional<GroupingType> parse_type(const Node& type, Diagnostics& diagnostic
 }
 
 void check_custom(const GroupingDef& def, const Registry& registry, Diagnostics& diagnostics) {
-  if (def.java) {
-    check_class(*def.java, JavaUse::Grouping, registry, diagnostics);
+  if (def.java || def.loaded) {
+    if (def.java) check_class(*def.java, JavaUse::Grouping, registry, diagnostics);
     if (def.name || def.lua || (def.args && !def.args->one_or_many().empty()))
       diagnostics.error(def.place, R"(a grouping with a "customClass" takes no "name", "lua" or "args")");
     return;
@@ -114,6 +114,8 @@ GroupingPlan plan_grouping(const GroupingDef& def, std::optional<GroupingType> t
                            const GroupedStream& stream, const Registry& registry, Diagnostics& diagnostics) {
   GroupingPlan grouping{.type = type.value_or(default_type(stream))};
   if (type || !def.type) check_direct(def, grouping.type, stream, diagnostics);
+  if (def.loaded)
+    return {.type = GroupingType::Custom, .name = def.loaded->name, .make = def.loaded->plan(stream.input)};
   if (def.java) return plan_java_grouping(*def.java, stream, registry, diagnostics);
   if (def.args) {
     grouping.fields = positions_of(*def.args, stream.input, diagnostics);

@@ -11,7 +11,8 @@ namespace storm {
 namespace {
 
 std::string_view section_of(JavaUse use) {
-  constexpr std::array kSections = {"spouts", "bolts", "customClass", "components", "workerHooks"};
+  constexpr std::array kSections = {"spouts",     "bolts",       "customClass",
+                                    "components", "workerHooks", "topologySource"};
   return kSections[static_cast<size_t>(use)];
 }
 
@@ -30,8 +31,9 @@ void refuse(const JavaObject& object, JavaUse use, const Registry& registry, Dia
     if (known.use == use && near) hint = fmt::format("did you mean {}?", known.name);
   }
   diagnostics.error(name.place,
-                    fmt::format("the Java class {} cannot run here{}", name.text,
-                                advice == registry.java_advice().end() ? "" : "; " + advice->advice),
+                    fmt::format("the Java class {} cannot run here{}{}", name.text,
+                                advice == registry.java_advice().end() ? "" : "; " + advice->advice,
+                                use == JavaUse::Hook ? "" : "; or name its jar with --classpath"),
                     hint);
 }
 
@@ -106,6 +108,8 @@ Topology with_operators_for_classes(Topology topology, const Registry& registry,
   for (const JavaObject& object : topology.java_arguments)
     check_class(object, JavaUse::Argument, registry, diagnostics);
   for (const JavaObject& hook : topology.java_hooks) check_class(hook, JavaUse::Hook, registry, diagnostics);
+  if (topology.java_source && topology.class_path.entries.empty())
+    refuse(*topology.java_source, JavaUse::Source, registry, diagnostics);
   for (ComponentDef& def : topology.components) {
     if (def.java) translate(def, *def.java, registry, diagnostics);
   }

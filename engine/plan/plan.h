@@ -51,6 +51,8 @@ struct TimingSource {
 struct Component {
   std::string id;
   const OperatorSpec* spec = nullptr;
+  /// Keeps one that is not the registry's.
+  std::shared_ptr<const OperatorSpec> loaded_spec;
   Place place;
   /// As its operator planned it. What is of another role is empty, and a sink is a bolt with a destination.
   SpoutPlan as_spout;

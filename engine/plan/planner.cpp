@@ -61,6 +61,8 @@ class Planner {
   }
 
   std::optional<Plan> plan() {
+    // It has been reported, and its components are not there.
+    if (topology_.java_source) return std::nullopt;
     if (std::ranges::none_of(topology_.components, &ComponentDef::is_spout)) {
       diagnostics_.error(topology_.place, "a topology needs at least one spout");
     }
@@ -79,6 +81,7 @@ class Planner {
 
  private:
   const OperatorSpec* find_operator(const ComponentDef& def) {
+    if (def.loaded) return def.loaded.get();
     if (def.type.is_null()) return nullptr;
     const OperatorSpec* spec = registry_.find_operator(def.type.text);
     const auto fits = [&](const OperatorSpec& other) {
@@ -193,6 +196,7 @@ class Planner {
                             direct_streams_of(def), topology_.dry_run, demands_.of(def.id.text));
     Component component{.id = def.id.text,
                         .spec = spec,
+                        .loaded_spec = def.loaded,
                         .place = def.id.place,
                         .tasks = def.tasks,
                         .executors = split_tasks(def.tasks, def.executors),

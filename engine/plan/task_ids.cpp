@@ -16,14 +16,17 @@ std::map<std::string, TopologyContext::Tasks> tasks_by_id(const Plan& plan) {
   return tasks;
 }
 
+std::vector<std::string> fields_of(const StreamSpec& stream) {
+  return stream.schema.is_open() ? std::vector<std::string>{"record"} : stream.schema.names();
+}
+
 TopologyContext::Link link_of(const Plan& plan, const Edge& edge, const Component& other) {
   // A stream into a combiner goes by the grouping that follows the combiner.
   const Component& receiver = plan.components[edge.to];
   const Edge& routed = receiver.combines_for ? plan.edges[receiver.outputs.front()] : edge;
   return {.other = other.id,
           .stream = plan.stream_of(edge).name,
-          .fields = plan.stream_of(edge).schema.is_open() ? std::vector<std::string>{"record"}
-                                                          : plan.stream_of(edge).schema.names(),
+          .fields = fields_of(plan.stream_of(edge)),
           .grouping = name_of(routed.grouping.type),
           .grouping_fields = plan.stream_of(routed).schema.names_at(routed.grouping.fields)};
 }
@@ -58,6 +61,23 @@ TopologyContext topology_context_of(const Plan& plan, const Component& component
       topology_context.outputs.push_back(link_of(plan, edge, receiver));
   }
   return topology_context;
+}
+
+std::vector<TopologyContext::Part> parts_of(const Plan& plan) {
+  std::vector<TopologyContext::Part> parts;
+  for (const Component& component : plan.components) {
+    if (component.hidden) continue;
+    TopologyContext::Part part{component.id, component.is_spout(), component.executors.size()};
+    for (const StreamSpec& stream : component.streams())
+      part.streams.push_back({stream.name, fields_of(stream), stream.direct});
+    for (const size_t input : component.inputs) {
+      const Edge& edge = plan.edges[input];
+      if (edge.input == part.inputs.size())
+        part.inputs.push_back(link_of(plan, plan.feed_of(edge), plan.sender_of(edge)));
+    }
+    parts.push_back(std::move(part));
+  }
+  return parts;
 }
 
 }  // namespace storm

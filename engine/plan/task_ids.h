@@ -9,5 +9,6 @@ namespace storm {
 void number_tasks(Plan& plan);
 
 TopologyContext topology_context_of(const Plan& plan, const Component& component);
+std::vector<TopologyContext::Part> parts_of(const Plan& plan);
 
 }  // namespace storm

@@ -31,6 +31,7 @@ uint32_t string_hash(std::string_view text) {
 
 uint32_t java_hash(const Value& value) {
   if (value.is_text()) return string_hash(value.as_text());
+  if (const std::optional<int64_t> hash = hash_of_java_object(value)) return static_cast<uint32_t>(*hash);
   if (value.is_nested()) {
     const bool is_list = value.kind() == Kind::List;
     uint32_t hash = is_list ? 1 : 0;

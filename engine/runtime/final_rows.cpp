@@ -12,6 +12,14 @@ class SpentSpout final : public Spout {
 
 }  // namespace
 
+void make_inert(Component& component) {
+  component.as_spout.make = [](Context& /*context*/) { return std::make_unique<SpentSpout>(); };
+  component.as_spout.traits = component.as_bolt.traits = {};
+  component.start_delay = {};
+  component.as_bolt.make = make_dropper;
+  component.destination = {Destination::Kind::Nowhere};
+}
+
 void keep_only_final_rows(size_t component, Plan& plan, Checkpoint& checkpoint, const Topology& topology,
                           const Registry& registry) {
   for (size_t index = 0; index < plan.components.size(); ++index) {
@@ -22,11 +30,7 @@ void keep_only_final_rows(size_t component, Plan& plan, Checkpoint& checkpoint, 
     // A spout stays in it, so that it does not pass for a new one.
     if (const std::optional<std::string> id = saved_id(plan, other); id && !other.is_spout())
       checkpoint.components.erase(*id);
-    other.as_spout.make = [](Context& /*context*/) { return std::make_unique<SpentSpout>(); };
-    other.as_spout.traits = other.as_bolt.traits = {};
-    other.start_delay = {};
-    other.as_bolt.make = make_dropper;
-    other.destination = {Destination::Kind::Nowhere};
+    make_inert(other);
   }
   if (plan.components[component].is_sink()) return;
   Diagnostics diagnostics;

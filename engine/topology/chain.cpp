@@ -40,7 +40,9 @@ void complete_chain(Node& document) {
   const size_t spouts = components.size();
   for (Node* bolt : listed_under("bolts", document)) components.push_back(bolt);
   name_by_types(components);
-  if (spouts != 1 || components.size() == 1 || document.find("streams") != nullptr) return;
+  if (spouts != 1 || components.size() == 1 || document.find("streams") != nullptr ||
+      document.find("topologySource") != nullptr)
+    return;
 
   Node streams = Node::empty(Node::Shape::List, document.place);
   for (size_t i = 1; i < components.size(); ++i) {

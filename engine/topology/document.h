@@ -21,6 +21,8 @@ struct DocumentSource {
   std::vector<std::string> properties;
   /// Where the paths of those files start, if not in the working directory.
   std::string working_folder;
+  /// Each `--classpath`.
+  std::vector<std::string> class_paths;
   DryRun dry_run = DryRun::No;
   size_t auto_parallelism = kFixedAutoParallelism;
 };

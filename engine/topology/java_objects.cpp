@@ -41,6 +41,7 @@ std::optional<JavaObject> JavaObjectReader::object(const Node& map, std::string_
   const Node* class_name = name(map, what, "className");
   const bool by_factory = map.find("factory") != nullptr;
   JavaObject object{
+      .written = map,
       .make = {Node::empty(Node::Shape::Null, class_name != nullptr ? class_name->place : map.place),
                arguments(map, by_factory ? "factoryArgs" : "constructorArgs")}};
   if (const Node* factory = by_factory ? name(map, what, "factory") : nullptr) object.make.name = *factory;

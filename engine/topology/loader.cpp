@@ -36,15 +36,14 @@ class TopologyReader {
       return std::nullopt;
     }
     if (!read_.map(document, "the topology", topology_keys())) return std::nullopt;
-    if (const Node* source = document.find("topologySource"); source != nullptr && !source->is_null()) {
-      refuse_topology_source(*source);
-      if (document.find("spouts") == nullptr) return std::nullopt;
-    }
     const std::filesystem::path path = document.place.source->name;
     Topology topology{.name = path.stem(), .folder = path.parent_path(), .place = document.place};
     if (const auto name = scalar(document, "name")) topology.name = name->text;
     if (const Node* config = document.find("config")) topology.config = read_config(*config, diagnostics_);
     topology.java_arguments = java_.components(read_.optional_list(document, "components"));
+    const Node* source = document.find("topologySource");
+    has_source_ = source != nullptr && !source->is_null();
+    if (has_source_) topology.java_source = java_object(*source, "\"topologySource\"", {"methodName"});
     for (const Node& entry : read_.optional_list(document, "workerHooks")) {
       if (auto hook = java_object(entry, "a worker hook", {"id"}))
         topology.java_hooks.push_back(std::move(*hook));
@@ -89,23 +88,15 @@ class TopologyReader {
                                                                           : std::nullopt;
   }
 
-  void refuse_topology_source(const Node& source) {
-    const Node* name = source.find("className");
-    diagnostics_.error(
-        name != nullptr ? name->place : source.place,
-        fmt::format("\"topologySource\" builds the topology in Java, and the class {} cannot run here",
-                    name != nullptr ? name->text : "that it names"),
-        R"(list its parts under "spouts", "bolts" and "streams" instead)");
-  }
-
-  /// Reads `type`, or else the Java class that stands in its place.
+  /// Reads `type`, or else the Java class that stands in its place. With neither, it is of the topology's
+  /// source.
   void read_kind(const Node& entry, std::string_view what, ComponentDef& def) {
     const Node* class_name = entry.find("className");
     if (class_name != nullptr && entry.find("type") != nullptr) {
       diagnostics_.error(class_name->place, fmt::format(R"({} takes "type" or "className", not both)", what));
     } else if (class_name != nullptr) {
       def.java = java_.object(entry, what);
-    } else {
+    } else if (!has_source_ || entry.find("type") != nullptr) {
       def.type = required_scalar(entry, what, "type").value_or(Node());
       for (const std::string& key : with_object_keys({})) {
         if (const Node* node = entry.find(key))
@@ -200,6 +191,7 @@ class TopologyReader {
   JavaObjectReader java_;
   size_t auto_parallelism_;
   bool noted_hints_ = false;
+  bool has_source_ = false;
 };
 
 }  // namespace

@@ -6,11 +6,15 @@
 #include <vector>
 
 #include "engine/base/units.h"
+#include "engine/config/class_path.h"
 #include "engine/config/dry_run.h"
 #include "engine/config/java_object.h"
 #include "engine/config/node.h"
 
 namespace storm {
+
+struct LoadedGrouping;
+struct OperatorSpec;
 
 /// The most tasks that one topology may have.
 constexpr int64_t kMostTasks = 10'000;
@@ -31,6 +35,8 @@ struct ComponentDef {
   /// Null if it is missing or malformed, which has been reported, or until a Java class is translated.
   Node type;
   std::optional<JavaObject> java;
+  /// Takes the place of both if the class has been loaded.
+  std::shared_ptr<const OperatorSpec> loaded;
   /// Always a map.
   Node options;
   size_t executors = 1;
@@ -57,6 +63,8 @@ struct GroupingDef {
   std::optional<Node> name;
   std::optional<Node> lua;
   std::optional<JavaObject> java;
+  /// Takes its place if the class has been loaded.
+  std::shared_ptr<const LoadedGrouping> loaded;
   Place place;
 };
 
@@ -97,9 +105,11 @@ struct Topology {
   Config config;
   std::vector<ComponentDef> components;
   std::vector<StreamDef> streams;
-  /// Flux's `components` and `workerHooks`.
+  /// Flux's `components`, `workerHooks` and `topologySource`, but for what has been loaded.
   std::vector<JavaObject> java_arguments;
   std::vector<JavaObject> java_hooks;
+  std::optional<JavaObject> java_source;
+  ClassPath class_path;
   Place place;
   DryRun dry_run = DryRun::No;
 };

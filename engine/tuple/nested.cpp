@@ -53,6 +53,14 @@ std::vector<Value> items_in_order(const Value& nested) {
   return all;
 }
 
+std::optional<int64_t> hash_of_java_object(const Value& value) {
+  if (!value.is_nested() || value.kind() != Kind::Map || value.bytes().empty()) return std::nullopt;
+  Items items(value);
+  if (const Value key = items.next(); key.as_text() != "@hash") return std::nullopt;
+  const Value hash = items.next();
+  return hash.is_int() ? std::optional(hash.as_int()) : std::nullopt;
+}
+
 std::optional<Value> find_entry(const Value& map, std::string_view key) {
   for (std::string_view rest = map.bytes(); !rest.empty(); skip_packed(rest)) {
     const Value name = unpack(rest);

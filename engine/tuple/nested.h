@@ -36,6 +36,10 @@ std::vector<Value> items_in_order(const Value& nested);
 std::optional<Value> find_entry(const Value& map, std::string_view key);
 std::optional<Value> find_item(const Value& list, size_t position);
 
+/// A Java object that is no value of ours is a map whose first key is `@hash`: see Values.java. This gives
+/// its hash code, or nothing for any other value.
+std::optional<int64_t> hash_of_java_object(const Value& value);
+
 /// Makes one list or map, from the outside in.
 class NestedWriter {
  public:

@@ -5,10 +5,10 @@
 #include "engine/api/registry.h"
 #include "engine/base/errors.h"
 #include "engine/base/text.h"
+#include "operators/kit/child/given_tuples.h"
 #include "operators/storm/multilang/connection.h"
-#include "operators/storm/multilang/given_tuples.h"
 #include "operators/storm/multilang/heartbeats.h"
-#include "operators/storm/multilang/read_ahead.h"
+#include "operators/storm/multilang/tuple_allowance.h"
 #include "operators/storm/multilang/tuple_values.h"
 
 namespace storm {
@@ -307,7 +307,7 @@ class ShellBolt final : public Bolt {
   TopologyContext topology_;
   GivenTuples given_;
   WorkMeter meter_;
-  ReadAhead read_ahead_;
+  TupleAllowance read_ahead_;
   /// By input.
   std::vector<multilang::TupleValues> values_;
   std::unique_ptr<Connection> connection_;

@@ -205,6 +205,15 @@ JOBS: list[Job | DelayJob] = [
         needs=Needs.STORM,
     ),
     Job(
+        "classpath",
+        "Those Java bolts under --classpath, against the same in one Storm worker, both warmed up",
+        JavaWordCount("$english", workers=1, warm_up="$english_short", under_classpath=True),
+        JavaWordCount("$english", workers=1, warm_up="$english_short"),
+        [Target(Figure.SPEEDUP, 1)],
+        long=True,
+        needs=Needs.STORM,
+    ),
+    Job(
         "submitted",
         "Word count on one Storm worker, against Java bolts, both once they have started",
         RUNNING_ON_STORM,

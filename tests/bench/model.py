@@ -61,7 +61,7 @@ class Submit:
 
 @dataclass(frozen=True)
 class JavaWordCount:
-    """java/WordCount.java on the test cluster.
+    """java/WordCount.java on the test cluster, or under storm-run's --classpath.
 
     The time runs from the submission to the result or, with `warm_up`, from the result for that input.
     """
@@ -69,6 +69,7 @@ class JavaWordCount:
     source: str
     workers: int
     warm_up: str | None = None
+    under_classpath: bool = False
 
 
 Local = Storm | DuckDb | Kcat
@@ -139,7 +140,7 @@ class Agreement(Enum):
 class Job:
     name: str
     title: str
-    subject: Storm | TopicCopy | Submit
+    subject: Storm | TopicCopy | Submit | JavaWordCount
     peer: Program | None
     targets: list[Target]
     agreement: Agreement = Agreement.SAME_BYTES

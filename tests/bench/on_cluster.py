@@ -3,6 +3,7 @@
 import json
 import shlex
 import shutil
+import subprocess
 import sys
 import time
 from collections.abc import Iterator
@@ -131,16 +132,41 @@ def build_jar(folder: Path) -> Path:
     return jar
 
 
+@contextmanager
+def java_on_storm(jar: Path, config: dict[str, object], files: list[str]) -> Iterator[None]:
+    path = jar.with_name("config.yaml")
+    path.write_text(json.dumps({**FULL_SPEED, **THROUGHPUT, **config}))
+    with topology_name() as name:
+        testbed.storm_jar(jar, "WordCount", name, str(path), str(jar.parent), *files)
+        yield
+
+
+@contextmanager
+def java_under_classpath(bench: Bench, jar: Path, files: list[str]) -> Iterator[None]:
+    config = {"topology.acker.executors": 0, "bench.folder": str(jar.parent), "bench.files": files}
+    path = jar.with_name("topology.yaml")
+    path.write_text(json.dumps({"config": config, "topologySource": {"className": "WordCount"}}))
+    with subprocess.Popen(
+        [bench.storm_run, path, f"--classpath={jar}"], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    ) as run:
+        try:
+            yield
+        finally:
+            run.kill()
+
+
 def java_cost(bench: Bench, program: JavaWordCount) -> Cost:
     folder = bench.folder / "java"
     daemons.make_empty(folder)
-    jar, config = build_jar(folder), folder / "config.yaml"
-    config.write_text(json.dumps({**FULL_SPEED, **THROUGHPUT, "topology.workers": program.workers}))
+    jar = build_jar(folder)
     files = [bench.with_inputs(source) for source in (program.warm_up, program.source) if source]
     ends = [folder / f"{number}.end" for number in range(len(files))]
-    with topology_name() as name:
-        start = time.perf_counter()
-        testbed.storm_jar(jar, "WordCount", name, str(config), str(folder), *files)
+    start = time.perf_counter()
+    with (
+        java_under_classpath(bench, jar, files)
+        if program.under_classpath
+        else java_on_storm(jar, {"topology.workers": program.workers}, files)
+    ):
         testbed.wait_for("the Java word count", ends[-1].exists, seconds=900)
         seconds = time.perf_counter() - start
     if program.warm_up:

@@ -46,8 +46,8 @@ def blocks_of(page: Path) -> list[Block]:
         note = parse(match["note"] or "{}")
         if not isinstance(note, dict) or not note.keys() <= NOTE_KEYS:
             raise ValueError(f"{place}: the comment before a block is a YAML map of {sorted(NOTE_KEYS)}")
-        if note.get("needs") not in (None, "cluster", "clone", "package"):
-            raise ValueError(f"{place}: a block needs a cluster, a clone or the package")
+        if note.get("needs") not in (None, "cluster", "java", "clone", "package"):
+            raise ValueError(f"{place}: a block needs a cluster, Java, a clone or the package")
         blocks.append(Block(place, match["language"], textwrap.dedent(match["text"]), note))
     return blocks
 

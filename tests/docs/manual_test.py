@@ -23,6 +23,8 @@ class ManualTest(PageTest):
     def try_block(self, block: Block) -> None:
         if "skip" in block.note:
             self.skipTest(block.note["skip"])
+        if block.note.get("needs") == "java":
+            self.skipTest("it runs in ./dev test-java")
         if "needs" in block.note:
             self.check_block(block)
             self.skipTest(f"only checked, as it needs a {block.note['needs']}")

@@ -93,20 +93,10 @@ std::string topology_of(const Subject& subject) {
                      "{id: end, type: printer}");
 }
 
-Plan plan_of(const Subject& subject) {
-  static const Registry kRegistry = builtin_registry();
-  Diagnostics diagnostics;
-  const auto source = std::make_shared<SourceText>(SourceText{"stopped.yaml", topology_of(subject)});
-  const std::optional<Node> document = parse_yaml(source, diagnostics);
-  const auto topology = document ? read_topology(*document, diagnostics) : std::nullopt;
-  std::optional<Plan> plan = topology ? make_plan(*topology, kRegistry, diagnostics) : std::nullopt;
-  if (!plan) throw std::logic_error(diagnostics.render());
-  return std::move(*plan);
-}
-
-void simulate(const Plan& plan, Duration duration, Continuity continuity) {
-  const RunSettings settings{.saves_state = continuity.save_to != nullptr};
-  run_locally(plan, settings,
+void simulate(const StoppedRun& run, Duration duration, Continuity continuity) {
+  RunSettings settings = run.settings;
+  settings.saves_state = continuity.save_to != nullptr;
+  run_locally(run.plan, settings,
               {.duration = duration,
                .write_stdout = [](int, std::string_view) { return true; },
                .log = [](const LogEntry&) {},
@@ -114,32 +104,45 @@ void simulate(const Plan& plan, Duration duration, Continuity continuity) {
               std::move(continuity));
 }
 
-StoppedRun stop_half_way(const Subject& subject) {
+}  // namespace
+
+Plan plan_of(std::string yaml) {
+  static const Registry kRegistry = builtin_registry();
+  Diagnostics diagnostics;
+  const auto source = std::make_shared<SourceText>(SourceText{"stopped.yaml", std::move(yaml)});
+  const std::optional<Node> document = parse_yaml(source, diagnostics);
+  const auto topology = document ? read_topology(*document, diagnostics) : std::nullopt;
+  std::optional<Plan> plan = topology ? make_plan(*topology, kRegistry, diagnostics) : std::nullopt;
+  if (!plan) throw std::logic_error(diagnostics.render());
+  return std::move(*plan);
+}
+
+StoppedRun StoppedRun::of(std::string topology, RunSettings settings) {
   const test::TempFolder temporary;
   StateFolder folder(temporary.path("state"));
-  StoppedRun run{plan_of(subject)};
-  simulate(run.plan, kHalfWay, {.save_to = &folder});
+  StoppedRun run{plan_of(std::move(topology)), std::move(settings)};
+  simulate(run, kHalfWay, {.save_to = &folder});
   std::optional<Checkpoint> saved = folder.load([](const std::string&) {});
   if (!saved) throw std::logic_error("the run has left no checkpoint");
   run.checkpoint = std::move(*saved);
   return run;
 }
 
-}  // namespace
-
 const StoppedRun& StoppedRun::chosen(size_t choice) {
   static std::map<size_t, StoppedRun> runs;
   const size_t index = choice % kSubjects.size();
-  if (!runs.contains(index)) runs.emplace(index, stop_half_way(kSubjects.at(index)));
+  if (!runs.contains(index)) runs.emplace(index, of(topology_of(kSubjects.at(index))));
   return runs.at(index);
 }
 
 void StoppedRun::resume(Checkpoint from) const {
   try {
     fit_checkpoint(from, plan);
-    simulate(plan, 4 * kHalfWay, {.resume_from = std::move(from)});
+    simulate(*this, 4 * kHalfWay, {.resume_from = std::move(from)});
   } catch (const RunError& error) {
     require(is_utf8(error.what()), "a message is UTF-8");
+  } catch (const UsageError& error) {
+    require(is_utf8(error.what()), "a refusal is UTF-8");
   }
 }
 

@@ -14,7 +14,10 @@ void arguments(std::string_view input);
 void checkpoint(std::string_view input);
 void csv(std::string_view input);
 void expression(std::string_view input);
+void figures(std::string_view input);
 void frames(std::string_view input);
+void positions(std::string_view input);
+void records(std::string_view input);
 void spill(std::string_view input);
 void state(std::string_view input);
 void tokens(std::string_view input);
@@ -27,7 +30,8 @@ inline const std::map<std::string, Target>& targets() {
   static const std::map<std::string, Target> kTargets = {
       {"arguments", arguments},   {"checkpoint", checkpoint}, {"csv", csv},
       {"expression", expression}, {"frames", frames},         {"spill", spill},
-      {"state", state},           {"tokens", tokens},         {"topology", topology}};
+      {"state", state},           {"tokens", tokens},         {"topology", topology},
+      {"figures", figures},       {"positions", positions},   {"records", records}};
   return kTargets;
 }
 

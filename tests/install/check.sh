@@ -12,7 +12,7 @@ Usage: tests/install/check.sh [STEP...]
 
   readme     On a bare Debian 12, clone HEAD and run the README's first commands
   install    In that clone, run the manual's commands that install it and make the .deb; then try what is installed
-  deb        On another bare Debian 12, install and try that .deb, or the one that STORM_DEB names
+  deb        On another bare Debian 12, install and try those packages, or the ones in the folder STORM_DEBS
   debian13   On Debian 13, build HEAD unoptimised with warnings as errors, and run the tests
   prepare    Only make the system for the next `readme`, and install its packages
 
@@ -117,7 +117,8 @@ step_install() {
   commands=$(commands_of docs/installing.md clone)
   clone_into clone
   as_user clone "cd storm-run; $commands"
-  cp "$home"/storm-run/build/storm-run_*.deb "$store/storm-run.deb"
+  rm -rf "$store/packages"
+  install -D --target-directory "$store/packages" "$home"/storm-run/build/storm-run*.deb
   # What is installed must not lean on the clone.
   rm -rf "$home/moved"
   mv "$home/storm-run" "$home/moved"
@@ -126,16 +127,13 @@ step_install() {
 }
 
 step_deb() {
-  local commands deb=${STORM_DEB:-$store/storm-run.deb} name
+  local commands
   commands=$(commands_of docs/installing.md package)
-  # shellcheck disable=SC2016
-  name=$(dpkg-deb --show --showformat '${Package}_${Version}_${Architecture}.deb' "$deb")
   new_system deb bookworm
-  install -m 644 "$deb" "$store/deb/home/user/$name"
+  install -m 644 "${STORM_DEBS:-$store/packages}"/storm-run*.deb "$store/deb/home/user"
   as_user deb "$commands"
-  as_user deb 'sudo apt-get install -qq --no-install-recommends default-jre-headless >/dev/null'
   try_installed deb /usr
-  as_user deb 'sudo apt-get purge -qq storm-run; test ! -e /usr/share/storm-run'
+  as_user deb 'sudo apt-get purge -qq storm-run storm-run-java; test ! -e /usr/share/storm-run'
 }
 
 # This system is kept, so that a second try compiles only what has changed.

@@ -19,10 +19,10 @@ class InstallTest(unittest.TestCase):
             "--prefix",
             str(prefix),
             "--component",
-            "Unspecified",
+            "main",
         ]
         subprocess.run(install, stdout=subprocess.DEVNULL, check=True)
         subprocess.run([ROOT / "tests/install/installed.sh", prefix], check=True)
 
-        manifest = (PROGRAM.parent / "install_manifest_Unspecified.txt").read_text().splitlines()
+        manifest = (PROGRAM.parent / "install_manifest_main.txt").read_text().splitlines()
         self.assertCountEqual(manifest, [str(path) for path in prefix.rglob("*") if path.is_file()])

@@ -1,5 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Built by CMake's target storm-run-adapter, into adapter/ beside the program: the jar, and Storm's client in lib/. -->
+<!-- Built by CMake's target storm-run-adapter, into adapter/ beside the program: the jar, Storm's client in lib/,
+     and in host/ what only users' classes need. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>storm-run</groupId>
@@ -31,7 +32,11 @@
           <release>17</release>
           <proc>none</proc>
           <failOnWarning>true</failOnWarning>
-          <compilerArgs><arg>-Xlint:all</arg></compilerArgs>
+          <compilerArgs>
+            <arg>-Xlint:all</arg>
+            <arg>-classpath</arg>
+            <arg>${storm.jars}:${build.folder}/adapter/host/flux-core.jar</arg>
+          </compilerArgs>
         </configuration>
       </plugin>
       <plugin>
@@ -44,7 +49,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.6.1</version>
+        <version>3.9.0</version>
         <executions>
           <execution>
             <phase>package</phase>
@@ -53,6 +58,34 @@
               <includeScope>runtime</includeScope>
               <stripVersion>true</stripVersion>
               <outputDirectory>${build.folder}/adapter/lib</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>class-path</id>
+            <phase>initialize</phase>
+            <goals><goal>build-classpath</goal></goals>
+            <configuration><outputProperty>storm.jars</outputProperty></configuration>
+          </execution>
+          <!-- Flux is no dependency, since its jar has all that it needs and not every mirror has its POM's parent. -->
+          <execution>
+            <id>host</id>
+            <phase>initialize</phase>
+            <goals><goal>copy</goal></goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.storm</groupId>
+                  <artifactId>flux-core</artifactId>
+                  <version>${storm.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.slf4j</groupId>
+                  <artifactId>slf4j-simple</artifactId>
+                  <version>2.0.17</version>
+                </artifactItem>
+              </artifactItems>
+              <stripVersion>true</stripVersion>
+              <outputDirectory>${build.folder}/adapter/host</outputDirectory>
             </configuration>
           </execution>
         </executions>

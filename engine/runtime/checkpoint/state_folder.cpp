@@ -22,7 +22,7 @@ std::string numbered(std::string_view prefix, uint64_t number) {
 }
 
 /// The numbers of the files that `numbered` named so.
-std::set<uint64_t> numbers_in(const std::string& folder, std::string_view prefix) {
+std::set<uint64_t> numbers_in(const std::string& folder, std::string_view prefix) try {
   std::set<uint64_t> numbers;
   for (const std::filesystem::directory_entry& entry : std::filesystem::directory_iterator(folder)) {
     const std::string name = entry.path().filename();
@@ -31,6 +31,8 @@ std::set<uint64_t> numbers_in(const std::string& folder, std::string_view prefix
     if (name == numbered(prefix, number)) numbers.insert(number);
   }
   return numbers;
+} catch (const std::filesystem::filesystem_error& error) {
+  throw RunError(fmt::format("cannot read the state folder {}: {}", folder, error.code().message()));
 }
 
 /// It stays readable after the file is removed.

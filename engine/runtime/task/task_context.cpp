@@ -56,6 +56,10 @@ TopologyContext TaskContext::topology_context() const {
   return topology_context_of(environment_.plan, component_);
 }
 
+std::vector<TopologyContext::Part> TaskContext::topology_parts() const {
+  return parts_of(environment_.plan);
+}
+
 void TaskContext::log(Severity severity, const std::string& line) {
   environment_.log(
       {severity, component_.id, line, fmt::format("{}[{}]: ", printable(component_.id), task_index())});

@@ -50,6 +50,7 @@ class TaskContext final : public Context, public Setup, public ChildContext {
 
   TaskTracker& tracker() override { return tracker_; }
   TopologyContext topology_context() const override;
+  std::vector<TopologyContext::Part> topology_parts() const override;
   std::vector<TaskId> send_now(size_t stream, std::span<const Value> row, Origin origin,
                                std::optional<TaskId> receiver) override {
     return send_now_(stream, row, origin, receiver);

@@ -23,6 +23,7 @@ JavaPackage other_classes() {
           {Grouping, "", R"(write the grouping in "lua" instead)"},
           {Argument, "kafka", R"(give its settings to a kafka-reader or kafka-writer as "options" instead)"},
           {Argument, "", R"(give its settings to the spout or bolt as "options" instead)"},
+          {Source, "", R"(list its parts under "spouts", "bolts" and "streams" instead)"},
           {Hook, "", "remove the hook, and do its work before or after the run"},
       }};
 }

@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.StringTokenizer;
 import org.apache.storm.StormSubmitter;
+import org.apache.storm.generated.StormTopology;
 import org.apache.storm.spout.SpoutOutputCollector;
 import org.apache.storm.task.OutputCollector;
 import org.apache.storm.task.TopologyContext;
@@ -40,19 +41,26 @@ public final class WordCount {
 
   private static final int PARALLELISM = 2;
 
-  private WordCount() {}
-
   public static void main(String[] arguments) throws Exception {
-    List<String> files = List.of(arguments).subList(3, arguments.length);
+    StormSubmitter.submitTopology(arguments[0], Utils.findAndReadConfigFile(arguments[1]),
+        build(arguments[2], List.of(arguments).subList(3, arguments.length)));
+  }
+
+  /** For a `topologySource`. */
+  @SuppressWarnings("unchecked")
+  public StormTopology getTopology(Map<String, Object> config) {
+    return build((String) config.get("bench.folder"), (List<String>) config.get("bench.files"));
+  }
+
+  private static StormTopology build(String folder, List<String> files) {
     TopologyBuilder builder = new TopologyBuilder();
-    builder.setSpout("read", new Read(files, arguments[2]));
+    builder.setSpout("read", new Read(files, folder));
     builder.setBolt("split", new Split(), PARALLELISM).shuffleGrouping("read").allGrouping("read", END);
     builder.setBolt("count", new Count(), PARALLELISM)
         .fieldsGrouping("split", new Fields("word"))
         .allGrouping("split", END);
-    builder.setBolt("print", new Print(arguments[2])).globalGrouping("count").allGrouping("count", END);
-    StormSubmitter.submitTopology(
-        arguments[0], Utils.findAndReadConfigFile(arguments[1]), builder.createTopology());
+    builder.setBolt("print", new Print(folder)).globalGrouping("count").allGrouping("count", END);
+    return builder.createTopology();
   }
 
   private static final class Read extends BaseRichSpout {

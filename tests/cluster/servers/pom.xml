@@ -51,6 +51,21 @@
       </dependencies>
     </profile>
     <profile>
+      <id>kafka-spout</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.storm</groupId>
+          <artifactId>storm-kafka-client</artifactId>
+          <version>${storm.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.kafka</groupId>
+          <artifactId>kafka-clients</artifactId>
+          <version>${kafka.version}</version>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
       <id>kafka</id>
       <dependencies>
         <dependency>

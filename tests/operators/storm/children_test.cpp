@@ -4,7 +4,7 @@
 #include <sstream>
 
 #include "operators/storm/multilang/multilang.h"
-#include "operators/storm/multilang/read_ahead.h"
+#include "operators/storm/multilang/tuple_allowance.h"
 #include "tests/support/shell.h"
 
 namespace storm::test {
@@ -127,17 +127,17 @@ streams: [{from: read, to: child}]
 
 TEST_CASE("a child is given about a quarter of a second of work") {
   using namespace std::chrono_literals;
-  ReadAhead ahead;
+  TupleAllowance ahead;
   uint64_t passed = 0;
   Duration worked{};
   const auto limit_at = [&](Duration each) {
     for (int tuple = 0; tuple < 2000; ++tuple) ahead.measure(++passed, worked += each);
     return ahead.limit();
   };
-  CHECK(ahead.limit() == ReadAhead::kLeast);
+  CHECK(ahead.limit() == TupleAllowance::kLeast);
   CHECK(limit_at(10ms) == 25);
-  CHECK(limit_at(20us) == ReadAhead::kMost);
-  CHECK(limit_at(3s) == ReadAhead::kLeast);
+  CHECK(limit_at(20us) == TupleAllowance::kMost);
+  CHECK(limit_at(3s) == TupleAllowance::kLeast);
 }
 
 TEST_CASE("a child's messages are read alike however its output is cut") {

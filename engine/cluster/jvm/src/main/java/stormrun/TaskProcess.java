@@ -44,10 +44,10 @@ final class TaskProcess {
       }
       loader = copy;
     }
-    return new ProcessBuilder(loader.toString(), "--library-path", resources.toString(),
-        resources.resolve("storm-run").toString(), "storm-task", resources.toString())
-        .redirectError(ProcessBuilder.Redirect.INHERIT)
-        .start();
+    ProcessBuilder builder = new ProcessBuilder(loader.toString(), "--library-path", resources.toString(),
+        resources.resolve("storm-run").toString(), "storm-task", resources.toString());
+    builder.environment().putIfAbsent("JAVA_HOME", System.getProperty("java.home"));
+    return builder.redirectError(ProcessBuilder.Redirect.INHERIT).start();
   }
 
   /** Until it ends. Gives its exit status. */

@@ -1,4 +1,4 @@
-#include "operators/storm/multilang/given_tuples.h"
+#include "operators/kit/child/given_tuples.h"
 
 #include <algorithm>
 #include <utility>

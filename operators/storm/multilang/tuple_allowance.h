@@ -10,7 +10,7 @@ namespace storm {
 /// How many tuples a bolt's child may have yet to get past. Clients read ahead without bound while they wait
 /// for task ids, so the pipe does not hold them back, and a checkpoint or a stop waits for all that they
 /// have.
-class ReadAhead {
+class TupleAllowance {
  public:
   static constexpr uint64_t kLeast = 2;
   static constexpr uint64_t kMost = 512;

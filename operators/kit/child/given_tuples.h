@@ -50,6 +50,8 @@ class GivenTuples {
   /// These ignore a tuple that is not open.
   void ack(uint64_t number, Instant now);
   std::optional<Lost> fail(uint64_t number, Instant now);
+  /// Its timeout counts from now.
+  void start_clock(uint64_t number, Instant now);
   /// For a child that never acks: takes all up to this one, which it has passed, as done.
   void presume_done(uint64_t number);
 
@@ -78,7 +80,6 @@ class GivenTuples {
   void close(uint64_t number, bool failed);
   void note_answer(uint64_t number, Instant now);
   void close_unanswered(bool failed);
-  void start_clock(uint64_t number, Instant now);
 
   Tracker& tracker_;
   Duration timeout_;

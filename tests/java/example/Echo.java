@@ -1,0 +1,21 @@
+package example;
+
+import org.apache.storm.topology.BasicOutputCollector;
+import org.apache.storm.topology.OutputFieldsDeclarer;
+import org.apache.storm.topology.base.BaseBasicBolt;
+import org.apache.storm.tuple.Fields;
+import org.apache.storm.tuple.Tuple;
+import org.apache.storm.tuple.Values;
+
+@SuppressWarnings("serial")
+public class Echo extends BaseBasicBolt {
+  @Override
+  public void execute(Tuple tuple, BasicOutputCollector collector) {
+    collector.emit(new Values(tuple.getValue(0)));
+  }
+
+  @Override
+  public void declareOutputFields(OutputFieldsDeclarer declarer) {
+    declarer.declare(new Fields("value"));
+  }
+}
