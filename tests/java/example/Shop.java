@@ -37,12 +37,12 @@ public class Shop {
 
     builder.setSpout("clicks", new Events("click", 10));
     builder.setSpout("sales", new Events("sale", 30));
-    JoinBolt join = new JoinBolt("clicks", "user")
-                        .join("sales", "user", "clicks")
-                        .select("clicks:user,click,sale")
-                        .withTumblingWindow(BaseWindowedBolt.Duration.seconds(1))
-                        .withLag(BaseWindowedBolt.Duration.seconds(10))
-                        .withTimestampField("ts");
+    BaseWindowedBolt join = new JoinBolt("clicks", "user")
+                                .join("sales", "user", "clicks")
+                                .select("clicks:user,click,sale")
+                                .withTumblingWindow(BaseWindowedBolt.Duration.seconds(1))
+                                .withLag(BaseWindowedBolt.Duration.seconds(10))
+                                .withTimestampField("ts");
     builder.setBolt("join", join)
         .fieldsGrouping("clicks", new Fields("user"))
         .fieldsGrouping("sales", new Fields("user"));
