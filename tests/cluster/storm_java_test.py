@@ -88,8 +88,10 @@ class JavaTest(SubmittingTest):
 
     def test_an_overloaded_topology_keeps_up_after_the_printed_command(self):
         self.submit_shop("overloaded")
-        [command] = re.findall(r"storm (rebalance .* -e call=(\d+))", self.advice_once(executors=1))
-        testbed.storm(*shlex.split(command[0]), "--wait", "0")
-        advice = self.advice_once(executors=int(command[1]))
+        advice = self.advice_once(executors=1)
+        command = re.search(r"storm (rebalance .* -e call=(\d+))", advice)
+        self.assertTrue(command, advice)
+        testbed.storm(*shlex.split(command[1]), "--wait", "0")
+        advice = self.advice_once(executors=int(command[2]))
         self.assertNotIn("held back", advice)
         self.assertGreater(float(re.findall(r"have emitted ([\d.]+) tuples", advice)[0]), 100)

@@ -73,12 +73,10 @@ class ClassesTest(unittest.TestCase):
         self.assertEqual(counts, running_counts(lines, "[{}, {}]"))
         best = sorted(Counter(" ".join(lines).split()).most_common(3))
         self.assertEqual(top, ["[{" + ", ".join(f"{word}={count}" for word, count in best) + "}]"])
-        # Storm's windows hold their ends.
         pairs = [
             (click, sale) for click in range(1, 201) for sale in range(1, 201) if (click - sale) % 7 == 0
         ]
-        met = [(click, sale) for click, sale in pairs if (click * 10 - 1) // 1000 == (sale * 30 - 1) // 1000]
-        self.assertEqual(joined, sorted(f"[u{click % 7}, {click}, {sale}]" for click, sale in met))
+        self.assertEqual(joined, sorted(f"[u{click % 7}, {click}, {sale}]" for click, sale in pairs))
 
     def test_a_custom_grouping(self):
         topology = chain(READ, node("print", "printer", parallelism=2, options={"with-task": True}))

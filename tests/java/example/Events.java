@@ -8,7 +8,7 @@ import org.apache.storm.topology.base.BaseRichSpout;
 import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Values;
 
-/** Emits one numbered event for each `step` milliseconds, and at last one that is far ahead. */
+/** Emits one numbered event for each `step` milliseconds, and at last one at 20 seconds. */
 @SuppressWarnings("serial")
 public class Events extends BaseRichSpout {
   private static final int COUNT = 200;
@@ -32,7 +32,7 @@ public class Events extends BaseRichSpout {
   public void nextTuple() {
     if (emitted > COUNT) return;
     emitted++;
-    collector.emit(emitted > COUNT ? new Values(name, 0, 100_000L)
+    collector.emit(emitted > COUNT ? new Values("u" + step % 7, 0, 20_000L)
                                    : new Values("u" + emitted % 7, emitted, emitted * step));
   }
 

@@ -37,10 +37,11 @@ public class Shop {
 
     builder.setSpout("clicks", new Events("click", 10));
     builder.setSpout("sales", new Events("sale", 30));
+    // Storm stops looking at a tuple that is further ahead than the lag, so the last events are not.
     BaseWindowedBolt join = new JoinBolt("clicks", "user")
                                 .join("sales", "user", "clicks")
                                 .select("clicks:user,click,sale")
-                                .withTumblingWindow(BaseWindowedBolt.Duration.seconds(1))
+                                .withTumblingWindow(BaseWindowedBolt.Duration.seconds(10))
                                 .withLag(BaseWindowedBolt.Duration.seconds(10))
                                 .withTimestampField("ts");
     builder.setBolt("join", join)
