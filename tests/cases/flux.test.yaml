@@ -201,7 +201,7 @@ cases:
     topology: |
       topologySource: {className: com.example.Builder, methodName: build}
     status: 2
-    stderr: ["the class com.example.Builder cannot run here", list its parts under "spouts"]
+    stderr: ["the Java class com.example.Builder cannot run here", --classpath, list its parts under "spouts"]
   - name: Flux's keys in the wrong places
     topology: |
       spouts:

@@ -56,7 +56,9 @@ class SubmittingTest(unittest.TestCase):
     def cluster(self, action: str, *options: str, status: int = 0) -> str:
         """Gives stdout and stderr."""
         name = [] if action == "list" else [self.name]
-        out, err = self.finish(self.start("cluster", action, *name, *options, f"--nimbus={testbed.NIMBUS}"), status)
+        out, err = self.finish(
+            self.start("cluster", action, *name, *options, f"--nimbus={testbed.NIMBUS}"), status
+        )
         return "\n".join([*out, err])
 
     def await_status(self, text: str) -> str:

@@ -27,7 +27,9 @@ void try_bookmark(const SavedTask& saved, uint64_t version) try {
 
 StoppedRun read_a_file(std::string_view type) {
   static const test::TempFolder kFolder;
-  return StoppedRun::of(fmt::format("spouts: [{{id: it, type: {}}}]\nbolts: [{{type: printer}}]", type),
+  return StoppedRun::of(fmt::format("spouts: [{{id: it, type: {}}}]\nbolts: [{{id: end, type: "
+                                    "printer}}]\nstreams: [{{from: it, to: end}}]",
+                                    type),
                         {.inputs = {{"it", {{kFolder.write(std::string(type), "a,b\n1,2\n3,4")}}}}});
 }
 

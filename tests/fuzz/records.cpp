@@ -30,9 +30,10 @@ void records(std::string_view input) {
   static std::map<size_t, Plan> plans;
   const size_t choice = take_choice(input) % kParsers.size();
   if (!plans.contains(choice)) {
-    plans.emplace(choice, plan_of(fmt::format(
-                              "{{spouts: [{{id: it, type: line-reader, options: {{{}}}}}], bolts: [{{{}}}]}}",
-                              kParsers.at(choice).first, kParsers.at(choice).second)));
+    plans.emplace(choice,
+                  plan_of(fmt::format("{{spouts: [{{id: it, type: line-reader, options: {{{}}}}}], bolts: "
+                                      "[{{id: parse, {}}}], streams: [{{from: it, to: parse}}]}}",
+                                      kParsers.at(choice).first, kParsers.at(choice).second)));
   }
   const RunSettings settings{.inputs = {{"it", {{kFolder.write("input", input)}}}},
                              .format = Format::Json,

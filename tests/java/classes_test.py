@@ -119,6 +119,36 @@ class ClassesTest(unittest.TestCase):
                 self.assertIn(said, log)
                 self.assertIn("moody", log)
 
+    def test_ticks_go_on_while_it_holds_tuples(self):
+        topology = chain(
+            READ,
+            java("batch", "Batches", tick="300ms"),
+            node("sum", "aggregate", options={"compute": {"n": "sum(size)"}}),
+        )
+        self.assertEqual(self.run_it(topology, lines=range(25))[0], ["25"])
+
+    def test_tuples_that_fill_no_window_are_named(self):
+        rows, log = self.run_it(chain(READ, java("tens", "Tens")), lines=range(25))
+        self.assertEqual(rows, ["10", "10"])
+        self.assertIn("its last 5 tuples have filled no window", log)
+
+    def test_a_signal_acks_none_that_is_still_held(self):
+        command = self.command(chain(java("few", "Few", constructorArgs=[False]), java("tens", "Tens")))
+        with subprocess.Popen(
+            command, cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        ) as run:
+            self.assertEqual(run.stdout.readline(), b"emitted\n")
+            run.terminate()
+            self.assertEqual(run.stdout.read(), b"failed\n" * 3)
+
+    def test_a_spout_that_blocks_is_ended(self):
+        spout = java("few", "Few", constructorArgs=[True], options={"until-idle": "100ms"})
+        rows, log = self.run_it(
+            chain(spout, node("sum", "aggregate", options={"compute": {"n": "sum(number)"}}))
+        )
+        self.assertIn("6", rows)
+        self.assertIn("it blocks in nextTuple", log)
+
     def test_a_stateful_bolt_goes_on_from_its_checkpoint(self):
         topology = chain(READ, java("count", "StatefulCount"))
         for text, expected in ("a\nb\n", ["a\t1", "b\t1"]), ("a\nb\na\n", ["a\t2"]):

@@ -70,6 +70,7 @@ CASES = [
     (FULL, [], (4, 8), ["bottleneck"], "How much waits at the source"),
     (FULL, ["--rate=2000"], (8, 8), ["bottleneck"], "It emits 2 for each"),
     (FULL[:1], [], (4, 8), ["bottleneck"], "The streams and the skew of"),
+    (FULL[:1], [], (4, 8), ["bottleneck"], "which may be too little"),
     (replies([0.98, 0.98], 2), [], (3, 3), ["too-few-tasks"], "that takes a redeploy"),
     (replies([0.1, 0.95, 0.1, 0.1], 4), [], (4, 4), ["hot-key"], "partial-key"),
     (replies([0.8, 0.8], 2, copies=2), [], (2, 2), ["bottleneck"], "More tasks do not help"),
@@ -98,6 +99,12 @@ class FromStormTest(unittest.TestCase):
                 advice = json.loads(self.advise(saved, "--json", *options))
                 self.assertEqual((advice["parallelism"]["call"], advice["numTasks"]["call"]), size)
                 self.assertEqual([finding["kind"] for finding in advice["findings"]], kinds)
+
+    def test_a_slow_machine_is_no_hot_key(self):
+        saved = replies([0.3, 0.3, 0.3], 12)
+        saved[-1]["executorStats"][2]["executeLatency"] = "1.350"
+        self.assertIn("as on a slow machine", self.advise(saved))
+        self.assertNotIn("on top of its share", self.advise(saved))
 
     def test_replies_as_people_save_them(self):
         expected = self.advise(FULL)

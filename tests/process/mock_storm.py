@@ -169,7 +169,9 @@ class Cluster:
         assert (self.ids[sender.task], stream, self.ids[frame.task]) in self.routes
         self.letters[frame.stream] += 1
         if self.kills and self.pushes >= self.kills[0].get("pushes", 0):
-            self.carried += stream == self.kills[0]["stream"] if "stream" in self.kills[0] else frame.stream > 0
+            self.carried += (
+                stream == self.kills[0]["stream"] if "stream" in self.kills[0] else frame.stream > 0
+            )
         for _ in range(0 if self.happens("drop") else 1 + self.happens("repeat")):
             self.processes[frame.task].send(Kind.TUPLE, frame.body)
 

@@ -19,7 +19,9 @@ def to_file(**options: object) -> Json:
 
 
 def events(component: str, **options: object) -> Json:
-    return node(component, "csv-reader", options={"paths": f"{component}*.csv", "types": {"ts": "int"}, **options})
+    return node(
+        component, "csv-reader", options={"paths": f"{component}*.csv", "types": {"ts": "int"}, **options}
+    )
 
 
 def joined(join: str) -> Json:
@@ -35,7 +37,10 @@ def joined(join: str) -> Json:
 def windowed() -> Json:
     options = {"by": "user", "compute": {"n": "count()"}, "window": WINDOW}
     topology = small_batches(
-        {**events("clicks"), "parallelism": 2}, SLOW, node("count", "aggregate", parallelism=2, options=options), to_file()
+        {**events("clicks"), "parallelism": 2},
+        SLOW,
+        node("count", "aggregate", parallelism=2, options=options),
+        to_file(),
     )
     topology["streams"][1]["combine"] = True
     return topology
@@ -65,7 +70,9 @@ class RecoveryTest(MockClusterTest):
         return rows
 
     def counts(self) -> Json:
-        return {name: (each["emitted"], each.get("late")) for name, each in self.stats()["components"].items()}
+        return {
+            name: (each["emitted"], each.get("late")) for name, each in self.stats()["components"].items()
+        }
 
     def test_any_deaths_leave_the_rows_and_the_counts_of_an_unbroken_run(self) -> None:
         for name, topology in JOBS.items():
@@ -75,7 +82,10 @@ class RecoveryTest(MockClusterTest):
             ids = [each["id"] for each in topology["spouts"] + topology["bolts"]] + [COORDINATOR]
             for seed in range(TRIALS):
                 rng = random.Random(f"{name} {seed}")
-                kills = [{"ids": rng.sample(ids, rng.randrange(1, 3)), "after": rng.randrange(10, 60)} for _ in range(2)]
+                kills = [
+                    {"ids": rng.sample(ids, rng.randrange(1, 3)), "after": rng.randrange(10, 60)}
+                    for _ in range(2)
+                ]
                 # Most of these tuples are of checkpoints.
                 kills.append({"ids": [rng.choice(ids)], "after": rng.randrange(50, 200), "stream": CONTROL})
                 state = [f"--state=state-{name}"] if seed == 1 else []
@@ -85,7 +95,9 @@ class RecoveryTest(MockClusterTest):
                     self.assertEqual((self.take_output(), self.counts()), expected)
 
     def test_stdout_gets_each_row_at_least_once(self) -> None:
-        rows, errors = self.submit(small_batches(READ, SLOW, PRINT), OFTEN, kills=[{"ids": ["print"], "after": 60}])
+        rows, errors = self.submit(
+            small_batches(READ, SLOW, PRINT), OFTEN, kills=[{"ids": ["print"], "after": 60}]
+        )
         self.assertEqual(set(rows), set(LINES))
         self.assertIn("rows that stdout has had since then come again", errors)
 

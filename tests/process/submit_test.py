@@ -4,7 +4,18 @@ import json
 import zipfile
 
 from harness import chain, node
-from submitting import COUNT, LINES, PRINT, READ, RELAY, SAMPLES, MockClusterTest, picky, small_batches, tracked
+from submitting import (
+    COUNT,
+    LINES,
+    PRINT,
+    READ,
+    RELAY,
+    SAMPLES,
+    MockClusterTest,
+    picky,
+    small_batches,
+    tracked,
+)
 
 
 class SubmitTest(MockClusterTest):
@@ -62,7 +73,9 @@ class SubmitTest(MockClusterTest):
 
     def test_markers_do_not_go_to_every_receiver_after_every_batch(self) -> None:
         receivers, batches = 12, 3000
-        (self.folder / "lines.txt").write_text("".join(f'{{"ts": {n}, "key": "hot"}}\n' for n in range(batches)))
+        (self.folder / "lines.txt").write_text(
+            "".join(f'{{"ts": {n}, "key": "hot"}}\n' for n in range(batches))
+        )
         window = {"length": "1s", "time": "ts", "lag": "0s"}
         options = {"by": "key", "compute": {"n": "count()"}, "window": window}
         topology = chain(
@@ -73,7 +86,9 @@ class SubmitTest(MockClusterTest):
         rows, _ = self.submit({**topology, "config": {"storm-run.batch.size": 1}})
         self.assertEqual(len(rows), 3)
         # Each task may send 200 letters of markers a second, and each may cost a probe and its receipt.
-        allowed = batches + 2 * 200 * self.stats()["elapsed_s"] + 100 * receivers * (1 + self.stats()["elapsed_s"])
+        allowed = (
+            batches + 2 * 200 * self.stats()["elapsed_s"] + 100 * receivers * (1 + self.stats()["elapsed_s"])
+        )
         self.assertLess(self.report()["tuples"]["storm-run:control"], allowed)
 
     def test_a_slow_bolt_is_sent_no_more_than_it_can_soon_work_off(self) -> None:
@@ -82,7 +97,7 @@ class SubmitTest(MockClusterTest):
         self.assertLess(self.stats()["components"]["read"]["emitted"], 20_000)
 
     def test_shipped_files_are_read_from_the_jar(self) -> None:
-        (self.folder / "where.sh").write_text('cat >/dev/null; pwd\n')
+        (self.folder / "where.sh").write_text("cat >/dev/null; pwd\n")
         topology = chain(READ, node("where", "pipe", options={"command": ["sh", "where.sh"]}), PRINT)
         self.assertEqual(self.submit(topology)[0], [str(self.folder)])
         rows, _ = self.submit(topology, "--ship=where.sh")
@@ -91,7 +106,9 @@ class SubmitTest(MockClusterTest):
         topology = chain(READ, node("parse", "json-parser", options={"fields": ["a"]}))
         for paths in "lines.txt", f"../{self.folder.name}/l*.txt", f"{self.folder}/*.txt":
             with self.subTest(paths):
-                _, errors = self.submit(topology, "--ship=lines.txt", f"--set=read.options.paths={paths}", status=1)
+                _, errors = self.submit(
+                    topology, "--ship=lines.txt", f"--set=read.options.paths={paths}", status=1
+                )
                 self.assertRegex(errors, r"/resources/shipped/.*/lines.txt:1: ")
         self.assertIn("cannot ship absent.py", self.submit(topology, "--ship=absent.py", status=1)[1])
 
@@ -100,7 +117,9 @@ class SubmitTest(MockClusterTest):
         self.call("submit", "topology.yaml", "--jar=a.jar")
         with zipfile.ZipFile(self.folder / "a.jar") as written:
             components = json.loads(written.read("storm-run-topology.json"))["components"]
-        self.assertEqual(components[1], {"id": "print", "executors": 1, "tasks": 1, "cpuLoad": 25, "onHeapMemoryLoad": 300})
+        self.assertEqual(
+            components[1], {"id": "print", "executors": 1, "tasks": 1, "cpuLoad": 25, "onHeapMemoryLoad": 300}
+        )
 
     def test_a_child_fails_single_tuples(self) -> None:
         (self.folder / "lines.txt").write_text("\n".join(LINES[:200]))

@@ -26,6 +26,8 @@ std::string describe(const MeasuredComponent& bolt, const TaskLoads& loads) {
   if (bolt.emitted > 0 && bolt.executed > 0)
     text += fmt::format(" It emits {} for each.", amount(bolt.emitted / bolt.executed));
   if (loads.broadcast > 0) text += " It has a stream whose tuples go to every task.";
+  if (loads.has_slow_executor) text += " One executor takes longer for each tuple, as on a slow machine.";
+  if (bolt.executed == 0) text += " It has had nothing to do, or is stuck.";
   if (loads.excess > 0)
     text += fmt::format(" One executor has {} of the work on top of its share.",
                         percent(loads.excess / loads.total()));
@@ -132,6 +134,11 @@ std::string unknowns(const ProductionFigures& figures, const Goal& goal, const A
         "\n- How much waits at the source, as the spouts may be held back by {}. If you know the true rate, "
         "give --rate.",
         join(saturated));
+  if (std::ranges::any_of(figures.components, [](const MeasuredComponent& each) {
+        return is_saturated(each) && !each.has_reply;
+      }))
+    text +=
+        "\n- How much is sent to a full bolt. It is sized for what it has executed, which may be too little.";
   if (figures.is_since_start)
     text += "\n- The peaks, as these are means since the start. Ask Storm with ?window=600 at a busy time.";
   if (!without_reply.empty())

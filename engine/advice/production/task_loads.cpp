@@ -49,24 +49,21 @@ void spread_as_measured(const MeasuredComponent& bolt, double seconds, TaskLoads
       bolt.by_executor, [](const auto& each) { return each.capacity / static_cast<double>(each.tasks); });
   std::ranges::sort(even);
   const double median = even[(even.size() - 1) / 2];
-  double usual_load = 0;
-  double usual_tasks = 0;
-  std::vector<std::pair<size_t, double>> excesses;
+  const double mean_tuples = bolt.executed / static_cast<double>(bolt.tasks);
+  std::vector<double> by_task;
   for (const MeasuredComponent::Executor& executor : bolt.by_executor) {
-    const double usual = median * static_cast<double>(executor.tasks);
+    const auto tasks = static_cast<double>(executor.tasks);
+    const double excess = executor.capacity - median * tasks;
     const double noise =
         3 * executor.capacity / std::sqrt(std::max(1.0, executor.executed * seconds / kSampledOneIn));
-    const bool stands_out = executor.capacity - usual > usual * kTolerance + noise;
-    if (stands_out) excesses.emplace_back(static_cast<size_t>(usual_tasks), executor.capacity - usual);
-    usual_load += stands_out ? usual : executor.capacity;
-    usual_tasks += static_cast<double>(executor.tasks);
+    const bool stands_out = excess > median * tasks * kTolerance + noise;
+    const bool is_hot = stands_out && executor.executed > mean_tuples * tasks * (1 + kTolerance / 2);
+    by_task.insert(by_task.end(), executor.tasks, is_hot ? median : executor.capacity / tasks);
+    if (is_hot) by_task[by_task.size() - executor.tasks] += excess;
+    if (is_hot) loads.excess = std::max(loads.excess, excess);
+    loads.has_slow_executor = loads.has_slow_executor || (stands_out && !is_hot);
   }
-  if (excesses.empty()) return;
-  loads.by_task.assign(bolt.tasks, usual_load / usual_tasks);
-  for (const auto& [task, excess] : excesses) {
-    loads.by_task[task] += excess;
-    loads.excess = std::max(loads.excess, excess);
-  }
+  if (loads.excess > 0 || loads.has_slow_executor) loads.by_task = std::move(by_task);
 }
 
 TaskLoads loads_of(const ProductionFigures& figures, const MeasuredComponent& bolt, double growth) {
@@ -75,7 +72,7 @@ TaskLoads loads_of(const ProductionFigures& figures, const MeasuredComponent& bo
   const double total =
       std::max(bolt.executed * bolt.latency,
                bolt.by_executor.empty() ? bolt.capacity * static_cast<double>(bolt.executors) : 0);
-  TaskLoads loads{.by_task = std::vector(bolt.tasks, total / tasks), .rate = bolt.executed * growth};
+  TaskLoads loads{.by_task = std::vector(bolt.tasks, total / tasks)};
   if (!bolt.by_executor.empty()) spread_as_measured(bolt, figures.seconds, loads);
   for (const MeasuredComponent::Input& input : bolt.inputs) {
     if (is_broadcast(figures, bolt, input)) loads.broadcast += input.executed * bolt.latency / tasks * growth;

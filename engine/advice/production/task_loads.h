@@ -11,8 +11,8 @@ struct TaskLoads {
   double broadcast = 0;
   /// What the busiest task has above the median, if that is more than Storm's sampling explains.
   double excess = 0;
-  /// The tuples a second that all this is for.
-  double rate = 0;
+  /// An executor has more work though no more tuples.
+  bool has_slow_executor = false;
 
   double total() const;
   /// The capacity of the busiest of this many executors, to which Storm deals the tasks in runs.

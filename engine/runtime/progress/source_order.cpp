@@ -117,7 +117,11 @@ std::optional<SourceOrder::Delivery> SourceOrder::next(std::span<const Round> ro
 
 SourceOrder::Delivery SourceOrder::deliver(std::span<const Run> runs) {
   const Message& first = held(runs.front()).message;
-  Delivery delivery{{.channel = first.channel, .input = first.input, .sender = first.sender, .remote = first.remote, .sent = first.sent}};
+  Delivery delivery{{.channel = first.channel,
+                     .input = first.input,
+                     .sender = first.sender,
+                     .remote = first.remote,
+                     .sent = first.sent}};
   const auto gathered = runs.size() > 1 ? std::make_shared<Batch>() : nullptr;
   for (const Run& run : runs) {
     auto& [message, rows_left, records] = held(run);

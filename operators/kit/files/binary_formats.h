@@ -35,5 +35,4 @@ std::unique_ptr<ByteStream> refusing_binary(std::unique_ptr<ByteStream> stream, 
 /// The same at once, for a regular file.
 void refuse_binary_file(const std::string& path);
 
-
 }  // namespace storm

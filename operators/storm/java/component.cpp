@@ -6,7 +6,8 @@
 
 namespace storm::java {
 
-Coroutine until_done(Link& link, Output& out, bool is_work, std::function<bool()> take_replies) {
+Coroutine until_done(Link& link, Output& out, bool is_work, std::function<bool()> take_replies,
+                     std::function<std::optional<Instant>()> next_look) {
   const auto has_emitted = [&] {
     for (size_t stream = 0; stream < out.stream_count(); ++stream) {
       if (out.stream(stream).size() > 0) return true;
@@ -17,8 +18,10 @@ Coroutine until_done(Link& link, Output& out, bool is_work, std::function<bool()
     const bool lacks_room = take_replies();
     co_await link.room();
     if (!lacks_room && !link.is_working()) break;
+    const std::optional<Instant> until = next_look ? next_look() : std::nullopt;
+    if (next_look && !until && !lacks_room) break;
     // What has been emitted goes first, so that waiting for room does not count as work.
-    const Pause wait{is_work ? Pause::Reason::Busy : Pause::Reason::Idle, std::nullopt, link.fd()};
+    const Pause wait{is_work ? Pause::Reason::Busy : Pause::Reason::Idle, until, link.fd()};
     const Pause pause = lacks_room || has_emitted() ? Pause::yield() : wait;
     co_await pause;
   }

@@ -47,6 +47,8 @@ class EmitReader {
 
 /// Pauses until the link's thread is done with its request. `take_replies` gives true if it has stopped for
 /// want of room. With `is_work`, the time is its executor's, which as in Storm runs no other task meanwhile.
-Coroutine until_done(Link& link, Output& out, bool is_work, std::function<bool()> take_replies);
+/// `next_look`, if given, says until when to wait at most, and gives nothing to leave the thread at work.
+Coroutine until_done(Link& link, Output& out, bool is_work, std::function<bool()> take_replies,
+                     std::function<std::optional<Instant>()> next_look = {});
 
 }  // namespace storm::java

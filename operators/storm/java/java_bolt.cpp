@@ -54,8 +54,6 @@ class JavaBolt final : public Bolt {
     if (!is_settled_) co_await settle(out, true);
     link_.send(Link::begin(Request::Close));
     co_await until_done(out, true);
-    // As Storm would after the timeout, but nothing can be replayed to it any more.
-    given_.presume_done(given_.last());
     link_.write_last_lines();
   }
 
@@ -121,6 +119,10 @@ class JavaBolt final : public Bolt {
     link_.send(request);
     co_await until_done(out, false);
     is_settled_ = is_last;
+    if (!is_last) co_return;
+    // Storm would fail the rest in time, but a spout that has run dry would then replay it for ever.
+    if (config_.jvm->is_stopping) given_.abandon(now());
+    given_.presume_done(given_.last());
   }
 
   Coroutine until_done(Output& out, bool is_work) {
@@ -138,8 +140,6 @@ class JavaBolt final : public Bolt {
         at_ = in.count();
       } else if (reply == Reply::Ack) {
         given_.ack(in.count(), now());
-      } else if (reply == Reply::AckAll) {
-        given_.presume_done(in.count());
       } else if (reply == Reply::Fail) {
         take_fail(in.count());
       } else if (reply == Reply::Renew) {
@@ -169,11 +169,12 @@ class JavaBolt final : public Bolt {
       lost = at_ > 0 && rows_ ? GivenTuples::Lost{rows_->origin(at_ - 1), rows_->record(at_ - 1)}
                               : GivenTuples::Lost();
     if (!lost) return;
-    context_.reject({.origin = lost->origin,
-                     .record = lost->record.value_or(""),
-                     .cause = lost->record ? "its Java class has failed the tuple " + quote(*lost->record)
-                                           : "its Java class has failed an earlier tuple",
-                     .remedy = "have it replayed with the spout's option \"reliable\""});
+    context_.reject(
+        {.origin = lost->origin,
+         .record = lost->record.value_or(""),
+         .cause = lost->record ? "its Java class has failed the tuple " + quote(*lost->record)
+                               : "its Java class has failed an earlier tuple",
+         .remedy = "have it replayed, by a message id or a built-in spout's option \"reliable\""});
   }
 
   /// Its object has thrown at this tuple, and been replaced.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <optional>
 
 #include "engine/base/scratch_folder.h"
@@ -21,6 +22,9 @@ class Jvm {
   const std::string& answer();
   /// A socket to a thread of its own there.
   FileDescriptor connect();
+
+  /// A spout has been stopped rather than run dry, so what is failed now is left for the next run.
+  std::atomic<bool> is_stopping = false;
 
  private:
   void start();

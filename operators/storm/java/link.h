@@ -17,7 +17,7 @@ namespace storm::java {
 enum class Request : uint8_t { Open, Tuples, Tick, Settle, Save, Next, Close };
 
 /// A message from the JVM has any number of these, and may come at any time.
-enum class Reply : uint8_t { Done, At, Emit, Ack, AckAll, Fail, Renew, Stdout, Stderr, Restarted, Failed };
+enum class Reply : uint8_t { Done, At, Emit, Ack, Fail, Renew, Stdout, Stderr, Restarted, Failed };
 
 class Link {
  public:

@@ -31,6 +31,7 @@ final class BoltRunner implements Runner {
   private static final int MOST_RESTARTS = 3;
   /** How long a bolt with no sign of a thread of its own gets to show that it acks at all. */
   private static final long GRACE_MILLIS = 500;
+  private static final long SILENT_WAIT_MILLIS = 2000;
   private static final long POLL_MILLIS = 5;
 
   private final Link link;
@@ -176,18 +177,30 @@ final class BoltRunner implements Runner {
   /** Has it emit for all its tuples, as it would in time. Gives a note for the user, or nothing. */
   private String settle(boolean isLast) throws InterruptedException {
     if (bolt instanceof WindowedBoltExecutor) return isLast ? closeWindows() : "";
-    if (surroundings.opening.number("tick") > 0) tick();
+    long period = surroundings.opening.number("tick");
+    if (period > 0) tick();
     boolean mayAck = !Integer.valueOf(0).equals(surroundings.config.get(Config.TOPOLOGY_ACKER_EXECUTORS));
-    collector.lastHeardAt = System.nanoTime();
-    while (unsettled() > 0) {
-      long patience = hasThreads() ? surroundings.opening.number("timeout") : mayAck ? GRACE_MILLIS : 0;
-      if (System.nanoTime() - collector.lastHeardAt >= TimeUnit.MILLISECONDS.toNanos(patience))
-        return mayAck || hasThreads()
-            ? "it has not acked all its tuples, and is taken to be through with them"
-            : "";
-      Thread.sleep(POLL_MILLIS);
+    long start = collector.lastHeardAt = System.nanoTime();
+    long ticks = 0;
+    for (boolean hasSaidSo = false; unsettled() > 0; Thread.sleep(POLL_MILLIS)) {
+      boolean mayGoOn = period > 0 || hasThreads();
+      long patience = mayGoOn ? surroundings.opening.number("timeout") : mayAck ? GRACE_MILLIS : 0;
+      if (millisSince(collector.lastHeardAt) >= patience)
+        return patience > 0 ? "it has not acked all its tuples, and is taken to be through with them" : "";
+      if (period > 0 && millisSince(start) / period > ticks) {
+        ticks++;
+        tick();
+      }
+      if (isLast && !hasSaidSo && millisSince(start) > SILENT_WAIT_MILLIS) {
+        System.err.printf("waiting up to the message timeout for it to ack %d tuples%n", unsettled());
+        hasSaidSo = true;
+      }
     }
     return "";
+  }
+
+  private static long millisSince(long nanoTime) {
+    return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - nanoTime);
   }
 
   @SuppressWarnings("unchecked")
@@ -205,9 +218,11 @@ final class BoltRunner implements Runner {
       long end = executedAt
           + TimeUnit.MILLISECONDS.toNanos(Math.max(length.longValue(), slide.longValue()) + GRACE_MILLIS);
       while (unsettled() > 0 && System.nanoTime() < end) Thread.sleep(POLL_MILLIS);
+    } else if (config.getOrDefault(Config.TOPOLOGY_BOLTS_SLIDING_INTERVAL_COUNT, 1) instanceof Number slide
+        && executed % slide.longValue() > 0) {
+      return "its last %d tuples have filled no window, so as in Storm it has not seen them".formatted(
+          executed % slide.longValue());
     }
-    // Those in a window that never fills, or that no later one pushes out, would only time out.
-    if (lastNumber > 0) link.say(Link.Reply.ACK_ALL, lastNumber);
     return "";
   }
 

@@ -19,7 +19,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 final class Link implements AutoCloseable {
   enum Kind { OPEN, TUPLES, TICK, SETTLE, SAVE, NEXT, CLOSE }
 
-  enum Reply { DONE, AT, EMIT, ACK, ACK_ALL, FAIL, RENEW, STDOUT, STDERR, RESTARTED, FAILED }
+  enum Reply { DONE, AT, EMIT, ACK, FAIL, RENEW, STDOUT, STDERR, RESTARTED, FAILED }
 
   record Request(Kind kind, Bytes.Reader in) {}
 

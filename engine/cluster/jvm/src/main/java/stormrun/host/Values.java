@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.esotericsoftware.kryo.Kryo;
 import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
@@ -66,21 +68,26 @@ final class Values {
       write(out, late.getValues(), exact, depth);
     } else if (!exact && (value instanceof Float || value instanceof Character)) {
       write(out, value instanceof Float ? Double.valueOf(value.toString()) : value.toString(), false, depth);
+    } else if (!exact && (value instanceof BigDecimal || value instanceof BigInteger)) {
+      write(out, new BigDecimal(value.toString()).toPlainString(), false, depth);
     } else if (!exact && value instanceof Collection<?> items) {
       Bytes.Writer list = new Bytes.Writer();
       for (Object item : items) write(list, item, false, depth + 1);
       out.count(LIST).bytes(list);
     } else {
-      // A map from the input must not pass for a wrapped object.
-      boolean isPlain = !exact && value instanceof Map < ?,
-              ? > map && map.keySet().stream().allMatch(key -> key instanceof String && !key.equals(HASH));
       Bytes.Writer entries = new Bytes.Writer();
-      (isPlain ? (Map<?, ?>) value : wrap(value, exact)).forEach((key, item) -> {
+      (!exact && isPlainMap(value) ? (Map<?, ?>) value : wrap(value, exact)).forEach((key, item) -> {
         write(entries, key, false, depth + 1);
         write(entries, item, false, depth + 1);
       });
       out.count(MAP).bytes(entries);
     }
+  }
+
+  /** A map from the input must not pass for a wrapped object. */
+  private static boolean isPlainMap(Object value) {
+    if (!(value instanceof Map<?, ?> map)) return false;
+    return map.keySet().stream().allMatch(key -> key instanceof String && !key.equals(HASH));
   }
 
   /** The keys are in order, which is how a map is kept as a key. */
