@@ -20,7 +20,8 @@ components:
     constructorArgs: ["${brokers}", ["${topic}"]]
     configMethods:
       - {name: setProp, args: [group.id, "${topic}"]}
-      - {name: setProp, args: [key.deserializer, &text org.apache.kafka.common.serialization.StringDeserializer]}
+      - name: setProp
+        args: [key.deserializer, &text org.apache.kafka.common.serialization.StringDeserializer]
       - {name: setProp, args: [value.deserializer, *text]}
   - {id: settings, className: org.apache.storm.kafka.spout.KafkaSpoutConfig, constructorArgs: [ref: builder]}
 spouts:

@@ -12,7 +12,7 @@ SECONDS = 600
 
 
 def replies(loads, tasks, copies=1, name="shop", bolt="call"):
-    """1,000 tuples a second are split in two, and each executor of the last bolt has one of the capacities."""
+    """1,000 tuples a second are split in two, and `loads` are the capacities of the last bolt."""
     executed = 2000 * SECONDS * copies
     latency = sum(loads) * SECONDS * 1000 / executed
     each = tasks // len(loads)

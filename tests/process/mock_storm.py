@@ -3,8 +3,9 @@ and keeps the blob store, with the faults that the variable FAULTS asks for.
 
 FAULTS is JSON. `seed` decides all chances. `drop` and `repeat` are shares of all tuples. `kills` is a list of
 deaths, one after the other: each has the `ids` of the components whose first tasks die together, and comes
-`after` so many more tuples on the `stream`, which is any with rows unless it is named, counted from when the blob
-store has had so many `pushes`. `refused_pushes` has the numbers of those that fail. `activates` has a failed topology activated again.
+`after` so many more tuples on the `stream`, which is any with rows unless it is named, counted from when the
+blob store has had so many `pushes`. `refused_pushes` has the numbers of those that fail. `activates` has a
+failed topology activated again.
 """
 
 import enum
