@@ -57,7 +57,7 @@ Coroutine Epoch::until_all(size_t& count) {
   count = 0;
 }
 
-Coroutine Epoch::ask(ByteWriter request, bool committers_only) {
+Coroutine Epoch::ask(const ByteWriter& request, bool committers_only) {
   for (size_t member = 0; member < members_.size(); ++member) {
     const Component* component = process_.task_map.component_at(member).component;
     if (committers_only && (component == nullptr || !component->traits().commits())) {
@@ -70,11 +70,11 @@ Coroutine Epoch::ask(ByteWriter request, bool committers_only) {
 }
 
 /// Orders race the markers that follow from them, so what a bolt must know by then is told beforehand.
-Coroutine Epoch::give_notice(bool is_last_checkpoint, std::vector<SpoutStop> stops) {
+Coroutine Epoch::give_notice(bool is_last_checkpoint, const std::vector<SpoutStop>& stops) {
   ByteWriter out = begin_with(LetterKind::Notice);
   out.put_flag(is_last_checkpoint);
   put_plain(out, stops);
-  return ask(std::move(out));
+  return ask(out);
 }
 
 bool Epoch::is_time_up() const {
@@ -163,7 +163,7 @@ Coroutine Epoch::store_checkpoint(Tally tally, bool is_new, std::optional<Receip
   }
   ByteWriter commit = begin_with(LetterKind::Commit);
   put_plain(commit, holdings(tally));
-  co_await ask(std::move(commit), true);
+  co_await ask(commit, true);
 }
 
 Coroutine Epoch::store(const Checkpoint* checkpoint) {
@@ -222,7 +222,7 @@ Coroutine Epoch::finish() {
   if (!state_lasts()) {
     ByteWriter commit = begin_with(LetterKind::CommitEnd);
     put_plain(commit, holdings(tally));
-    co_await ask(std::move(commit), true);
+    co_await ask(commit, true);
   } else if (!has_stopped_) {
     Coroutine committing = process_.in_background([&] { recorder_->finish(tally, terms_.log); });
     co_await std::move(committing);

@@ -47,8 +47,8 @@ class Epoch {
   void tell_all(const ByteWriter& letter);
   void conduct(void (Conductor::*change)());
   /// Pauses until the members, or those with a spout that commits, are done with it.
-  Coroutine ask(ByteWriter request, bool committers_only = false);
-  Coroutine give_notice(bool is_last_checkpoint, std::vector<SpoutStop> stops);
+  Coroutine ask(const ByteWriter& request, bool committers_only = false);
+  Coroutine give_notice(bool is_last_checkpoint, const std::vector<SpoutStop>& stops);
   Coroutine until_all(size_t& count);
 
   // In epoch_start.cpp.

@@ -70,8 +70,7 @@ template <typename Item>
 std::vector<Item> take_plain(ByteReader& in) {
   const std::string_view bytes = in.bytes();
   std::vector<Item> items(bytes.size() / sizeof(Item));
-  if (!items.empty())
-    std::memcpy(static_cast<void*>(items.data()), bytes.data(), items.size() * sizeof(Item));
+  bytes.copy(reinterpret_cast<char*>(items.data()), items.size() * sizeof(Item));
   return items;
 }
 

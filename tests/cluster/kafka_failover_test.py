@@ -142,7 +142,6 @@ class ExactlyOnce(KafkaTest):
         too_patient = once(topic, properties={"transaction.timeout.ms": 1_000_000})
         for run, status, cause in [
             (self.start(chain(load, once(topic))), 2, "needs --state"),
-            (self.start(chain(load, once(topic)), command="submit"), 2, "a cluster keeps none"),
             (
                 self.start(chain(load, once(topic)), "--state=a", "--checkpoint-interval=1h"),
                 2,

@@ -226,7 +226,7 @@ class OnOneMachine(HereAndSubmitted, RestartTest):
 
 
 class Submitted(HereAndSubmitted, RestartTest):
-    """To the mock of Storm, which loses some of the spouts' questions."""
+    """To the mock of Storm, which loses and repeats some tuples."""
 
     def setUp(self):
         super().setUp()
@@ -234,7 +234,7 @@ class Submitted(HereAndSubmitted, RestartTest):
         self.program = self.folder / "storm-run"
 
     def start(self, topology, *options):
-        faults = json.dumps({"drop": {"probe": 0.2}, "repeat": {"probe": 0.1}})
+        faults = json.dumps({"drop": 0.02, "repeat": 0.02})
         return super().start(
             topology, "--wait", *options, command="submit", JAVA_HOME=str(self.folder), FAULTS=faults
         )

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
@@ -37,7 +38,8 @@ struct ReplyPart {
     std::ranges::replace(written, ',', '.');
     double number = -1;
     const char* end = written.data() + written.size();
-    if (std::from_chars(written.data(), end, number).ptr != end || !(number >= 0 && number < kMostCount))
+    if (std::from_chars(written.data(), end, number).ptr != end || !std::isfinite(number) || number < 0 ||
+        number > kMostCount)
       refuse(fmt::format("{} is {}, which is no count or time", quote(key), quote(text(key))));
     return number;
   }
