@@ -236,7 +236,13 @@ class Submitted(HereAndSubmitted, RestartTest):
     def start(self, topology, *options):
         faults = json.dumps({"drop": 0.02, "repeat": 0.02})
         return super().start(
-            topology, "--wait", *options, command="submit", JAVA_HOME=str(self.folder), FAULTS=faults
+            topology,
+            "--wait",
+            "--checkpoint-interval=300ms",
+            *options,
+            command="submit",
+            JAVA_HOME=str(self.folder),
+            FAULTS=faults,
         )
 
     def interrupt(self, run, _seeded):

@@ -174,12 +174,6 @@ class RecoveryTest(SubmittingTest):
         self.assertIn(
             "needs that as --state", self.finish(self.submit("topology.yaml", "--replace"), status=2)[1]
         )
-        before = testbed.task_processes(self.name)
-        refused = self.submit(
-            "topology.yaml", self.write("other.txt", ["hail"]), "--replace", "--state=state"
-        )
-        self.assertIn("cannot resume", refused.communicate()[1])
-        self.assertEqual(testbed.task_processes(self.name), before)
         self.cluster("kill")
         self.add_words(["rain"])
         self.finish(self.start("run", "topology.yaml", "--state=state", "--duration=500ms"))

@@ -121,6 +121,16 @@ class SubmitTest(MockClusterTest):
             components[1], {"id": "print", "executors": 1, "tasks": 1, "cpuLoad": 25, "onHeapMemoryLoad": 300}
         )
 
+    def test_files_that_do_not_fit_the_checkpoint_are_refused_before_the_cluster_is_asked(self) -> None:
+        self.save(chain(READ, node("print", "printer", options={"path": "out.txt"})))
+        self.call("run", "topology.yaml", "--state=state")
+        (self.folder / "other.txt").write_text("another\n")
+        submit = ["submit", "topology.yaml", "--state=state", "--jar=a.jar"]
+        self.assertIn("does not hold", self.call(*submit, "--set=print.options.path=other.txt", status=1)[1])
+        self.call(*submit)
+        (self.folder / "other.txt").replace(self.folder / "lines.txt")
+        self.assertIn("is not the file that was read", self.call(*submit, status=1)[1])
+
     def test_a_child_fails_single_tuples(self) -> None:
         (self.folder / "lines.txt").write_text("\n".join(LINES[:200]))
         rows, _ = self.submit(tracked(small_batches(READ, RELAY, picky(), PRINT)), drop=0.02)
