@@ -56,6 +56,7 @@ PEERS: dict[type, str] = {
     TopicCopy: "baseline",
     KcatCopy: "kcat",
     JavaWordCount: "Java",
+    Submit: "baseline",
 }
 ROUNDS, LONG_ROUNDS = 5, 3
 BUILD = Path(__file__).resolve().parents[2] / "build"
