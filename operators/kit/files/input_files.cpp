@@ -140,8 +140,9 @@ void InputTerms::require_same(const InputTerms& earlier, const Context& context)
 }
 
 void cannot_resume(const std::string& cause, std::string_view remedy) {
-  throw RunError(fmt::format(
-      "cannot go on from the checkpoint: {}; {}, or start over with an empty --state folder", cause, remedy));
+  throw RunError(
+      fmt::format("cannot go on from the checkpoint: {}; {}, or start over with an empty --state folder",
+                  printable(cause), remedy));
 }
 
 }  // namespace storm
