@@ -179,7 +179,12 @@ size_t count_ended(const SavedComponent& saved) {
 
 std::optional<Obstacle> obstacle_to_resuming(const Checkpoint& checkpoint, const Plan& plan, bool simulated,
                                              const std::set<std::string>& resets) try {
-  if (simulated == checkpoint.simulated) return Fitting(checkpoint, plan, resets).obstacle();
+  if (simulated == checkpoint.simulated) {
+    std::optional<Obstacle> obstacle = Fitting(checkpoint, plan, resets).obstacle();
+    // It may repeat words that were saved.
+    if (obstacle) obstacle->reason = repair_utf8(obstacle->reason);
+    return obstacle;
+  }
   return Obstacle{simulated ? "it is of a real run, not a simulation"
                             : "it is of a simulation, not a real run"};
 } catch (const DamagedBytes& error) {
