@@ -14,6 +14,10 @@ constexpr size_t kLookupBlockBytes = 4 * kKiB;
 /// A run is merged with those behind it once they are this many times as large.
 constexpr size_t kMergeRatio = 3;
 
+uint64_t hash_of_record(const Record& record) {
+  return hash_of_packed(record.key().substr(kKeyGroupBytes));
+}
+
 /// The numbers of the keys in the order of their records, each in the low half of a word.
 Buffer<uint64_t> in_order_of_groups(const StateTable& table) {
   std::string key;
@@ -39,9 +43,18 @@ Buffer<uint64_t> in_order_of_groups(const StateTable& table) {
 
 }  // namespace
 
-KeyRuns::Run KeyRuns::begin_run() {
-  if (runs_.empty()) filter_.reset(filter_bytes_);
-  return {std::make_shared<RecordList>(store_)};
+void KeyRuns::fit_filter(size_t more_keys) {
+  size_t keys = 0;
+  for (const Run& run : runs_) keys += run.records->size();
+  if (!runs_.empty() && !filter_.needs_reset(keys, more_keys)) return;
+  filter_.reset(keys + more_keys);
+  for (const Run& run : runs_) add_to_filter(run);
+}
+
+void KeyRuns::add_to_filter(const Run& run) {
+  RecordList::Reader reader;
+  for (bool more = reader.start(*run.records); more; more = reader.next())
+    filter_.add(hash_of_record(reader.record()));
 }
 
 void KeyRuns::append(Run& run, const Record& record) {
@@ -66,6 +79,7 @@ void KeyRuns::add(const StateTable& table, int64_t now) {
   runs_.erase(runs_.begin(),
               std::ranges::find_if(runs_, [&](const Run& run) { return run.last_expiry >= now; }));
   const Buffer<uint64_t> order = in_order_of_groups(table);
+  fit_filter(table.size());
   Run run = begin_run();
   std::string key;
   std::string state;
@@ -98,11 +112,14 @@ void KeyRuns::add(const StateTable& table, int64_t now) {
 
 void KeyRuns::merge_last_runs(size_t count, int64_t now) {
   std::vector<std::unique_ptr<SortedRun>> newest_first;
+  size_t keys = 0;
   for (; count > 0; --count, runs_.pop_back()) {
+    keys += runs_.back().records->size();
     newest_first.push_back(std::make_unique<SortedRun>(store_));
     newest_first.back()->records = std::move(runs_.back().records);
   }
   const bool merges_all = runs_.empty();
+  if (merges_all) fit_filter(keys);
   Run merged = begin_run();
   std::string last_key;
   for (RunMerger merger(newest_first, true); !merger.empty(); merger.pop()) {
@@ -110,7 +127,7 @@ void KeyRuns::merge_last_runs(size_t count, int64_t now) {
     if (record.key() == last_key) continue;
     last_key = record.key();
     if (merges_all && StateTable::expiry_in(record.payload()) < now) continue;
-    if (merges_all) filter_.add(hash_of_packed(record.key().substr(kKeyGroupBytes)));
+    if (merges_all) filter_.add(hash_of_record(record));
     append(merged, record);
   }
   end_run(std::move(merged));
@@ -181,11 +198,11 @@ void KeyRuns::restore(StateReader& state, const IsOwnKey& is_own) {
     Run run = begin_run();
     saved_records::read(state, [&](const Record& record) {
       ByteReader::require(record.key().size() > kKeyGroupBytes && record.prefix() >= run.last_prefix);
-      const std::string_view packed = record.key().substr(kKeyGroupBytes);
-      if (!is_own(ByteReader(packed).value(), record.payload())) return;
-      filter_.add(hash_of_packed(packed));
-      append(run, record);
+      const Value key = ByteReader(record.key().substr(kKeyGroupBytes)).value();
+      if (is_own(key, record.payload())) append(run, record);
     });
+    fit_filter(run.records->size());
+    add_to_filter(run);
     end_run(std::move(run));
   }
 }

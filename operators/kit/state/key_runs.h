@@ -18,9 +18,10 @@ namespace storm {
 /// and runs are merged so that their number stays logarithmic.
 class KeyRuns {
  public:
-  KeyRuns(SpillStore& store, size_t filter_bytes) : store_(store), filter_bytes_(filter_bytes) {}
+  KeyRuns(SpillStore& store, size_t most_filter_bytes) : store_(store), filter_(most_filter_bytes) {}
 
   bool empty() const { return runs_.empty(); }
+  size_t filter_bytes() const { return filter_.bytes(); }
   /// Of a table that expires. What has expired by `now` may be left out.
   void add(const StateTable& table, int64_t now);
   /// Even if it has expired.
@@ -42,14 +43,16 @@ class KeyRuns {
     std::shared_ptr<const Blob> blob;
   };
 
-  Run begin_run();
+  /// Has the filter hold the keys of `runs_`, with room for so many more.
+  void fit_filter(size_t more_keys);
+  void add_to_filter(const Run& run);
+  Run begin_run() const { return {std::make_shared<RecordList>(store_)}; }
   void append(Run& run, const Record& record);
   void end_run(Run run);
   void merge_last_runs(size_t count, int64_t now);
   std::optional<std::string_view> find(const Record& wanted);
 
   SpillStore& store_;
-  size_t filter_bytes_;
   KeyFilter filter_;
   /// Oldest first.
   std::vector<Run> runs_;
