@@ -92,13 +92,14 @@ void FileSet::append(File& file) {
   const bool is_new = file.mark.bytes == 0;
   std::error_code reported_by_open;
   if (is_new) std::filesystem::create_directories(path.parent_path(), reported_by_open);
+  const bool existed = file.is_claimed || access(path.c_str(), F_OK) == 0;
   const FileDescriptor fd(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC | (is_new ? O_CREAT : 0), 0666));
   if (!fd && !is_new && errno == ENOENT)
     throw RunError(printable(
         fmt::format("cannot add to {}, which has been written and is gone; put it back", path.string())));
   if (!fd) fail_to_write(path);
   if (!std::exchange(file.is_claimed, true)) {
-    terms_.claim(fd.get(), path);
+    terms_.claim(fd.get(), path, existed);
     if (ftruncate(fd.get(), static_cast<off_t>(file.mark.bytes)) != 0) fail_to_write(path);
   }
   std::string bytes = std::exchange(file.held, {});

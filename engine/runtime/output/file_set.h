@@ -22,8 +22,9 @@ class FileSet final : public FileSinks {
     bool is_spared = false;
     /// A file keeps the lines that an earlier process has finished.
     bool keeps_lines = false;
-    /// Throws if the run reads the open file, or writes it as another output.
-    std::function<void(int fd, const std::string& path)> claim;
+    /// Throws if the run reads the open file, or writes it as another output. `existed`: before it was
+    /// opened.
+    std::function<void(int fd, const std::string& path, bool existed)> claim;
   };
 
   explicit FileSet(Terms terms);

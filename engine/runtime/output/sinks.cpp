@@ -20,6 +20,13 @@ namespace {
   throw RunError(fmt::format("cannot write {}: {}", name, reason));
 }
 
+/// Of a file that exists: the path without links.
+std::string resolved_path(const std::string& path) {
+  std::error_code error;
+  const std::string resolved = std::filesystem::canonical(path, error);
+  return error ? path : resolved;
+}
+
 }  // namespace
 
 bool Sinks::OpenSink::is_own_file() const {
@@ -31,7 +38,7 @@ Sinks::~Sinks() {
   for (const OpenSink& sink : opened_) {
     if (sink.writer->is_committed()) created_.erase(sink.name());
   }
-  for (const std::string& path : created_) unlink(path.c_str());
+  for (const auto& [name, resolved] : created_) unlink(resolved.c_str());
 }
 
 FileDescriptor Sinks::claim(const std::string& path) {
@@ -40,7 +47,7 @@ FileDescriptor Sinks::claim(const std::string& path) {
   const bool is_new = access(path.c_str(), F_OK) != 0;
   FileDescriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666));
   if (!file) cannot_write(path, system_message());
-  if (is_new) created_.insert(path);
+  if (is_new) created_.emplace(path, resolved_path(path));
   note_written(file.get(), path);
   return file;
 }
@@ -71,17 +78,20 @@ Sink& Sinks::open(const std::optional<std::string>& path, const std::string& com
 
 std::unique_ptr<FileSinks> Sinks::open_files(const std::string& folder, const std::string& pattern,
                                              const std::string& component, bool is_spared) {
-  const auto claim_late = [this](int fd, const std::string& path) {
-    struct stat status{};
-    if (fstat(fd, &status) != 0) cannot_write(path, system_message());
-    const FileId id(status.st_dev, status.st_ino);
-    if (inputs_.contains(id)) cannot_write(path, "it is also an input");
-    const std::scoped_lock lock(late_mutex_);
-    if (written_.contains(id) || !claimed_late_.insert(std::filesystem::weakly_canonical(path)).second)
-      cannot_write(path, "another output of the run goes there too");
-  };
-  return std::make_unique<FileSet>(
-      FileSet::Terms{folder, pattern, component, is_spared, keep_lines_.contains(component), claim_late});
+  return std::make_unique<FileSet>(FileSet::Terms{folder, pattern, component, is_spared,
+                                                  keep_lines_.contains(component),
+                                                  std::bind_front(&Sinks::claim_late, this)});
+}
+
+void Sinks::claim_late(int fd, const std::string& path, bool existed) {
+  struct stat status{};
+  if (fstat(fd, &status) != 0) cannot_write(path, system_message());
+  const FileId id(status.st_dev, status.st_ino);
+  // A new file may have the inode of one that has been removed since the run began.
+  if (existed && inputs_.contains(id)) cannot_write(path, "it is also an input");
+  const std::scoped_lock lock(late_mutex_);
+  if ((existed && written_.contains(id)) || !claimed_late_.insert(resolved_path(path)).second)
+    cannot_write(path, "another output of the run goes there too");
 }
 
 void Sinks::will_write(const std::string& path) {
@@ -117,8 +127,10 @@ void Sinks::begin() {
   for (const auto& [id, name] : written_) {
     if (inputs_.contains(id)) cannot_write(name, "it is also an input");
   }
-  std::erase_if(created_, [&](const std::string& path) {
-    return std::ranges::count(opened_, path, &OpenSink::name) == 0 && unlink(path.c_str()) == 0;
+  std::erase_if(created_, [&](const auto& file) {
+    if (std::ranges::count(opened_, file.first, &OpenSink::name) > 0) return false;
+    claimed_late_.insert(file.second);
+    return unlink(file.second.c_str()) == 0;
   });
 }
 

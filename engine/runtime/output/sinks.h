@@ -14,7 +14,7 @@
 namespace storm {
 
 /// The outputs of a run. A file stays as it was, or absent, until it is given a row or the run succeeds.
-/// All but the Sinks themselves is for the driver's own thread.
+/// Tasks may use what `open` and `open_files` give. The methods here are for the driver's own thread.
 class Sinks {
  public:
   explicit Sinks(int stdout_fd, WriteAll write_stdout = write_all)
@@ -76,6 +76,8 @@ class Sinks {
   /// Opens a file for writing without changing it.
   FileDescriptor claim(const std::string& path);
   void note_written(int fd, const std::string& name);
+  /// See FileSet::Terms::claim. Any thread may call it.
+  void claim_late(int fd, const std::string& path, bool existed);
 
   int stdout_fd_;
   WriteAll write_stdout_;
@@ -85,9 +87,9 @@ class Sinks {
   std::set<FileId> inputs_;
   /// The regular files among the outputs, with their names.
   std::map<FileId, std::string> written_;
-  /// Made by opening them, and removed again unless the run writes them.
-  std::set<std::string> created_;
-  /// The files that tasks have come to write during the run.
+  /// Made by opening them, and removed again unless the run writes them: each name's resolved path.
+  std::map<std::string, std::string> created_;
+  /// The resolved paths of the files that tasks have come to write, and of new ones for `will_write`.
   std::set<std::string> claimed_late_;
   std::mutex late_mutex_;
 };
