@@ -10,7 +10,7 @@ import signal
 import subprocess
 import time
 
-from harness import PROGRAM, ROOT, ProcessTest
+from harness import PROGRAM, ROOT, ProcessTest, text_of
 
 KILLS = int(os.environ.get("CRASH_KILLS", "5"))
 SEED = int(os.environ.get("CRASH_SEED", "1"))
@@ -20,10 +20,6 @@ class CrashTest(ProcessTest):
     def setUp(self) -> None:
         super().setUp()
         self.random = random.Random(SEED)
-
-    def write(self, name: str, lines: list[str]) -> str:
-        (self.folder / name).write_text("".join(f"{line}\n" for line in lines))
-        return name
 
     def launch(self, arguments: list[str], state: str) -> "subprocess.Popen[bytes]":
         options = [f"--state={state}", "--checkpoint-interval=1ms", "--set=config.storm-run.batch.size=200"]
@@ -70,7 +66,9 @@ class CrashTest(ProcessTest):
 
     def test_word_count(self) -> None:
         lines = [" ".join(f"w{int(self.random.paretovariate(0.6))}" for _ in range(8)) for _ in range(40_000)]
-        self.assert_survives("word-count.yaml", self.write("text.txt", lines), "--set=read.parallelism=2")
+        self.assert_survives(
+            "word-count.yaml", self.write("text.txt", text_of(lines)), "--set=read.parallelism=2"
+        )
 
     def test_windowed_hashtags(self) -> None:
         posts = [
@@ -80,7 +78,7 @@ class CrashTest(ProcessTest):
             for n in range(30_000)
         ]
         fewer = [f"--set={id}.parallelism=3" for id in ("parse", "count", "rank-part")]
-        self.assert_survives("trending-hashtags.yaml", self.write("posts.jsonl", posts), *fewer)
+        self.assert_survives("trending-hashtags.yaml", self.write("posts.jsonl", text_of(posts)), *fewer)
 
     def test_sessions_that_spill(self) -> None:
         log = [
@@ -90,12 +88,11 @@ class CrashTest(ProcessTest):
             for n in range(30_000)
         ]
         memory = "--set=visits.options.memory=256KiB"
-        self.assert_survives("visits.yaml", self.write("access.log", log), memory)
+        self.assert_survives("visits.yaml", self.write("access.log", text_of(log)), memory)
 
     def test_join_that_spills(self) -> None:
-        self.write(
-            "orders.csv", ["customer,amount", *(f"{self.random.randrange(6000)},{n}" for n in range(80_000))]
-        )
-        self.write("customers.csv", ["id,country", *(f"{n},c{n % 50}" for n in range(5000))])
+        orders = (f"{self.random.randrange(6000)},{n}" for n in range(80_000))
+        self.write("orders.csv", text_of(["customer,amount", *orders]))
+        self.write("customers.csv", text_of(["id,country", *(f"{n},c{n % 50}" for n in range(5000))]))
         inputs = [f"--input={reader}={reader}.csv" for reader in ("orders", "customers")]
         self.assert_survives("revenue-by-country.yaml", *inputs, "--set=join.options.memory=1MiB")

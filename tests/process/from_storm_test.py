@@ -1,12 +1,8 @@
 """`advise --from-storm`, on replies of Storm's REST API."""
 
 import json
-import subprocess
-import tempfile
-import unittest
-from pathlib import Path
 
-from harness import PATIENCE_S, PROGRAM
+from harness import ProcessTest
 
 SECONDS = 600
 
@@ -77,20 +73,11 @@ CASES = [
 ]
 
 
-class FromStormTest(unittest.TestCase):
-    def setUp(self):
-        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-
-    def run_it(self, *arguments, status=0):
-        done = subprocess.run(
-            [PROGRAM, *arguments], cwd=self.folder, capture_output=True, text=True, timeout=PATIENCE_S
-        )
-        self.assertEqual(done.returncode, status, done.stderr)
-        return done.stderr if status else done.stdout
-
+class FromStormTest(ProcessTest):
     def advise(self, saved, *options, status=0):
-        (self.folder / "ui.json").write_text(saved if isinstance(saved, str) else json.dumps(saved))
-        return self.run_it("advise", "--from-storm", "ui.json", *options, status=status)
+        self.write("ui.json", saved if isinstance(saved, str) else json.dumps(saved))
+        done = self.invoke("advise", "--from-storm", "ui.json", *options, status=status)
+        return done.stderr if status else done.stdout
 
     def test_sizes_and_findings(self):
         for saved, options, size, kinds, said in CASES:
@@ -129,9 +116,8 @@ class FromStormTest(unittest.TestCase):
         ):
             with self.subTest(capacity):
                 self.advise(saved, "--write=model.yaml")
-                self.run_it("simulate", "model.yaml", "--stats-json=stats.json", "--duration=2s")
-                stats = json.loads((self.folder / "stats.json").read_text())
-                self.assertAlmostEqual(stats["components"]["call"]["capacity"], capacity, delta=0.05)
+                self.invoke("simulate", "model.yaml", "--stats-json=stats.json", "--duration=2s")
+                self.assertAlmostEqual(self.stats()["components"]["call"]["capacity"], capacity, delta=0.05)
 
     def test_mistakes_are_named(self):
         for saved, said in (

@@ -4,20 +4,24 @@ import fcntl
 import http.client
 import json
 import os
+import resource
 import signal
 import socket
 import subprocess
+import sys
 import tempfile
 import termios
 import time
 import unittest
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import IO, Any
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("STORM_RUN", ROOT / "build/storm-run")).resolve()
 PATIENCE_S = 120
+# 127.0.0.1, as listening_addresses gives it.
+LOOPBACK = f"{int.from_bytes(socket.inet_aton('127.0.0.1'), sys.byteorder):08X}"
 
 Json = dict[str, Any]
 
@@ -56,6 +60,15 @@ def echo_and_count(name: str = "echo", /, **counter: object) -> Json:
     topology["bolts"].append(node("echo", "printer"))
     topology["streams"].append({"from": "read", "to": "echo"})
     return topology
+
+
+def text_of(lines: Iterable[str]) -> str:
+    return "".join(f"{line}\n" for line in lines)
+
+
+def append(file: Path, text: str) -> None:
+    with file.open("a") as out:
+        out.write(text)
 
 
 def wait_until(condition: Callable[[], object]) -> None:
@@ -113,8 +126,33 @@ class ProcessTest(unittest.TestCase):
         signal.alarm(2 * PATIENCE_S)
         self.addCleanup(signal.alarm, 0)
 
+    def write(self, name: str, text: str) -> str:
+        (self.folder / name).write_text(text)
+        return name
+
     def save(self, topology: Json) -> None:
         (self.folder / "topology.yaml").write_text(json.dumps(topology, indent=1, ensure_ascii=False))
+
+    def invoke(
+        self, *arguments: str | Path, status: int | None = 0, limits: dict[int, int] | None = None
+    ) -> "subprocess.CompletedProcess[str]":
+        """Runs it to its end with an empty stdin, under these resource limits. A status of None takes any."""
+
+        def set_limits() -> None:
+            for kind, most in (limits or {}).items():
+                resource.setrlimit(kind, (most, most))
+
+        done = subprocess.run(
+            [PROGRAM, *arguments],
+            cwd=self.folder,
+            input="",
+            capture_output=True,
+            encoding="utf-8",
+            preexec_fn=set_limits,
+        )
+        if status is not None:
+            self.assertEqual(done.returncode, status, done.stderr)
+        return done
 
     def start(
         self,

@@ -3,9 +3,8 @@
 import gzip
 import json
 import re
-import subprocess
 
-from harness import PROGRAM, ProcessTest
+from harness import ProcessTest
 
 REQUEST = '10.0.0.1 - - [02/Mar/2026:09:00:00 +0000] "GET /a HTTP/1.1" 200 12 "-" "curl"\n'
 SALES = "Report\n\nregion;units;price;day\nNorth;007;1,5;2026-03-02\nSouth;12;2;2026-03-03\n"
@@ -36,17 +35,10 @@ CASES = [
 
 
 class InitTest(ProcessTest):
-    def call(self, *arguments, status=0):
-        done = subprocess.run(
-            [PROGRAM, *arguments], cwd=self.folder, capture_output=True, text=True, input=""
-        )
-        self.assertEqual(done.returncode, status, done.stderr)
-        return done
-
     def init(self, *arguments):
-        topology = self.call("init", *arguments).stdout
+        topology = self.invoke("init", *arguments).stdout
         (self.folder / "topology.yaml").write_text(topology)
-        self.call("check", "--strict", "topology.yaml")
+        self.invoke("check", "--strict", "topology.yaml")
         return topology
 
     def test_each_kind_of_file(self):
@@ -60,25 +52,25 @@ class InitTest(ProcessTest):
                 listed = dict(re.findall(r"^#   (\S+)  +(.+?)(?:  |$)", topology, re.MULTILINE))
                 self.assertLessEqual(types.items(), listed.items())
                 self.assertEqual(
-                    len(self.call("topology.yaml", name, "--format=json").stdout.splitlines()), rows
+                    len(self.invoke("topology.yaml", name, "--format=json").stdout.splitlines()), rows
                 )
 
     def test_the_topology_keeps_the_path_and_the_encoding(self):
         (self.folder / "old.csv").write_text("city,n\nKöln,007\n", encoding="latin-1")
-        self.assertIn("encoding", self.call("init", "old.csv", status=1).stderr)
+        self.assertIn("encoding", self.invoke("init", "old.csv", status=1).stderr)
         self.init("old.csv", "--encoding=latin1")
         self.assertEqual(
-            json.loads(self.call("topology.yaml", "--format=json").stdout), {"city": "Köln", "n": "007"}
+            json.loads(self.invoke("topology.yaml", "--format=json").stdout), {"city": "Köln", "n": "007"}
         )
 
     def test_a_few_bad_records_are_warned_of(self):
         (self.folder / "access.log").write_text(REQUEST * 5 + "garbage\n")
-        done = self.call("init", "access.log")
+        done = self.invoke("init", "access.log")
         self.assertIn("an access log", done.stdout)
         self.assertRegex(done.stderr, "access.log:6: .*--on-error skip")
 
     def test_what_it_cannot_read_is_named(self):
         (self.folder / "pretty.json").write_text('{\n "a": 1\n}\n')
-        self.assertRegex(self.call("init", "pretty.json", status=1).stderr, "pretty.json:1: .*jq -c")
-        self.assertIn("absent.log", self.call("init", "absent.log", status=1).stderr)
-        self.assertIn("cannot be a pipe", self.call("init", "-", status=2).stderr)
+        self.assertRegex(self.invoke("init", "pretty.json", status=1).stderr, "pretty.json:1: .*jq -c")
+        self.assertIn("absent.log", self.invoke("init", "absent.log", status=1).stderr)
+        self.assertIn("cannot be a pipe", self.invoke("init", "-", status=2).stderr)

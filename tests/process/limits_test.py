@@ -3,39 +3,24 @@
 import json
 import os
 import resource
-import subprocess
 import unittest
 
-from harness import PROGRAM, Json, ProcessTest, chain, node
+from harness import Json, ProcessTest, chain, node
 
 MIB = 1 << 20
 ONE_ROW = node("one", "values", options={"fields": ["x"], "rows": [1]})
 READ = node("read", "line-reader")
 END = node("end", "discard")
-
-
-def cap_memory() -> None:
-    # Sanitizers reserve terabytes of addresses.
-    if not os.environ.get("STORM_SANITIZE"):
-        resource.setrlimit(resource.RLIMIT_AS, (1024 * MIB, 1024 * MIB))
+# Sanitizers reserve terabytes of addresses.
+LITTLE_MEMORY = {} if os.environ.get("STORM_SANITIZE") else {resource.RLIMIT_AS: 1024 * MIB}
 
 
 @unittest.skipIf("thread" in os.environ.get("STORM_SANITIZE", ""), "such large inputs take TSan minutes")
 class LimitTest(ProcessTest):
-    def write(self, name: str, text: str) -> str:
-        (self.folder / name).write_text(text)
-        return name
-
     def refuses(self, topology: Json | str, message: str, *arguments: str, status: int = 2) -> None:
         self.write("topology.yaml", topology if isinstance(topology, str) else json.dumps(topology))
-        done = subprocess.run(
-            [PROGRAM, "run", "topology.yaml", "--threads=2", *arguments],
-            cwd=self.folder,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            encoding="utf-8",
-            preexec_fn=cap_memory,
-            check=False,
+        done = self.invoke(
+            "run", "topology.yaml", "--threads=2", *arguments, status=None, limits=LITTLE_MEMORY
         )
         self.assertLess(len(done.stderr), 4000, done.stderr[:1000])
         self.assertIn(message, done.stderr)
@@ -161,10 +146,7 @@ class OptionLimitsTest(LimitTest):
 
     def test_name_of_a_topic(self) -> None:
         self.save(chain(node("read", "kafka-reader", options={"brokers": "127.0.0.1:1", "topic": "t" * 250})))
-        done = subprocess.run(
-            [PROGRAM, "check", "topology.yaml"], cwd=self.folder, capture_output=True, check=False
-        )
-        self.assertIn(b"1 to 249", done.stderr)
+        self.assertIn("1 to 249", self.invoke("check", "topology.yaml", status=2).stderr)
 
     def test_fanout_and_decimals(self) -> None:
         self.refuses(chain(ONE_ROW, node("copy", "work", options={"fanout": 10**6 + 1})), "1000000")

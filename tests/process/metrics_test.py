@@ -1,9 +1,9 @@
 """--metrics-port."""
 
 import socket
-import sys
 
 from harness import (
+    LOOPBACK,
     ProcessTest,
     chain,
     echo,
@@ -24,8 +24,7 @@ class MetricsTest(ProcessTest):
         wait_until(lambda: 'storm_executed_total{topology="echo",component="count"} 3\n' in fetch(port)[1])
         self.assertIn('storm_executors{topology="echo",component="count"} 2\n', fetch(port)[1])
         self.assertEqual(fetch(port, "/other")[0], 404)
-        loopback = int.from_bytes(socket.inet_aton("127.0.0.1"), sys.byteorder)
-        self.assertEqual(listening_addresses(port), [f"{loopback:08X}"])
+        self.assertEqual(listening_addresses(port), [LOOPBACK])
         # A client that says nothing does not keep the run from ending.
         with socket.create_connection(("127.0.0.1", port)):
             self.assertEqual(self.finish(process), ("a\t2\nb\t1\n", ""))

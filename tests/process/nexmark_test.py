@@ -16,7 +16,7 @@ sys.path.append(str(Path(__file__).resolve().parents[1] / "nexmark"))
 sys.path.append(str(Path(__file__).resolve().parents[2] / "topologies/nexmark"))
 
 from events import event_lines
-from harness import PROGRAM, ROOT, ProcessTest
+from harness import ROOT, ProcessTest
 from queries import BATCH, FIELDS, TITLES, comparable, difference
 
 SEED = int(os.environ.get("NEXMARK_SEED", 1))
@@ -55,9 +55,7 @@ class NexmarkTest(ProcessTest):
     def rows_of(self, query: str, threads: int) -> Counter[str]:
         topology = ROOT / f"topologies/nexmark/{query}.yaml"
         side = ["--input=side=side.csv"] if query == "q13" else []
-        command = [str(PROGRAM), str(topology), "events.jsonl", *side, f"--threads={threads}"]
-        done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True)
-        self.assertEqual(done.returncode, 0, done.stderr)
+        done = self.invoke(topology, "events.jsonl", *side, f"--threads={threads}")
         return comparable(query, done.stdout.splitlines())
 
     def test_every_query_gives_the_rows_of_its_sql(self) -> None:

@@ -16,9 +16,6 @@ def saving(path: str, **options: object) -> Json:
 
 
 class OutputTest(ProcessTest):
-    def write(self, name: str, text: str) -> None:
-        (self.folder / name).write_text(text)
-
     def read(self, name: str) -> str:
         return (self.folder / name).read_text()
 

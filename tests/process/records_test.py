@@ -8,10 +8,9 @@ import json
 import os
 import random
 import resource
-import subprocess
 import sys
 
-from harness import PROGRAM, ProcessTest, chain, node, opened, send
+from harness import ProcessTest, append, chain, node, opened, send, text_of
 
 SEED = int(os.environ.get("RECORDS_SEED", "1"))
 KEYS = ["a", "b", "", "é", 'q"\\', "a.b", "a key of more than 15 bytes", "😀", "\n"]
@@ -42,10 +41,6 @@ def random_json(rng, depth):
     return {key: random_json(rng, depth - 1) for key in rng.sample(KEYS, rng.randrange(5))}
 
 
-def text_of(lines):
-    return "".join(f"{line}\n" for line in lines)
-
-
 def step(operator, parallelism=1, /, **options):
     return node(operator, operator, parallelism=parallelism, options=options)
 
@@ -53,17 +48,9 @@ def step(operator, parallelism=1, /, **options):
 class RecordsTest(ProcessTest):
     def run_on(self, lines, topology, *options, status=0):
         self.save(topology)
-        (self.folder / "input").write_text(text_of(lines))
-        command = [PROGRAM, "topology.yaml", "input", "--threads=3", *options]
-        done = subprocess.run(
-            command,
-            cwd=self.folder,
-            capture_output=True,
-            encoding="utf-8",
-            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (200, 200)),
-        )
-        self.assertEqual(done.returncode, status, done.stderr)
-        return done
+        self.write("input", text_of(lines))
+        few_files = {resource.RLIMIT_NOFILE: 200}
+        return self.invoke("topology.yaml", "input", "--threads=3", *options, status=status, limits=few_files)
 
     def written(self, name):
         return (self.folder / name).read_text().split("\n")[:-1]
@@ -100,8 +87,7 @@ class PassageTest(RecordsTest):
         self.finish(process, 143)
         self.assertGreater(self.stats()["components"]["ranker"]["spilled_rows"], 0)
 
-        with (self.folder / "input").open("a") as file:
-            file.write('{"n": 90000000}\n{"n": 90000001}\n')
+        append(self.folder / "input", '{"n": 90000000}\n{"n": 90000001}\n')
         process = self.start(topology, "--state=state")
         lines = [opened(process.stdout).readline() for _ in range(len(self.lines) + 2)]
         return [json.loads(line) for line in lines if line.startswith("{")]
@@ -154,8 +140,7 @@ class ManyFilesTest(RecordsTest):
         for key in "k7", "k250":
             # As a run that is killed after its last checkpoint leaves them.
             (self.folder / "out" / key).mkdir(exist_ok=True)
-            with (self.folder / "out" / key / "rows.csv").open("a") as file:
-                file.write(f"{key},torn")
+            append(self.folder / "out" / key / "rows.csv", f"{key},torn")
         self.run_on(rows, topology, "--state=state")
         for key in range(300):
             self.assertEqual(self.written(f"out/k{key}/rows.csv"), [rows[0], *rows[1 + key :: 300]])
@@ -248,8 +233,7 @@ class MultilineTest(RecordsTest):
         self.expect(process, "E1\n at a")
         process.terminate()
         self.assertEqual(self.finish(process, 143)[0], "")
-        with log.open("a") as file:
-            file.write(" at c\n")
+        append(log, " at c\n")
         process = self.start(self.records("50ms", follow=True, paths="app.log"), "--state=state")
         self.expect(process, "E2\n at b\n at c")
 

@@ -3,7 +3,7 @@
 import os
 import random
 
-from harness import Json, node
+from harness import Json, append, node, text_of
 from submitting import COUNT, LINES, PRINT, READ, RELAY, MockClusterTest, picky, small_batches, tracked
 
 COORDINATOR = "storm-run-coordinator"
@@ -107,8 +107,7 @@ class RecoveryTest(MockClusterTest):
             tasks = f"--set=count.numTasks={times + 1}"
             rows, _ = self.call(*command, "topology.yaml", "--state=state", tasks)
             self.assertEqual(sorted(rows), sorted(f"{line}\t{times}" for line in LINES))
-            with (self.folder / "lines.txt").open("a") as file:
-                file.writelines(f"{line}\n" for line in LINES)
+            append(self.folder / "lines.txt", text_of(LINES))
 
     def test_duration_stops_at_a_checkpoint_of_a_folder(self) -> None:
         topology = small_batches(READ, {**SLOW, "cost": "1ms"}, COUNT, PRINT)
@@ -122,8 +121,7 @@ class RecoveryTest(MockClusterTest):
         topology = small_batches(READ, SLOW, COUNT, PRINT)
         self.submit(topology, "--state=state")
         kills = [{"ids": [COORDINATOR], "after": 60}]
-        with (self.folder / "lines.txt").open("a") as file:
-            file.writelines(f"{line}\n" for line in LINES)
+        append(self.folder / "lines.txt", text_of(LINES))
         rows, _ = self.submit(topology, OFTEN, "--state=state", "--reset=count", kills=kills)
         self.assertEqual(set(rows), {f"{line}\t1" for line in LINES})
         self.assertEqual(self.report()["spared"], [])

@@ -130,8 +130,7 @@ class EveryOperator:
         if not (self.folder / "state").exists():
             (self.folder / "out.jsonl").unlink(missing_ok=True)
         batch = [f"--set=config.storm-run.batch.size={self.random.choice([1, 7, 50])}"] if threads > 1 else []
-        command = [PROGRAM, "topology.yaml", f"--threads={threads}", *batch, *options]
-        done = subprocess.run(command, cwd=self.folder, input="", capture_output=True, text=True)
+        done = self.invoke("topology.yaml", f"--threads={threads}", *batch, *options, status=None)
         if done.returncode == 2:
             raise Refused(done.stderr)
         self.assertEqual(done.returncode, 0, done.stderr)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from harness import Json, ProcessTest, chain, node
+from harness import Json, ProcessTest, append, chain, node
 
 READ = node("read", "line-reader", options={"paths": "in.txt"})
 SORTED = node("print", "printer", options={"sort": "line"})
@@ -23,8 +23,7 @@ class Resuming(ProcessTest):
         self.add("a\nb\na\n")
 
     def add(self, text: str, name: str = "in.txt") -> None:
-        with (self.folder / name).open("a") as file:
-            file.write(text)
+        append(self.folder / name, text)
 
     def resume(self, topology: Json, *options: str, status: int = 0) -> tuple[str, str]:
         return self.finish(self.start(topology, "--state=state", *options), status)

@@ -3,11 +3,11 @@
 import json
 import signal
 import socket
-import sys
 from datetime import datetime
 
 from harness import (
     AWKWARD_NAME,
+    LOOPBACK,
     ProcessTest,
     chain,
     echo,
@@ -47,8 +47,7 @@ class ListenTest(ProcessTest):
         self.assertEqual(list(self.status(port)["components"]), ["read", "count", "print", "echo"])
         self.assertRegex(fetch(port)[1], r"storm_healthy\{.*\} 1\n")
         self.assertNotIn("private", fetch(port)[1] + fetch(port, "/status")[1])
-        loopback = int.from_bytes(socket.inet_aton("127.0.0.1"), sys.byteorder)
-        self.assertEqual(listening_addresses(port), [f"{loopback:08X}"])
+        self.assertEqual(listening_addresses(port), [LOOPBACK])
 
     def test_the_status_has_event_time_its_slowest_source_and_the_last_checkpoint(self):
         for name, times in ("ahead.log", [50_000, 51_000]), ("behind.log", [1000, 2000]):

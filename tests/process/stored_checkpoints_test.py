@@ -3,7 +3,7 @@
 import shutil
 import subprocess
 
-from harness import PROGRAM, ROOT, ProcessTest, wait_until
+from harness import PROGRAM, ROOT, ProcessTest, append, wait_until
 
 
 class Stored(ProcessTest):
@@ -14,17 +14,14 @@ class Stored(ProcessTest):
         shutil.copytree(ROOT / "tests/checkpoints" / self.version, self.folder, dirs_exist_ok=True)
 
     def outputs(self, *arguments: str) -> dict[str, list[bytes]]:
-        done = subprocess.run([PROGRAM, *arguments], cwd=self.folder, capture_output=True, text=True)
-        self.assertEqual(done.returncode, 0, done.stderr)
-        self.assertNotIn("unusable", done.stderr)
+        self.assertNotIn("unusable", self.invoke(*arguments).stderr)
         return {file.name: sorted(file.read_bytes().splitlines()) for file in (self.folder / "out").iterdir()}
 
     def emitted(self, spout: str) -> int:
         return int(self.stats()["components"][spout]["emitted"])
 
     def resume_files(self, topology: str, state: str) -> None:
-        with (self.folder / "events.csv").open("a") as events:
-            events.write((self.folder / "later-events.csv").read_text())
+        append(self.folder / "events.csv", (self.folder / "later-events.csv").read_text())
         resumed = self.outputs(topology, f"--state={state}", "--stats-json=stats.json")
         self.assertEqual(self.emitted("read"), 20)
         self.assertEqual(resumed, self.outputs(topology))
@@ -52,12 +49,10 @@ class VersionOneTest(Stored):
 
     def test_a_script_that_saved_no_variables(self) -> None:
         shutil.copytree(ROOT / "tests/checkpoints/version-1-script", self.folder, dirs_exist_ok=True)
-        for expected, warns in (b"1\n", True), (b"2\n", False):
-            with (self.folder / "lines.txt").open("a") as lines:
-                lines.write("more\n")
-            command = [str(PROGRAM), "script.yaml", "--state=script"]
-            done = subprocess.run(command, cwd=self.folder, capture_output=True, check=True)
-            self.assertEqual((done.stdout, b"start afresh" in done.stderr), (expected, warns))
+        for expected, warns in ("1\n", True), ("2\n", False):
+            append(self.folder / "lines.txt", "more\n")
+            done = self.invoke("script.yaml", "--state=script")
+            self.assertEqual((done.stdout, "start afresh" in done.stderr), (expected, warns))
 
     def test_a_damaged_blob_is_noticed(self) -> None:
         *older, _ = sorted(self.folder.glob("blobs/checkpoint-*"))
@@ -65,13 +60,10 @@ class VersionOneTest(Stored):
             checkpoint.unlink()
         blob = next(self.folder.glob("blobs/blob-*"))
         blob.write_bytes(blob.read_bytes().replace(b"k1", b"k2"))
-        done = subprocess.run([PROGRAM, "blobs.yaml", "--state=blobs"], cwd=self.folder, capture_output=True)
-        self.assertEqual(done.returncode, 1)
-        self.assertIn(f"{blob.name} is damaged".encode(), done.stderr)
+        self.assertIn(f"{blob.name} is damaged", self.invoke("blobs.yaml", "--state=blobs", status=1).stderr)
 
     def test_follow(self) -> None:
-        with (self.folder / "names.txt").open("a") as names:
-            names.write("u10\n")
+        append(self.folder / "names.txt", "u10\n")
         process = self.enterContext(
             subprocess.Popen([PROGRAM, "follow.yaml", "--state=follow"], cwd=self.folder)
         )
@@ -94,6 +86,5 @@ class VersionTwoTest(Stored):
 
     def test_a_join_that_held_the_second_input_of_a_tie_first(self) -> None:
         shutil.copytree(ROOT / "tests/checkpoints/version-2-ties", self.folder, dirs_exist_ok=True)
-        command = [str(PROGRAM), "ties.yaml", "--state=ties"]
-        done = subprocess.run(command, cwd=self.folder, capture_output=True, check=True)
-        self.assertEqual([line.split()[0] for line in done.stdout.splitlines()], [b"a", b"b"])
+        done = self.invoke("ties.yaml", "--state=ties")
+        self.assertEqual([line.split()[0] for line in done.stdout.splitlines()], ["a", "b"])

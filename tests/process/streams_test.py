@@ -8,9 +8,8 @@ import os
 import resource
 import shutil
 import signal
-import subprocess
 
-from harness import PATIENCE_S, PROGRAM, ProcessTest
+from harness import PATIENCE_S, ProcessTest
 from stream_jobs import KINDS, StreamJob
 
 TRIALS = int(os.environ.get("STREAMS_TRIALS", "3" if os.environ.get("STORM_SANITIZE") else "16"))
@@ -32,12 +31,8 @@ class StreamsTest(ProcessTest):
                     self.assertTrue(printed == job.expected, f"{wrong} in {json.dumps(job.topology)}")
 
     def execute(self, command, *options, disk=resource.RLIM_INFINITY):
-        done = subprocess.run(
-            [PROGRAM, command, "topology.yaml", *options],
-            cwd=self.folder,
-            capture_output=True,
-            text=True,
-            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (disk, disk)),
+        done = self.invoke(
+            command, "topology.yaml", *options, status=None, limits={resource.RLIMIT_FSIZE: disk}
         )
         is_full = done.returncode == 1 and "File too large" in done.stderr
         self.assertTrue(done.returncode == 0 or is_full, done.stderr)

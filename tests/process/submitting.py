@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 import mock_storm
-from harness import PROGRAM, ROOT, Json, ProcessTest, chain, node
+from harness import PROGRAM, ROOT, Json, ProcessTest, chain, node, text_of
 
 SAMPLES = ROOT / "topologies"
 LINES = [f"line {number} of many" for number in range(3000)]
@@ -68,7 +68,7 @@ class MockClusterTest(ProcessTest):
 
     def setUp(self) -> None:
         super().setUp()
-        (self.folder / "lines.txt").write_text("".join(f"{line}\n" for line in LINES))
+        self.write("lines.txt", text_of(LINES))
 
     def call(self, *arguments: str | Path, status: int = 0, **variables: str) -> tuple[list[str], str]:
         done = subprocess.run(

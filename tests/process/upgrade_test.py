@@ -1,9 +1,8 @@
 """--state with a topology that has changed, --reset, and the command `state`."""
 
 import json
-import subprocess
 
-from harness import PROGRAM, ROOT, chain, node, opened, wait_until
+from harness import ROOT, chain, node, opened, wait_until
 from resuming import READ, SORTED, Resuming, contents, counting
 
 COUNT = node("count", "counter")
@@ -146,10 +145,7 @@ class ChangeTest(Resuming):
 
 class StateCommandTest(Resuming):
     def look(self, *arguments, status=0, topology="topology.yaml"):
-        done = subprocess.run(
-            [PROGRAM, "state", topology, "state", *arguments], cwd=self.folder, capture_output=True, text=True
-        )
-        self.assertEqual(done.returncode, status, done.stderr)
+        done = self.invoke("state", topology, "state", *arguments, status=status)
         return done.stdout + done.stderr
 
     def test_it_shows_positions_and_totals_and_changes_nothing(self):
