@@ -18,7 +18,7 @@ import nexmark
 import on_cluster
 import records
 import soak
-from measure import Bench, Cost, Output
+from measure import Bench, Cost, Output, Study
 from model import (
     Agreement,
     BenchError,
@@ -36,7 +36,7 @@ from model import (
     TopicCopy,
 )
 from nexmark import Contest
-from sizing import STUDIES, Study
+from sizing import STUDIES
 
 ENDLESS = [
     Study("endless", f"{endless.MINUTES} minutes of windows and checkpoints", endless.study, slow=True),

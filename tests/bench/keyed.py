@@ -2,9 +2,8 @@
 
 from statistics import median
 
-from measure import STATE, Bench
+from measure import STATE, Bench, Study
 from model import SAMPLES, Agreement, DelayJob, Figure, Job, Storm, Target
-from sizing import Study
 
 LONGEST_PAUSE = Target(Figure.MILLISECONDS, 50)
 # The first checkpoints have all keys to write.

@@ -7,6 +7,7 @@ import shutil
 import statistics
 import subprocess
 import time
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -135,3 +136,13 @@ class Bench:
                 if answer != b"word\t%d\n" % count:
                     raise BenchError(f"wrong answer: {answer!r}")
         return statistics.quantiles(times[1:], n=100)[-1]
+
+
+@dataclass(frozen=True)
+class Study:
+    """A job that prints its own figures, and tells whether it reached them."""
+
+    name: str
+    title: str
+    run: Callable[[Bench], bool]
+    slow: bool = False

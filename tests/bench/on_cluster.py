@@ -73,13 +73,13 @@ def english_topic(bench: Bench) -> Iterator[None]:
         testbed.kcat("-P", "-t", TOPIC, "-l", bench.with_inputs("$english"))
         yield
     finally:
-        testbed.delete_topic(TOPIC)
+        kafka_requests.delete_topic(TOPIC)
 
 
 @contextmanager
 def new_topic() -> Iterator[str]:
     topic = testbed.unique("bench")
-    kafka_requests.create_topic(topic, PARTITIONS)
+    testbed.create_topic(topic, PARTITIONS)
     try:
         yield topic
     finally:
@@ -124,14 +124,6 @@ def submit_cost(bench: Bench, program: Submit) -> Cost:
     return Cost(json.loads(stats.read_text())["elapsed_s"] if program.once_started else cost.seconds, None)
 
 
-def build_jar(folder: Path) -> Path:
-    classes, jar = folder / "classes", folder / "word-count.jar"
-    class_path = storm_service.HOME / "lib-worker/*"
-    daemons.run(["javac", "-proc:none", "-cp", class_path, "-d", classes, JAVA_SOURCE], "compile the peer")
-    daemons.run(["jar", "--create", "--file", jar, "-C", classes, "."], "pack the peer")
-    return jar
-
-
 @contextmanager
 def java_on_storm(jar: Path, config: dict[str, object], files: list[str]) -> Iterator[None]:
     path = jar.with_name("config.yaml")
@@ -158,7 +150,7 @@ def java_under_classpath(bench: Bench, jar: Path, files: list[str]) -> Iterator[
 def java_cost(bench: Bench, program: JavaWordCount) -> Cost:
     folder = bench.folder / "java"
     daemons.make_empty(folder)
-    jar = build_jar(folder)
+    jar = testbed.build_jar(JAVA_SOURCE, folder)
     files = [bench.with_inputs(source) for source in (program.warm_up, program.source) if source]
     ends = [folder / f"{number}.end" for number in range(len(files))]
     start = time.perf_counter()

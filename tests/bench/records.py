@@ -4,9 +4,8 @@ import json
 import shlex
 from statistics import median
 
-from measure import Bench
+from measure import Bench, Study
 from model import Agreement, DelayJob, DuckDb, Figure, Job, Storm, Target
-from sizing import Study
 
 NANOSECONDS_A_ROW = Target(Figure.NANOSECONDS, 5)
 SAME_COST = [Target(Figure.TIME_RATIO, 1.1)]

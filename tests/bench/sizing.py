@@ -7,14 +7,13 @@ import json
 import random
 import subprocess
 import time
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from measure import Bench
+from measure import Bench, Study
 from model import SAMPLES, BenchError
 
 Json = dict[str, Any]
@@ -165,16 +164,6 @@ def simulation_speed(bench: Bench) -> bool:
         )
         met = met and speed >= 1
     return met
-
-
-@dataclass(frozen=True)
-class Study:
-    """A job that prints its own figures, and tells whether it reached them."""
-
-    name: str
-    title: str
-    run: Callable[[Bench], bool]
-    slow: bool = False
 
 
 STUDIES = [

@@ -21,9 +21,8 @@ from daemons import ClusterError, Daemon
 class Service:
     name: str
     install: Callable[[], None]
-    stages: Sequence[
-        Sequence[Daemon]
-    ]  # The daemons of a stage start together, once the stage before answers.
+    # The daemons of a stage start together, once the stage before answers.
+    stages: Sequence[Sequence[Daemon]]
 
     @property
     def members(self) -> list[Daemon]:

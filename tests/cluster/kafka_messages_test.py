@@ -80,7 +80,7 @@ class Topics(KafkaTest):
 
     def test_a_pattern_takes_up_new_topics_and_forgets_deleted_ones(self):
         def make(name, value):
-            kafka_requests.create_topic(self.group + name, 1)
+            testbed.create_topic(self.group + name, 1)
             self.addCleanup(kafka_requests.delete_topic, self.group + name)
             testbed.produce(self.group + name, [value])
 

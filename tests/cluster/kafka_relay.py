@@ -40,10 +40,10 @@ class Relay:
     def mend(self) -> None:
         self.is_cut = False
 
-    def answer_stale(self, topic: str, other: str, times: int = 1) -> None:
-        """Has the next requests for a topic's metadata get those of another, whose name is as long."""
+    def answer_stale(self, topic: str, other: str) -> None:
+        """Has the next request for a topic's metadata get those of another, whose name is as long."""
         self.swap = (topic.encode(), other.encode())
-        self.swaps_left = times
+        self.swaps_left = 1
 
     def close(self) -> None:
         self.cut()

@@ -4,7 +4,7 @@ import socket
 import struct
 from collections.abc import Mapping
 
-import testbed
+from kafka_service import BROKERS
 
 OFFSET_FETCH = 9
 CREATE_TOPICS = 19
@@ -25,7 +25,7 @@ def ints(*values: int) -> bytes:
 def ask(key: int, version: int, body: bytes) -> bytes:
     """The broker's answer, without its header."""
     request = struct.pack(">hhi", key, version, 0) + text("tests") + body
-    host, port = testbed.BROKERS.split(":")
+    host, port = BROKERS.split(":")
     with socket.create_connection((host, int(port)), timeout=60) as link, link.makefile("rb") as answer:
         link.sendall(ints(len(request)) + request)
         return answer.read(int.from_bytes(answer.read(4)))[4:]
@@ -37,20 +37,14 @@ def change_topic(key: int, version: int, topic: str, body: bytes) -> None:
     assert answer.partition(text(topic))[2].startswith(b"\0\0"), answer
 
 
-def wait_for_leaders(topic: str, partitions: int) -> None:
-    testbed.wait_for(topic, lambda: testbed.kcat("-L", "-t", topic).count("leader 1,") == partitions)
-
-
-def create_topic(topic: str, partitions: int, config: Mapping[str, str] | None = None) -> None:
-    settings = [text(name) + text(value) for name, value in (config or {}).items()]
+def create_topic(topic: str, partitions: int, config: Mapping[str, str]) -> None:
+    settings = [text(name) + text(value) for name, value in config.items()]
     body = ints(partitions) + b"\0\1" + ints(0, len(settings)) + b"".join(settings)
     change_topic(CREATE_TOPICS, 2, topic, body + ints(TIMEOUT_MS) + b"\0")
-    wait_for_leaders(topic, partitions)
 
 
 def grow_topic(topic: str, partitions: int) -> None:
     change_topic(CREATE_PARTITIONS, 0, topic, ints(partitions, -1, TIMEOUT_MS) + b"\0")
-    wait_for_leaders(topic, partitions)
 
 
 def delete_topic(topic: str) -> None:

@@ -111,7 +111,7 @@ class KafkaTest(unittest.TestCase):
     def topic(self, *partitions: Sequence[str], config: Mapping[str, str] | None = None) -> str:
         """A new topic with these messages in each partition."""
         topic = testbed.unique("topic")
-        kafka_requests.create_topic(topic, len(partitions) or 1, config)
+        testbed.create_topic(topic, len(partitions) or 1, config)
         self.addCleanup(kafka_requests.delete_topic, topic)
         for partition, messages in enumerate(partitions):
             if messages:

@@ -1,7 +1,6 @@
 """`submit` to a second Nimbus and supervisor, which ask for the login that a storm.yaml names."""
 
 import json
-import os
 import subprocess
 import tempfile
 import unittest
@@ -64,10 +63,9 @@ class LoginTest(unittest.TestCase):
     def call(self, *arguments, **config):
         (self.folder / ".storm").mkdir(exist_ok=True)
         (self.folder / ".storm/storm.yaml").write_text(json.dumps({**ADDRESS, **config}))
-        environment = {name: value for name, value in os.environ.items() if not name.startswith("STORM_")}
         return subprocess.run(
             [testbed.STORM_RUN, *arguments, *WORD_COUNT],
-            env={**environment, "HOME": str(self.folder)},
+            env=testbed.isolated_environment(self.folder),
             stdin=subprocess.DEVNULL,
             capture_output=True,
             encoding="utf-8",

@@ -10,7 +10,7 @@ import daemons
 import storm_service
 import testbed
 from builders import chain, node
-from kafka_requests import committed, create_topic
+from kafka_requests import committed
 from submissions import SubmittingTest
 
 KILLS = int(os.environ.get("RECOVERY_KILLS", "3"))
@@ -48,11 +48,6 @@ class RecoveryTest(SubmittingTest):
         super().setUp()
         self.addCleanup(testbed.kill_topology, self.name)
         self.random = random.Random(SEED)
-
-    def topic(self, partitions=1):
-        name = testbed.unique("topic")
-        create_topic(name, partitions, None)
-        return name
 
     def feed(self):
         numbers = range(self.fed, self.fed + POSTS_EACH_ROUND)

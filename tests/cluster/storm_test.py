@@ -74,13 +74,8 @@ class StormTest(SubmittingTest):
             keys.add(json.dumps(nested, ensure_ascii=False, separators=(",", ":")))
         while len(keys) < 10_000:
             keys.add("".join(rng.choices("abcXYZéя雷😀", k=rng.randrange(1, 25))))
-        classes, jar, got = self.folder / "classes", self.folder / "probe.jar", self.folder / "got"
-        source, libraries = (
-            Path(__file__).parent / "java/FieldsProbe.java",
-            storm_service.HOME / "lib-worker/*",
-        )
-        daemons.run(["javac", "-proc:none", "-cp", libraries, "-d", classes, source], "compile the probe")
-        daemons.run(["jar", "--create", "--file", jar, "-C", classes, "."], "pack the probe")
+        jar = testbed.build_jar(Path(__file__).parent / "java/FieldsProbe.java", self.folder)
+        got = self.folder / "got"
         got.mkdir()
         self.addCleanup(testbed.kill_topology, self.name)
         testbed.storm_jar(jar, "FieldsProbe", self.name, "7", str(self.write("keys.txt", keys)), str(got))
@@ -122,9 +117,7 @@ class StormTest(SubmittingTest):
         self.assertRegex(self.cluster("list"), rf"{self.name} +active")
 
     def test_kafka_offsets_follow_the_windows_that_are_written(self):
-        source, target, group = (testbed.unique(role) for role in ("source", "target", "group"))
-        for topic in source, target:
-            testbed.create_topic(topic)
+        source, target, group = self.topic(), self.topic(), testbed.unique("group")
         window = {"length": "1s", "time": "ts", "lag": "0s"}
         topology = chain(
             node("read", "kafka-reader", brokers=testbed.BROKERS, topic=source, group=group),
@@ -158,8 +151,7 @@ class StormTest(SubmittingTest):
         self.assertNotIn(self.name, testbed.topologies())
 
     def test_nothing_is_committed_that_has_not_been_printed(self):
-        topic, group = testbed.unique("topic"), testbed.unique("group")
-        testbed.create_topic(topic)
+        topic, group = self.topic(), testbed.unique("group")
         testbed.produce(topic, (f"{number:0100}" for number in range(20_000)))
         read = node("read", "kafka-reader", brokers=testbed.BROKERS, topic=topic, group=group, until_end=True)
         process = self.submit(self.save(chain(read, node("print", "printer"))), "--wait")

@@ -1,7 +1,6 @@
 """For tests of `submit` on the real cluster."""
 
 import json
-import os
 import subprocess
 import tempfile
 import unittest
@@ -20,6 +19,11 @@ class SubmittingTest(unittest.TestCase):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.name = testbed.unique("test")
 
+    def topic(self, partitions: int = 1) -> str:
+        topic = testbed.unique("topic")
+        testbed.create_topic(topic, partitions)
+        return topic
+
     def write(self, name: str, lines: Iterable[str]) -> Path:
         (self.folder / name).write_text("".join(f"{line}\n" for line in lines))
         return self.folder / name
@@ -28,12 +32,10 @@ class SubmittingTest(unittest.TestCase):
         return self.write("topology.yaml", [json.dumps({**topology, "config": config})])
 
     def start(self, *arguments: str | Path, **variables: str) -> "subprocess.Popen[str]":
-        # No storm.yaml of the user's may lead anywhere else.
-        environment = {name: value for name, value in os.environ.items() if not name.startswith("STORM_")}
         process = subprocess.Popen(
             [testbed.STORM_RUN, *arguments],
             cwd=self.folder,
-            env={**environment, "HOME": str(self.folder), **variables},
+            env=testbed.isolated_environment(self.folder) | variables,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -53,12 +55,10 @@ class SubmittingTest(unittest.TestCase):
             "submit", *arguments, f"--nimbus={testbed.NIMBUS}", f"--name={self.name}", TWO_WORKERS
         )
 
-    def cluster(self, action: str, *options: str, status: int = 0) -> str:
+    def cluster(self, action: str, *options: str) -> str:
         """Gives stdout and stderr."""
         name = [] if action == "list" else [self.name]
-        out, err = self.finish(
-            self.start("cluster", action, *name, *options, f"--nimbus={testbed.NIMBUS}"), status
-        )
+        out, err = self.finish(self.start("cluster", action, *name, *options, f"--nimbus={testbed.NIMBUS}"))
         return "\n".join([*out, err])
 
     def await_status(self, text: str) -> str:

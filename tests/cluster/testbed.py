@@ -10,12 +10,13 @@ import subprocess
 import sys
 import time
 import uuid
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
 import daemons
+import kafka_requests
 import kafka_service
 import storm_service
 
@@ -31,6 +32,12 @@ Result = TypeVar("Result")
 def unique(prefix: str) -> str:
     """A name for a topic, group or topology that no other test and no earlier run has used."""
     return f"{prefix}-{uuid.uuid4().hex[:8]}"
+
+
+def isolated_environment(home: Path) -> dict[str, str]:
+    """One in which no storm.yaml of the user's can lead storm-run to another cluster."""
+    kept = {name: value for name, value in os.environ.items() if not name.startswith("STORM_")}
+    return {**kept, "HOME": str(home)}
 
 
 def wait_for(what: str, poll: Callable[[], Result], seconds: float = 120) -> Result:
@@ -51,21 +58,18 @@ def kcat(*arguments: str, stdin: str = "") -> str:
     ).stdout
 
 
-def topic_command(*arguments: str) -> str:
-    command = kafka_service.java(
-        "org.apache.kafka.tools.TopicCommand", "--bootstrap-server", BROKERS, *arguments
-    )
-    return daemons.run(command, f"run kafka-topics {' '.join(arguments)}")
+def wait_for_leaders(topic: str, partitions: int) -> None:
+    wait_for(f"the topic {topic}", lambda: kcat("-L", "-t", topic).count("leader 1,") == partitions)
 
 
-def create_topic(name: str, partitions: int = 1) -> None:
-    """Returns once every partition has a leader."""
-    topic_command("--create", "--topic", name, "--partitions", str(partitions))
-    wait_for(f"the topic {name}", lambda: kcat("-L", "-t", name).count("leader 1,") == partitions)
+def create_topic(topic: str, partitions: int = 1, config: Mapping[str, str] | None = None) -> None:
+    kafka_requests.create_topic(topic, partitions, config or {})
+    wait_for_leaders(topic, partitions)
 
 
-def delete_topic(name: str) -> None:
-    topic_command("--delete", "--topic", name)
+def grow_topic(topic: str, partitions: int) -> None:
+    kafka_requests.grow_topic(topic, partitions)
+    wait_for_leaders(topic, partitions)
 
 
 def produce(topic: str, messages: Iterable[str], partition: int = -1) -> None:
@@ -89,16 +93,20 @@ def start_broker() -> None:
     wait_for("leaders of all partitions", lambda: "leader -1" not in kcat("-L"))
 
 
-def restart_broker() -> None:
-    stop_broker()
-    start_broker()
-
-
 def storm(command: str, *arguments: str) -> str:
     """Runs one of Storm's commands, as in storm("rebalance", name, "-w", "0", "-n", "1"); returns stdout."""
     main_class = {"list": "ListTopologies", "kill": "KillTopology"}.get(command, command.capitalize())
     java = storm_service.java(f"org.apache.storm.command.{main_class}", *arguments)
     return daemons.run(java, f"run storm {command}", seconds=120)
+
+
+def build_jar(source: Path, folder: Path) -> Path:
+    """Compiles one Java file against Storm's client, and packs it in the folder."""
+    classes, jar = folder / "classes", folder / f"{source.stem}.jar"
+    libraries = storm_service.HOME / "lib-worker/*"
+    daemons.run(["javac", "-proc:none", "-cp", libraries, "-d", classes, source], f"compile {source.name}")
+    daemons.run(["jar", "--create", "--file", jar, "-C", classes, "."], f"pack {jar.name}")
+    return jar
 
 
 def storm_jar(jar: Path, main_class: str, *arguments: str) -> str:
@@ -122,11 +130,6 @@ def kill_topology(name: str) -> None:
 class Worker:
     pid: int
     port: int
-    topology_id: str
-
-    @property
-    def log(self) -> Path:
-        return storm_service.WORKER_LOGS / self.topology_id / str(self.port) / "worker.log"
 
     def kill(self) -> None:
         """Ends the JVM with SIGKILL. Its supervisor starts another."""
@@ -143,7 +146,7 @@ def workers(topology: str) -> list[Worker]:
             continue
         properties = dict(word[2:].partition("=")[::2] for word in command if word.startswith("-D"))
         if re.fullmatch(rf"{re.escape(topology)}-\d+-\d+", properties["storm.id"]):
-            found.append(Worker(pid, int(properties["worker.port"]), properties["storm.id"]))
+            found.append(Worker(pid, int(properties["worker.port"])))
     return sorted(found, key=lambda worker: worker.port)
 
 

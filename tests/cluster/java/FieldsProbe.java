@@ -42,13 +42,15 @@ public final class FieldsProbe {
 
   /** With plain collections, and each whole number as a Long. */
   private static Object asLongs(Object json) {
-    if (json instanceof List<?> list)
+    if (json instanceof List<?> list) {
       return new ArrayList<>(list.stream().map(FieldsProbe::asLongs).toList());
-if (!(json instanceof Map<?, ?> map))
-  return json instanceof Integer number ? Long.valueOf(number) : json;
-Map<Object, Object> copy = new HashMap<>();
-map.forEach((key, value) -> copy.put(key, asLongs(value)));
-return copy;
+    }
+    if (json instanceof Map<?, ?> map) {
+      Map<Object, Object> copy = new HashMap<>();
+      map.forEach((key, value) -> copy.put(key, asLongs(value)));
+      return copy;
+    }
+    return json instanceof Integer number ? Long.valueOf(number) : json;
   }
 
   private static final class Keys extends BaseRichSpout {
