@@ -31,6 +31,18 @@ bool is_plain_word(const Token& name) {
                          "print", "round", "select", "split", "string", "table", "type", "utf8", "warn"});
 }
 
+/// Whether the first capture of a Lua pattern is `()`, for which `match` gives a number.
+bool captures_position(std::string_view pattern) {
+  bool in_set = false;
+  for (size_t at = 0; at < pattern.size(); ++at) {
+    const std::string_view rest = pattern.substr(at);
+    if (rest[0] == '(' && !in_set) return rest.starts_with("()");
+    if (rest[0] == '%') at += rest.starts_with("%b") ? 3U : 1U;
+    in_set = in_set ? rest[0] != ']' : rest[0] == '[';
+  }
+  return false;
+}
+
 /// Turns the fields that code names into the parameters of a function.
 class Binder {
  public:
@@ -162,6 +174,9 @@ class Binder {
     size_t at = field->first.second;
     while (at < end && tokens_[at].text == ":" && tokens_[at + 2].text == "(" &&
            tokens_[at + 1].is_one_of({"lower", "upper", "sub", "gsub", "match", "rep", "reverse"})) {
+      if (tokens_[at + 1].text == "match" && tokens_[at + 3].type == Type::String &&
+          captures_position(value_of_string(tokens_[at + 3].text)))
+        return false;
       at += 3;
       for (size_t open = 1; open > 0 && at < end; ++at)
         open = open + (tokens_[at].text == "(" ? 1 : 0) - (tokens_[at].text == ")" ? 1 : 0);

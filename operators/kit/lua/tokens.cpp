@@ -68,6 +68,16 @@ Token first_token(std::string_view text) {
   return {Symbol, text.substr(0, text.size() - rest.size())};
 }
 
+void mark_keys(std::vector<Token>& tokens) {
+  std::vector<std::string_view> openers;
+  for (size_t i = 0; i < tokens.size(); ++i) {
+    if (tokens[i].is_one_of({"{", "(", "[", "function", "do", "if"})) openers.push_back(tokens[i].text);
+    if (openers.empty()) continue;
+    if (tokens[i].text == "=" && openers.back() == "{") tokens[i - 1].is_key = true;
+    if (tokens[i].is_one_of({"}", ")", "]", "end"})) openers.pop_back();
+  }
+}
+
 }  // namespace
 
 Tokens::Tokens(std::string_view code) {
@@ -83,11 +93,13 @@ Tokens::Tokens(std::string_view code) {
       offset = token.end();
     }
   }
+  mark_keys(tokens_);
 }
 
 bool Tokens::is_variable(size_t index) const {
   const std::string_view before = (*this)[index - 1].text;
-  return (*this)[index].type == Token::Type::Name && before != "." && before != ":";
+  const Token token = (*this)[index];
+  return token.type == Token::Type::Name && !token.is_key && before != "." && before != ":";
 }
 
 bool Tokens::is_assigned(size_t index) const {

@@ -14,6 +14,8 @@ struct Token {
   /// As written, so a string has its quotes.
   std::string_view text;
   size_t offset = 0;
+  /// It ends a key in a table constructor, as `a` does in `{a = b}`.
+  bool is_key = false;
 
   size_t end() const { return offset + text.size(); }
   bool is_one_of(std::initializer_list<std::string_view> choices) const {
@@ -37,7 +39,7 @@ class Tokens {
   /// Of type End for any index out of range, so `i - 1` and `i + 1` need no check.
   Token operator[](size_t index) const { return index < size() ? tokens_[index] : Token(); }
 
-  /// Whether the token is a name other than one of a member, as `b` is in `a.b`.
+  /// Whether the token is a name, but not of a member or a key, as `b` is in `a.b` and in `{b = 1}`.
   bool is_variable(size_t index) const;
   /// Whether it is a variable that is being given a value.
   bool is_assigned(size_t index) const;
