@@ -8,6 +8,7 @@
 #include "engine/base/text.h"
 #include "engine/tuple/encoding.h"
 #include "operators/kit/lua/sandbox.h"
+#include "operators/kit/lua/stack.h"
 #include "operators/kit/lua/values.h"
 
 namespace storm::lua {
@@ -244,7 +245,7 @@ std::vector<Step> parse_steps(const Tokens& tokens, const Bindings& bindings) {
 
 std::string value_of_string(std::string_view literal) {
   const State lua = evaluate_literal(literal);
-  return {lua_tostring(lua.get(), -1), lua_rawlen(lua.get(), -1)};
+  return std::string(text_at(lua.get(), -1));
 }
 
 }  // namespace storm::lua

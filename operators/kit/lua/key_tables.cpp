@@ -1,29 +1,14 @@
 #include "operators/kit/lua/key_tables.h"
 
-#include <bit>
 #include <unordered_map>
 
-#include "engine/tuple/bytes.h"
-#include "operators/kit/lua/saved_variables.h"
+#include "operators/kit/lua/saved_scalars.h"
 #include "operators/kit/lua/values.h"
 
 namespace storm::lua {
 namespace {
 
 constexpr std::string_view kGlobal = "state";
-
-/// Puts the stack back as it was, however the scope is left.
-class StackKeeper {
- public:
-  explicit StackKeeper(lua_State* lua) : lua_(lua), top_(lua_gettop(lua)) {}
-  StackKeeper(const StackKeeper&) = delete;
-  StackKeeper& operator=(const StackKeeper&) = delete;
-  ~StackKeeper() { lua_settop(lua_, top_); }
-
- private:
-  lua_State* lua_;
-  int top_;
-};
 
 // A value, and then any shape and the keys and values of each table in the order in which they were first
 // met, up to a nil. So no depth of nesting fills the stack.
@@ -40,7 +25,7 @@ class DataWriter {
     for (size_t next = 1; next <= numbers_.size(); ++next) {
       lua_rawgeti(lua_, tables_, static_cast<lua_Integer>(next));
       if (const std::optional<std::string_view> shape = shape_of(lua_, -1)) {
-        put(SavedTag::MetatableKey);
+        put_tag(SavedTag::MetatableKey, out_);
         out_.put_bytes(*shape);
       } else if (lua_getmetatable(lua_, -1) != 0) {
         refuse("a table with a metatable");
@@ -49,20 +34,18 @@ class DataWriter {
         put(tables_ + 2);
         put(tables_ + 3);
       }
-      put(SavedTag::Nil);
+      put_tag(SavedTag::Nil, out_);
       lua_pop(lua_, 1);
     }
     return out_.take();
   }
 
  private:
-  void put(SavedTag tag) { out_.put_count(static_cast<uint64_t>(tag)); }
-
   void put(int index) {
     if (put_scalar(lua_, index, out_)) return;
     if (!lua_istable(lua_, index)) refuse(lua_isthread(lua_, index) ? "a coroutine" : "a function");
     const auto [entry, is_new] = numbers_.try_emplace(lua_topointer(lua_, index), numbers_.size());
-    put(SavedTag::Table);
+    put_tag(SavedTag::Table, out_);
     out_.put_count(entry->second);
     if (!is_new) return;
     lua_pushvalue(lua_, index);
@@ -130,28 +113,13 @@ class DataReader {
 
 }  // namespace
 
-KeyTables::KeyTables(Sandbox& sandbox) : sandbox_(sandbox), lua_(sandbox.state()) {
-  // Those that were spilled before it must not count.
+KeyTables::KeyTables(Sandbox& sandbox) : sandbox_(sandbox), lua_(sandbox.state()), states_(lua_) {
+  // The garbage of states that were spilled before must not count.
   lua_gc(lua_, LUA_GCCOLLECT);
   bytes_before_ = sandbox.bytes();
-  lua_newtable(lua_);
-  list_ = luaL_ref(lua_, LUA_REGISTRYINDEX);
 }
 
-void KeyTables::push_state(uint32_t id) const {
-  lua_rawgeti(lua_, LUA_REGISTRYINDEX, list_);
-  lua_rawgeti(lua_, -1, lua_Integer{id} + 1);
-  lua_remove(lua_, -2);
-}
-
-void KeyTables::set_state(uint32_t id) const {
-  lua_rawgeti(lua_, LUA_REGISTRYINDEX, list_);
-  lua_insert(lua_, -2);
-  lua_rawseti(lua_, -2, lua_Integer{id} + 1);
-  lua_pop(lua_, 1);
-}
-
-/// Pops it. Raw, since a program may have given its globals a metatable that raises.
+/// Raw, since a program may have given its globals a metatable that raises.
 void KeyTables::set_global() const {
   lua_pushglobaltable(lua_);
   push(lua_, kGlobal);
@@ -161,7 +129,7 @@ void KeyTables::set_global() const {
 }
 
 void KeyTables::lend(uint32_t id) {
-  push_state(id);
+  states_.push(id);
   if (lua_isnil(lua_, -1)) {
     lua_pop(lua_, 1);
     lua_newtable(lua_);
@@ -179,7 +147,7 @@ bool KeyTables::take_back(uint32_t id) {
   const bool is_empty = type == LUA_TNIL || (type == LUA_TTABLE && lua_next(lua_, state) == 0 &&
                                              (shape_of(lua_, state) || lua_getmetatable(lua_, state) == 0));
   lua_pushvalue(lua_, state);
-  set_state(id);
+  states_.set(id);
   lua_pushnil(lua_);
   set_global();
   return !is_empty;
@@ -192,24 +160,24 @@ void KeyTables::resize(size_t keys) {
 
 void KeyTables::reset(uint32_t id) {
   lua_pushnil(lua_);
-  set_state(id);
+  states_.set(id);
 }
 
 void KeyTables::renumber(uint32_t from, uint32_t to) {
-  push_state(from);
-  set_state(to);
+  states_.push(from);
+  states_.set(to);
 }
 
 void KeyTables::save(uint32_t id, std::string& out) const {
   const StackKeeper keeper(lua_);
-  push_state(id);
+  states_.push(id);
   out += DataWriter(lua_, sandbox_.context()).write();
 }
 
 void KeyTables::load(uint32_t id, std::string_view saved) {
   const StackKeeper keeper(lua_);
   DataReader(lua_, saved).read();
-  set_state(id);
+  states_.set(id);
 }
 
 }  // namespace storm::lua

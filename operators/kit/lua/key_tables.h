@@ -1,6 +1,7 @@
 #pragma once
 
 #include "operators/kit/lua/sandbox.h"
+#include "operators/kit/lua/stack.h"
 #include "operators/kit/state/key_states.h"
 
 namespace storm::lua {
@@ -11,9 +12,6 @@ class KeyTables final : public KeyStates {
  public:
   /// The sandbox must outlive it.
   explicit KeyTables(Sandbox& sandbox);
-  KeyTables(const KeyTables&) = delete;
-  KeyTables& operator=(const KeyTables&) = delete;
-  ~KeyTables() override { luaL_unref(lua_, LUA_REGISTRYINDEX, list_); }
 
   /// Makes a key's state the global, or else an empty table.
   void lend(uint32_t id);
@@ -30,15 +28,12 @@ class KeyTables final : public KeyStates {
   size_t bytes() const override { return sandbox_.bytes() - std::min(sandbox_.bytes(), bytes_before_); }
 
  private:
-  void push_state(uint32_t id) const;
-  /// Pops it.
-  void set_state(uint32_t id) const;
+  /// Pops the value.
   void set_global() const;
 
   Sandbox& sandbox_;
   lua_State* lua_;
-  /// In the registry: the states by number.
-  int list_;
+  RegistryList states_;
   size_t size_ = 0;
   size_t bytes_before_;
 };

@@ -109,17 +109,20 @@ class KeyedScript final : public KeyedBolt {
     }
   }
 
-  std::string describe_timer(int64_t due, uint32_t id) {
+  std::vector<Value> key_fields(uint32_t id) {
     std::vector<Value> fields(key_.width());
     key_.split(table().key(id), fields);
+    return fields;
+  }
+
+  std::string describe_timer(int64_t due, uint32_t id) {
     return fmt::format("timer({{{}}}, {})",
-                       join(collect(fields, [](const Value& each) { return describe(each); })), due);
+                       join(collect(key_fields(id), [](const Value& each) { return describe(each); })), due);
   }
 
   void push_timer_arguments(int64_t due, uint32_t id) {
     lua_State* lua = calls_.runner().sandbox().state();
-    std::vector<Value> fields(key_.width());
-    key_.split(table().key(id), fields);
+    const std::vector<Value> fields = key_fields(id);
     lua_createtable(lua, static_cast<int>(fields.size()), 0);
     for (size_t i = 0; i < fields.size(); ++i) {
       push(lua, fields[i]);

@@ -7,7 +7,7 @@ namespace storm::lua {
 
 struct KeyedScriptPlan : ScriptPlan {
   KeyedPlan keyed;
-  /// Absent if it has no `state`, and one key for its timers.
+  /// Without it the script has no `state`, and all its timers belong to one key.
   std::optional<std::vector<FieldRef>> by;
   std::optional<int64_t> ttl;
 };

@@ -3,30 +3,8 @@
 #include "operators/kit/lua/sandbox.h"
 
 namespace storm::lua {
-namespace {
 
-int new_list(lua_State* lua) {
-  lua_newtable(lua);
-  return luaL_ref(lua, LUA_REGISTRYINDEX);
-}
-
-void push_item(lua_State* lua, int list, size_t number) {
-  lua_rawgeti(lua, LUA_REGISTRYINDEX, list);
-  lua_rawgeti(lua, -1, static_cast<lua_Integer>(number) + 1);
-  lua_remove(lua, -2);
-}
-
-/// Pops it.
-void set_item(lua_State* lua, int list, size_t number) {
-  lua_rawgeti(lua, LUA_REGISTRYINDEX, list);
-  lua_insert(lua, -2);
-  lua_rawseti(lua, -2, static_cast<lua_Integer>(number) + 1);
-  lua_pop(lua, 1);
-}
-
-}  // namespace
-
-Outline::Outline(lua_State* lua) : lua_(lua), objects_(new_list(lua)), contents_(new_list(lua)) {
+Outline::Outline(lua_State* lua) : lua_(lua), objects_(lua), contents_(lua) {
   lua_pushglobaltable(lua_);
   add(lua_gettop(lua_));
   lua_newtable(lua_);
@@ -47,7 +25,7 @@ void Outline::complete() {
       lua_pushvalue(lua_, value);
       lua_rawset(lua_, content);
     });
-    set_item(lua_, contents_, number);
+    contents_.set(number);
     lua_pop(lua_, 1);
   }
 }
@@ -55,7 +33,7 @@ void Outline::complete() {
 void Outline::add(int index) {
   if (!numbers_.try_emplace(lua_topointer(lua_, index), size()).second) return;
   lua_pushvalue(lua_, index);
-  set_item(lua_, objects_, size() - 1);
+  objects_.set(size() - 1);
 }
 
 void Outline::explore(bool as_library) {
@@ -100,14 +78,6 @@ std::optional<size_t> Outline::number_of(int index) const {
   if (!lua_istable(lua_, index) && !lua_isfunction(lua_, index)) return std::nullopt;
   const auto found = numbers_.find(lua_topointer(lua_, index));
   return found == numbers_.end() ? std::nullopt : std::optional(found->second);
-}
-
-void Outline::push_object(size_t number) const {
-  push_item(lua_, objects_, number);
-}
-
-void Outline::push_first_content(size_t number) const {
-  push_item(lua_, contents_, number);
 }
 
 bool Outline::is_plain_key(int index) const {

@@ -7,6 +7,8 @@
 #include <string>
 #include <unordered_map>
 
+#include "operators/kit/lua/stack.h"
+
 namespace storm::lua {
 
 /// The tables and functions that a program's top level has left within reach, numbered, with what each held.
@@ -28,9 +30,9 @@ class Outline {
 
   size_t size() const { return numbers_.size(); }
   std::optional<size_t> number_of(int index) const;
-  void push_object(size_t number) const;
+  void push_object(size_t number) const { objects_.push(number); }
   /// A table of the keys that the holder had when the outline was completed, with their values.
-  void push_first_content(size_t number) const;
+  void push_first_content(size_t number) const { contents_.push(number); }
   void push_metatable_key() const { lua_pushlightuserdata(lua_, nullptr); }
   /// Whether it is a key that a later run can look up, as it cannot a table or a function.
   bool is_plain_key(int index) const;
@@ -61,9 +63,8 @@ class Outline {
   void set_metatable(int table, int metatable) const;
 
   lua_State* lua_;
-  /// References to lists, by number.
-  int objects_;
-  int contents_;
+  RegistryList objects_;
+  RegistryList contents_;
   std::unordered_map<const void*, size_t> numbers_;
   /// An empty table stands for the locals.
   const void* locals_holder_ = nullptr;

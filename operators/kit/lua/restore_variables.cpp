@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "engine/base/text.h"
+#include "operators/kit/lua/saved_scalars.h"
 #include "operators/kit/lua/saved_variables.h"
 
 namespace storm::lua {
@@ -19,9 +20,6 @@ class VariableReader {
       match(root);
     }
   }
-  VariableReader(const VariableReader&) = delete;
-  VariableReader& operator=(const VariableReader&) = delete;
-  ~VariableReader() { lua_settop(lua_, objects_ - 1); }
 
   /// Matches the old top level's objects with those that this one has left in the same places. Gives whether
   /// it found any, below which there may be more.
@@ -139,6 +137,7 @@ class VariableReader {
 
 std::set<std::string> restore_variables(lua_State* lua, const Outline& outline, const std::string& owner,
                                         bool same_code, ByteReader state) {
+  const StackKeeper keeper(lua);
   VariableReader reader(lua, outline, owner, same_code);
   const ByteReader links = state;
   while (reader.follow_links(state)) state = links;

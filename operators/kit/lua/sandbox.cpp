@@ -76,9 +76,8 @@ int print(lua_State* lua) {
     luaL_tolstring(lua, i, nullptr);
     luaL_addvalue(&line);
   }
-  if (Context& context = (*static_cast<Sandbox**>(lua_getextraspace(lua)))->context();
-      context.settings().has_formatted_log) {
-    context.log({luaL_buffaddr(&line), luaL_bufflen(&line)});
+  if (Context& context = Sandbox::of(lua).context(); context.settings().has_formatted_log) {
+    Sandbox::guarded(lua, [&] { context.log({luaL_buffaddr(&line), luaL_bufflen(&line)}); });
     return 0;
   }
   luaL_addchar(&line, '\n');

@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
-#include <bit>
 #include <deque>
 #include <vector>
 
 #include "engine/base/text.h"
+#include "operators/kit/lua/saved_scalars.h"
 #include "operators/kit/lua/saved_variables.h"
 
 namespace storm::lua {
@@ -17,9 +17,6 @@ class VariableWriter {
       : lua_(lua), outline_(outline), owner_(owner), state_(state), queue_(lua_gettop(lua) + 1) {
     lua_newtable(lua_);
   }
-  VariableWriter(const VariableWriter&) = delete;
-  VariableWriter& operator=(const VariableWriter&) = delete;
-  ~VariableWriter() { lua_settop(lua_, queue_ - 1); }
 
   void put_links() {
     for (size_t holder = 0; holder < outline_.size(); ++holder) {
@@ -110,20 +107,17 @@ class VariableWriter {
     put(value);
   }
 
-  void put(SavedTag tag) { state_.put_count(static_cast<uint64_t>(tag)); }
-
   void put(int index) {
     if (put_scalar(lua_, index, state_)) return;
     switch (lua_type(lua_, index)) {
       case LUA_TLIGHTUSERDATA:
-        return put(SavedTag::MetatableKey);
-
+        return put_tag(SavedTag::MetatableKey, state_);
       case LUA_TTABLE:
-        put(SavedTag::Table);
+        put_tag(SavedTag::Table, state_);
         return state_.put_count(reach(index));
       case LUA_TFUNCTION:
         if (!outline_.number_of(index)) refuse("an iterator, or a function that its top level has not made");
-        put(SavedTag::Function);
+        put_tag(SavedTag::Function, state_);
         return state_.put_count(reach(index));
       default:
         refuse(lua_isthread(lua_, index) ? "a coroutine" : "a list of rows");
@@ -164,6 +158,7 @@ class VariableWriter {
 }  // namespace
 
 bool save_variables(lua_State* lua, const Outline& outline, const std::string& owner, ByteWriter& state) {
+  const StackKeeper keeper(lua);
   VariableWriter writer(lua, outline, owner, state);
   writer.put_links();
   writer.put_records();

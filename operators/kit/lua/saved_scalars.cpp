@@ -1,25 +1,26 @@
+#include "operators/kit/lua/saved_scalars.h"
+
 #include <bit>
 
-#include "operators/kit/lua/saved_variables.h"
+#include "operators/kit/lua/stack.h"
 #include "operators/kit/lua/values.h"
 
 namespace storm::lua {
 
 bool put_scalar(lua_State* lua, int index, ByteWriter& state) {
-  const auto put = [&](SavedTag tag) { state.put_count(static_cast<uint64_t>(tag)); };
   if (lua_isnil(lua, index)) {
-    put(SavedTag::Nil);
+    put_tag(SavedTag::Nil, state);
   } else if (lua_isboolean(lua, index)) {
-    put(lua_toboolean(lua, index) != 0 ? SavedTag::True : SavedTag::False);
+    put_tag(lua_toboolean(lua, index) != 0 ? SavedTag::True : SavedTag::False, state);
   } else if (lua_isinteger(lua, index) != 0) {
-    put(SavedTag::Integer);
+    put_tag(SavedTag::Integer, state);
     state.put_int(lua_tointeger(lua, index));
   } else if (lua_type(lua, index) == LUA_TNUMBER) {
-    put(SavedTag::Float);
+    put_tag(SavedTag::Float, state);
     state.put_count(std::bit_cast<uint64_t>(lua_tonumber(lua, index)));
   } else if (lua_type(lua, index) == LUA_TSTRING) {
-    put(SavedTag::String);
-    state.put_bytes({lua_tostring(lua, index), lua_rawlen(lua, index)});
+    put_tag(SavedTag::String, state);
+    state.put_bytes(text_at(lua, index));
   } else {
     return false;
   }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <set>
 #include <string>
 
@@ -17,14 +16,6 @@
 // are numbered as in the outline, and further tables behind those.
 
 namespace storm::lua {
-
-/// What each value begins with. Scalars and numbers of objects follow it.
-enum class SavedTag : uint8_t { Nil, False, True, Integer, Float, String, Table, Function, MetatableKey };
-
-/// Writes the value at an index of the stack with its tag, if it is nil, a bool, a number or text.
-bool put_scalar(lua_State* lua, int index, ByteWriter& state);
-/// Pushes what follows this tag, if it is that of one of those.
-bool push_scalar(lua_State* lua, SavedTag tag, ByteReader& state);
 
 /// False if all are as the top level left them. Throws a RunError that names the variable if one holds what
 /// cannot be saved.

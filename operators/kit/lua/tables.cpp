@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "operators/kit/lua/stack.h"
 #include "operators/kit/lua/values.h"
 
 namespace storm::lua {
@@ -72,7 +73,7 @@ void set_shape(lua_State* lua) {
 std::optional<std::string_view> shape_of(lua_State* lua, int table) {
   if (lua_getmetatable(lua, table) == 0) return std::nullopt;
   std::string_view shape;
-  if (lua_rawgeti(lua, -1, 1) == LUA_TSTRING) shape = {lua_tostring(lua, -1), lua_rawlen(lua, -1)};
+  if (lua_rawgeti(lua, -1, 1) == LUA_TSTRING) shape = text_at(lua, -1);
   lua_pop(lua, 2);
   return shape.starts_with(kListShape) || shape.starts_with(kMapShape) ? std::optional(shape) : std::nullopt;
 }
@@ -183,7 +184,7 @@ bool ValueReader::add_entries(std::string_view shape, NestedWriter& out, size_t 
   const auto from = [&](size_t position) { return keys_.begin() + static_cast<ptrdiff_t>(position); };
   std::sort(from(first), keys_.end());
   for (lua_pushnil(lua_); lua_next(lua_, -2) != 0; lua_pop(lua_, 1)) {
-    const std::string_view key(lua_tostring(lua_, -2), lua_rawlen(lua_, -2));
+    const std::string_view key = text_at(lua_, -2);
     if (!std::binary_search(from(first), from(added), key)) keys_.push_back(key);
   }
   std::sort(from(added), keys_.end());
