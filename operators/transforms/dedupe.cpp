@@ -11,7 +11,7 @@ struct DedupeConfig {
   KeyedPlan keyed;
   std::vector<FieldRef> fields;
   std::vector<FieldRef> by;
-  /// Absent for ever.
+  /// Absent if a key is kept for ever.
   std::optional<int64_t> within;
   /// With no `by` on an open stream, the key is the whole record.
   bool by_record = false;

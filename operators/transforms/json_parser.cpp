@@ -97,8 +97,7 @@ class JsonParser final : public ParserBolt {
         tally_.count_record();
         take(rows, row, store);
       } else if (parse_line(lines, rows, row, store)) {
-        // A line that teaches nothing costs more than its parse, so once there are some, no more are asked
-        // to.
+        // Trying to learn a line's shape costs more than parsing it, so a few failures end the tries.
         if (misses >= kLeastMisses / 4 || !shapes_.learn(lines.line(row), lines)) ++misses;
       }
     }

@@ -142,9 +142,7 @@ BoltPlan plan_regex_parser(const Planning& planning) {
   if (is_syslog) {
     if (options.has("time-format"))
       planning.error("time-format", "the preset syslog knows the forms of its times");
-    config.syslog.emplace(
-        options.has("year") ? std::optional(static_cast<int>(options.integer("year"))) : std::nullopt,
-        config.typing.notation.zone);
+    config.syslog.emplace(given_year(options), config.typing.notation.zone);
   }
   return parser_plan(planning, config, FieldType::Untyped, tasks_of<RegexParser>(config));
 }

@@ -112,7 +112,7 @@ class Unnest final : public Bolt {
   TypedRows made_;
   PathTally tally_;
   size_t next_row_ = 0;
-  /// What is left of the list of the row before that.
+  /// What is left of the list in the row before `next_row_`.
   std::optional<Items> items_;
 };
 

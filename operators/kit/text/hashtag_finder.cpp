@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/base/text.h"
 #include "operators/kit/text/find_bytes_simd.h"
 #include "operators/kit/text/hashtags.h"
 

@@ -19,8 +19,8 @@ class HashtagFinder {
     uint32_t parent;
   };
 
-  /// Values that are not text have no tags. The result is valid until the next call, and `store` keeps
-  /// the long tags.
+  /// A list or a map is searched as it is printed, and other values that are not text have no tags. The
+  /// result is valid until the next call, and `store` keeps the long tags.
   std::span<const Found> find(std::span<const Value> texts, TextStore& store);
 
  private:

@@ -64,8 +64,7 @@ void check_time_format(const Planning& planning, const TimeFormat& format, const
 std::optional<TimeFormat> plan_time_format(const Planning& planning, const std::vector<Field>& fields,
                                            bool has_times_without_year) {
   const Options& options = planning.options();
-  const std::optional<int> year =
-      options.has("year") ? std::optional(static_cast<int>(options.integer("year"))) : std::nullopt;
+  const std::optional<int> year = given_year(options);
   std::optional<TimeFormat> format;
   if (options.has("time-format"))
     check_time_format(planning, format.emplace(options.text("time-format"), year), fields);
@@ -103,6 +102,10 @@ OptionSpec year_option() {
 OptionSpec zone_option() {
   return {.name = "zone",
           .help = "The time zone of times that have no offset, such as Europe/Berlin; by default UTC."};
+}
+
+std::optional<int> given_year(const Options& options) {
+  return options.has("year") ? std::optional(static_cast<int>(options.integer("year"))) : std::nullopt;
 }
 
 std::vector<Field> Typing::declared(FieldType as_read) const {

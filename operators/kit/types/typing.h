@@ -13,6 +13,9 @@ OptionSpec time_format_option();
 OptionSpec year_option();
 OptionSpec zone_option();
 
+/// The value of `year`.
+std::optional<int> given_year(const Options& options);
+
 /// The fields that a parser makes, each with the type asked of it: Any if it is left as it was read.
 struct Typing {
   std::vector<Field> fields;
