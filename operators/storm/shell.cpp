@@ -7,6 +7,7 @@
 #include "engine/base/text.h"
 #include "operators/kit/child/given_tuples.h"
 #include "operators/storm/multilang/connection.h"
+#include "operators/storm/multilang/extra_ticks.h"
 #include "operators/storm/multilang/heartbeats.h"
 #include "operators/storm/multilang/tuple_allowance.h"
 #include "operators/storm/multilang/tuple_values.h"
@@ -23,9 +24,6 @@ constexpr size_t kMostUnwrittenBytes = 64 * kKiB;
 /// A child that does not ack shows by heartbeats how far it is.
 constexpr uint64_t kTuplesPerHeartbeat = 128;
 constexpr Duration kHeartbeatPeriod = 1s;
-/// Extra ticks come at first at once, then ever more slowly.
-constexpr Duration kFirstTickGap = 1ms;
-constexpr Duration kLongestTickGap = 100ms;
 constexpr size_t kMostRestarts = 3;
 
 struct ShellBoltConfig : ShellConfig {
@@ -148,13 +146,12 @@ class ShellBolt final : public Bolt {
   }
 
   void send_due() {
-    const bool owes_last_tick = ended_ && topology_.tick && ticked_behind_ != given_.last();
-    if (owes_last_tick || (wants_extra_tick() && now() >= next_extra_tick_)) return send_extra_tick();
+    const bool owes_last_tick = ended_ && topology_.tick && !extra_ticks_.follows(given_.last());
+    if (owes_last_tick || (wants_extra_tick() && now() >= extra_ticks_.next())) return send_extra_tick();
     if (ended_ && !std::exchange(beaten_at_end_, true)) return send_heartbeat();
     if (heartbeats_.owed()) return;
     if (ended_ && !awaits_acks()) return connection_->hang_up();
-    if (awaits_acks() && given_.ahead() == 0 && (!topology_.tick || tick_gap_ == kLongestTickGap))
-      note_wait();
+    if (awaits_acks() && given_.ahead() == 0 && (!topology_.tick || extra_ticks_.is_slowest())) note_wait();
     // Without an answer, a child that is slow to ack would seem to be at work all the while.
     if (given_.ahead() > 0 || now() >= next_heartbeat_) send_heartbeat();
   }
@@ -176,9 +173,7 @@ class ShellBolt final : public Bolt {
   }
 
   void send_extra_tick() {
-    tick_gap_ = ticked_behind_ == given_.last() ? std::min(2 * tick_gap_, kLongestTickGap) : kFirstTickGap;
-    next_extra_tick_ = now() + tick_gap_;
-    ticked_behind_ = given_.last();
+    extra_ticks_.sent(given_.last(), now());
     send_tick();
     send_heartbeat();
     beaten_at_end_ = ended_;
@@ -191,7 +186,7 @@ class ShellBolt final : public Bolt {
     Instant next = owes_answer() ? connection_->deadline() : next_heartbeat_;
     if (heartbeats_.only_doubts_left()) next = std::min(next, doubts_end());
     if (!connection_->greeted() || connection_->hung_up()) return next;
-    if (wants_extra_tick()) next = std::min(next, next_extra_tick_);
+    if (wants_extra_tick()) next = std::min(next, extra_ticks_.next());
     return std::min(next, given_.next_expiry().value_or(next));
   }
 
@@ -299,7 +294,7 @@ class ShellBolt final : public Bolt {
     connection_ = std::make_unique<Connection>(config_, topology_, context_);
     heartbeats_ = {};
     after_error_ = beaten_at_end_ = false;
-    ticked_behind_.reset();
+    extra_ticks_.restart();
   }
 
   const ShellBoltConfig& config_;
@@ -313,21 +308,19 @@ class ShellBolt final : public Bolt {
   std::unique_ptr<Connection> connection_;
   Heartbeats heartbeats_;
   Instant next_heartbeat_ = kHeartbeatPeriod;
-  /// The tuple that the latest extra tick came behind.
-  std::optional<uint64_t> ticked_behind_;
-  Instant next_extra_tick_{};
-  Duration tick_gap_{};
+  ExtraTicks extra_ticks_;
   /// Since the last ack.
   size_t restarts_ = 0;
   bool after_error_ = false;
   bool noted_wait_ = false;
   /// A checkpoint is due that is to have all that the child makes of its tuples.
   bool saving_ = false;
-  /// Its spouts have nothing new to give; its input has ended; that has been followed by a heartbeat; the
-  /// child is gone for good.
+  /// Its spouts have nothing new to give.
   bool exhausted_ = false;
+  /// Its input has ended, and a heartbeat has followed that.
   bool ended_ = false;
   bool beaten_at_end_ = false;
+  /// The child is gone for good.
   bool done_ = false;
 };
 
