@@ -183,6 +183,12 @@ class ClassesTest(unittest.TestCase):
         rows, _ = self.run_it(chain(READ, node("count", "counter")), lines=["a"], JAVA_HOME="/nowhere")
         self.assertEqual(rows, ["a\t1"])
 
+    def test_a_temporary_folder_too_long_for_a_socket_is_named(self):
+        folder = self.folder / ("x" * 100)
+        folder.mkdir()
+        _, log = self.run_it(chain(READ, java("split", "Split")), status=2, TMPDIR=str(folder))
+        self.assertIn("set TMPDIR to a shorter one", log)
+
     def test_no_jvm_outlives_a_killed_run(self):
         command = self.command(chain(READ, java("echo", "Echo")))
         with subprocess.Popen(command, cwd=self.folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as run:

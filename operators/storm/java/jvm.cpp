@@ -13,6 +13,12 @@
 #include "engine/base/text.h"
 
 namespace storm::java {
+namespace {
+
+/// Java takes one byte less than the system does.
+constexpr size_t kMostSocketPathBytes = sizeof(sockaddr_un::sun_path) - 2;
+
+}  // namespace
 
 const std::string& Jvm::answer() {
   if (class_path_.answer.empty()) start();
@@ -31,6 +37,11 @@ Command Jvm::command() const {
 
 void Jvm::start() {
   scratch_.emplace("java");
+  if (socket_path().size() > kMostSocketPathBytes) {
+    throw RunError(fmt::format(
+        "the path of Java's socket, {}, is longer than the limit of {} bytes; set TMPDIR to a shorter one",
+        socket_path(), kMostSocketPathBytes));
+  }
   write_file(scratch_->path() + "/order", order_);
   const Command java = command();
   Pipe out;
