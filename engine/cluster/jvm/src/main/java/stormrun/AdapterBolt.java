@@ -2,6 +2,7 @@ package stormrun;
 
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.apache.storm.task.OutputCollector;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.topology.OutputFieldsDeclarer;
@@ -49,26 +50,29 @@ final class AdapterBolt extends BaseRichBolt {
                                 .stream()
                                 .flatMap(id -> context.getComponentTasks(id).stream().sorted())
                                 .toList();
-    supervisor = new TaskSupervisor(context, taskIds, collector, frame -> {
-      synchronized (lock) {
-        collector.emitDirect(taskIds.get(frame.number()), streams.get(frame.stream()), valuesOf(frame.body()));
+    Consumer<Frame> emitter = frame -> emit(collector, lock, taskIds.get(frame.number()), frame);
+    supervisor = new TaskSupervisor(context, taskIds, collector, emitter);
+    supervisor.start();
   }
-});
-supervisor.start();
-}
 
-@Override
-public void execute(Tuple tuple) {
-  TaskProcess process = supervisor.process();
-  if (process == null) return;
-  process.sendTuple(tuple.getBinary(1));
-  // Storm's capacity is the time spent here, so that lasts while the process works on rows.
-  if (!tuple.getSourceStreamId().equals(streams.get(0)))
-    process.awaitRest(Math.min(tuple.getLong(0), System.currentTimeMillis()) + PATIENCE_MILLIS);
-}
+  private void emit(OutputCollector collector, Object lock, int taskId, Frame frame) {
+    synchronized (lock) {
+      collector.emitDirect(taskId, streams.get(frame.stream()), valuesOf(frame.body()));
+    }
+  }
 
-@Override
-public void cleanup() {
-  supervisor.close();
-}
+  @Override
+  public void execute(Tuple tuple) {
+    TaskProcess process = supervisor.process();
+    if (process == null) return;
+    process.sendTuple(tuple.getBinary(1));
+    // Storm's capacity is the time spent here, so that lasts while the process works on rows.
+    if (!tuple.getSourceStreamId().equals(streams.get(0)))
+      process.awaitRest(Math.min(tuple.getLong(0), System.currentTimeMillis()) + PATIENCE_MILLIS);
+  }
+
+  @Override
+  public void cleanup() {
+    supervisor.close();
+  }
 }

@@ -109,9 +109,16 @@ final class Cluster {
     return Deployment.of((Map<?, ?>) JSONValue.parse(nimbus.<String>call(client -> client.getTopologyConf(id))));
   }
 
+  private String idOf(String name) throws TException {
+    return nimbus.find(name).orElseThrow(() -> new Refusal("\"" + name + "\" has been killed")).get_id();
+  }
+
+  private boolean isRunning(String name, String id) throws TException {
+    return nimbus.find(name).filter(found -> found.get_id().equals(id)).isPresent();
+  }
+
   private Deployment deploymentNamed(String name) throws TException {
-    return deploymentOf(
-        nimbus.find(name).orElseThrow(() -> new Refusal("\"" + name + "\" has been killed")).get_id());
+    return deploymentOf(idOf(name));
   }
 
   void pull(String name, Path folder) throws TException, IOException {
@@ -132,7 +139,7 @@ final class Cluster {
   String submit(String jar, String name, boolean isAwaited) throws TException, IOException {
     System.setProperty("storm.jar", jar);
     Deployment deployment = Submit.send(nimbus, Description.inJar(jar), name, address, isAwaited);
-    String id = nimbus.find(name).orElseThrow(() -> new Refusal("\"" + name + "\" has been killed")).get_id();
+    String id = idOf(name);
     collector = new Collector(nimbus, deployment, id);
     if (isAwaited) awaited = Map.entry(name, id);
     return id;
@@ -174,8 +181,7 @@ final class Cluster {
     KillOptions atOnce = new KillOptions();
     atOnce.set_wait_secs(0);
     if (id.isPresent()) nimbus.order(client -> client.killTopologyWithOpts(name, atOnce));
-    while (id.isPresent() && nimbus.find(name).map(TopologySummary::get_id).equals(id))
-      Utils.sleep(POLL_MILLIS);
+    while (id.isPresent() && isRunning(name, id.get())) Utils.sleep(POLL_MILLIS);
     Optional<BlobKey> kept = forgets ? Submit.keptOf(nimbus, name) : Optional.empty();
     if (kept.isPresent()) nimbus.delete(kept.get());
     Submit.removeLeftovers(nimbus, name);
@@ -183,11 +189,7 @@ final class Cluster {
 
   void removeAwaited() {
     try {
-      if (awaited == null) return;
-      if (nimbus.find(awaited.getKey())
-              .filter(found -> found.get_id().equals(awaited.getValue()))
-              .isPresent())
-        remove(awaited.getKey(), false);
+      if (awaited != null && isRunning(awaited.getKey(), awaited.getValue())) remove(awaited.getKey(), false);
     } catch (TException | RuntimeException error) {
       System.err.println("storm-run: warning: cannot remove " + awaited.getValue()
           + " from the cluster: " + Nimbus.explain(error));

@@ -69,8 +69,8 @@ final class BoltRunner implements Runner {
   }
 
   @Override
-  public void serve(Link requests) throws InterruptedException {
-    for (Link.Request request = null;; request = requests.read()) {
+  public void serve() throws InterruptedException {
+    for (Link.Request request = null;; request = link.read()) {
       byte[] saved = {};
       String note = "";
       if (request != null) {

@@ -7,16 +7,18 @@ import org.apache.storm.task.TopologyContext;
 
 /** Runs a custom grouping for one sending task, for java_grouping.cpp. */
 final class GroupingRunner implements Runner {
+  private final Link link;
   private final CustomStreamGrouping grouping;
   private final Surroundings surroundings;
 
-  GroupingRunner(Catalog.Entry entry, Surroundings surroundings) {
+  GroupingRunner(Link link, Catalog.Entry entry, Surroundings surroundings) {
+    this.link = link;
     grouping = (CustomStreamGrouping) entry.copy();
     this.surroundings = surroundings;
   }
 
   @Override
-  public void serve(Link link) {
+  public void serve() {
     Json opening = surroundings.opening;
     TopologyContext context = surroundings.context();
     List<Integer> receivers = context.getComponentTasks(opening.text("receiver"));

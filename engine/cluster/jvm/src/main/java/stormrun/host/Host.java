@@ -59,9 +59,9 @@ public final class Host {
         Catalog.Entry entry = catalog.entry(opening.text("key"));
         Surroundings surroundings = new Surroundings(opening, catalog, entry, scratch);
         Runner runner = entry.object() instanceof IRichSpout ? new SpoutRunner(link, entry, surroundings)
-            : entry.object() instanceof CustomStreamGrouping ? new GroupingRunner(entry, surroundings)
+            : entry.object() instanceof CustomStreamGrouping ? new GroupingRunner(link, entry, surroundings)
                                                              : new BoltRunner(link, entry, surroundings);
-        runner.serve(link);
+        runner.serve();
       } catch (Link.Closed ended) {
         // Its task has gone.
       } catch (Throwable error) {

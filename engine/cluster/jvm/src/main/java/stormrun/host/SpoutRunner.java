@@ -40,10 +40,10 @@ final class SpoutRunner implements Runner, ISpoutOutputCollector {
   }
 
   @Override
-  public void serve(Link requests) {
+  public void serve() {
     while (true) {
       link.done(new Bytes.Writer());
-      Link.Request request = requests.read();
+      Link.Request request = link.read();
       if (request.kind() == Link.Kind.OPEN) {
         spout.open(surroundings.config, surroundings.context(), new SpoutOutputCollector(this));
         spout.activate();
