@@ -68,12 +68,14 @@ class ClusterClient {
   /// does not get there, it goes on as it was. `meanwhile` is called again and again.
   cluster::Status stop_at_checkpoint(
       const ClusterTopology& deployment, const std::function<void()>& meanwhile = [] {});
-  enum class State : uint8_t { AsItIs, Keep, Forget };
-  /// Returns once its name is free. `state` says what becomes of its checkpoints in the blob store.
   /// Undoes that stop.
   void go_on(const ClusterTopology& deployment);
+
+  /// What becomes of a removed topology's checkpoints in the blob store.
+  enum class State : uint8_t { AsItIs, Keep, Forget };
   /// One that only had checkpoints to recover by has no use for them once it has finished.
   static State state_after(const ClusterTopology& deployment, const cluster::Status& stopped);
+  /// Returns once its name is free.
   void remove(const std::string& name, State state);
 
  private:

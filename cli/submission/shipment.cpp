@@ -31,10 +31,11 @@ Shipment::Shipment(std::span<const std::string> paths, ClassPath class_path)
   files_ = all_files_;
   // No class has been loaded.
   if (class_path_.answer.empty()) class_path_ = {};
-  if (!class_path_.entries.empty()) class_path_.parts_folder = java_parts_folder();
+  if (class_path_.entries.empty()) return;
   for (std::string& entry : class_path_.entries) add(std::exchange(entry, as_shipped(entry)));
-  if (!class_path_.entries.empty())
-    add(std::exchange(class_path_.parts_folder, as_shipped(class_path_.parts_folder)));
+  const std::string parts = java_parts_folder();
+  add(parts);
+  class_path_.parts_folder = as_shipped(parts);
 }
 
 void Shipment::add(const std::string& path) try {

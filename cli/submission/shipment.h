@@ -24,8 +24,9 @@ class Shipment {
   void add(const std::string& path);
   void redirect(InputPath& input) const;
 
-  /// Of `--ship`, and all.
+  /// Of `--ship`.
   std::set<std::filesystem::path> files_;
+  /// Those, and the files of the class path and of the Java parts.
   std::set<std::filesystem::path> all_files_;
   uintmax_t bytes_ = 0;
   ClassPath class_path_;

@@ -26,7 +26,7 @@ class Archive {
   /// Stores the journal and the checkpoint, if any, so that they outlast this worker. Throws a RunError.
   Coroutine store(const Checkpoint* checkpoint);
 
-  /// The time of the last checkpoint that is known to be, or 0.
+  /// The time of the last checkpoint that is known to be stored, or 0.
   Duration last_stored() const { return last_stored_; }
 
   /// Takes the worker's answer.

@@ -27,7 +27,7 @@ void Coordinator::take_letter(size_t member, LetterKind kind, ByteReader in) try
 
 void Coordinator::step() {
   if (!life_.done()) life_.resume();
-  life_.done();
+  life_.done();  // Throws what it threw.
   dispatch_.step(links_ ? &*links_ : nullptr);
 }
 

@@ -21,7 +21,7 @@ void Epoch::take_letter(size_t member, LetterKind kind, ByteReader in) {
   if (kind == LetterKind::SavedPiece) return members_[member].transfer.take_piece(in);
   if (kind == LetterKind::Standing) {
     const TaskAddress address = take_plain<TaskAddress>(in).at(0);
-    if (conductor_.note(address, take_standing(in))) conduct(nullptr);
+    if (conductor_.note(address, take_standing(in))) send_orders();
   } else if (kind == LetterKind::Tally) {
     pause_ = std::max(pause_, Duration(in.integer()));
     std::ranges::copy(take_plain<TaskTally>(in), std::back_inserter(tally_));
@@ -44,9 +44,7 @@ void Epoch::tell_all(const ByteWriter& letter) {
   for (size_t member = 0; member < members_.size(); ++member) links_.send(member, letter);
 }
 
-/// Without a change, it only passes the orders on.
-void Epoch::conduct(void (Conductor::*change)()) {
-  if (change != nullptr) (conductor_.*change)();
+void Epoch::send_orders() {
   ByteWriter out = begin_with(LetterKind::Orders);
   put_orders(out, conductor_.orders());
   tell_all(out);
@@ -104,7 +102,8 @@ Coroutine Epoch::stop_at_barrier() {
   const Duration raised = time_of_day();
   pause_ = {};
   stops_.clear();
-  conduct(&Conductor::raise_barrier);
+  conductor_.raise_barrier();
+  send_orders();
   Tally tally;
   co_await take_tally(tally);
 
@@ -113,7 +112,10 @@ Coroutine Epoch::stop_at_barrier() {
   const std::optional<Receipts> receipts = is_new ? recorder_->seal(tally) : std::nullopt;
   const bool ends_by_itself = is_last && conductor_.awaits_last_barrier();
   if (ends_by_itself) conductor_.let_all_end();
-  if (!stands_still || ends_by_itself) conduct(&Conductor::lift_barrier);
+  if (!stands_still || ends_by_itself) {
+    conductor_.lift_barrier();
+    send_orders();
+  }
   due_ = next_barrier_due(raised, time_of_day(), pause_, process_.job.checkpoint_interval);
   co_await store_checkpoint(std::move(tally), is_new, receipts);
 
@@ -127,7 +129,8 @@ Coroutine Epoch::stop_at_barrier() {
   stands_at_checkpoint_ = !is_over && trouble_.empty();
   while (!is_active_ && !is_over && !conductor_.done()) co_await Pause::yield();
   stands_at_checkpoint_ = false;
-  conduct(&Conductor::lift_barrier);
+  conductor_.lift_barrier();
+  send_orders();
 }
 
 Coroutine Epoch::take_tally(Tally& tally) {

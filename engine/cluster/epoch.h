@@ -45,7 +45,8 @@ class Epoch {
   bool state_lasts() const { return process_.job.settings.state_lasts(); }
   bool is_time_up() const;
   void tell_all(const ByteWriter& letter);
-  void conduct(void (Conductor::*change)());
+  /// For after each change of the conductor.
+  void send_orders();
   /// Pauses until the members, or those with a spout that commits, are done with it.
   Coroutine ask(const ByteWriter& request, bool committers_only = false);
   Coroutine give_notice(bool is_last_checkpoint, const std::vector<SpoutStop>& stops);

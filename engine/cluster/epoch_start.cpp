@@ -50,7 +50,10 @@ Coroutine Epoch::start() {
   started_ = time_of_day();
   const bool is_inherited = last_checkpoint_ <= archive_.journal().inherited;
   due_ = is_inherited ? *started_ : *started_ + process_.job.checkpoint_interval;
-  if (state_lasts()) conduct(&Conductor::hold_last_end);
+  if (state_lasts()) {
+    conductor_.hold_last_end();
+    send_orders();
+  }
   ByteWriter go = begin_with(LetterKind::Go);
   news_.write(go);
   tell_all(go);

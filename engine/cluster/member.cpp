@@ -8,7 +8,7 @@
 namespace storm::cluster {
 namespace {
 
-/// Since the tasks are made by the constructor that follows.
+/// Sets what the tasks need to know before Dataflow's constructor makes them.
 Environment& prepared(Environment& environment, Transaction* transaction, Duration began) {
   environment.transaction = transaction;
   environment.began = began;
@@ -131,7 +131,7 @@ void Member::step() {
   guard([&] {
     if (is_going_) take_turn();
     if (!life_.done()) life_.resume();
-    life_.done();
+    life_.done();  // Throws what it threw.
     if (tasks_) tasks_->channels.post();
     relay_.send_if_free();
   });

@@ -48,7 +48,7 @@ class Member {
     Commits commits;
   };
 
-  /// Unless one has been thrown before.
+  /// Does the work unless some has thrown before, and tells the coordinator what it throws.
   void guard(const std::function<void()>& work);
   void tell(ByteWriter letter) { links_.send(process_.task_map.coordinator(), std::move(letter)); }
   void take_turn();
