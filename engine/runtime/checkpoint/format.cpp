@@ -25,10 +25,7 @@ void put_component(ByteWriter& out, const SavedComponent& component, const Store
     out.put_bytes(value);
   }
   out.put_flag(component.output.has_value());
-  if (component.output) {
-    out.put_count(component.output->bytes);
-    out.put_bytes(component.output->tail);
-  }
+  if (component.output) component.output->save(out);
   out.put_count(component.tasks.size());
   for (const SavedTask& task : component.tasks) {
     out.put_bytes(task.bytes);
@@ -46,7 +43,7 @@ SavedComponent read_component(ByteReader& in, const LoadBlob& load) {
     const std::string_view name = in.bytes();
     component.terms.emplace_back(name, in.bytes());
   }
-  if (in.flag()) component.output = OutputMark{in.count(), std::string(in.bytes())};
+  if (in.flag()) component.output = OutputMark::read(in);
   for (size_t tasks = in.length(); tasks > 0; --tasks) {
     SavedTask& task = component.tasks.emplace_back(SavedTask{std::string(in.bytes())});
     for (size_t blobs = in.length(); blobs > 0; --blobs)

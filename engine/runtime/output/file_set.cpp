@@ -130,8 +130,7 @@ void FileSet::save(ByteWriter& state) {
   state.put_count(files_.size());
   for (const auto& [name, file] : files_) {
     state.put_bytes(name);
-    state.put_count(file->mark.bytes);
-    state.put_bytes(file->mark.tail);
+    file->mark.save(state);
   }
 }
 
@@ -146,7 +145,7 @@ void FileSet::restore(ByteReader& state) {
   for (size_t count = state.length(); count > 0; --count) {
     const std::string name(state.bytes());
     File& file = *files_.insert_or_assign(name, std::make_unique<File>(*this, name)).first->second;
-    file.mark = {state.count(), std::string(state.bytes())};
+    file.mark = OutputMark::read(state);
     file.was_begun = file.mark.bytes > 0;
     const std::string path = path_of(file);
     // A finished file may be moved away. The run fails if it gets a row for that after all.

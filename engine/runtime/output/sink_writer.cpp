@@ -42,6 +42,15 @@ void OutputMark::require_in(const std::string& path, const std::string& componen
                   path, count_of(bytes, "byte"), quote(component)));
 }
 
+void OutputMark::save(ByteWriter& state) const {
+  state.put_count(bytes);
+  state.put_bytes(tail);
+}
+
+OutputMark OutputMark::read(ByteReader& state) {
+  return {state.count(), std::string(state.bytes())};
+}
+
 SinkWriter::SinkWriter(Target target, const Event& failed)
     : target_(std::move(target)), failed_(failed), thread_([this] { write_until_closed(); }) {}
 

@@ -26,6 +26,9 @@ struct OutputMark {
   void extend(std::string_view more);
   /// Throws a RunError unless the file still holds what the component has written.
   void require_in(const std::string& path, const std::string& component) const;
+
+  void save(ByteWriter& state) const;
+  static OutputMark read(ByteReader& state);
 };
 
 /// Writes to a descriptor on a thread of its own, so that a slow reader holds no pool thread.
