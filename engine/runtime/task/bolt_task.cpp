@@ -20,7 +20,6 @@ class BoltTask final : public Task {
  public:
   BoltTask(Environment& environment, size_t component, size_t index)
       : Task(environment, component, index),
-        environment_(environment),
         frontier_(environment.plan, component_),
         order_(environment.plan, component_, environment.acker, component_.as_bolt.needs_order),
         windows_(environment.plan, component, environment.resumption, environment.clock.epoch(),
@@ -113,7 +112,7 @@ class BoltTask final : public Task {
   }
 
   Horizon horizon() const { return windows_.horizon(frontier_).lesser(bolt_->held()); }
-  Source& own_source() const { return environment_.sources[component_.first_source + context_.task_index()]; }
+  Source& own_source() const { return environment_.sources[source_number()]; }
 
   bool has_own_windows() const { return component_.window() && !component_.combines_for; }
 
@@ -254,7 +253,7 @@ class BoltTask final : public Task {
     if (closing_) progress_.horizon = progress_.horizon.greater(bolt_->advanced().lesser(horizon()));
     progress_.barrier = barrier_;
     if (own_rounds_) {
-      progress_.rounds[watched_index(component_, component_.first_source + context_.task_index())] =
+      progress_.rounds[watched_index(component_, source_number())] =
           own_rounds_->update(own_source().taken(), true, context_.now());
     }
     return progress_;
@@ -297,7 +296,6 @@ class BoltTask final : public Task {
     Marker marker;
   };
 
-  Environment& environment_;
   Frontier frontier_;
   SourceOrder order_;
   WindowClock windows_;

@@ -51,8 +51,8 @@ class Environment {
   const Clock& clock;
   /// The time of day at which the run began. On a cluster, that is before this process did.
   Duration began = clock.epoch();
-  /// Those of a driver that takes offers, and how a task makes one while it does.
   size_t threads = 1;
+  /// Set while the driver takes offers: see Context::offer.
   std::function<void(size_t component, size_t task, std::shared_ptr<OfferedWork>)> offer;
   Sinks& sinks;
   Transaction* transaction = nullptr;

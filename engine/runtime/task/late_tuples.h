@@ -11,7 +11,8 @@
 
 namespace storm {
 
-/// A source's late tuples in a row, of which the last is a bad record unless they are read.
+/// When so many tuples of a source in a row are late, the last is a bad record, unless a bolt reads the
+/// stream `late`.
 constexpr uint64_t kMostLateInARow = 1000;
 
 /// Why a tuple with this time is late, given the time that it is behind and what that is.

@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "engine/api/window_keeper.h"
 #include "engine/runtime/progress/round_keeper.h"
 #include "engine/runtime/task/task.h"
@@ -27,21 +25,19 @@ class SpoutTask final : public Task {
  public:
   SpoutTask(Environment& environment, size_t component, size_t index)
       : Task(environment, component, index),
-        environment_(environment),
-        component_index_(component),
-        source_(environment.sources[component_.first_source + index]),
+        source_(environment.sources[source_number()]),
         spout_(component_.as_spout.make(context_)) {
     if (component_.any_tracked && !component_.traits().acks_itself())
       replayer_.emplace(context_, component_.most_replays);
     if (environment.settings.saves_state)
-      environment.resumption.add_saved(component_.first_source + index, spout_->finite_splits());
+      environment.resumption.add_saved(source_number(), spout_->finite_splits());
   }
   ~SpoutTask() override { life_.reset(); }
 
   void release() override { held_ = false; }
   void stop() override {
-    if (!stopped_ && environment_.resumption.has(component_.first_source + context_.task_index()))
-      environment_.resumption.note_stop(component_index_, spout_->window_keeper()->is_behind());
+    if (!stopped_ && environment_.resumption.has(source_number()))
+      environment_.resumption.note_stop(position_, spout_->window_keeper()->is_behind());
     stopped_ = true;
     spout_->stop();
     if (!started_ || !component_.any_tracked) life_ = Coroutine();
@@ -60,7 +56,7 @@ class SpoutTask final : public Task {
     while (!resumed_ && context_.now() < component_.start_delay)
       co_await Pause::until_time(component_.start_delay);
     started_ = true;
-    if (holds_end_ && may_defer(environment_.plan, component_index_)) spout_->allow_deferring();
+    if (holds_end_ && may_defer(environment_.plan, position_)) spout_->allow_deferring();
     co_await give(spout_->run(source_, out_));
     at_end_ = true;
     has_deferred_ = spout_->has_deferred();
@@ -137,8 +133,6 @@ class SpoutTask final : public Task {
 
   std::optional<Instant> next_progress() const override { return rounds_.next_change(); }
 
-  Environment& environment_;
-  size_t component_index_;
   Source& source_;
   RoundKeeper rounds_{source_, component_.idle_periods};
   std::unique_ptr<Spout> spout_;

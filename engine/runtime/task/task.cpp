@@ -83,13 +83,12 @@ TopologyContext::Tasks task_ids_of(const Component& component) {
 }  // namespace
 
 Task::Task(Environment& environment, size_t component, size_t index)
-    : component_(environment.plan.components[component]),
+    : environment_(environment),
+      position_(component),
+      component_(environment.plan.components[component]),
       cost_(environment.clock.is_virtual() ? component_.cost : Duration()),
       out_(make_output(environment, component_)),
       context_(environment, component, index, out_, stats_, std::bind_front(&Task::send_now, this)),
-      plan_(environment.plan),
-      tap_(environment.tap),
-      position_(component),
       announced_{.rounds = std::vector<Round>(component_.watched_sources.size())} {
   for (const size_t edge : component_.all_outputs()) outlets_.emplace_back(environment, edge, context_);
 }
@@ -138,7 +137,7 @@ void Task::send_emitted(size_t stream, std::optional<TaskId> receiver) {
 
 void Task::send(size_t stream, const Slice& rows, std::optional<TaskId> receiver) {
   flood_watch_.check(Rows(rows, 0), component_.streams()[stream].schema.windowed);
-  if (tap_) tap_(position_, stream, Rows(rows, 0), context_.now());
+  if (environment_.tap) environment_.tap(position_, stream, Rows(rows, 0), context_.now());
   note_sent(stream, Rows(rows, 0));
   stats_.emitted += rows.size;
   if (component_.is_spout()) charged_ += cost_ * static_cast<int64_t>(rows.size);
@@ -169,7 +168,7 @@ std::vector<TaskId> Task::send_now(size_t stream, std::span<const Value> row, Or
   send_emitted(stream, receiver);
   std::vector<TaskId> receivers;
   for (const Envelope& envelope : std::span(*outbox_).subspan(first)) {
-    const Component& component = plan_.components[envelope.component];
+    const Component& component = environment_.plan.components[envelope.component];
     if (!component.hidden) receivers.push_back(component.first_task_id + static_cast<TaskId>(envelope.task));
   }
   return receivers;

@@ -108,6 +108,12 @@ class Task {
   void send(size_t stream, const Slice& rows, std::optional<TaskId> receiver = {});
   void send_emitted(size_t stream, std::optional<TaskId> receiver = {});
 
+  /// Of a component that is a source: the number of this task among the run's sources.
+  size_t source_number() const { return component_.first_source + context_.task_index(); }
+
+  Environment& environment_;
+  /// Of its component in the plan.
+  size_t position_;
   const Component& component_;
   /// What it is charged for a tuple, which is nothing on the real clock.
   Duration cost_;
@@ -123,10 +129,6 @@ class Task {
   std::vector<TaskId> send_now(size_t stream, std::span<const Value> row, Origin origin,
                                std::optional<TaskId> receiver);
 
-  const Plan& plan_;
-  const Tap& tap_;
-  /// Of its component in the plan.
-  size_t position_;
   std::vector<Envelope>* outbox_ = nullptr;
   std::vector<Outlet> outlets_;
   Marker announced_;

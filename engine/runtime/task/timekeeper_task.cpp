@@ -2,7 +2,6 @@
 #include <string>
 #include <utility>
 
-#include "engine/api/saved_time.h"
 #include "engine/base/text.h"
 #include "engine/runtime/progress/source_order.h"
 #include "engine/runtime/progress/source_time.h"
@@ -19,7 +18,6 @@ class TimekeeperTask final : public Task {
  public:
   TimekeeperTask(Environment& environment, size_t component, size_t index)
       : Task(environment, component, index),
-        environment_(environment),
         window_(*component_.window()),
         frontier_(environment.plan, component_),
         order_(environment.plan, component_, environment.acker, true),
@@ -260,7 +258,6 @@ class TimekeeperTask final : public Task {
     }
   }
 
-  Environment& environment_;
   const WindowSpec& window_;
   Frontier frontier_;
   SourceOrder order_;
