@@ -37,8 +37,8 @@ const T& take_one_of(const std::vector<T>& choices, std::string_view& input) {
   return choices[take_choice(input) % choices.size()];
 }
 
-/// In a form, each `_` stands for another expression. Most have no brackets, so that priorities are tried
-/// too.
+/// In a form, each `_` stands for another expression, and a backquote for an underscore. Most have no
+/// brackets, so that priorities are tried too.
 std::string take_expression(std::string_view& input, int depth) {
   static const std::vector<std::string> kLeaves = {"a",
                                                    "b",

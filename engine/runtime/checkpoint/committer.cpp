@@ -1,7 +1,5 @@
 #include "engine/runtime/checkpoint/committer.h"
 
-#include <fmt/core.h>
-
 namespace storm {
 
 Committer::Committer(Environment& environment, size_t component, size_t task, Spout& spout)

@@ -69,10 +69,9 @@ Receipts Ledger::seal(bool has_read) {
   if (ending_ == Ending::Rows && has_read) {
     throw RunError(
         "cannot go on exactly once: at the end of its input, an earlier run has written rows that a join or "
-        "a bolt with a "
-        "\"time\" still held, and these would come again; to accept that, name the writer with --reset, and "
-        "to leave such "
-        "rows in the checkpoint, read on without end and stop the run by --duration or a signal");
+        "a bolt with a \"time\" still held, and these would come again; to accept that, name the writer with "
+        "--reset, and to leave such rows in the checkpoint, read on without end and stop the run by "
+        "--duration or a signal");
   }
   Receipts receipts{receipt_, receipt_, !std::exchange(has_checkpoint_, true)};
   // Once more has been read, the results at the end will be others.
@@ -105,8 +104,8 @@ std::optional<Checkpoint> last_committed(std::optional<Checkpoint> newest,
     if (last_receipt && before != last_receipt) {
       throw StaleFolder(fmt::format(
           "cannot resume from {}: rows have been committed behind its checkpoint, as by a run with another "
-          "folder, and "
-          "would be written twice; use the folder of that run, or name the exactly-once writer with --reset",
+          "folder, and would be written twice; use the folder of that run, or name the exactly-once writer "
+          "with --reset",
           folder.path()));
     }
     newest = is_first ? std::nullopt : std::optional(folder.load_earlier(warn));

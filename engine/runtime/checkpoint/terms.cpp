@@ -58,7 +58,7 @@ std::string grouping_term(size_t input) {
 }
 
 std::string windowing_term(const Edge& edge) {
-  return fmt::format("the windowing of input {}", edge.input + 1);
+  return "the windowing of " + input_term(edge.input);
 }
 
 /// Which fields of an open stream are decoded matters only to a bolt that holds its rows.
@@ -117,10 +117,7 @@ Terms default_terms(const Plan& plan, const Component& component) {
   for (const OptionSpec& option : component.spec->options) {
     if (option.fallback) terms.emplace_back(option_term(option), *option.fallback);
   }
-  for (const size_t input : component.inputs) {
-    const Edge& edge = plan.edges[input];
-    terms.emplace_back(windowing_term(edge), "off");
-  }
+  for (const size_t input : component.inputs) terms.emplace_back(windowing_term(plan.edges[input]), "off");
   return terms;
 }
 

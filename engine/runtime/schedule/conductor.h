@@ -35,7 +35,7 @@ struct Orders {
     bool holds_end = false;
   };
 
-  /// Tasks stop at the first of these, and stand still until it is the second too.
+  /// Tasks stop at `barrier`, and stand still until `lifted` has reached it.
   uint64_t barrier = 0;
   uint64_t lifted = 0;
   /// Spouts are to give nothing new, so that the rest drains.

@@ -8,7 +8,7 @@ namespace storm {
 namespace {
 
 /// A task is given about this much work at once.
-constexpr Duration kHelping = std::chrono::milliseconds(50);
+constexpr Duration kWorkAtOnce = std::chrono::milliseconds(50);
 /// Besides in the timeline, a spout's backlog is looked at in its turns, at most this often.
 constexpr Duration kBacklogInterval = std::chrono::milliseconds(10);
 
@@ -131,9 +131,9 @@ std::optional<Dataflow::Turn> Dataflow::begin_turn(Instant now, size_t thread) {
 }
 
 /// A slow task takes its queue bit by bit, so that its senders go on at its pace instead of in bursts.
-size_t Dataflow::Slot::helping() const {
+size_t Dataflow::Slot::messages_at_once() const {
   const double tuples =
-      static_cast<double>(counts.executed) * to_seconds(kHelping) / std::max(to_seconds(busy), 1e-9);
+      static_cast<double>(counts.executed) * to_seconds(kWorkAtOnce) / std::max(to_seconds(busy), 1e-9);
   size_t count = 0;
   for (size_t taken = 0; count < queue.messages.size() && static_cast<double>(taken) <= tuples; ++count) {
     taken += queue.messages[count].rows.size;
@@ -143,7 +143,7 @@ size_t Dataflow::Slot::helping() const {
 
 void Dataflow::hand_over_queue(size_t index, Instant now) {
   Slot& slot = slots_[index];
-  const size_t count = slot.helping();
+  const size_t count = slot.messages_at_once();
   Queue& queue = slot.queue;
   std::vector<Message> given = std::exchange(queue.messages, {});
   const auto rest = given.begin() + static_cast<ptrdiff_t>(count);
@@ -194,14 +194,14 @@ void Dataflow::measure(size_t index) {
   // A tuple counts as executed from when the bolt is given it.
   const uint64_t tuples =
       slot.pause.reason == Pause::Reason::Input ? slot.counts.executed : slot.paced_tuples;
-  pacing_.count_work(slot.component, index - first_slot_[slot.component], time - slot.paced_time,
+  pacing_.count_work(slot.component, address_of(index).task, time - slot.paced_time,
                      tuples - slot.paced_tuples);
   slot.paced_time = time;
   slot.paced_tuples = tuples;
 }
 
 void Dataflow::send(size_t sender, Envelope& envelope, Instant now) {
-  const size_t receiver = first_slot_[envelope.component] + envelope.task;
+  const size_t receiver = index_of({envelope.component, envelope.task});
   Slot& slot = slots_[receiver];
   if (slot.is_spout) return nudge(receiver, now);
   if (!slot.task) return send_away(sender, envelope);
@@ -317,7 +317,7 @@ uint64_t Dataflow::look_at_backlog(size_t spout, Instant now) {
 }
 
 TaskStats Dataflow::stats_of(TaskAddress address, Instant now) const {
-  const size_t index = first_slot_[address.component] + address.task;
+  const size_t index = index_of(address);
   const Slot& slot = slots_[index];
   const Executor& executor = executors_[slot.executor];
   TaskStats stats = slot.counts;

@@ -53,7 +53,7 @@ class Dataflow {
                 Duration busy, Instant now);
   /// Adds time that was spent for a task outside its turns.
   void count_busy(size_t component, size_t index, Duration time) {
-    slots_[first_slot_[component] + index].busy += time;
+    slots_[index_of({component, index})].busy += time;
   }
   bool has_turn() const { return !ready_.empty(); }
 
@@ -82,7 +82,7 @@ class Dataflow {
 
   /// Those that are here, in the order of the plan.
   std::vector<TaskAddress> tasks() const;
-  Task& task(TaskAddress address) { return *slots_[first_slot_[address.component] + address.task].task; }
+  Task& task(TaskAddress address) { return *slots_[index_of(address)].task; }
 
   /// Regroups the tasks as a copy of the plan with other executors has them. Only while no turn is under way.
   void rebalance(const Plan& placed, Instant now);
@@ -156,7 +156,7 @@ class Dataflow {
     std::optional<Instant> held_since;
 
     /// How many of its queued messages to give it at once.
-    size_t helping() const;
+    size_t messages_at_once() const;
   };
 
   struct Executor {
@@ -181,6 +181,7 @@ class Dataflow {
   static Load load_of(const Message& message) {
     return {message.rows.size, sizeof(Message) + message.rows.bytes()};
   }
+  size_t index_of(TaskAddress address) const { return first_slot_[address.component] + address.task; }
   TaskAddress address_of(size_t index) const {
     return {slots_[index].component, index - first_slot_[slots_[index].component]};
   }

@@ -1,4 +1,4 @@
-// The queue of a task in another process is stood in for by what has been sent to it and not yet credited.
+// For a task in another process, what has been sent to it and not yet credited counts as its queue.
 
 #include <algorithm>
 
@@ -34,7 +34,7 @@ Allowance Dataflow::allowance_of(const Slot& slot) const {
 }
 
 void Dataflow::send_away(size_t sender, Envelope& envelope) {
-  const size_t receiver = first_slot_[envelope.component] + envelope.task;
+  const size_t receiver = index_of({envelope.component, envelope.task});
   Slot& slot = slots_[receiver];
   if (Message& message = envelope.message; message.rows.size > 0) {
     Window& window = *slot.window;
@@ -49,7 +49,7 @@ void Dataflow::send_away(size_t sender, Envelope& envelope) {
 }
 
 void Dataflow::take_credit(TaskAddress receiver, Allowance allowance, Instant now) {
-  Slot& slot = slots_[first_slot_[receiver.component] + receiver.task];
+  Slot& slot = slots_[index_of(receiver)];
   Window& window = *slot.window;
   slot.queue.load -= window.asked.front();
   window.asked.pop_front();
@@ -60,7 +60,7 @@ void Dataflow::take_credit(TaskAddress receiver, Allowance allowance, Instant no
 }
 
 void Dataflow::take_message(Envelope envelope, Instant now) {
-  const size_t receiver = first_slot_[envelope.component] + envelope.task;
+  const size_t receiver = index_of({envelope.component, envelope.task});
   Slot& slot = slots_[receiver];
   if (slot.is_spout) return nudge(receiver, now);
   slot.queue.load += load_of(envelope.message);
