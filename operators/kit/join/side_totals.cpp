@@ -1,9 +1,13 @@
 #include "operators/kit/join/side_totals.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 
 #include "engine/base/collect.h"
+#include "engine/base/errors.h"
+#include "engine/base/text.h"
 
 namespace storm {
 namespace {
@@ -19,6 +23,18 @@ std::unique_ptr<Aggregator> make_for_one_key(const Computation& computation) {
 bool minds_repeats(const Computation& computation) {
   return computation.function != Function::Min && computation.function != Function::Max &&
          computation.function != Function::Distinct && !computation.picks_by_key();
+}
+
+/// Only a count notices its own overflow. The other states rely on having had fewer values than an int holds.
+void check_joined_rows(std::span<const uint64_t> rows_by_side, const Computation& computation) {
+  constexpr __uint128_t kMostJoinedRows = uint64_t{1} << 62;
+  if (computation.function == Function::Count || !minds_repeats(computation)) return;
+  __uint128_t joined = 1;
+  for (const uint64_t rows : rows_by_side) joined = std::min(joined * rows, kMostJoinedRows + 1);
+  if (joined > kMostJoinedRows) {
+    throw RunError(fmt::format("{} cannot be computed for a key that has more than 2^62 joined rows",
+                               quote(computation.result.name)));
+  }
 }
 
 /// By doubling.
@@ -54,6 +70,7 @@ void SideTotals::add(size_t side, std::span<const Buffer<Value>> columns) {
 
 void SideTotals::merge_into(std::span<const std::unique_ptr<Aggregator>> totals) const {
   for (size_t i = 0; i < computations_.size(); ++i) {
+    check_joined_rows(rows_, computations_[i]);
     const Aggregator* so_far = aggregators_[i].get();
     std::unique_ptr<Aggregator> multiple;
     for (size_t side = 0; side < rows_.size() && minds_repeats(computations_[i]); ++side) {

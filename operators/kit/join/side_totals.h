@@ -17,7 +17,7 @@ class SideTotals {
 
   /// Takes the side's part of some joined rows.
   void add(size_t side, std::span<const Buffer<Value>> columns);
-  /// To key 0 of an aggregator for each computation.
+  /// To key 0 of an aggregator for each computation. Throws a RunError if the joined rows are too many.
   void merge_into(std::span<const std::unique_ptr<Aggregator>> totals) const;
 
  private:
