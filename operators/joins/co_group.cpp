@@ -19,12 +19,10 @@ namespace {
 class CoGroup final : public Bolt {
  public:
   struct Shared {
-    Shared(const CoGroupPlan& config, const Context& context)
-        : kinds(config.join),
-          store(make_spill_file(temporary_folder(), context.component_id())),
+    explicit Shared(const Context& context)
+        : store(make_spill_file(temporary_folder(), context.component_id())),
           unfinished(context.task_count()) {}
 
-    KeyKinds kinds;
     std::shared_ptr<SpillStore> store;
     std::mutex mutex;
     size_t unfinished;
@@ -35,8 +33,8 @@ class CoGroup final : public Bolt {
   CoGroup(const CoGroupPlan& config, Context& context)
       : config_(config),
         context_(context),
-        shared_(context.setup().shared<Shared>(config, context)),
-        keys_(config.join, shared_->kinds, context),
+        shared_(context.setup().shared<Shared>(context)),
+        keys_(config.join, context),
         groups_(config.join, config.join.memory / context.task_count(), config.spill_threshold,
                 *shared_->store),
         joiner_(config.joiner.make(config.join, config.streams, *shared_->store, context)) {
@@ -93,13 +91,13 @@ class CoGroup final : public Bolt {
   void resume(int64_t written) override { finder_->resume(written); }
 
   void save(StateWriter& state) override {
-    if (context_.task_index() == 0) shared_->kinds.save(state);
+    keys_.save(state);
     SavedRows::put_mark(state);
     for (size_t side = 0; side < config_.join.sides.size(); ++side) groups_.sorter(side).save(state);
   }
 
   void restore(StateReader& state) override {
-    if (state.saved_by().task == 0) shared_->kinds.restore(state);
+    keys_.restore(state);
     SavedRows saved(state);
     for (size_t side = 0; side < config_.join.sides.size(); ++side)
       saved_records::read(state, [&](const Record& record) { restore_row(state, saved, record, side); });
@@ -236,7 +234,6 @@ BoltPlan plan_co_group(const Planning& planning) {
                    .streams = {bolt.streams.front()}};
   bolt.make = window && !window->has_panes() ? session_join_tasks(std::move(plan))
                                              : tasks_of<CoGroup>(std::move(plan));
-
   return bolt;
 }
 

@@ -27,10 +27,9 @@ struct HashJoinConfig {
 class HashJoin final : public Bolt {
  public:
   struct Shared {
-    Shared(const HashJoinConfig& config, const Context& context)
-        : kinds(config.join), store(make_spill_file(temporary_folder(), context.component_id())) {}
+    explicit Shared(const Context& context)
+        : store(make_spill_file(temporary_folder(), context.component_id())) {}
 
-    KeyKinds kinds;
     std::shared_ptr<SpillStore> store;
     std::atomic<size_t> table_bytes = 0;
   };
@@ -39,8 +38,8 @@ class HashJoin final : public Bolt {
       : config_(config),
         sides_(config.join.sides),
         context_(context),
-        shared_(context.setup().shared<Shared>(config, context)),
-        keys_(config.join, shared_->kinds, context),
+        shared_(context.setup().shared<Shared>(context)),
+        keys_(config.join, context),
         waiting_(*shared_->store),
         cursors_(sides_.size() - 1),
         joined_(config.width) {
@@ -73,7 +72,7 @@ class HashJoin final : public Bolt {
     waiting_.records().shrink();
   }
 
-  /// The keys that the first side never had.
+  /// Emits the rows of the keys that the first side never had, unless that is required.
   Coroutine finish(Output& out) override {
     finished_ = true;
     if (sides_.front().required) co_return;
@@ -97,7 +96,7 @@ class HashJoin final : public Bolt {
   }
 
   void save(StateWriter& state) override {
-    if (context_.task_index() == 0) shared_->kinds.save(state);
+    keys_.save(state);
     for (const JoinSide& side : sides_.subspan(1)) state.put_flag(loading_.contains(side.input));
     SavedRows::put_mark(state);
     if (loaded_ && !finished_) {
@@ -111,7 +110,7 @@ class HashJoin final : public Bolt {
   }
 
   void restore(StateReader& state) override {
-    if (state.saved_by().task == 0) shared_->kinds.restore(state);
+    keys_.restore(state);
     for (const JoinSide& side : sides_.subspan(1)) {
       if (!state.flag()) loading_.erase(side.input);
     }

@@ -53,8 +53,7 @@ class StreamJoin final : public KeyedBolt {
   StreamJoin(const StreamJoinConfig& config, Context& context)
       : KeyedBolt(config.keyed, RowsByKey::layout(config.join, fits_key), context),
         config_(config),
-        kinds_(context.setup().shared<KeyKinds>(config.join)),
-        keys_(config.join, *kinds_, context),
+        keys_(config.join, context),
         row_(config.join.sides[kFirst].schema.size() + config.join.sides[kSecond].schema.size()) {}
 
   /// A pair's event time is the earlier of its two, so neither field is behind it.
@@ -72,12 +71,12 @@ class StreamJoin final : public KeyedBolt {
   void resume(int64_t written) override { written_ = std::max(written_, written); }
 
   void save(StateWriter& state) override {
-    if (context_.task_index() == 0) kinds_->save(state);
+    keys_.save(state);
     KeyedBolt::save(state);
   }
 
   void restore(StateReader& state) override {
-    if (state.saved_by().task == 0) kinds_->restore(state);
+    keys_.restore(state);
     KeyedBolt::restore(state);
   }
 
@@ -204,7 +203,6 @@ class StreamJoin final : public KeyedBolt {
   }
 
   const StreamJoinConfig& config_;
-  std::shared_ptr<KeyKinds> kinds_;
   JoinKeys keys_;
   std::vector<Value> own_keys_;
   std::vector<Value> row_;

@@ -227,7 +227,7 @@ class ComputingJoiner final : public Joiner {
   std::vector<Buffer<Value>> columns_;
   TextStore text_;
   std::optional<DerivedColumns> derived_;
-  /// Of the rows in those.
+  /// The rows of `columns_` whose derived columns could not be worked out.
   std::vector<DerivedColumns::Failure> failures_;
 
   std::vector<std::unique_ptr<Aggregator>> aggregators_;

@@ -46,9 +46,9 @@ void append_join_key(std::string& out, const Value& value, Direction direction) 
   if (!whole) append_sort_key(out, key, direction);
 }
 
-JoinKeys::JoinKeys(const JoinPlan& join, KeyKinds& kinds, Context& context)
+JoinKeys::JoinKeys(const JoinPlan& join, Context& context)
     : join_(join),
-      kinds_(kinds),
+      kinds_(context.setup().shared<KeyKinds>(join)),
       context_(context),
       forms_(join.compare.size()),
       seen_(join.sides.size() * join.compare.size()) {
@@ -84,14 +84,22 @@ Value JoinKeys::of_saved(std::span<const Value> row, size_t side) {
   return encode_row(0, side);
 }
 
+void JoinKeys::save(StateWriter& state) const {
+  if (context_.task_index() == 0) kinds_->save(state);
+}
+
+void JoinKeys::restore(StateReader& state) {
+  if (state.saved_by().task == 0) kinds_->restore(state);
+}
+
 void JoinKeys::note_kinds(const Rows& rows, size_t side, size_t column) {
   const std::span<const Value> values = rows.column(join_.sides[side].key[column]);
   const auto look_for = [&](bool& seen, auto is_of_kind) {
     const auto found = seen ? values.end() : std::ranges::find_if(values, is_of_kind);
     if (found == values.end()) return;
     seen = true;
-    kinds_.note(side, column, *found,
-                context_.place_of(rows.origin(static_cast<size_t>(found - values.begin()))));
+    kinds_->note(side, column, *found,
+                 context_.place_of(rows.origin(static_cast<size_t>(found - values.begin()))));
   };
   Seen& seen = seen_[side * forms_.size() + column];
   look_for(seen.text, [](const Value& value) { return value.is_text() && !is_blank_key(value); });

@@ -22,7 +22,7 @@ struct JoinSide {
   Place place;
 };
 
-/// What `co-group` and `hash-join` have in common.
+/// What all three joins have in common.
 struct JoinPlan {
   std::vector<JoinSide> sides;
   /// By key column.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <array>
+#include <cstring>
 #include <span>
 #include <string>
 #include <vector>

@@ -12,7 +12,7 @@ class KeyKinds {
  public:
   explicit KeyKinds(const JoinPlan& join) : join_(join) {}
 
-  /// Takes note of a key that is text or a number, and throws a RunError if it is one too many.
+  /// Takes note of a key that is text or a number. Throws a RunError if another side has had the other kind.
   void note(size_t side, size_t column, const Value& key, const std::string& place);
 
   void save(StateWriter& state);

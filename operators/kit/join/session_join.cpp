@@ -19,19 +19,18 @@ class SessionJoin final : public SessionBolt {
             RowsByKey::layout(config.join, [](const Value& key) { return key.is_text() || key.is_null(); }),
             context),
         config_(config),
-        kinds_(context.setup().shared<KeyKinds>(config.join)),
-        keys_(config.join, *kinds_, context),
+        keys_(config.join, context),
         groups_(config.join, config.join.memory / context.task_count(), config.spill_threshold,
                 *StateFiles::of(context).spilled),
         joiner_(config.joiner.make(config.join, config.streams, *StateFiles::of(context).spilled, context)) {}
 
   void save(StateWriter& state) override {
-    if (context_.task_index() == 0) kinds_->save(state);
+    keys_.save(state);
     SessionBolt::save(state);
   }
 
   void restore(StateReader& state) override {
-    if (state.saved_by().task == 0) kinds_->restore(state);
+    keys_.restore(state);
     SessionBolt::restore(state);
   }
 
@@ -65,7 +64,6 @@ class SessionJoin final : public SessionBolt {
   }
 
   const SessionJoinConfig& config_;
-  std::shared_ptr<KeyKinds> kinds_;
   JoinKeys keys_;
   /// Of the session that is being joined.
   KeyGroups groups_;

@@ -39,9 +39,7 @@ void TableJournal::replay(StateReader& state, SavedRows& rows, std::span<const J
     const Value key = key_of(side, record.key(), row);
     if (!state.has_row(sides[side].input, row)) return;
     batch.keys.push_back(key_text.keep(key));
-    std::string packed;
-    for (const Value& value : row) pack(packed, value);
-    Record::append(batch.records, "", packed);
+    row_codec::Writer(row).write(Value::of_text(""), 0, batch);
   });
   load_batch();
 }

@@ -7,13 +7,13 @@
 
 namespace storm {
 
-/// The origins of the rows that wait in a hash-join, in their order, and how many of all that the task was
-/// given are as late as the first of them.
+/// The origins of the rows that wait in a hash-join, in their order. It also counts the rows, of any input,
+/// that the task has been given since the batch of the first one that still waits.
 class WaitingOrigins {
  public:
   explicit WaitingOrigins(SpillStore& store) : origins_(store) {}
 
-  /// For all rows, before those that wait are added.
+  /// For each batch, before those of its rows that wait are added.
   void count_given(size_t rows);
   void add(Origin origin);
   void spill() { origins_.spill(); }
@@ -29,7 +29,7 @@ class WaitingOrigins {
   uint64_t unsettled() const { return marks_.empty() ? 0 : given_ - marks_.front().given_before; }
 
  private:
-  /// Where the rows of one call begin.
+  /// Where the rows of one batch begin.
   struct Mark {
     uint64_t given_before;
     size_t first;

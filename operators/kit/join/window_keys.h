@@ -25,7 +25,6 @@ class WindowKeys {
   Value of(int64_t end, const Value& key) {
     bytes_.clear();
     append_big_endian(bytes_, prefix_of_time(end));
-
     bytes_ += key.as_text();
     return Value::of_text(bytes_);
   }
