@@ -35,11 +35,11 @@ std::string plan_sort(const Planning& planning, RankingPlan& plan) {
   return join(words);
 }
 
-/// Of the fields of `by`: a window of its own replaces those of its input.
-size_t count_kept(const RankingPlan& plan) {
-  return static_cast<size_t>(std::ranges::count_if(plan.by, [&](const FieldRef& field) {
+/// False if `by` names a bound of the input's windows, and a window of its own replaces those.
+bool keeps_key_fields(const RankingPlan& plan) {
+  return std::ranges::all_of(plan.by, [&](const FieldRef& field) {
     return std::ranges::count(plan.fields, field.name, &Field::name) > 0;
-  }));
+  });
 }
 
 BoltPlan plan_ranker(const Planning& planning) {
@@ -68,17 +68,16 @@ BoltPlan plan_ranker(const Planning& planning) {
   const auto is_untyped = [&](const RankedField& field) {
     return may_hold_untyped_text(plan.fields[field.position].type);
   };
-  BoltPlan bolt{
-      .streams = {stream},
-      .traits = {.keeps = Keeps::State,
-                 .rescales = plan.by.size() == count_kept(plan) ? Rescales::ByMerging : Rescales::No,
-                 .depends_on = plan.with_rank ? DependsOn::Tasks : DependsOn::Nothing,
-                 .rejects = std::ranges::any_of(plan.sort, is_untyped)},
-      .keying = Keying{.key = plan.by,
-                       .result = Keying::Result::Ranking,
-                       .top = plan.limit.top,
-                       .top_by = order,
-                       .keeps_ties = plan.limit.keeps_ties}};
+  BoltPlan bolt{.streams = {stream},
+                .traits = {.keeps = Keeps::State,
+                           .rescales = keeps_key_fields(plan) ? Rescales::ByMerging : Rescales::No,
+                           .depends_on = plan.with_rank ? DependsOn::Tasks : DependsOn::Nothing,
+                           .rejects = std::ranges::any_of(plan.sort, is_untyped)},
+                .keying = Keying{.key = plan.by,
+                                 .result = Keying::Result::Ranking,
+                                 .top = plan.limit.top,
+                                 .top_by = order,
+                                 .keeps_ties = plan.limit.keeps_ties}};
   if (gathering.window) apply_window(*gathering.window, planning, bolt);
   if (!gathering.windowed())
     bolt.awaited = planning.await_all(R"(give it or a counter before it a "window")");

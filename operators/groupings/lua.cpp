@@ -64,7 +64,7 @@ class LuaGrouping final : public Grouping {
     return std::nullopt;
   }
 
-  /// The same for the one on top of the stack.
+  /// Adds the task on top of the stack, or gives why that is none.
   std::optional<std::string> add_receiver(Buffer<uint32_t>& receivers) const {
     const std::optional<uint32_t> task = lua::to_task(sandbox_.state(), -1, tasks_);
     if (!task)

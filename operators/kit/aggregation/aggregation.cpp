@@ -75,7 +75,7 @@ BoltPlan plan_aggregation(const Planning& planning, Aggregation aggregation) {
                 .keying = aggregation.keying()};
   for (const Computation& computation : aggregation.computations) {
     bolt.streams[0].schema.fields.push_back(computation.result);
-    bolt.traits.rejects = bolt.traits.rejects || computation.is_picky();
+    bolt.traits.rejects = bolt.traits.rejects || computation.may_reject();
   }
   if (gathering.window) apply_window(*gathering.window, planning, bolt);
   if (!gathering.windowed()) bolt.awaited = planning.await_all(R"(give it a "window")");

@@ -13,14 +13,14 @@ bool orders_untyped_text(const Computation& computation) {
 
 }  // namespace
 
-bool Computation::is_picky() const {
+bool Computation::may_reject() const {
   return function == Function::Weigh || function == Function::Sum || function == Function::Mean ||
          function == Function::Percentile || function == Function::Deviation || orders_untyped_text(*this);
 }
 
 std::optional<std::string> Computation::objection(const Value& value) const {
   if (order) return order->objection(value);
-  if (value.is_int() || !field || !is_picky()) return std::nullopt;
+  if (value.is_int() || !field || !may_reject()) return std::nullopt;
   const bool whole = function == Function::Weigh;
   const std::optional<Value> number = as_number(value);
   if (number && (!whole || number->is_null() || as_key(*number).is_int())) return std::nullopt;

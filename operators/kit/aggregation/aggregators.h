@@ -45,7 +45,7 @@ struct Computation {
   const std::optional<FieldRef>& taken() const { return pairs ? pairs : field; }
 
   /// Whether there are values that it cannot take.
-  bool is_picky() const;
+  bool may_reject() const;
   /// Why it cannot take this value, which its `order` has surveyed, or nothing if it can.
   std::optional<std::string> objection(const Value& value) const;
 };

@@ -3,7 +3,6 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "engine/api/rows.h"
@@ -31,7 +30,7 @@ struct Derivation {
   bool varies() const;
 };
 
-/// Adds those columns to rows, in one task.
+/// Adds the columns of a Derivation to rows, in one task.
 class DerivedColumns {
  public:
   /// The derivation must outlive it.

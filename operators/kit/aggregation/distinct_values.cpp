@@ -96,7 +96,7 @@ size_t DistinctValues::count() const {
          count_unspelt(unspelt(), [&](auto visit) { for_each(visit); });
 }
 
-// Numbers before a null have no spelling.
+// The unspelt numbers, a null, and then the values.
 void DistinctValues::save(std::string& out) const {
   for (const Value& number : unspelt()) pack(out, number);
   pack(out, Value());

@@ -210,7 +210,7 @@ double ExactSum::divided_by(uint64_t divisor) const {
 }
 
 std::optional<Value> ExactSum::total() const {
-  if (!all_ints_) return Value::of_float(divided_by(1));
+  if (!all_ints_) return Value::of_float(nearest());
   if (decimals_.empty() && whole_ == static_cast<int64_t>(whole_))
     return Value::of_int(static_cast<int64_t>(whole_));
   const std::optional<Value> number = parse_number(exact_text());

@@ -60,7 +60,7 @@ Rows Totalling::prepare(const Rows& given) {
 size_t Totalling::count_sound(const Rows& rows) const {
   size_t count = rows.size();
   for (const Computation& computation : computations_) {
-    if (are_partials(rows) || !computation.field || !computation.is_picky()) continue;
+    if (are_partials(rows) || !computation.field || !computation.may_reject()) continue;
     const std::span<const Value> values = rows.column(*computation.field);
     size_t at = 0;
     const bool takes_floats = computation.function != Function::Weigh;

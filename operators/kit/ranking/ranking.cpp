@@ -86,7 +86,7 @@ std::optional<bool> Ranking::inherits(Heir& heir, const Value& /*key*/, std::str
 Rows Ranking::prepare(const Rows& rows) {
   for (size_t i = 0; i < order_.untyped().size(); ++i) {
     if (!order_.untyped()[i]) continue;
-    order_.untyped()[i]->survey(rows.column(plan_.fields[plan_.sort[i].position]),
+    order_.untyped()[i]->survey(sort_column(rows, i),
                                 [&](size_t row) { return context_.place_of(rows.origin(row)); });
   }
   return rows;
@@ -96,7 +96,7 @@ size_t Ranking::count_sound(const Rows& rows) const {
   size_t count = rows.size();
   for (size_t i = 0; i < order_.untyped().size(); ++i) {
     if (!order_.untyped()[i] || order_.untyped()[i]->by() != By::Number) continue;
-    const std::span<const Value> values = rows.column(plan_.fields[plan_.sort[i].position]).first(count);
+    const std::span<const Value> values = sort_column(rows, i).first(count);
     const auto is_word = [](const Value& value) { return !value.is_number() && !as_number(value); };
     count = static_cast<size_t>(std::ranges::find_if(values, is_word) - values.begin());
   }
@@ -105,11 +105,9 @@ size_t Ranking::count_sound(const Rows& rows) const {
 
 void Ranking::reject(const Rows& row) {
   for (size_t i = 0; i < order_.untyped().size(); ++i) {
-    const auto cause =
-        order_.untyped()[i]
-            ? order_.untyped()[i]->objection(row.column(plan_.fields[plan_.sort[i].position]).front())
-            : std::nullopt;
-    if (cause) return context_.reject({row.origin(0), row.record(0), *cause});
+    if (!order_.untyped()[i]) continue;
+    if (const auto cause = order_.untyped()[i]->objection(sort_column(row, i).front()))
+      return context_.reject({row.origin(0), row.record(0), *cause});
   }
 }
 
@@ -130,7 +128,7 @@ std::span<const Value> Ranking::keys_of(const Rows& rows) {
 void Ranking::add(KeyStates& states, const Rows& rows, std::span<const uint32_t> ids) {
   constexpr size_t kAhead = 8;
   auto& groups = static_cast<Groups&>(states);
-  const std::span<const Value> first = rows.column(plan_.fields[plan_.sort.front().position]);
+  const std::span<const Value> first = sort_column(rows, 0);
   for (size_t row = 0; row < rows.size(); ++row) {
     if (row + kAhead < rows.size()) prefetch_all(groups[ids[row + kAhead]]);
     // A row that a decided one beats in its first field does not count, whatever words it has in the others.

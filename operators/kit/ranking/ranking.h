@@ -59,6 +59,9 @@ class Ranking final : public Summarizer {
     size_t extra_bytes() const;
   };
 
+  std::span<const Value> sort_column(const Rows& rows, size_t sort_field) const {
+    return rows.column(plan_.fields[plan_.sort[sort_field].position]);
+  }
   /// Adds `row_`. With `decides`, a field that has had no words by now holds numbers.
   void add_row(Group& group, bool decides = false);
   void unpack_row(std::string_view packed);

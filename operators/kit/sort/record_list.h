@@ -86,7 +86,7 @@ class RecordList {
   std::vector<SpillStore::Block> blocks_;
   PaddedBytes held_;
   std::vector<size_t> marks_;
-  /// The size of `held_` at which there is one of those two to do.
+  /// The size of `held_` at which to set the next mark or spill the next block.
   size_t next_stop_ = kBytesToAMark;
   size_t size_ = 0;
   size_t spilled_bytes_ = 0;

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "engine/api/offered_work.h"
 #include "operators/kit/sort/radix_sort.h"
 #include "operators/kit/sort/range_merger.h"

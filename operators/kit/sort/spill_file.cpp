@@ -20,12 +20,12 @@ namespace {
 /// Below 1, zstd only looks for repeats and codes no entropy, which keeps it ahead of a fast disk.
 constexpr int kLevel = -1;
 /// Smaller blocks are there to be looked up one by one, and gain little from it.
-constexpr size_t kLeastPackedBytes = 8192;
+constexpr size_t kLeastCompressedBytes = 8192;
 
 /// One for each thread rather than each task, of which there may be thousands.
 struct Codec {
-  std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> packer{ZSTD_createCCtx(), ZSTD_freeCCtx};
-  std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> unpacker{ZSTD_createDCtx(), ZSTD_freeDCtx};
+  std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> compressor{ZSTD_createCCtx(), ZSTD_freeCCtx};
+  std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> decompressor{ZSTD_createDCtx(), ZSTD_freeDCtx};
   Buffer<char> stored;
 };
 
@@ -40,7 +40,7 @@ class SpillFile final : public SpillStore {
       : folder_(std::move(folder)), component_(std::move(component)), words_(words) {}
 
   Block put(std::string_view bytes) override {
-    const std::string_view stored = bytes.size() < kLeastPackedBytes ? bytes : pack(bytes);
+    const std::string_view stored = bytes.size() < kLeastCompressedBytes ? bytes : compress(bytes);
     const Block block{bytes.size(), claim(stored.size()), stored.size(),
                       XXH3_64bits(stored.data(), stored.size())};
     transfer(pwrite, block, &stored.front());
@@ -48,14 +48,14 @@ class SpillFile final : public SpillStore {
   }
 
   void get(const Block& block, char* out) override {
-    auto& [packer, unpacker, buffer] = thread_codec();
-    const bool is_packed = block.size >= kLeastPackedBytes;
-    if (is_packed) buffer.resize(block.stored_size);
-    char* stored = is_packed ? buffer.data() : out;
+    auto& [compressor, decompressor, buffer] = thread_codec();
+    const bool is_compressed = block.size >= kLeastCompressedBytes;
+    if (is_compressed) buffer.resize(block.stored_size);
+    char* stored = is_compressed ? buffer.data() : out;
     transfer(pread, block, stored);
     if (XXH3_64bits(stored, block.stored_size) != block.checksum ||
-        (is_packed &&
-         ZSTD_decompressDCtx(unpacker.get(), out, block.size, stored, block.stored_size) != block.size))
+        (is_compressed &&
+         ZSTD_decompressDCtx(decompressor.get(), out, block.size, stored, block.stored_size) != block.size))
       fail("what was written there has been damaged");
   }
 
@@ -91,12 +91,12 @@ class SpillFile final : public SpillStore {
     uint64_t unpunched;
   };
 
-  /// Valid until this thread packs or unpacks again.
-  std::string_view pack(std::string_view bytes) const {
-    auto& [packer, unpacker, buffer] = thread_codec();
+  /// Valid until this thread compresses or decompresses again.
+  std::string_view compress(std::string_view bytes) const {
+    auto& [compressor, decompressor, buffer] = thread_codec();
     buffer.resize(ZSTD_compressBound(bytes.size()));
     const size_t size =
-        ZSTD_compressCCtx(packer.get(), buffer.data(), buffer.size(), bytes.data(), bytes.size(), kLevel);
+        ZSTD_compressCCtx(compressor.get(), buffer.data(), buffer.size(), bytes.data(), bytes.size(), kLevel);
     if (ZSTD_isError(size) != 0) fail(ZSTD_getErrorName(size));
     return {buffer.data(), size};
   }

@@ -11,8 +11,8 @@ namespace storm {
 struct Extent {
   enum class Unit : uint8_t { Fixed, Weeks, Months };
 
-  /// A month counts as the longest.
   static constexpr int64_t kDay = 86'400'000;
+  /// A month counts as the longest.
   static constexpr int64_t kMonth = 31 * kDay;
 
   int64_t milliseconds = 1;

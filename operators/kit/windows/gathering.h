@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -51,7 +50,7 @@ class Slider {
   virtual void leave() = 0;
   /// As Summarizer::emit.
   virtual Coroutine emit(Scope window, Output& out) = 0;
-  virtual size_t bytes() const { return 0; }
+  virtual size_t bytes() const = 0;
 };
 
 /// What one task makes of the rows of a key that fall in a window. It knows nothing of when they do.
@@ -65,8 +64,7 @@ class Summarizer {
   virtual std::optional<bool> inherits(Heir& heir, const Value& key, std::string_view saved) = 0;
   virtual bool orders_keys() const { return false; }
 
-  /// Looks at rows before anything else is done with them, and gives them as the other methods need them.
-  /// That is
+  /// Looks at rows before anything else is done with them, and gives them as the other methods need them,
   /// valid until the next call.
   virtual Rows prepare(const Rows& rows) = 0;
   /// How many come before the first that it cannot take, which is then given to `reject`.

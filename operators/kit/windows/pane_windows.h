@@ -6,7 +6,7 @@
 
 namespace storm {
 
-/// A task whose windows are made of panes, are those of its input, or are all of that.
+/// A task that gathers in windows made of panes, in the windows of its input, or over its whole input.
 ///
 /// Open panes, the closed ones of a sliding window and totals so far are all tables of one store. What has
 /// been spilled is closed a group of keys at a time, and what the next window needs of it is put back.

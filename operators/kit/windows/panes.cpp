@@ -18,7 +18,7 @@ void Panes::add_step(const Rows& rows) {
   for (size_t row = 0; row < rows.size(); ++row) {
     const Rows sound = rows.part(row, summarizer_.count_sound(rows.part(row, rows.size())));
     if (are_scattered(sound)) {
-      put_off(sound);
+      defer(sound);
     } else {
       add_sound(sound);
     }
@@ -43,7 +43,7 @@ bool Panes::are_scattered(const Rows& rows) const {
   return 2 * jumps > kSample;
 }
 
-void Panes::put_off(const Rows& rows) {
+void Panes::defer(const Rows& rows) {
   if (scattered_.input() != rows.input() || scattered_.is_full()) settle();
   for (size_t row = 0; row < rows.size(); ++row) {
     if (const std::optional<int64_t> number = finder_->pane_number(rows, row))

@@ -29,7 +29,7 @@ class Panes {
 
   void add_step(const Rows& rows);
   bool are_scattered(const Rows& rows) const;
-  void put_off(const Rows& rows);
+  void defer(const Rows& rows);
   void add_sound(const Rows& rows);
   /// Adds the rows from `row` on that share its pane, and gives their number.
   size_t add_run(const Rows& rows, std::span<const Value> keys, size_t row);

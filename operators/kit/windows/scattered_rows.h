@@ -15,7 +15,7 @@ class ScatteredRows {
   /// Of all that it holds.
   size_t input() const { return input_; }
 
-  /// Panes that follow each other have numbers that do.
+  /// See PaneFinder::pane_number.
   void add(const Rows& rows, size_t row, int64_t pane_number);
   /// Leaves it empty.
   Slice take();

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -62,6 +64,51 @@ TEST_CASE("a percentile is the nearest rank, and past 1,000 values within 1% of 
       REQUIRE(std::abs(found - exact) <= leeway);
       REQUIRE(found == other.at(static_cast<double>(percent)).as_int());
     }
+  }
+}
+
+std::string sum_of(const std::vector<std::string>& terms) {
+  ExactSum total;
+  for (const std::string& term : terms) {
+    ExactSum one;
+    one.add(Value::of_text(term));
+    std::string saved;
+    one.save(saved);
+    total.merge(ExactSum::restore(saved));
+  }
+  const std::optional<Value> sum = total.total();
+  return sum ? to_text(*sum) : "overflow";
+}
+
+TEST_CASE("sums of decimal text are exact") {
+  CHECK(sum_of({"0.10", "0.20"}) == "0.3");
+  CHECK(sum_of({"-0.1", "-0.2", "+0.05"}) == "-0.25");
+  CHECK(sum_of({"1e300", "0.1", "-1E300"}) == "0.1");
+  CHECK(sum_of({"1.5", " 1.5 "}) == "3.0");
+  CHECK(sum_of({"007", "-9"}) == "-2");
+  CHECK(sum_of({"0.1000000000000000000000000001", "-0.1"}) == "1e-28");
+  CHECK(sum_of({"9223372036854775807", "1", "-2"}) == "9223372036854775806");
+  CHECK(sum_of({"9223372036854775807", "1"}) == "overflow");
+  CHECK(sum_of({"100000000000000000000", "-99999999999999999999"}) == "1");
+}
+
+TEST_CASE("percentiles are within 1%") {
+  Dice dice(7);
+  std::vector<int64_t> values;
+  std::string rows;
+  for (int i = 0; i < 2000; ++i) {
+    values.push_back(dice.between(-1000, 9000) * dice.between(1, 100'000));
+    rows += fmt::format("{},", values.back());
+  }
+  std::ranges::sort(values);
+  for (const size_t percent : {1, 25, 50, 99, 100}) {
+    const Ran ran = run(fmt::format(R"yaml(
+spouts: [{{id: rows, type: values, options: {{fields: n, rows: [{}]}}}}]
+bolts: [{{id: p, type: aggregate, options: {{compute: {{p: p{}(n)}}}}}}]
+streams: [{{from: rows, to: p}}])yaml",
+                                    rows, percent));
+    const int64_t exact = values[values.size() * percent / 100 - 1];
+    CHECK(std::abs(std::stoll(ran.out) - exact) <= std::abs(exact) / 100);
   }
 }
 
