@@ -17,6 +17,9 @@ struct StreamSpec {
   Schema schema;
   /// The sender names the receiver of each tuple.
   bool direct = false;
+
+  /// As opposed to bad or late tuples.
+  bool has_results() const { return name != kErrorsStream && name != kLateStream; }
 };
 
 }  // namespace storm

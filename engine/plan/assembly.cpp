@@ -12,8 +12,7 @@ bool has_sink(const Plan& plan) {
   std::vector<bool> gets_results(plan.components.size());
   for (const Edge& edge : plan.edges) {
     const bool from_results = plan.components[edge.from].is_spout() || gets_results[edge.from];
-    const std::string& stream = plan.stream_of(edge).name;
-    if (!from_results || stream == kErrorsStream || stream == kLateStream) continue;
+    if (!from_results || !plan.stream_of(edge).has_results()) continue;
     gets_results[edge.to] = true;
     if (plan.components[edge.to].is_sink()) return true;
   }
@@ -88,19 +87,6 @@ size_t add_combiner(Plan& plan, Edge feed, const Component& receiver, const Comb
   }
   feed.grouping = {.type = GroupingType::Forward};
   return add_component(plan, std::move(component), {std::move(feed)});
-}
-
-void add_asides_of_combiners(const Plan& plan, std::vector<Edge>& edges) {
-  Edge edge = edges.back();
-  const std::string& name = plan.stream_of(edge).name;
-  if (name != kErrorsStream && name != kLateStream) return;
-  for (const size_t input : plan.components[edge.from].inputs) {
-    if (!plan.is_combined(plan.edges[input])) continue;
-    edge.from = plan.edges[input].from;
-    const std::vector<StreamSpec>& streams = plan.components[edge.from].streams();
-    edge.stream = static_cast<size_t>(std::ranges::find(streams, name, &StreamSpec::name) - streams.begin());
-    edges.push_back(edge);
-  }
 }
 
 void add_hidden_sink(Plan& plan, std::span<const size_t> senders, const Topology& topology,

@@ -22,9 +22,6 @@ StreamSpec errors_stream();
 /// Adds the combiner that `feed` leads into, on behalf of a receiver that is not yet in the plan.
 size_t add_combiner(Plan& plan, Edge feed, const Component& receiver, const Combiner& combiner);
 
-/// If the last edge reads a bolt's bad or late tuples, it also gets those that its combiners find for it.
-void add_asides_of_combiners(const Plan& plan, std::vector<Edge>& edges);
-
 /// Has the registry's default sink read the first stream of each of these components.
 void add_hidden_sink(Plan& plan, std::span<const size_t> senders, const Topology& topology,
                      const Registry& registry, Diagnostics& diagnostics);

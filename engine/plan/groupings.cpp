@@ -90,6 +90,10 @@ void check_direct(const GroupingDef& def, GroupingType type, const GroupedStream
 
 }  // namespace
 
+std::string stream_name(const StreamDef& def) {
+  return def.grouping.stream ? def.grouping.stream->text : std::string(kDefaultStream);
+}
+
 std::optional<GroupingType> check_grouping(const GroupingDef& def, const Registry& registry,
                                            Diagnostics& diagnostics) {
   const std::optional<GroupingType> type = def.type ? parse_type(*def.type, diagnostics) : std::nullopt;
@@ -143,7 +147,7 @@ GroupingPlan plan_grouping(const GroupingDef& def, std::optional<GroupingType> t
 
 std::string describe_grouping(const GroupingPlan& grouping, const Schema& schema) {
   if (grouping.type == GroupingType::Custom)
-    return fmt::format("custom({})", grouping.name.empty() ? "lua" : grouping.name);
+    return fmt::format("custom({})", grouping.is_script() ? "lua" : grouping.name);
   const std::string& name = name_of(grouping.type);
   return hashes_fields(grouping.type) ? fmt::format("{}({})", name, join(schema.names_at(grouping.fields)))
                                       : name;

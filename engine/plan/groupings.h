@@ -7,6 +7,9 @@
 
 namespace storm {
 
+/// Which of its sender's streams it reads.
+std::string stream_name(const StreamDef& def);
+
 /// The type that a grouping names, whatever its letter case. Nothing if it names none or an unknown one.
 /// Reports that, and keys that do not belong to the type.
 std::optional<GroupingType> check_grouping(const GroupingDef& def, const Registry& registry,

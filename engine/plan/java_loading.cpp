@@ -9,6 +9,7 @@
 
 #include "engine/base/errors.h"
 #include "engine/base/text.h"
+#include "engine/plan/groupings.h"
 
 namespace storm {
 namespace {
@@ -23,10 +24,6 @@ std::string key_of_component(const ComponentDef& def) {
 }
 std::string key_of_grouping(size_t stream) {
   return fmt::format("grouping {}", stream);
-}
-
-std::string stream_of(const StreamDef& def) {
-  return def.grouping.stream ? def.grouping.stream->text : std::string(kDefaultStream);
 }
 
 ObjectOrder order_for(const Topology& topology, const Registry& registry) {
@@ -146,7 +143,7 @@ class Linker {
 
   void add_stream(const LoadedObject::Subscription& input, const std::string& receiver) {
     const auto is_same = [&](const StreamDef& def) {
-      return def.from.text == input.from && def.to.text == receiver && stream_of(def) == input.stream;
+      return def.from.text == input.from && def.to.text == receiver && stream_name(def) == input.stream;
     };
     if (std::ranges::any_of(topology_.streams, is_same)) return;
     StreamDef def{
@@ -175,7 +172,7 @@ class Linker {
     std::map<std::string, Readers> readers;
     for (const StreamDef& stream : topology_.streams) {
       if (stream.from.text != def.id.text) continue;
-      Readers& known = readers.try_emplace(stream_of(stream), Readers::OnlyJava).first->second;
+      Readers& known = readers.try_emplace(stream_name(stream), Readers::OnlyJava).first->second;
       if (!by_id_.contains(stream.to.text) || stream.grouping.lua || stream.grouping.name)
         known = Readers::Others;
     }

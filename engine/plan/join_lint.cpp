@@ -41,8 +41,7 @@ class JoinLinter {
   std::string sender(const Edge& edge) const { return quote(plan_.sender_of(edge).id); }
 
   std::string right_grouping(const Edge& edge) const {
-    const auto position = [&](const FieldRef& field) { return field.positions[edge.input]; };
-    return advise_grouping(plan_.stream_of(edge).schema.names_at(collect(keying_.key, position)));
+    return advise_grouping(plan_.stream_of(edge).schema.names_at(edge.key));
   }
 
   /// Whether equal keys of this input go to one task. Only the fields grouping sees keys as they are

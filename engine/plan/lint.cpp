@@ -225,41 +225,6 @@ class Linter {
   Diagnostics& diagnostics_;
 };
 
-}  // namespace
-
-std::optional<std::vector<size_t>> deciding_parts(const Plan& plan, const Edge& edge, const Keying& keying) {
-  const GroupingType type = edge.grouping.type;
-  if (type == GroupingType::Global || type == GroupingType::Direct) return std::vector<size_t>();
-  if (type != GroupingType::Fields && type != GroupingType::Custom) return std::nullopt;
-  const bool combined = plan.components[edge.from].combines_for.has_value();
-  std::vector<size_t> parts;
-  // A bolt that works inside the windows of its input keeps their rows apart anyway.
-  const size_t bounds =
-      plan.components[edge.to].window() || keying.result == Result::Join || keying.result == Result::Sequence
-          ? 0
-          : plan.stream_of(edge).schema.first();
-  for (const size_t position : edge.grouping.fields) {
-    if (position < bounds) {
-      parts.push_back(keying.key.size() + position);
-      continue;
-    }
-    const auto part = std::ranges::find_if(keying.key, [&](const FieldRef& field) {
-      return combined ? field.name == plan.stream_of(edge).schema.fields[position].name
-                      : field.positions[edge.input] == position;
-    });
-    if (part == keying.key.end()) return std::nullopt;
-    parts.push_back(static_cast<size_t>(part - keying.key.begin()));
-  }
-  return parts;
-}
-
-std::string advise_grouping(std::span<const std::string> key) {
-  return key.empty() ? "use grouping: global"
-                     : fmt::format("use grouping: {{type: fields, args: [{}]}}", join(key));
-}
-
-namespace {
-
 void lint_loops(const Plan& plan, Diagnostics& diagnostics) {
   for (size_t index = 0; index < plan.components.size(); ++index) {
     const Component& spout = plan.components[index];
@@ -277,6 +242,33 @@ void lint_loops(const Plan& plan, Diagnostics& diagnostics) {
 }
 
 }  // namespace
+
+std::optional<std::vector<size_t>> deciding_parts(const Plan& plan, const Edge& edge, const Keying& keying) {
+  const GroupingType type = edge.grouping.type;
+  if (type == GroupingType::Global || type == GroupingType::Direct) return std::vector<size_t>();
+  if (type != GroupingType::Fields && type != GroupingType::Custom) return std::nullopt;
+  std::vector<size_t> parts;
+  // A bolt that works inside the windows of its input keeps their rows apart anyway.
+  const size_t bounds =
+      plan.components[edge.to].window() || keying.result == Result::Join || keying.result == Result::Sequence
+          ? 0
+          : plan.stream_of(edge).schema.first();
+  for (const size_t position : edge.grouping.fields) {
+    if (position < bounds) {
+      parts.push_back(keying.key.size() + position);
+      continue;
+    }
+    const auto part = std::ranges::find(edge.key, position);
+    if (part == edge.key.end()) return std::nullopt;
+    parts.push_back(static_cast<size_t>(part - edge.key.begin()));
+  }
+  return parts;
+}
+
+std::string advise_grouping(std::span<const std::string> key) {
+  return key.empty() ? "use grouping: global"
+                     : fmt::format("use grouping: {{type: fields, args: [{}]}}", join(key));
+}
 
 void lint(const Plan& plan, Diagnostics& diagnostics) {
   const Linter linter(plan, diagnostics);

@@ -25,6 +25,8 @@ struct Edge {
   /// The number that the receiver's operator knows this input by.
   size_t input = 0;
   GroupingPlan grouping;
+  /// Where the fields of the receiver's key are in its rows. Empty if it has no Keying, or these are signals.
+  std::vector<size_t> key;
   bool signals = false;
   /// Some of its rows may have event times of their own, so its markers' Horizon counts.
   bool stamped = false;

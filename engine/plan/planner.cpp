@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 
 #include "engine/base/text.h"
 #include "engine/plan/assembly.h"
 #include "engine/plan/demands.h"
+#include "engine/plan/edges.h"
 #include "engine/plan/graph.h"
 #include "engine/plan/groupings.h"
 #include "engine/plan/java_classes.h"
@@ -17,24 +17,6 @@
 
 namespace storm {
 namespace {
-
-/// A stream into the component being planned, as written and as resolved.
-struct Inlet {
-  const StreamDef* def;
-  std::optional<GroupingType> grouping;
-  size_t from;
-  size_t stream;
-  Input input;
-  size_t receiving_tasks = 1;
-};
-
-/// Makes a grouping hash the parts of a key as their receiver compares them.
-void route_as_compared(GroupingPlan& grouping, const std::vector<size_t>& key, const Keying& keying) {
-  for (const size_t field : grouping.fields) {
-    const auto part = static_cast<size_t>(std::ranges::find(key, field) - key.begin());
-    grouping.key_forms.push_back(part < keying.forms.size() ? keying.forms[part] : nullptr);
-  }
-}
 
 /// Options may have changed the stream, and then the operator's own names stay.
 void rename_fields(std::vector<StreamSpec>& streams, const std::vector<std::string>& names) {
@@ -107,64 +89,6 @@ class Planner {
     return nullptr;
   }
 
-  std::optional<Inlet> resolve(const StreamDef& def, const OperatorSpec* receiver) {
-    const std::optional<GroupingType> grouping = check_grouping(def.grouping, registry_, diagnostics_);
-    const auto sender = planned_.find(def.from.text);
-    if (sender == planned_.end()) return std::nullopt;
-    const std::vector<StreamSpec>& streams = plan_.components[sender->second].streams();
-    const Node name = def.grouping.stream.value_or(Node::scalar(std::string(kDefaultStream), def.from.place));
-    const auto stream = std::ranges::find(streams, name.text, &StreamSpec::name);
-    if (stream == streams.end()) {
-      diagnostics_.error(
-          name.place, fmt::format("{} has no stream {}", quote(def.from.text), quote(name.text)),
-          streams.empty()
-              ? "it is a sink, which emits nothing"
-              : "set the grouping's streamId; " + suggest(name.text, collect(streams, &StreamSpec::name)));
-      return std::nullopt;
-    }
-    // A bad record that is kept is kept whole.
-    for (const size_t input : plan_.components[sender->second].inputs) {
-      if (name.text == kErrorsStream)
-        plan_.stream_of(plan_.feed_of(plan_.edges[input])).schema.demand_whole();
-    }
-    return Inlet{
-        &def, grouping, sender->second, static_cast<size_t>(stream - streams.begin()),
-        Input{.from = def.from.text,
-              .stream = name.text,
-              .schema = stream->schema,
-              .place = def.place,
-              .combined = def.combine.has_value(),
-              .signals = receiver != nullptr && receiver->takes_signals && name.text == kSignalsStream}};
-  }
-
-  /// The inputs of a component, if all of them are known.
-  std::optional<std::vector<Inlet>> resolve_inputs(const Vertex& vertex, const OperatorSpec* spec) {
-    std::vector<Inlet> inlets;
-    bool complete = vertex.sound;
-    for (const StreamDef* def : vertex.inputs) {
-      std::optional<Inlet> inlet = resolve(*def, spec);
-      complete = complete && inlet;
-      if (!inlet) continue;
-      inlet->receiving_tasks = vertex.def->tasks;
-      for (const Inlet& other : inlets) {
-        if (other.from != inlet->from || other.stream != inlet->stream) continue;
-        diagnostics_.error(def->place,
-                           fmt::format("this stream repeats the one on line {}, so every tuple would "
-                                       "arrive twice",
-                                       other.def->place.line()));
-      }
-      inlets.push_back(std::move(*inlet));
-    }
-    if (!complete) return std::nullopt;
-    if (!inlets.empty() &&
-        std::ranges::all_of(inlets, [](const Inlet& inlet) { return inlet.input.signals; })) {
-      diagnostics_.error(vertex.def->id.place,
-                         fmt::format("the bolt {} has no input but signals", quote(vertex.def->id.text)));
-      return std::nullopt;
-    }
-    return inlets;
-  }
-
   std::vector<std::string> direct_streams_of(const ComponentDef& sender) const {
     // A grouping's mistakes are reported when its receiver is planned.
     Diagnostics ignored;
@@ -172,7 +96,7 @@ class Planner {
     for (const StreamDef& def : topology_.streams) {
       if (def.from.text != sender.id.text) continue;
       if (check_grouping(def.grouping, registry_, ignored) != GroupingType::Direct) continue;
-      names.emplace_back(def.grouping.stream ? def.grouping.stream->text : kDefaultStream);
+      names.push_back(stream_name(def));
     }
     return names;
   }
@@ -180,20 +104,18 @@ class Planner {
   void plan_component(const Vertex& vertex) {
     const ComponentDef& def = *vertex.def;
     const OperatorSpec* spec = find_operator(def);
-    const std::optional<std::vector<Inlet>> inlets = resolve_inputs(vertex, spec);
+    const std::optional<std::vector<ResolvedStream>> inputs = edges_.resolve_inputs(vertex, spec);
     std::optional<Options> options;
     if (spec != nullptr)
       options = Options::check(def.options, spec->options, quote(def.id.text), diagnostics_);
-    if (!inlets) return;
+    if (!inputs) return;
     if (!options) {
-      // The fields that its groupings name can be checked all the same.
-      for (const Inlet& inlet : *inlets) {
-        if (inlet.def->grouping.args || inlet.def->grouping.java) route(inlet, inlet.input, std::nullopt);
-      }
+      edges_.check_named_fields(*inputs);
       return;
     }
-    const Planning planning(def.id.text, *options, collect(*inlets, &Inlet::input), def.folder, diagnostics_,
-                            direct_streams_of(def), topology_.dry_run, demands_.of(def.id.text));
+    const Planning planning(def.id.text, *options, collect(*inputs, &ResolvedStream::input), def.folder,
+                            diagnostics_, direct_streams_of(def), topology_.dry_run,
+                            demands_.of(def.id.text));
     Component component{.id = def.id.text,
                         .spec = spec,
                         .loaded_spec = def.loaded,
@@ -207,18 +129,12 @@ class Planner {
     component.tick = tick_of(def, component);
     rename_fields(component.streams(), def.field_names);
     for (StreamSpec& stream : component.streams()) demands_.settle_roles(component.id, stream);
-    if (def.is_spout) plan_tracking(component, *options, plan_.config, diagnostics_);
+    if (def.is_spout) plan_tracking(component, plan_.config, diagnostics_);
     const bool has_fields = check_streams(component) && !has_doubtful_field(component, planning);
 
-    std::vector<Edge> edges;
-    for (size_t i = 0; i < inlets->size(); ++i) {
-      edges.push_back(plan_edge((*inlets)[i], i, component));
-      add_asides_of_combiners(plan_, edges);
-      if ((*inlets)[i].input.stream == kLateStream && (*inlets)[i].input.combined)
-        check_not_combined((*inlets)[i]);
-    }
+    std::vector<Edge> edges = edges_.plan_edges(*inputs, component);
     const size_t index = add_component(plan_, std::move(component), std::move(edges));
-    if (has_fields) planned_[def.id.text] = index;
+    if (has_fields) edges_.add_sender(index);
   }
 
   std::optional<Duration> tick_of(const ComponentDef& def, const Component& component) {
@@ -254,87 +170,12 @@ class Planner {
     return true;
   }
 
-  GroupingPlan route(const Inlet& inlet, const Input& input, std::optional<std::vector<size_t>> key) {
-    const bool direct = plan_.components[inlet.from].streams()[inlet.stream].direct;
-    return plan_grouping(inlet.def->grouping, inlet.grouping,
-                         {input, direct, std::move(key), inlet.receiving_tasks}, registry_, diagnostics_);
-  }
-
-  Edge plan_edge(const Inlet& inlet, size_t number, const Component& receiver) {
-    const BoltPlan& bolt = receiver.as_bolt;
-    Edge edge{.from = inlet.from,
-              .stream = inlet.stream,
-              .input = number,
-              .signals = inlet.input.signals,
-              .label = inlet.def->label,
-              .place = inlet.def->grouping.place};
-    Input input = inlet.input;
-    const bool combined = inlet.def->combine && can_combine(inlet, *inlet.def->combine, receiver);
-    if (combined && bolt.combiner) {
-      input.schema = bolt.combiner->partial;
-      input.from += ", once combined,";
-      edge.from = add_combiner(plan_, edge, receiver, *bolt.combiner);
-      edge.stream = 0;
-    }
-    std::optional<std::vector<size_t>> key;
-    if (bolt.keying && !input.signals) {
-      key.emplace();
-      for (const FieldRef& field : bolt.keying->key) {
-        key->push_back(combined ? input.schema.find(field.name).value_or(0) : field.positions[number]);
-      }
-    }
-    edge.grouping = route(inlet, input, key);
-    if (key) route_as_compared(edge.grouping, *key, *bolt.keying);
-    edge.is_paired = !inlet.grouping && edge.grouping.type == GroupingType::Shuffle &&
-                     can_pair(plan_.components[edge.from], receiver);
-    return edge;
-  }
-
-  /// Where the topology leaves the tasks to the plan, and only the stats could show which one a row goes to.
-  bool can_pair(const Component& sender, const Component& receiver) const {
-    const auto is_plain_step = [](const Component& bolt) {
-      const Traits& traits = bolt.traits();
-      return bolt.is_auto && bolt.as_bolt.emits == Emits::PerRow && traits.keeps == Keeps::Nothing &&
-             traits.timing == Timing::Computes && traits.depends_on == DependsOn::Nothing &&
-             bolt.cost == Duration();
-    };
-    const auto is_shuffled = [&](size_t input) {
-      return plan_.edges[input].grouping.type == GroupingType::Shuffle;
-    };
-    return is_plain_step(sender) && is_plain_step(receiver) && sender.tasks == receiver.tasks &&
-           std::ranges::all_of(sender.inputs, is_shuffled);
-  }
-
-  bool can_combine(const Inlet& inlet, const Place& place, const Component& receiver) {
-    std::string obstacle = receiver.as_bolt.combine_obstacle;
-    if (obstacle.empty() && !receiver.as_bolt.combiner)
-      obstacle = "a " + receiver.spec->name + " keeps no totals";
-    if (inlet.grouping == GroupingType::Direct)
-      obstacle = "the tuples of a direct stream name their receivers";
-    if (obstacle.empty()) return true;
-    diagnostics_.error(place, fmt::format("cannot combine into {}: {}", quote(receiver.id), obstacle));
-    return false;
-  }
-
-  void check_not_combined(const Inlet& late) {
-    const Component& windowed = plan_.components[late.from];
-    const auto is_combined = [&](size_t input) {
-      return plan_.components[plan_.edges[input].from].combines_for.has_value();
-    };
-    if (std::ranges::none_of(windowed.inputs, is_combined)) return;
-    diagnostics_.error(late.def->place,
-                       fmt::format("the late tuples of {} cannot be combined, since its combiners send them",
-                                   quote(windowed.id)),
-                       R"(leave out "combine" on this stream)");
-  }
-
   const Topology& topology_;
   const Registry& registry_;
   Demands& demands_;
   Diagnostics& diagnostics_;
   Plan plan_;
-  /// The components whose streams can be read, by id.
-  std::map<std::string, size_t> planned_;
+  EdgePlanner edges_{plan_, registry_, diagnostics_};
 };
 
 }  // namespace

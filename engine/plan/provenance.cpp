@@ -21,13 +21,13 @@ Provenances::Provenances(Plan& plan) : plan_(plan), by_stream_(plan.components.s
     Component& component = plan.components[index];
     component.stamps.resize(component.streams().size());
     for (const StreamSpec& stream : component.streams()) {
-      const bool is_aside = (stream.name == kErrorsStream && component.traits().rejects) ||
-                            (stream.name == kLateStream && component.window());
+      const bool is_bad_or_late = (stream.name == kErrorsStream && component.traits().rejects) ||
+                                  (stream.name == kLateStream && component.window());
       if (component.is_spout()) {
         by_stream_[index].push_back({.sources = {{index, false}}});
       } else {
-        by_stream_[index].push_back(is_aside ? passed_through(index, true)
-                                             : of_results(index, by_stream_[index].size()));
+        by_stream_[index].push_back(is_bad_or_late ? passed_through(index, true)
+                                                   : of_results(index, by_stream_[index].size()));
       }
     }
     for (const size_t output : component.outputs) plan.edges[output].stamped = of(plan.edges[output]).stamped;

@@ -8,18 +8,14 @@
 namespace storm {
 namespace {
 
-bool is_for_results(const StreamSpec& stream) {
-  return stream.name != kErrorsStream && stream.name != kLateStream;
-}
-
 void check_read(const Plan& plan, const Component& component, Diagnostics& diagnostics) {
   if (component.is_spout()) {
     if (component.outputs.empty())
       diagnostics.warn(component.place, fmt::format("no stream reads the spout {}", quote(component.id)));
     return;
   }
-  const auto reads_results = [&](size_t edge) { return is_for_results(plan.stream_of(plan.edges[edge])); };
-  if (std::ranges::none_of(component.streams(), is_for_results) ||
+  const auto reads_results = [&](size_t edge) { return plan.stream_of(plan.edges[edge]).has_results(); };
+  if (std::ranges::none_of(component.streams(), &StreamSpec::has_results) ||
       std::ranges::any_of(component.outputs, reads_results))
     return;
   diagnostics.warn(component.place,

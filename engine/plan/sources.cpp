@@ -11,12 +11,6 @@
 namespace storm {
 namespace {
 
-std::optional<size_t> find_spout(const Plan& plan, std::string_view id) {
-  const auto found = std::ranges::find(plan.components, id, &Component::id);
-  if (found == plan.components.end()) return std::nullopt;
-  return found - plan.components.begin();
-}
-
 void check_waits_end(const Plan& plan, size_t spout, const Place& place, Diagnostics& diagnostics) {
   std::vector<std::string> chain = {plan.components[spout].id};
   std::optional<size_t> next = plan.components[spout].start_after;
@@ -66,10 +60,10 @@ void plan_starts(Plan& plan, const Topology& topology, Diagnostics& diagnostics)
   }
   for (const ComponentDef& def : topology.components) {
     const Node* after = def.options.find("after");
-    const std::optional<size_t> spout = find_spout(plan, def.id.text);
+    const std::optional<size_t> spout = plan.position_of(def.id.text);
     if (!def.is_spout || !spout || after == nullptr || !after->is_scalar()) continue;
     if (std::ranges::find(spouts, after->text) != spouts.end()) {
-      plan.components[*spout].start_after = find_spout(plan, after->text);
+      plan.components[*spout].start_after = plan.position_of(after->text);
       check_waits_end(plan, *spout, after->place, diagnostics);
     } else if (const auto delay = parse_duration(after->text)) {
       plan.components[*spout].start_delay = *delay;
@@ -88,7 +82,8 @@ void plan_sources(Plan& plan) {
   number_tasks(plan);
 }
 
-void plan_tracking(Component& spout, const Options& options, const Config& config, Diagnostics& diagnostics) {
+void plan_tracking(Component& spout, const Config& config, Diagnostics& diagnostics) {
+  const Options& options = spout.options;
   const bool asked =
       (options.has("reliable") && options.flag("reliable")) || config.max_spout_pending != SIZE_MAX;
   spout.any_tracked = spout.all_tracked = asked || spout.traits().acks_itself();

@@ -12,6 +12,6 @@ void plan_starts(Plan& plan, const Topology& topology, Diagnostics& diagnostics)
 void plan_sources(Plan& plan);
 
 /// Decides whether a spout tracks its tuples. One that the engine replays for may reject them.
-void plan_tracking(Component& spout, const Options& options, const Config& config, Diagnostics& diagnostics);
+void plan_tracking(Component& spout, const Config& config, Diagnostics& diagnostics);
 
 }  // namespace storm

@@ -30,27 +30,18 @@ Spread spread_of(const Edge& edge) {
   }
 }
 
-/// Where the fields of the bolt's key are in the rows that come by the edge.
-std::vector<size_t> key_positions(const Plan& plan, const Edge& edge) {
-  return collect(plan.components[edge.to].keying()->key, [&](const FieldRef& field) {
-    return plan.is_combined(edge) ? plan.stream_of(edge).schema.find(field.name).value_or(0)
-                                  : field.positions[edge.input];
-  });
-}
-
-bool is_grouped_by_key(const Plan& plan, const Edge& edge) {
-  const std::vector<size_t> key = key_positions(plan, edge);
+bool is_grouped_by_key(const Edge& edge) {
   return std::ranges::all_of(edge.grouping.fields,
-                             [&](size_t field) { return std::ranges::count(key, field) > 0; });
+                             [&](size_t field) { return std::ranges::count(edge.key, field) > 0; });
 }
 
 /// Whether the task that has a key's state can be told from the key, or makes no difference.
-bool can_follow(const Plan& plan, const Component& bolt, const Edge& edge) {
+bool can_follow(const Component& bolt, const Edge& edge) {
   if (edge.signals) return edge.grouping.type == GroupingType::All;
   if (!bolt.keying()) return true;
   const bool has_sessions = bolt.window() && bolt.window()->shape == WindowSpec::Shape::Sessions;
   const Spread spread = spread_of(edge);
-  if (spread == Spread::ByValues) return is_grouped_by_key(plan, edge);
+  if (spread == Spread::ByValues) return is_grouped_by_key(edge);
   return spread != Spread::Unknown && bolt.traits().rescales == Rescales::ByMerging && !has_sessions;
 }
 
@@ -76,7 +67,7 @@ class RoutedHeir final : public Heir {
       }
       if (key_input_) continue;
       key_input_ = edge.input;
-      key_positions_ = key_positions(plan, edge);
+      key_positions_ = edge.key;
       key_row_.resize(plan.stream_of(edge).schema.size());
     }
   }
@@ -128,7 +119,7 @@ std::optional<std::string> obstacle_to_rescaling(const Plan& plan, const Compone
     return "the checkpoint is of an earlier release, so it first needs one run with the tasks as they were";
   for (const size_t input : component.inputs) {
     const Edge& edge = plan.edges[input];
-    if (!can_follow(plan, component, edge))
+    if (!can_follow(component, edge))
       return fmt::format("the grouping of input {} does not tell which task is to have a key",
                          edge.input + 1);
   }
