@@ -59,10 +59,16 @@ void poll_for(std::span<pollfd> fds, std::optional<Duration> timeout) {
   ppoll(fds.data(), fds.size(), timeout ? &time : nullptr, nullptr);
 }
 
-std::string read_file(const std::string& path) {
+std::string read_file(const std::string& path, size_t most) {
   std::ifstream file(path, std::ios::binary);
-  if (!file) throw RunError("cannot read " + path + ": " + system_message());
-  return {std::istreambuf_iterator<char>(file), {}};
+  std::string text;
+  std::array<char, 16 * kKiB> block{};
+  while (file && text.size() <= most)
+    text.append(block.data(), static_cast<size_t>(file.read(block.data(), block.size()).gcount()));
+  if (text.size() > most)
+    throw RunError(fmt::format("{} is larger than the limit of {}", path, format_size(most)));
+  if (!file.eof()) throw RunError(fmt::format("cannot read {}: {}", path, system_message()));
+  return text;
 }
 
 void write_file(const std::string& path, std::string_view content) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -49,8 +50,8 @@ std::optional<int> standard_fd_of(const std::string& path);
 /// Waits until one of the descriptors is ready or the time is up, but may return sooner.
 void poll_for(std::span<pollfd> fds, std::optional<Duration> timeout);
 
-/// The content of a file. Throws a RunError that names it.
-std::string read_file(const std::string& path);
+/// The content of a file. Throws a RunError that names it, also if it has more than `most` bytes.
+std::string read_file(const std::string& path, size_t most = SIZE_MAX);
 
 /// Replaces the content of a file, or adds to stdout or stderr. Throws a RunError that names it.
 void write_file(const std::string& path, std::string_view content);

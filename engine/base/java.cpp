@@ -24,8 +24,7 @@ std::string java_parts_folder() {
   }
   throw RunError(
       "the Java parts of storm-run are not with this program; install the package storm-run-java, or build "
-      "the target "
-      "storm-run-adapter");
+      "the target storm-run-adapter");
 }
 
 }  // namespace storm

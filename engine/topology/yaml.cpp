@@ -5,13 +5,12 @@
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>
 
-#include <array>
-#include <fstream>
 #include <map>
 #include <set>
 #include <sstream>
 
 #include "engine/base/errors.h"
+#include "engine/base/file_descriptor.h"
 #include "engine/base/text.h"
 #include "engine/base/units.h"
 
@@ -296,19 +295,11 @@ std::optional<Node> parse_yaml(const std::shared_ptr<const SourceText>& source, 
 }
 
 std::optional<SourceText> load_source(const std::string& path, Diagnostics& diagnostics) {
-  std::ifstream file(path, std::ios::binary);
   std::string text;
-  std::array<char, 16 * kKiB> block{};
-  while (file && text.size() <= kMostFileBytes) {
-    text.append(block.data(), static_cast<size_t>(file.read(block.data(), block.size()).gcount()));
-  }
-  if (text.size() > kMostFileBytes) {
-    diagnostics.error({},
-                      fmt::format("{} is larger than the limit of {}", path, format_size(kMostFileBytes)));
-    return std::nullopt;
-  }
-  if (!file.eof()) {
-    diagnostics.error({}, fmt::format("cannot read {}: {}", path, system_message()));
+  try {
+    text = read_file(path, kMostFileBytes);
+  } catch (const RunError& error) {
+    diagnostics.error({}, error.what());
     return std::nullopt;
   }
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
