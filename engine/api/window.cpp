@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "engine/base/text.h"
+
 namespace storm {
 
 int64_t WindowSpec::start_of(int64_t end) const {
@@ -27,6 +29,22 @@ std::string WindowSpec::describe() const {
   if (shape == Shape::Ordered) extent = "in order";
   return fmt::format("{{{}{}{}}}", extent, calendar ? ", " + calendar->describe() : "",
                      time ? ", time: " + time->name : "");
+}
+
+std::string shown_window(std::string_view described) {
+  std::string shown;
+  std::optional<Duration> length;
+  for (const std::string_view key : {"{length: ", "{slide: ", "{gap: ", ", slide: ", ", step: "}) {
+    std::string_view rest = described;
+    if (!take_prefix(rest, key)) continue;
+    const std::string_view written = rest.substr(0, rest.find_first_of(",}"));
+    const std::optional<Duration> extent = parse_duration(written);
+    if (!extent) break;
+    if (extent != length) shown.append(key).append(format_duration(*extent));
+    length = extent;
+    described = rest.substr(written.size());
+  }
+  return shown.append(described);
 }
 
 }  // namespace storm

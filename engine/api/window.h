@@ -89,9 +89,12 @@ struct WindowSpec {
   /// Once its source has this time, tuples before the result are late.
   int64_t closed_at(int64_t source_time) const { return pane_start(source_time - lag.value_or(0)); }
 
-  /// All that decides which windows a tuple falls in.
+  /// All that decides which windows a tuple falls in. Checkpoints and Kafka's commits hold this text.
   std::string describe() const;
 };
+
+/// For people: what WindowSpec::describe gave, with durations in their largest unit and no implied `slide`.
+std::string shown_window(std::string_view described);
 
 struct Watermark {
   /// No tuple with an earlier time will come, so every window that ends by then is complete. It only grows.
