@@ -12,7 +12,7 @@
 
 namespace storm {
 
-/// The record that a row stems from: which source gave it, and as its how-manieth. Behind a bolt that holds
+/// The record that a row stems from: which source gave it, and its position there. Behind a bolt that holds
 /// tuples it also has the row's own event time, which stands for that of its source.
 class Origin {
  public:

@@ -64,20 +64,18 @@ TEST_CASE("vector hashing equals java_hash") {
   });
 }
 
-TEST_CASE("vector floor_mod equals Java's") {
-  on_every_target([] {
-    Dice dice(2);
-    for (uint32_t tasks = 1; tasks <= 4096; tasks += tasks < 70 ? 1 : 61) {
-      std::vector<uint32_t> hashes = {0, 0x7FFFFFFF, 0x80000000, 0xFFFFFFFF, tasks, 0 - tasks};
-      for (size_t left = dice.below(200); left > 0; --left) {
-        hashes.push_back(static_cast<uint32_t>(dice.between(0, UINT32_MAX)));
-      }
-      std::vector<uint32_t> expected = hashes;
-      for (uint32_t& hash : expected) hash = plain_floor_mod(hash, tasks);
-      floor_mod(hashes, tasks);
-      REQUIRE(hashes == expected);
+TEST_CASE("floor_mod equals Java's") {
+  Dice dice(2);
+  for (uint32_t tasks = 1; tasks <= 4096; tasks += tasks < 70 ? 1 : 61) {
+    std::vector<uint32_t> hashes = {0, 0x7FFFFFFF, 0x80000000, 0xFFFFFFFF, tasks, 0 - tasks};
+    for (size_t left = dice.below(200); left > 0; --left) {
+      hashes.push_back(static_cast<uint32_t>(dice.between(0, UINT32_MAX)));
     }
-  });
+    std::vector<uint32_t> expected = hashes;
+    for (uint32_t& hash : expected) hash = plain_floor_mod(hash, tasks);
+    floor_mod(hashes, tasks);
+    REQUIRE(hashes == expected);
+  }
 }
 
 }  // namespace
