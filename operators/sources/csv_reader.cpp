@@ -1,9 +1,12 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "engine/api/registry.h"
 #include "engine/tuple/encoding.h"
 #include "operators/kit/files/file_reader.h"
 #include "operators/kit/formats/csv_header.h"
+#include "operators/kit/formats/csv_header_guess.h"
 #include "operators/kit/formats/csv_rows.h"
 
 namespace storm {
@@ -81,6 +84,10 @@ class CsvReader final : public FileReader {
       context_.note("guessed",
                     fmt::format("{}:{}: taking this for the header, and the lines above it for titles",
                                 chunks.name(), *line));
+    if (config_.wishes.headers.empty() && std::ranges::any_of(layout->names, spells_figure))
+      context_.note("numbers",
+                    fmt::format("{}:{}: taking this for the header, though it has a number; to be sure, {}",
+                                chunks.name(), search.lines(), kIfNoHeader));
     if (!layout->names.empty()) {
       std::string room;
       std::string packed;

@@ -7,6 +7,7 @@
 
 #include "engine/base/text.h"
 #include "operators/kit/formats/csv_splitter.h"
+#include "operators/kit/types/numbers.h"
 #include "operators/kit/types/untyped.h"
 
 namespace storm {
@@ -48,7 +49,7 @@ std::optional<std::vector<RowShape>> first_shapes(std::string_view text, bool co
       if (trim(cell.text).empty()) continue;
       ++shape.filled;
       shape.width = shape.cells;
-      shape.has_number = shape.has_number || (is_utf8(cell.text) && spells_number(Value::of_text(cell.text)));
+      shape.has_number = shape.has_number || spells_figure(cell.text);
       shape.has_label =
           shape.has_label || (shape.cells == 1 && (cell.text.starts_with("# ") || cell.text.ends_with(':')));
     }
@@ -77,6 +78,13 @@ bool heads_table(const std::vector<RowShape>& shapes) {
 }
 
 }  // namespace
+
+bool spells_figure(std::string_view cell) {
+  if (!is_utf8(cell)) return false;
+  const std::string number = split_amount(unpadded(cell)).number;
+  return parse_number(plain_number(number, '.').value_or("")) ||
+         parse_number(plain_number(number, ',').value_or(""));
+}
 
 HeaderGuess guess_header(std::string_view text, bool complete, const CsvDialect& dialect,
                          std::string_view delimiters) {

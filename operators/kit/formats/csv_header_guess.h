@@ -6,6 +6,10 @@
 
 namespace storm {
 
+/// Whether a cell is a number as any spreadsheet may write it: with either decimal mark, in groups, or with a
+/// currency sign.
+bool spells_figure(std::string_view cell);
+
 /// Whether a row is a header, judged by its shape and that of the rows below it.
 struct HeaderGuess {
   enum class Verdict : uint8_t { NeedsMoreText, Title, Header, ThisOrNext };

@@ -11,7 +11,7 @@
 #include "operators/kit/formats/csv_header_guess.h"
 #include "operators/kit/formats/path_tally.h"
 #include "operators/kit/text/words.h"
-#include "operators/kit/types/conversion.h"
+#include "operators/kit/types/untyped.h"
 
 namespace storm {
 namespace {
@@ -56,6 +56,16 @@ FirstRows first_rows(std::string_view text, const CsvWishes& wishes, bool comple
   }
   std::ranges::stable_sort(first.rows, {}, [](const auto& each) { return each.second.used(); });
   return first;
+}
+
+/// As any of the delimiters splits it, since decimal commas make `1,5;2,5` look like three cells.
+bool has_only_figures(std::string_view row, const CsvWishes& wishes) {
+  const auto is_name = [](const CsvCell& cell) {
+    return !unpadded(cell.text).empty() && !spells_figure(cell.text);
+  };
+  return std::ranges::any_of(first_rows(row, wishes, true).rows, [&](const auto& split) {
+    return std::ranges::none_of(split.second.cells(), is_name);
+  });
 }
 
 }  // namespace
@@ -134,15 +144,6 @@ std::optional<CsvLayout> CsvLayoutSearch::take_header(CsvLayout layout, std::str
 }
 
 void CsvLayoutSearch::name_columns(std::vector<std::string> names, CsvLayout& layout) const {
-  const auto is_figure = [](const std::string& name) {
-    return name.empty() || spells_number(Value::of_text(name));
-  };
-  if (wanted_.empty() && std::ranges::all_of(names, is_figure)) {
-    throw RunError(
-        fmt::format("{}:{}: the row has only numbers, so it seems to be no header; list the columns in "
-                    "`fields`, with `header: false` if there is none",
-                    file_, lines_ + 1));
-  }
   std::set<std::string> seen;
   for (size_t i = 0; i < names.size(); ++i) {
     if (names[i].empty() && seen.contains("")) names[i] = fmt::format("column {}", i + 1);
@@ -155,6 +156,10 @@ void CsvLayoutSearch::name_columns(std::vector<std::string> names, CsvLayout& la
 }
 
 std::optional<CsvLayout> CsvLayoutSearch::as_header(const CsvSplitter& row, char delimiter) {
+  if (wanted_.empty() && has_only_figures(row.row(), wishes_)) {
+    throw RunError(fmt::format("{}:{}: the row has only numbers, so it seems to be no header; {}", file_,
+                               lines_ + 1, kIfNoHeader));
+  }
   const CsvDialect dialect = wishes_.dialect.with(delimiter);
   std::vector<std::string> names;
   std::vector<std::string> folded;
@@ -239,8 +244,7 @@ void CsvLayoutSearch::refuse_data_above(const CsvLayout& header) const {
 
 /// A row that has been taken for a title may be a header that its rows do not fit.
 void CsvLayoutSearch::refuse_doubtful_guess(const CsvLayout& header) const {
-  const bool has_number = std::ranges::any_of(
-      header.names, [](const std::string& name) { return spells_number(Value::of_text(name)); });
+  const bool has_number = std::ranges::any_of(header.names, spells_figure);
   for (const Title& title : titles_) {
     if (title.delimiter != header.dialect.delimiter) continue;
     const auto filled = static_cast<size_t>(std::ranges::count(title.filled, true));

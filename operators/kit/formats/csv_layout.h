@@ -9,6 +9,9 @@
 
 namespace storm {
 
+constexpr std::string_view kIfNoHeader =
+    "list the columns in `fields`, with `header: false` if there is none";
+
 /// Where one file has the columns that are wanted.
 struct CsvLayout {
   CsvDialect dialect;
