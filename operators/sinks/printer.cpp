@@ -7,7 +7,7 @@
 
 #include "engine/api/registry.h"
 #include "engine/base/text.h"
-#include "operators/kit/printing/printer_config.h"
+#include "operators/kit/printing/printer_tasks.h"
 #include "operators/kit/sort/sort_option.h"
 
 namespace storm {
@@ -93,8 +93,9 @@ void plan_layouts(const Planning& planning, PrinterConfig& config) {
     }
     config.inputs.push_back({layout});
     for (PrintedField& field : config.layouts[layout]) {
-      field.type = common_type(field.type, schema.fields[schema.find(field.name).value_or(0)].type);
-      config.inputs.back().positions.push_back(schema.find(field.name).value_or(0));
+      const size_t position = schema.find(field.name).value_or(0);
+      field.type = common_type(field.type, schema.fields[position].type);
+      config.inputs.back().positions.push_back(position);
     }
     if (config.with_task && schema.find("task")) {
       planning.error("with-task", fmt::format("{} already has a field \"task\"", quote(input.from)));
@@ -191,7 +192,7 @@ SinkPlan plan_printer(const Planning& planning) {
   if (config.files) plan_file_fields(planning, config);
   const bool prints_records =
       !options.has("fields") && std::ranges::any_of(planning.inputs(), &Schema::is_open, &Input::schema);
-  return {.make = printer_tasks(config),
+  return {.make = config.sort.empty() ? streaming_printer_tasks(config) : sorting_printer_tasks(config),
           .traits = {.keeps = config.sort.empty() && !config.limit && !config.files ? Keeps::Nothing
                                                                                     : Keeps::State,
                      .rescales = Rescales::ByCopy,

@@ -74,6 +74,11 @@ bool is_rounded(const Value& value, const PrintedField& field) {
 
 }  // namespace
 
+std::string format_local_time(const Value& time, const std::optional<Zone>& clock) {
+  if (!clock || !is_time(time)) return format_time(time.as_int());
+  return format_time(time.as_int(), static_cast<int>(clock->offset_at(time.as_int()) / 1000));
+}
+
 RowFormat::RowFormat(Format format, std::vector<PrintedField> fields, bool raw)
     : format_(format), fields_(std::move(fields)), raw_(raw) {
   for (PrintedField& field : fields_) {
@@ -168,11 +173,7 @@ void RowFormat::append_cell(std::string& out, const Value& value, const PrintedF
   } else if (value.is_nested()) {
     append_string(out, to_text(value));
   } else if (as_time) {
-    const bool is_local = field.clock && is_time(value);
-    out +=
-        format_time(value.as_int(),
-                    is_local ? std::optional(static_cast<int>(field.clock->offset_at(value.as_int()) / 1000))
-                             : std::nullopt);
+    out += format_local_time(value, field.clock);
   } else {
     append_text(out, value);
   }

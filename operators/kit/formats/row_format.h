@@ -20,6 +20,9 @@ struct PrintedField : Field {
   std::optional<Zone> clock;
 };
 
+/// An int as a time for people to read: on the clock, with its offset, if there is one.
+std::string format_local_time(const Value& time, const std::optional<Zone>& clock);
+
 /// Turns rows into lines of one format. Users' text stays text in each of them.
 ///
 /// The lines of a table are not yet aligned: their cells stand between tabs, each behind `<` or `>` for

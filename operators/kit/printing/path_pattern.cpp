@@ -5,6 +5,7 @@
 
 #include "engine/api/window.h"
 #include "engine/base/text.h"
+#include "operators/kit/formats/row_format.h"
 
 namespace storm {
 namespace {
@@ -68,9 +69,7 @@ void PathPattern::append_name(std::string& out, std::span<const Value* const> co
     if (value.is_null() || (value.is_text() && value.as_text().empty())) {
       out += value.is_null() ? "__null__" : "__empty__";
     } else if (field.type == FieldType::Time && is_time(value)) {
-      out += format_time(
-          value.as_int(),
-          clock ? std::optional(static_cast<int>(clock->offset_at(value.as_int()) / 1000)) : std::nullopt);
+      out += format_local_time(value, clock);
     } else {
       append_escaped_value(out, to_text(value));
     }

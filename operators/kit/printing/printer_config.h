@@ -42,26 +42,13 @@ struct PrinterConfig {
   bool raw = false;
 
   /// For the columns of whole records. One that is not as it was read is printed as its field says.
-  std::vector<PrintedField> columns_named(size_t layout, std::span<const std::string> names) const {
-    return collect(names, [&](const std::string& name) {
-      const auto field = std::ranges::find(layouts[layout], name, &Field::name);
-      return field != layouts[layout].end() && field->role != FieldRole::Decoded ? *field
-                                                                                 : PrintedField{{name}};
-    });
-  }
-  Schema schema_of(size_t layout) const {
-    const std::vector<PrintedField> fields = printed(layouts[layout]);
-    return {{fields.begin(), fields.end()}};
-  }
-  std::vector<PrintedField> printed(const std::vector<PrintedField>& layout) const {
-    return {layout.begin(), layout.end() - static_cast<ptrdiff_t>(unprinted)};
-  }
+  std::vector<PrintedField> columns_named(size_t layout, std::span<const std::string> names) const;
+  /// The fields of a layout that are printed.
+  std::vector<PrintedField> printed(size_t layout) const;
+  Schema schema_of(size_t layout) const;
 };
 
 /// Why it cannot print in the format `lines`, if so.
 std::optional<std::string> obstacle_to_lines(const PrinterConfig& config);
-
-/// The tasks of a printer share their output, so its order, limit and header are those of the component.
-BoltFactory printer_tasks(const PrinterConfig& config);
 
 }  // namespace storm

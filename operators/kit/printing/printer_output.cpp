@@ -1,12 +1,9 @@
 #include "operators/kit/printing/printer_output.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <utility>
 
 #include "engine/base/errors.h"
-#include "engine/base/text.h"
 #include "operators/kit/formats/whole_records.h"
 
 namespace storm {
@@ -23,17 +20,6 @@ Format natural_format(const Schema& schema) {
 
 }  // namespace
 
-std::optional<std::string> obstacle_to_lines(const PrinterConfig& config) {
-  for (size_t layout = 0; layout < config.layouts.size(); ++layout) {
-    const Schema schema = config.schema_of(layout);
-    if (schema.is_open()) return "the format lines prints one field, but these rows are whole records";
-    if (schema.size() != 1)
-      return fmt::format("the format lines prints one field, but these rows have {}: {}", schema.size(),
-                         join(schema.names()));
-  }
-  return std::nullopt;
-}
-
 PrinterOutput::PrinterOutput(const PrinterConfig& config, Context& context) : config_(config) {
   Sink* sink = config.files ? nullptr : &context.setup().open_sink(config.path);
   if (config.files) files_ = context.setup().open_files(config.files->folder, config.files->text());
@@ -47,8 +33,7 @@ PrinterOutput::PrinterOutput(const PrinterConfig& config, Context& context) : co
     const Schema schema = config.schema_of(layout);
     formats_.push_back(format.value_or(natural_format(schema)));
     row_formats_.emplace_back();
-    if (!schema.is_open())
-      row_formats_.back().emplace(formats_.back(), config.printed(config.layouts[layout]), config.raw);
+    if (!schema.is_open()) row_formats_.back().emplace(formats_.back(), config.printed(layout), config.raw);
   }
   if (sink != nullptr) only_.emplace(*sink, formats_.front());
 }

@@ -2,7 +2,9 @@
 #include <mutex>
 #include <utility>
 
+#include "operators/kit/printing/printed_columns.h"
 #include "operators/kit/printing/printer_tasks.h"
+#include "operators/kit/printing/row_printer.h"
 #include "operators/kit/printing/sorted_rows.h"
 
 namespace storm {

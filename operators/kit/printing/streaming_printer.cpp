@@ -1,4 +1,8 @@
+#include <atomic>
+
+#include "operators/kit/printing/printed_columns.h"
 #include "operators/kit/printing/printer_tasks.h"
+#include "operators/kit/printing/row_printer.h"
 
 namespace storm {
 namespace {
@@ -75,8 +79,8 @@ class StreamingPrinter final : public Bolt {
 
 }  // namespace
 
-BoltFactory printer_tasks(const PrinterConfig& config) {
-  return config.sort.empty() ? tasks_of<StreamingPrinter>(config) : sorting_printer_tasks(config);
+BoltFactory streaming_printer_tasks(const PrinterConfig& config) {
+  return tasks_of<StreamingPrinter>(config);
 }
 
 }  // namespace storm
