@@ -46,11 +46,11 @@ class ChunkReader {
 
   /// How many of the stream's bytes lie before `text`.
   uint64_t offset() const { return offset_; }
-  /// How many it has given.
+  /// How many the stream has given.
   uint64_t bytes_read() const { return offset_ + text().size() + withheld_; }
   /// Whether `text` is all that has come of the file.
   bool at_file_start() const { return at_file_start_; }
-  /// The last of them, or else a line feed.
+  /// The last byte that has been consumed or dropped, or else a line feed.
   char last_consumed() const { return last_consumed_; }
 
  private:

@@ -8,6 +8,7 @@
 #include <array>
 
 #include "engine/base/file_descriptor.h"
+#include "operators/kit/files/byte_stream.h"
 
 namespace storm {
 
@@ -21,6 +22,11 @@ Fingerprint Fingerprint::of(uint64_t size, const std::string& path) {
     hash = XXH64(bytes.data(), static_cast<size_t>(std::max<ssize_t>(count, 0)), hash);
   }
   return {size, hash};
+}
+
+void Fingerprint::require_fit(const std::string& path) const {
+  if (of(size, path) != *this)
+    cannot_read(path, "it was replaced, truncated or removed while the run was under way");
 }
 
 void Fingerprint::save(ByteWriter& state) const {

@@ -17,6 +17,8 @@ struct Fingerprint {
 
   /// Of the first `size` bytes of a file. If it has fewer, this fits no file.
   static Fingerprint of(uint64_t size, const std::string& path);
+  /// Throws a RunError unless the file still begins so.
+  void require_fit(const std::string& path) const;
 
   void save(ByteWriter& state) const;
   static Fingerprint restore(ByteReader& state);

@@ -78,9 +78,7 @@ bool PartReader::emit_block(const BlockParser& parse, Emitter& stream) {
 ChunkReader PartReader::open_at(uint64_t offset) const {
   FilePart stored = part_.stored();
   stored.begin += offset;
-  const std::optional<Fingerprint>& known = part_.file.fingerprint;
-  if (known && Fingerprint::of(known->size, stored.path) != known)
-    cannot_read(stored.path, "it was replaced, truncated or removed while the run was under way");
+  if (part_.file.fingerprint) part_.file.fingerprint->require_fit(stored.path);
   std::unique_ptr<ByteStream> stream = open_file(stored, progress_);
   if (context_.clock().is_virtual()) stream = in_full_blocks(std::move(stream));
   if (is_compressed(stored.path)) stream = decompress(std::move(stream), stored.path);

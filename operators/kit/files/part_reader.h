@@ -24,12 +24,13 @@ class PartReader {
 
   /// Waits for as much more text as suits this stream.
   Coroutine fill(const Emitter& stream, std::optional<Duration> patience = {});
-  /// The faster way, in place of a `fill` and what follows it. False if it is not open now.
+  /// Emits a block that has been read ahead, in place of a `fill` and what follows it. False if there is
+  /// none.
   bool emit_block(const BlockParser& parse, Emitter& stream);
   /// Whether the last `fill` has given up, since nothing came for so long.
   bool has_timed_out() const { return timed_out_; }
   bool peeks() const { return peeks_; }
-  /// Around the records of other parts.
+  /// Called before and after the source takes records of other parts, which are no lines of this one.
   void suspend() { lines_before_ += source_.taken() - std::exchange(taken_before_, source_.taken()); }
   void resume() { number_after(lines_before_); }
 

@@ -90,10 +90,8 @@ void PartsByTime::step(Split& split, bool peeks) {
     split.reader->resume();
     split.reading->resume();
   } else {
-    const InputFile& file = split.parts.front().file;
-    if (const auto known = std::exchange(split.fingerprint, std::nullopt);
-        known && Fingerprint::of(known->size, file.path) != known)
-      cannot_read(file.path, "it was replaced, truncated or removed while the run was under way");
+    if (const auto known = std::exchange(split.fingerprint, std::nullopt))
+      known->require_fit(split.parts.front().file.path);
     ++open_files_;
     split.reading = read_(split.reader.emplace(input_, split.parts, pass_, source_, context_, peeks));
   }

@@ -45,7 +45,7 @@ class ReadAhead {
   /// the caller is to read on by itself for now.
   std::optional<uint64_t> emit_block(uint64_t offset, const BlockParser& parse, Source& source,
                                      Emitter& stream);
-  /// The caller does so of its own accord.
+  /// For a caller that chooses to read on by itself.
   void drop_blocks() { blocks_.clear(); }
 
  private:

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "engine/base/text.h"
+#include "operators/kit/formats/log_escapes.h"
 
 namespace storm {
 namespace {
@@ -24,14 +25,11 @@ Part take_until(std::string_view& text, std::string_view mark) {
 /// Removes a space and then text in quotes, in which a backslash escapes the next character.
 Part take_quoted(std::string_view& text) {
   if (!text.starts_with(" \"")) return std::nullopt;
-  for (size_t at = text.find('"', 2); at != std::string_view::npos; at = text.find('"', at + 1)) {
-    const size_t backslashes = at - 1 - text.find_last_not_of('\\', at - 1);
-    if (backslashes % 2 == 1) continue;
-    const std::string_view inside = text.substr(2, at - 2);
-    text.remove_prefix(at + 1);
-    return inside;
-  }
-  return std::nullopt;
+  const std::string_view rest = text.substr(2);
+  const size_t end = find_closing_quote(rest);
+  if (end == std::string_view::npos) return std::nullopt;
+  text = rest.substr(end + 1);
+  return rest.substr(0, end);
 }
 
 /// Removes a space and then digits or a dash.

@@ -14,7 +14,7 @@ namespace storm::kafka {
   F(conf_destroy) F(conf_get) F(conf_new) F(conf_set) F(conf_set_events) F(conf_set_log_cb)               \
   F(consume_batch_queue) F(consume_start_queue) F(consume_stop) F(consumer_group_metadata_destroy)        \
   F(consumer_group_metadata_new) F(destroy_flags) F(err2str) F(error_code) F(error_destroy)               \
-  F(error_is_retriable) F(error_string) F(event_DescribeConfigs_result) F(event_destroy) F(event_error)   \
+  F(error_string) F(event_DescribeConfigs_result) F(event_destroy) F(event_error)                         \
   F(event_error_is_fatal) F(event_error_string) F(event_message_next) F(event_topic_partition_list)       \
   F(event_type) F(header_get_all) F(init_transactions) F(last_error) F(mem_free) F(mem_malloc)            \
   F(message_destroy) F(message_headers) F(message_timestamp) F(metadata) F(metadata_destroy)              \

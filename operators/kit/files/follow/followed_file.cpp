@@ -105,17 +105,17 @@ std::optional<size_t> FollowedFile::read(std::span<char> room) {
 
 bool FollowedFile::fill(size_t most_lines) {
   drained_ = drained_ || !chunks_.try_fill(most_lines);
-  if (!drained_) drop_what_is_no_news();
+  if (!drained_) drop_stale_text();
   return !drained_;
 }
 
 void FollowedFile::end() {
   ended_ = true;
   while (!chunks_.ended()) chunks_.try_fill();
-  drop_what_is_no_news();
+  drop_stale_text();
 }
 
-void FollowedFile::drop_what_is_no_news() {
+void FollowedFile::drop_stale_text() {
   if (chunks_.offset() < mark_.bytes)
     chunks_.drop(std::min<uint64_t>(chunks_.text().size(), mark_.bytes - chunks_.offset()));
   // A writer that does not append goes on at its old offset after a truncation, behind a hole of zeros.

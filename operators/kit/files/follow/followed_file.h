@@ -75,7 +75,8 @@ class FollowedFile {
 
   std::optional<size_t> read(std::span<char> room);
   void note_start();
-  void drop_what_is_no_news();
+  /// Drops the text that an earlier run has emitted, and a hole at the start.
+  void drop_stale_text();
 
   OpenFile file_;
   Bookmark mark_;
