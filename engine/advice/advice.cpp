@@ -7,7 +7,7 @@
 #include "engine/advice/changes.h"
 #include "engine/advice/findings.h"
 #include "engine/advice/phrases.h"
-#include "engine/advice/rehearsal.h"
+#include "engine/advice/verification.h"
 #include "engine/base/text.h"
 #include "engine/topology/written_names.h"
 
@@ -95,17 +95,17 @@ std::vector<std::string> add_bursts(const Workload& workload, const Deployment& 
   return paragraphs;
 }
 
-std::string describe_rehearsal(const Workload& workload, const Rehearsal& rehearsal) {
-  const char* how =
-      rehearsal.replayed ? "Simulated on the same input" : "Simulated with stand-ins of the measured costs";
-  if (rehearsal.behind.empty()) {
+std::string describe_verification(const Workload& workload, const Verification& verification) {
+  const char* how = verification.replayed ? "Simulated on the same input"
+                                          : "Simulated with stand-ins of the measured costs";
+  if (verification.behind.empty()) {
     return fmt::format("{}, this holds {} tuples/s, at a peak capacity of {:.2f}.", how,
-                       amount(workload.target), rehearsal.peak_capacity);
+                       amount(workload.target), verification.peak_capacity);
   }
-  const auto ids = collect(rehearsal.behind, [&](size_t stage) { return workload.stages[stage].name(); });
+  const auto ids = collect(verification.behind, [&](size_t stage) { return workload.stages[stage].name(); });
   return fmt::format(
       "{}, this does not hold {} tuples/s: {} cannot keep up.{}", how, amount(workload.target), join(ids),
-      rehearsal.pending_limited ? " Raise topology.max.spout.pending, which holds it back." : "");
+      verification.pending_limited ? " Raise topology.max.spout.pending, which holds it back." : "");
 }
 
 void name_keys_as_written(const WrittenNames& names, Workload& workload) {
@@ -138,11 +138,11 @@ Advice Adviser::advise(const RunStats& stats, const RunConditions& conditions, c
   if (std::ranges::max(placed_loads(workload, deployment)) > kHopeless) {
     advice.outcome = Advice::Outcome::TooLarge;
     verdict = fmt::format("No topology of this shape comes near {} tuples/s.", amount(workload.target));
-  } else if (const std::optional<Rehearsal> rehearsal =
-                 rehearse(workload, deployment, registry_, conditions)) {
-    advice.outcome = rehearsal->behind.empty() ? Advice::Outcome::Holds : Advice::Outcome::FallsShort;
-    bursts = add_bursts(workload, deployment, stats, rehearsal->saturated, advice.findings);
-    verdict = describe_rehearsal(workload, *rehearsal);
+  } else if (const std::optional<Verification> verification =
+                 verify_deployment(workload, deployment, registry_, conditions)) {
+    advice.outcome = verification->behind.empty() ? Advice::Outcome::Holds : Advice::Outcome::FallsShort;
+    bursts = add_bursts(workload, deployment, stats, verification->saturated, advice.findings);
+    verdict = describe_verification(workload, *verification);
   } else {
     advice.outcome = Advice::Outcome::TooLarge;
     verdict =

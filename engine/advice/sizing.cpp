@@ -50,7 +50,7 @@ class Sizer {
         before_(deployment_of(workload)),
         deployment_(before_),
         obstacles_(workload.stages.size()),
-        complaints_(complaints_of(before_)) {}
+        warnings_(warnings_of(before_)) {}
 
   Proposal propose() {
     // Senders come first, as their number decides what their combiners pass on.
@@ -66,14 +66,14 @@ class Sizer {
   }
 
  private:
-  size_t complaints_of(const Deployment& deployment) const {
+  size_t warnings_of(const Deployment& deployment) const {
     Diagnostics diagnostics;
     const bool planned =
         make_plan(with_deployment(workload_, deployment), registry_, diagnostics).has_value();
     return planned ? diagnostics.count(Severity::Warning) : SIZE_MAX;
   }
 
-  bool passes_check(const Deployment& deployment) const { return complaints_of(deployment) <= complaints_; }
+  bool passes_check(const Deployment& deployment) const { return warnings_of(deployment) <= warnings_; }
 
   /// Each task's `top` is a result of its own, unless a ranker chooses among them.
   bool shows_tops(const Component& component) const {
@@ -194,10 +194,8 @@ class Sizer {
       const size_t to = workload_.flows[flow].to;
       if (deployment.routes[flow].grouping != GroupingType::LocalOrShuffle || fits(loads[to], utilization_))
         continue;
-      if (loads[to] > kNearly * StageLoads(workload_, deployment, to).busiest(deployment.sizes[to]) ||
-          (loads[to] > 1 && fits(StageLoads(workload_, deployment, to).busiest(deployment.sizes[to]), 1))) {
-        pinned.push_back(flow);
-      }
+      const double shuffled = StageLoads(workload_, deployment, to).busiest(deployment.sizes[to]);
+      if (loads[to] > kNearly * shuffled || (loads[to] > 1 && fits(shuffled, 1))) pinned.push_back(flow);
     }
     return pinned;
   }
@@ -235,7 +233,7 @@ class Sizer {
   Deployment deployment_;
   std::vector<SizingObstacle> obstacles_;
   /// The warnings that the topology has already.
-  size_t complaints_;
+  size_t warnings_;
 };
 
 }  // namespace

@@ -29,7 +29,7 @@ Activity activity_between(const ComponentStats& before, const ComponentStats& no
 
 void absorb(TimelinePoint& point, const TimelinePoint& next) {
   const Duration length = point.length + next.length;
-  const double weight = length > Duration() ? to_seconds(next.length) / to_seconds(length) : 0;
+  const double weight = ratio(to_seconds(next.length), to_seconds(length));
   for (size_t i = 0; i < point.components.size(); ++i) {
     Activity& activity = point.components[i];
     const Activity& later = next.components[i];

@@ -45,7 +45,7 @@ OrderedJson bolt_options(const MeasuredComponent& bolt) {
   for (const auto& [stream, emitted] : bolt.outputs) {
     const std::string id = stream_id(bolt, stream);
     streams[id] = {"key"};
-    body += fmt::format("  pass('{}', {:.4g})\n", id, bolt.executed > 0 ? emitted / bolt.executed : 0);
+    body += fmt::format("  pass('{}', {:.4g})\n", id, ratio(emitted, bolt.executed));
   }
   return {
       {"streams", streams},

@@ -6,11 +6,11 @@
 #include <numeric>
 
 #include "engine/base/collect.h"
+#include "engine/stats/timeline.h"
 
 namespace storm {
 namespace {
 
-constexpr double kSaturated = 0.9;
 /// Storm counts one tuple in 20 by default, and its figures are not all of one moment.
 constexpr double kTolerance = 0.2;
 constexpr double kSampledOneIn = 20;
@@ -109,7 +109,7 @@ bool is_broadcast(const ProductionFigures& figures, const MeasuredComponent& bol
 }
 
 bool is_saturated(const MeasuredComponent& bolt) {
-  return bolt.capacity >= kSaturated;
+  return bolt.capacity >= Timeline::kSaturated;
 }
 
 std::vector<TaskLoads> infer_loads(const ProductionFigures& figures, double scale) {

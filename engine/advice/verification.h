@@ -6,7 +6,7 @@
 namespace storm {
 
 /// How a deployment fared in a simulation with the measured costs.
-struct Rehearsal {
+struct Verification {
   /// The operators themselves ran at the target rate, on the same input, and not their stand-ins.
   bool replayed = false;
   /// The stages that fell behind at the target rate, and the greatest capacity of any.
@@ -19,7 +19,7 @@ struct Rehearsal {
 };
 
 /// Nothing if the deployment passes the limits on tasks or channels.
-std::optional<Rehearsal> rehearse(const Workload& workload, const Deployment& deployment,
-                                  const Registry& registry, const RunConditions& conditions);
+std::optional<Verification> verify_deployment(const Workload& workload, const Deployment& deployment,
+                                              const Registry& registry, const RunConditions& conditions);
 
 }  // namespace storm

@@ -1,4 +1,4 @@
-#include "engine/advice/rehearsal.h"
+#include "engine/advice/verification.h"
 
 #include <fcntl.h>
 
@@ -70,12 +70,12 @@ bool waits_for_acks(const ComponentStats& component, size_t limit) {
   return total.max_pending >= limit && component.peak_backlog > total.emitted / 50 + component.tasks.size();
 }
 
-void judge(const RunStats& stats, double seconds, size_t pending_limit, Rehearsal& rehearsal) {
+void judge(const RunStats& stats, double seconds, size_t pending_limit, Verification& verification) {
   for (size_t stage = 0; stage < stats.components.size(); ++stage) {
     const bool limited = waits_for_acks(stats.components[stage], pending_limit);
-    rehearsal.pending_limited = rehearsal.pending_limited || limited;
-    if (limited || falls_behind(stats, stage, seconds)) rehearsal.behind.push_back(stage);
-    rehearsal.peak_capacity = std::max(rehearsal.peak_capacity, stats.components[stage].peak_capacity);
+    verification.pending_limited = verification.pending_limited || limited;
+    if (limited || falls_behind(stats, stage, seconds)) verification.behind.push_back(stage);
+    verification.peak_capacity = std::max(verification.peak_capacity, stats.components[stage].peak_capacity);
   }
 }
 
@@ -116,8 +116,8 @@ RunStats simulate_phases(const Workload& workload, const Deployment& deployment,
 
 }  // namespace
 
-std::optional<Rehearsal> rehearse(const Workload& workload, const Deployment& deployment,
-                                  const Registry& registry, const RunConditions& conditions) {
+std::optional<Verification> verify_deployment(const Workload& workload, const Deployment& deployment,
+                                              const Registry& registry, const RunConditions& conditions) {
   Diagnostics diagnostics;
   Topology topology = with_deployment(workload, deployment);
   topology.dry_run = DryRun::Everything;
@@ -125,22 +125,21 @@ std::optional<Rehearsal> rehearse(const Workload& workload, const Deployment& de
   if (!plan) return std::nullopt;
   set_measured_costs(workload, *plan);
   const size_t pending_limit = plan->config.max_spout_pending;
-  Rehearsal rehearsal;
+  Verification verification;
   if (!workload.schedule.empty() && workload.complete) {
     const std::optional<RunStats> replayed = replay(workload, *plan, conditions);
-    const bool replays = replayed.has_value();
     const RunStats stats = replayed ? *replayed : simulate_phases(workload, deployment, conditions);
     for (const ComponentStats& component : stats.components)
-      rehearsal.saturated.push_back(component.saturated);
+      verification.saturated.push_back(component.saturated);
     const auto is_long = [](const Moment& moment) { return moment.seconds >= kLeastReplayedSeconds; };
-    rehearsal.replayed =
-        replays && workload.target == workload.peak && std::ranges::all_of(workload.schedule, is_long);
-    if (rehearsal.replayed) judge(stats, workload.schedule_seconds(), pending_limit, rehearsal);
+    verification.replayed =
+        replayed && workload.target == workload.peak && std::ranges::all_of(workload.schedule, is_long);
+    if (verification.replayed) judge(stats, workload.schedule_seconds(), pending_limit, verification);
   }
-  if (!rehearsal.replayed)
+  if (!verification.replayed)
     judge(simulate_steady(workload, deployment, conditions), steady_seconds(workload), pending_limit,
-          rehearsal);
-  return rehearsal;
+          verification);
+  return verification;
 }
 
 }  // namespace storm
