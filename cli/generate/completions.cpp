@@ -72,8 +72,13 @@ std::string bash_cases(const CommandUsage& command, const std::string& positiona
         out += fmt::format("    {},{},*) {} ;;\n", command.name, flag, offer_for(option).bash);
     }
   }
-  return out + fmt::format("    {0},*,-*) _storm_run_words '{1}' ;;\n    {0},*) {2} ;;\n", command.name,
-                           join(flags, " "), positional_action);
+  out += fmt::format("    {},*,-*) _storm_run_words '{}' ;;\n", command.name, join(flags, " "));
+  // What follows a choice, as in `cluster kill NAME`, is not another.
+  if (command.positionals.size() > 1) {
+    for (const std::string& choice : command.positionals.front().choices)
+      out += fmt::format("    {},{},*) ;;\n", command.name, choice);
+  }
+  return out + fmt::format("    {},*) {} ;;\n", command.name, positional_action);
 }
 
 constexpr std::string_view kZsh = R"zsh(#compdef storm-run
@@ -137,7 +142,7 @@ std::string bash_completion(const Usage& usage) {
                   join(names, " ")));
   for (const CommandUsage& command : usage.commands)
     cases +=
-        bash_cases(command, command.positionals.empty() ? ":" : offer_for(command.positionals.back()).bash);
+        bash_cases(command, command.positionals.empty() ? ":" : offer_for(command.positionals.front()).bash);
   return fmt::format(kBash, fmt::arg("implied", usage.implied().name),
                      fmt::arg("patterns", join(names, " | ")), fmt::arg("cases", cases));
 }

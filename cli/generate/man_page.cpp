@@ -1,9 +1,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <nlohmann/json.hpp>
 
 #include "cli/generate/generated.h"
 #include "cli/generate/operator_text.h"
+#include "cli/generate/schema_frame.h"
 #include "engine/base/text.h"
 
 namespace storm {
@@ -23,7 +26,10 @@ runs it with Storm's tasks and groupings.
 Results go to stdout, and all else to stderr.
 .SH OPTIONS
 {options}.SH COMMANDS
-{commands}.SH OPERATORS
+{commands}.SH TOPOLOGY KEYS
+{keys}.PP
+The types of grouping are {groupings}.
+.SH OPERATORS
 .B storm\-run operators
 .I TYPE
 shows the options of each, and an example.
@@ -40,6 +46,45 @@ Bad usage or a wrong topology.
 .TP
 .BR 130 ", " 143
 Stopped by SIGINT or SIGTERM.
+.SH SIGNALS
+.TP
+.BR SIGINT ", " SIGTERM
+The first stops the spouts and prints the results, or with
+.B \-\-state
+stops at a checkpoint.
+A second ends the run at once.
+.TP
+.B SIGHUP
+Reads the topology again, and applies a new parallelism.
+One from a lost terminal acts as SIGTERM, except under
+.BR nohup .
+.SH ENVIRONMENT
+In a topology,
+.BI ${{ENV\- NAME }}
+stands for the variable
+.IR NAME .
+.TP
+.B TMPDIR
+The folder for state that does not fit in memory, and for other temporary files; by default
+.IR /tmp .
+.TP
+.B TERM
+If it is
+.BR dumb ,
+nothing on stderr is drawn again in place.
+.TP
+.BR JAVA_HOME ", " PATH
+Where to find Java, for a topology's classes and for a cluster's client.
+.TP
+.B JAVA_TOOL_OPTIONS
+The options of that JVM, such as its heap.
+.TP
+.BR HOME ", " STORM_CONF_DIR ", " STORM_HOME
+.BR submit " and " cluster
+look for storm.yaml in
+.IR $HOME/.storm ", " $STORM_CONF_DIR " and " $STORM_HOME/conf ,
+and for login plugins in
+.IR $STORM_HOME/extlib .
 .SH FILES
 These are under the prefix of the installation, such as
 .IR /usr .
@@ -129,6 +174,31 @@ std::string man_section(const CommandUsage& command, const Usage& usage) {
   return out + man_entries(command.positionals) + man_entries(own);
 }
 
+/// The title of each map in a topology, and where the schema has it.
+constexpr auto kTopologyMaps = std::to_array<std::pair<const char*, const char*>>({
+    {"The file", ""},
+    {"config", "/properties/config"},
+    {"An include", "/properties/includes/items"},
+    {"A spout or a bolt", "/definitions/component"},
+    {"A Java object, also a spout or a bolt with a className", "/definitions/java-object"},
+    {"A stream", "/definitions/stream"},
+    {"A grouping", "/definitions/grouping"},
+});
+
+std::string topology_key_sections() {
+  const auto schema = nlohmann::ordered_json::parse(kSchemaFrame);
+  std::string out;
+  for (const auto& [title, pointer] : kTopologyMaps) {
+    out += fmt::format(".SS {}\n", roff(title));
+    const auto& keys = schema.at(nlohmann::ordered_json::json_pointer(pointer)).at("properties");
+    for (const auto& [key, rule] : keys.items()) {
+      if (rule.contains("description"))
+        out += man_entry(bold(key), rule.at("description").get<std::string>());
+    }
+  }
+  return out;
+}
+
 }  // namespace
 
 std::string man_page(const Usage& usage, const Registry& registry) {
@@ -141,8 +211,12 @@ std::string man_page(const Usage& usage, const Registry& registry) {
   std::string operators;
   for (const OperatorSpec& spec : registry.operators())
     operators += man_entry(fmt::format("{} ({})", bold(spec.name), role_name(spec.role())), spec.summary);
+  for (const GroupingSpec& spec : registry.groupings())
+    operators += man_entry(bold(spec.name) + " (grouping)", spec.summary);
   return fmt::format(kManPage, fmt::arg("version", STORM_VERSION), fmt::arg("synopsis", synopses),
                      fmt::arg("options", man_entries(usage.options)), fmt::arg("commands", commands),
+                     fmt::arg("keys", topology_key_sections()),
+                     fmt::arg("groupings", join(collect(grouping_names(), bold))),
                      fmt::arg("operators", operators));
 }
 

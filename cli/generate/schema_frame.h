@@ -5,7 +5,8 @@
 namespace storm {
 
 /// The part of the JSON Schema that describes the loader's own keys; a test compares them with the loader's.
-/// topology_schema adds the operators and groupings. Any scalar may be a placeholder such as `${key}`.
+/// topology_schema adds the operators and groupings, and the man page lists the keys that have a description.
+/// Any scalar may be a placeholder such as `${key}`.
 constexpr std::string_view kSchemaFrame = R"json({
   "$schema": "http://json-schema.org/draft-07/schema#",
   "title": "storm-run topology",
@@ -17,13 +18,35 @@ constexpr std::string_view kSchemaFrame = R"json({
       "description": "Storm's keys. Those that storm-run does not use are handed to child processes.",
       "type": ["object", "null"],
       "properties": {
-        "topology.workers": {"$ref": "#/definitions/setting"},
-        "topology.executor.receive.buffer.size": {"$ref": "#/definitions/setting"},
-        "topology.tick.tuple.freq.secs": {"$ref": "#/definitions/setting"},
-        "topology.max.spout.pending": {"$ref": "#/definitions/setting"},
-        "topology.message.timeout.secs": {"$ref": "#/definitions/setting"},
-        "topology.subprocess.timeout.secs": {"$ref": "#/definitions/setting"},
-        "storm-run.batch.size": {"$ref": "#/definitions/count"}
+        "topology.workers": {
+          "description": "The number of workers.",
+          "allOf": [{"$ref": "#/definitions/setting"}]
+        },
+        "topology.executor.receive.buffer.size": {
+          "description": "The tuples that may wait for an executor before their senders pause.",
+          "allOf": [{"$ref": "#/definitions/setting"}]
+        },
+        "topology.tick.tuple.freq.secs": {
+          "description": "The tick of components that give none.",
+          "allOf": [{"$ref": "#/definitions/setting"}]
+        },
+        "topology.max.spout.pending": {
+          "description": "Track the tuples of every built-in spout, with at most this many pending for a task.",
+          "allOf": [{"$ref": "#/definitions/setting"}]
+        },
+        "topology.message.timeout.secs": {
+          "description": "How long a child process may hold a tuple.",
+          "allOf": [{"$ref": "#/definitions/setting"}]
+        },
+        "topology.subprocess.timeout.secs": {
+          "description": "How long a child process may stay silent when it owes an answer.",
+          "allOf": [{"$ref": "#/definitions/setting"}]
+        },
+        "topology.debug": {"description": "If true, show the debug logs and metrics of child processes."},
+        "storm-run.batch.size": {
+          "description": "The most tuples that travel together.",
+          "allOf": [{"$ref": "#/definitions/count"}]
+        }
       }
     },
     "includes": {
@@ -34,9 +57,15 @@ constexpr std::string_view kSchemaFrame = R"json({
         "additionalProperties": false,
         "required": ["file"],
         "properties": {
-          "file": {"$ref": "#/definitions/text"},
-          "resource": {"$ref": "#/definitions/flag"},
-          "override": {"$ref": "#/definitions/flag"}
+          "file": {"description": "Its path.", "allOf": [{"$ref": "#/definitions/text"}]},
+          "resource": {
+            "description": "Flux: drop a leading /, and look in the folders above this file too.",
+            "allOf": [{"$ref": "#/definitions/flag"}]
+          },
+          "override": {
+            "description": "Whether its values replace those that are there already.",
+            "allOf": [{"$ref": "#/definitions/flag"}]
+          }
         }
       }
     },
@@ -55,9 +84,28 @@ constexpr std::string_view kSchemaFrame = R"json({
       "type": ["array", "null"],
       "items": {"$ref": "#/definitions/stream"}
     },
-    "components": {"description": "Flux: objects that a ref can name.", "type": ["array", "null"]},
-    "workerHooks": {"description": "Flux: hooks, which have no effect.", "type": ["array", "null"]},
-    "topologySource": {"description": "Flux: a class on the --classpath that builds the topology."}
+    "components": {
+      "description": "Flux: objects that a ref can name.",
+      "type": ["array", "null"],
+      "items": {"$ref": "#/definitions/java-object"}
+    },
+    "workerHooks": {
+      "description": "Flux: hooks of the workers.",
+      "type": ["array", "null"],
+      "items": {"$ref": "#/definitions/java-object"}
+    },
+    "topologySource": {
+      "description": "Flux: a class on the --classpath that builds the topology.",
+      "anyOf": [{"$ref": "#/definitions/java-object"}, {"type": "null"}]
+    }
+  },
+  "$comment": "An entry without a type or a class changes a component of the topologySource.",
+  "if": {"required": ["topologySource"]},
+  "else": {
+    "properties": {
+      "spouts": {"items": {"$ref": "#/definitions/with-type-or-class"}},
+      "bolts": {"items": {"$ref": "#/definitions/with-type-or-class"}}
+    }
   },
   "definitions": {
     "placeholder": {"type": "string", "pattern": "\\$\\{"},
@@ -77,10 +125,11 @@ constexpr std::string_view kSchemaFrame = R"json({
       "pattern": "^[0-9.]+\\s*([KMGT]i)?B\\s*$|\\$\\{",
       "patternErrorMessage": "Write a number and a unit: 64KiB, 256MiB or 2GiB"
     },
+    "with-type-or-class": {"anyOf": [{"required": ["type"]}, {"required": ["className"]}]},
     "component": {
       "type": "object",
       "additionalProperties": false,
-      "oneOf": [{"required": ["type"]}, {"required": ["className"]}],
+      "not": {"required": ["type", "className"]},
       "dependencies": {"className": ["id"]},
       "properties": {
         "id": {"description": "A unique name; by default the type.", "allOf": [{"$ref": "#/definitions/text"}]},
@@ -102,14 +151,56 @@ constexpr std::string_view kSchemaFrame = R"json({
         },
         "folder": {"description": "Where its relative paths start.", "allOf": [{"$ref": "#/definitions/text"}]},
         "className": {"description": "Flux: a Java class in place of the type.", "type": "string"},
-        "constructorArgs": {"type": ["array", "null"]},
-        "factory": {"type": "string"},
-        "factoryArgs": {"type": ["array", "null"]},
-        "properties": {"type": ["array", "null"]},
-        "configMethods": {"type": ["array", "null"]},
-        "onHeapMemoryLoad": {"$ref": "#/definitions/number"},
-        "offHeapMemoryLoad": {"$ref": "#/definitions/number"},
-        "cpuLoad": {"$ref": "#/definitions/number"}
+        "constructorArgs": {"$ref": "#/definitions/java-object/properties/constructorArgs"},
+        "factory": {"$ref": "#/definitions/java-object/properties/factory"},
+        "factoryArgs": {"$ref": "#/definitions/java-object/properties/factoryArgs"},
+        "properties": {"$ref": "#/definitions/java-object/properties/properties"},
+        "configMethods": {"$ref": "#/definitions/java-object/properties/configMethods"},
+        "onHeapMemoryLoad": {
+          "description": "Flux: megabytes of heap, for Storm's scheduler.",
+          "allOf": [{"$ref": "#/definitions/number"}]
+        },
+        "offHeapMemoryLoad": {
+          "description": "Flux: megabytes besides the heap, for Storm's scheduler.",
+          "allOf": [{"$ref": "#/definitions/number"}]
+        },
+        "cpuLoad": {
+          "description": "Flux: percent of a core, for Storm's scheduler.",
+          "allOf": [{"$ref": "#/definitions/number"}]
+        }
+      }
+    },
+    "java-object": {
+      "type": "object",
+      "additionalProperties": false,
+      "required": ["className"],
+      "properties": {
+        "id": {"description": "The name by which a ref finds it.", "allOf": [{"$ref": "#/definitions/text"}]},
+        "className": {"description": "Its Java class.", "type": "string"},
+        "constructorArgs": {"description": "Values, or maps with a ref or a reflist.", "type": ["array", "null"]},
+        "factory": {"description": "A static method that makes it.", "type": "string"},
+        "factoryArgs": {"description": "The arguments of that method.", "type": ["array", "null"]},
+        "properties": {
+          "description": "What to set on it, each with a name and a value, a ref or a reflist.",
+          "type": ["array", "null"],
+          "items": {
+            "type": "object",
+            "additionalProperties": false,
+            "required": ["name"],
+            "properties": {"name": {"$ref": "#/definitions/text"}, "value": {}, "ref": {}, "reflist": {}}
+          }
+        },
+        "configMethods": {
+          "description": "What to call on it, each with a name and args.",
+          "type": ["array", "null"],
+          "items": {
+            "type": "object",
+            "additionalProperties": false,
+            "required": ["name"],
+            "properties": {"name": {"$ref": "#/definitions/text"}, "args": {"type": ["array", "null"]}}
+          }
+        },
+        "methodName": {"description": "Of a topologySource: the method that gives the topology.", "type": "string"}
       }
     },
     "stream": {
@@ -134,19 +225,28 @@ constexpr std::string_view kSchemaFrame = R"json({
       "type": "object",
       "additionalProperties": false,
       "properties": {
-        "type": {"$ref": "#/definitions/grouping-type"},
+        "type": {
+          "description": "How the tasks are picked.",
+          "allOf": [{"$ref": "#/definitions/grouping-type"}]
+        },
         "args": {"description": "The fields that decide.", "allOf": [{"$ref": "#/definitions/texts"}]},
         "streamId": {
           "description": "The sender's stream.",
           "default": "default",
           "allOf": [{"$ref": "#/definitions/text"}]
         },
-        "name": {"$ref": "#/definitions/custom-grouping"},
+        "name": {
+          "description": "Of a custom grouping: a built-in one.",
+          "allOf": [{"$ref": "#/definitions/custom-grouping"}]
+        },
         "lua": {
           "description": "Of a custom grouping: Lua that gives a task's index, or a list of them.",
           "allOf": [{"$ref": "#/definitions/text"}]
         },
-        "customClass": {"description": "Flux: a Java class that groups.", "type": "object"}
+        "customClass": {
+          "description": "Flux: a Java class that groups.",
+          "allOf": [{"$ref": "#/definitions/java-object"}]
+        }
       }
     }
   }
