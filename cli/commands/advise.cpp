@@ -10,6 +10,7 @@
 #include "cli/invocation/saved_state.h"
 #include "cli/views/console.h"
 #include "cli/views/log.h"
+#include "engine/advice/production/production_advice.h"
 #include "engine/base/errors.h"
 #include "engine/base/text.h"
 #include "engine/config/secrets.h"
@@ -23,24 +24,22 @@
 namespace storm {
 namespace {
 
-constexpr double kMostRate = 1e12;
-
-std::optional<double> number_up_to(const std::string& text, double most) {
-  const std::optional<Value> number = parse_number(text);
-  if (!number || !(number->as_number() > 0) || number->as_number() > most) return std::nullopt;
-  return number->as_number();
+void print_advice(const Advice& advice, bool as_json) {
+  print(as_json ? advice_json(advice) : join(advice.paragraphs, "\n\n") + "\n");
+  if (as_json && advice.outcome != Advice::Outcome::Holds) log_line(advice.paragraphs.back());
 }
 
-std::string folder_of(const std::string& path) {
-  return std::filesystem::path(path).parent_path();
+void require_proposal(const Advice& advice, const std::string& path) {
+  if (advice.outcome == Advice::Outcome::Unjudged || advice.outcome == Advice::Outcome::TooLarge)
+    throw RunError(fmt::format("{} is not written, as there is no topology to propose", printable(path)));
 }
 
 void save(const Advice& advice, Node document, const Topology& topology, const std::string& path) {
-  if (advice.outcome == Advice::Outcome::Unjudged || advice.outcome == Advice::Outcome::TooLarge)
-    throw RunError(fmt::format("{} is not written, as there is no topology to propose", path));
-  move_document(document, topology.folder, folder_of(path));
+  require_proposal(advice, path);
+  move_document(document, topology.folder, std::filesystem::path(path).parent_path());
   for (const std::string& placeholder : withhold_secrets(document))
-    log_line(fmt::format("note: {} has {} in place of a secret", printable(path), placeholder));
+    log_entry(LogEntry::labelled(
+        Severity::Note, "", fmt::format("{} has {} in place of a secret", printable(path), placeholder)));
   write_file(path, write_yaml(document, Placeholders::Kept));
 }
 
@@ -59,16 +58,6 @@ void name_as_written(const WrittenNames& names, Plan& plan, RunStats& stats) {
 }
 
 }  // namespace
-
-double parse_rate(const std::string& text) {
-  if (const auto rate = number_up_to(text, kMostRate)) return *rate;
-  throw UsageError("--rate takes tuples a second, above 0 and up to 1e12, such as 50000, not " + quote(text));
-}
-
-double parse_utilization(const std::string& text) {
-  if (const auto share = number_up_to(text, 1)) return *share;
-  throw UsageError("--utilization takes a share above 0 and up to 1, such as 0.7, not " + quote(text));
-}
 
 RunConditions conditions_of(const RunArguments& arguments, const RunSettings& settings) {
   const size_t cores = usable_cores();
@@ -110,10 +99,26 @@ int advise_command(const RunArguments& run, const AdviseArguments& arguments, co
       adviser.advise(stats, conditions_of(run, invocation.settings()), arguments.goal, &*document);
   name_as_written(names, loaded.plan, stats);
   invocation.report(stats, false, advice.paragraphs);
-  print(arguments.json ? advice_json(advice) : join(advice.paragraphs, "\n\n") + "\n");
-  if (arguments.json && advice.outcome != Advice::Outcome::Holds) log_line(advice.paragraphs.back());
+  print_advice(advice, arguments.json);
   if (arguments.write) save(advice, std::move(*document), *written, *arguments.write);
   return interrupt_status().value_or(kExitDone);
+}
+
+int advise_from_storm_command(const AdviseArguments& arguments) {
+  std::vector<SavedReplies> files;
+  for (const std::string& path : arguments.from_storm) {
+    std::error_code absent;
+    if (arguments.write && std::filesystem::equivalent(path, *arguments.write, absent))
+      throw UsageError(fmt::format("--write would replace the replies in {}", printable(path)));
+    files.push_back({path, read_file(path == "-" ? "/dev/stdin" : path)});
+  }
+  const ProductionFigures figures = read_figures(files);
+  const ProductionAdvice proposal = advise_production(figures, arguments.goal);
+  print_advice(proposal.advice, arguments.json);
+  if (!arguments.write) return kExitDone;
+  require_proposal(proposal.advice, *arguments.write);
+  write_file(*arguments.write, write_yaml(production_model(figures, proposal)));
+  return kExitDone;
 }
 
 }  // namespace storm

@@ -59,10 +59,6 @@ struct AdviseArguments {
 
 int advise_from_storm_command(const AdviseArguments& arguments);
 
-/// The value of `--rate` or `--utilization`. Throws a UsageError unless it makes sense.
-double parse_rate(const std::string& text);
-double parse_utilization(const std::string& text);
-
 /// What an Adviser must know of a run that was made with these arguments.
 RunConditions conditions_of(const RunArguments& arguments, const RunSettings& settings);
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <filesystem>
 #include <set>
-#include <sstream>
 
 #include "cli/commands/commands.h"
 #include "cli/survey/trial.h"
@@ -93,8 +92,9 @@ std::string comment_on(const FileKind& kind, const Trial& trial, const std::stri
   if (trial.records == 0) return comment + " It has no record yet.\n";
   comment += fmt::format(" In {} {}:\n#\n", trial.records == Trial::kMostRecords ? "its first" : "its",
                          count_of(trial.records, "record"));
-  std::istringstream table(format_table(rows, rows.front().size()));
-  for (std::string line; std::getline(table, line);) comment += fmt::format("#   {}\n", trim(line));
+  const std::string table = format_table(rows, rows.front().size());
+  for (std::string_view rest = table; !rest.empty();)
+    comment += fmt::format("#   {}\n", trim(take_line(rest)));
   if (trial.fields.has_left_out()) comment += "#   and more\n";
   return comment +
          "#\n# Without \"streams\", each component feeds the next. `storm-run operators` lists what can go "

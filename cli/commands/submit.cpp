@@ -29,8 +29,6 @@ void check_arguments(const RunArguments& run, const SubmitArguments& submit) {
   if (submit.jar && (submit.nimbus || submit.wait || submit.replace))
     throw UsageError("--jar only builds the jar, so it does not go with --nimbus, --wait or --replace");
   if (run.stats_json && !submit.wait) throw UsageError("--stats-json needs --wait");
-  if (run.checkpoint_interval && run.checkpoint_interval < std::chrono::milliseconds(1))
-    throw UsageError("--checkpoint-interval must be at least 1ms");
 }
 
 std::string storm_name(const SubmitArguments& submit, const Plan& plan) {

@@ -27,11 +27,7 @@ std::vector<std::string> test_files_in(const std::string& path) {
 
 std::string indented(std::string_view text) {
   std::string out;
-  while (!text.empty()) {
-    const std::string_view line = text.substr(0, text.find('\n'));
-    out += fmt::format("    {}\n", printable(line));
-    text.remove_prefix(std::min(text.size(), line.size() + 1));
-  }
+  while (!text.empty()) out += fmt::format("    {}\n", printable(take_line(text)));
   return out;
 }
 

@@ -47,9 +47,7 @@ void refuse_any_of(const std::vector<WrittenFile>& files, const Component& reade
 
 void refuse_followed_outputs(const Plan& plan) {
   for (const Component& reader : plan.components) {
-    if (follows(reader))
-      refuse_any_of(files_of_printers(plan), reader,
-                    reader.as_spout.paths.value_or(std::vector<InputPath>()));
+    if (follows(reader)) refuse_any_of(files_of_printers(plan), reader, *reader.as_spout.paths);
   }
 }
 

@@ -80,9 +80,6 @@ Invocation::Invocation(const RunArguments& arguments, const LoadedTopology& load
       loaded_(loaded),
       settings_(arguments.settings),
       taps_(arguments.taps, loaded.plan) {
-  if (arguments.stats_interval && arguments.stats_interval < std::chrono::milliseconds(1)) {
-    throw UsageError("--stats-interval must be at least 1ms");
-  }
   settings_.saves_state = arguments.state.has_value();
   settings_.has_formatted_log = log_format() != LogFormat::Text;
   settings_.state_folder = arguments.state;

@@ -22,8 +22,7 @@ class Invocation {
   const RunSettings& settings() const { return settings_; }
 
   /// Waits for another run to let go of `what`, by asking `try_take` again and again. False if a signal or
-  /// the end of
-  /// `--duration` comes first.
+  /// the end of `--duration` comes first.
   bool stand_by(const std::string& what, const std::function<bool()>& try_take);
 
   /// `options` may have another stdout, an `on_rows` and files that are `also_written`; the rest is filled in

@@ -42,8 +42,6 @@ void adopt_tasks(Topology& topology, const Checkpoint& checkpoint, std::span<con
 }
 
 SavedState::SavedState(const RunArguments& arguments) : arguments_(arguments) {
-  if (arguments.checkpoint_interval && arguments.checkpoint_interval < std::chrono::milliseconds(1))
-    throw UsageError("--checkpoint-interval must be at least 1ms");
   if (!arguments.state && !arguments.resets.empty())
     throw UsageError("--reset needs --state, since nothing else is saved");
   if (!arguments.state) return;
@@ -86,8 +84,7 @@ void SavedState::fall_behind(const Plan& plan) {
   if (has_only_offsets(*checkpoint_, plan)) return checkpoint_.reset();
   warn_of_folder(
       fmt::format("the checkpoint in {} falls behind that run, so this one would write rows again, or with "
-                  "\"exactly-once\" be refused; give "
-                  "both runs one folder",
+                  "\"exactly-once\" be refused; give both runs one folder",
                   folder_->path()));
 }
 
@@ -100,8 +97,8 @@ Continuity SavedState::to_look_on(const Plan& plan) {
 Continuity SavedState::to_go_on(const Plan& plan) {
   Continuity continuity{.save_to = folder_ ? &*folder_ : nullptr, .commits = true};
   continuity.interval = arguments_.checkpoint_interval.value_or(continuity.interval);
-  if (folder_ && !arguments_.simulate) continuity.ledger = Ledger::open(plan, *folder_, continuity.interval);
   if (!folder_) return continuity;
+  if (!arguments_.simulate) continuity.ledger = Ledger::open(plan, *folder_, continuity.interval);
   continuity.resume_from = checkpoint_to_resume(std::exchange(checkpoint_, std::nullopt), plan, resets(),
                                                 *folder_, continuity.ledger.get(), warn_of_folder);
   if (!continuity.resume_from) return continuity;

@@ -36,22 +36,18 @@ Trial Trial::run(const std::string& yaml, const std::string& path, const Registr
   Trial trial;
   const Event has_enough;
   size_t read = 0;
-  const LocalOptions options{.duration = kLongestTrial,
-                             .stop_fd = has_enough.fd(),
-                             .write_stdout = [](int /*fd*/, std::string_view /*rows*/) { return true; },
-                             .log =
-                                 [&](const LogEntry& entry) {
-                                   std::string_view message = entry.message;
-                                   if (take_prefix(message, "skipping ") && !trial.complaint)
-                                     trial.complaint = message;
-                                 },
-                             .tap =
-                                 [&](size_t component, size_t stream, const Rows& rows, Instant /*now*/) {
-                                   read += component == 0 ? rows.size() : 0;
-                                   if (read >= kMostRecords) has_enough.raise();
-                                   if (component == last && stream == 0)
-                                     survey_rows(rows, plan.components[last].streams().front().schema, trial);
-                                 }};
+  LocalOptions options{.duration = kLongestTrial, .stop_fd = has_enough.fd()};
+  options.write_stdout = [](int /*fd*/, std::string_view /*rows*/) { return true; };
+  options.log = [&](const LogEntry& entry) {
+    std::string_view message = entry.message;
+    if (take_prefix(message, "skipping ") && !trial.complaint) trial.complaint = message;
+  };
+  options.tap = [&](size_t component, size_t stream, const Rows& rows, Instant /*now*/) {
+    read += component == 0 ? rows.size() : 0;
+    if (read >= kMostRecords) has_enough.raise();
+    if (component == last && stream == 0)
+      survey_rows(rows, plan.components[last].streams().front().schema, trial);
+  };
   try {
     const RunStats stats = run_locally(
         plan,

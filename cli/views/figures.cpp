@@ -44,7 +44,7 @@ std::string shortened(std::string_view text, size_t columns) {
 
 double rate_of(const ComponentStats& component, const Activity& activity, Duration length) {
   const uint64_t tuples = component.is_spout ? activity.emitted : activity.executed;
-  return length > 0s ? static_cast<double>(tuples) / to_seconds(length) : 0;
+  return ratio(static_cast<double>(tuples), to_seconds(length));
 }
 
 }  // namespace storm

@@ -1,10 +1,7 @@
-#include "cli/views/progress_bar.h"
 #include "tests/support/shell.h"
 
 namespace storm::test {
 namespace {
-
-using namespace std::chrono_literals;
 
 /// A folder with a word count in count.yaml and an endless stream of rows in endless.yaml.
 struct Commands {
@@ -130,6 +127,42 @@ TEST_CASE_METHOD(Commands, "bad usage exits with 2 and a way out") {
   check_holds(expect_status(2, "storm-run count.yaml --duration 99999d").err, "up to 36500d");
 }
 
+TEST_CASE_METHOD(Commands, "an interval is at least a millisecond") {
+  const std::string arguments = GENERATE("run --stats-interval", "run --checkpoint-interval",
+                                         "submit --jar t.jar --checkpoint-interval");
+  check_holds(expect_status(2, "storm-run " + arguments + " 999us count.yaml").err,
+              "interval must be at least 1ms");
+}
+
+TEST_CASE_METHOD(Commands, "a mistake in an option is logged in the format that is asked for") {
+  check_holds(expect_status(2, "storm-run count.yaml --threads 0 --log-format json").err,
+              R"("level":"error")");
+}
+
+TEST_CASE_METHOD(Commands, "advise --from-storm refuses the options of a run") {
+  const std::string option = GENERATE("--report", "--stats-json", "--state", "--set");
+  check_holds(expect_status(2, "storm-run advise --from-storm ui.json " + option + " x").err,
+              "does not go with " + option);
+}
+
+TEST_CASE_METHOD(Commands, "the man page has the topology's keys and the environment") {
+  const std::string page = expect_status(0, "storm-run generate man").out;
+  for (const char* word : {"numTasks", "streamId", "configMethods", "topology.debug", "override", "TMPDIR",
+                           "JAVA_HOME", "STORM_CONF_DIR", "SIGHUP"})
+    check_holds(page, word);
+}
+
+TEST_CASE_METHOD(Commands, "bash completes the first argument of cluster and of state") {
+  const std::string script = R"(
+source <(storm-run generate bash)
+compopt() { echo "$@"; }
+offer() { COMP_WORDS=(storm-run "$@") COMP_CWORD=$# COMPREPLY=(); _storm_run storm-run "${@: -1}"; }
+offer cluster st; echo "${COMPREPLY[*]}"
+offer cluster kill st; echo "${COMPREPLY[*]}"
+offer state co)";
+  CHECK(expect_status(0, script).out == "status\n\n-o default\n");
+}
+
 TEST_CASE_METHOD(Commands, "a topology file past a limit or in another encoding is refused") {
   folder.write("big.yaml", std::string(8 * kMiB + 1, '#'));
   check_holds(expect_status(2, "storm-run check big.yaml").err, "larger than the limit of 8");
@@ -226,13 +259,6 @@ TEST_CASE_METHOD(Commands, "--vary finds a result that depends on parallelism") 
 )");
   expect_status(0, "storm-run test rows.test.yaml");
   check_holds(expect_status(1, "storm-run test --vary rows.test.yaml").out, "it fails when varied with");
-}
-
-TEST_CASE("the progress bar shows share, speed and time left, once a run has taken a while") {
-  CHECK(progress_text(50'000'000, 200'000'000, 25s) == "[######                  ] 25%  2.0 MB/s  1:15 left");
-  CHECK(progress_text(1, 2, 500ms).empty());
-  CHECK(progress_text(0, 0, 5s).empty());
-  CHECK(progress_text(2, 2, 5s).empty());
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include <set>
 
 #include "cli/views/figures.h"
+#include "cli/views/progress_bar.h"
 #include "cli/views/report/layers.h"
 #include "cli/views/report/report.h"
 #include "cli/views/watch.h"
@@ -33,6 +34,13 @@ TEST_CASE("text is shortened by columns, between characters") {
   CHECK(shortened("storm", 5) == "storm");
   CHECK(shortened("storms", 5) == "stor…");
   CHECK(shortened("雷雨雷雨", 6) == "雷雨…");
+}
+
+TEST_CASE("the progress bar shows share, speed and time left, once a run has taken a while") {
+  CHECK(progress_text(50'000'000, 200'000'000, 25s) == "[######                  ] 25%  2.0 MB/s  1:15 left");
+  CHECK(progress_text(1, 2, 500ms).empty());
+  CHECK(progress_text(0, 0, 5s).empty());
+  CHECK(progress_text(2, 2, 5s).empty());
 }
 
 TEST_CASE("a throttle waits for its gap after each time that it allows") {
