@@ -11,6 +11,8 @@ namespace storm {
 struct Outcome {
   uint64_t position = 0;
   bool failed = false;
+  /// It has not failed, but a bolt has dropped some of it. It is neither to be acked nor to be replayed.
+  bool dropped = false;
 };
 
 /// A task's part in tracking, for an operator that acks for itself, such as one with a child process.
@@ -23,10 +25,12 @@ class Tracker {
 
   virtual bool tracks(Origin origin) const = 0;
 
-  /// For a bolt: keeps the tree of a tracked row open after `process`, until one `ack` or `fail`.
+  /// For a bolt: keeps the tree of a tracked row open after `process`, until one `ack`, `fail` or `drop`.
   virtual void hold(Origin origin) = 0;
   virtual void ack(Origin origin) = 0;
   virtual void fail(Origin origin) = 0;
+  /// For a row that is still unacked when its spouts have nothing new, so that a replay would fare no better.
+  virtual void drop(Origin origin) = 0;
   /// The origin of a row that belongs to all these trees, which the task holds. To be emitted with before
   /// the next pause.
   virtual Origin join(std::span<const Origin> trees) = 0;

@@ -41,8 +41,15 @@ std::vector<Envelope> RemoteTrees::take_endings(size_t peer, std::span<const End
   for (const Ending& ending : endings) {
     std::vector<Hold>& holds = by_record[ending.record];
     const auto later = std::ranges::upper_bound(holds, ending.message, {}, &Hold::message);
-    for (const Hold& hold : std::span(holds.begin(), later))
-      ending.failed ? tracker_.fail(hold.tree) : tracker_.ack(hold.tree);
+    for (const Hold& hold : std::span(holds.begin(), later)) {
+      if (ending.failed) {
+        tracker_.fail(hold.tree);
+      } else if (ending.dropped) {
+        tracker_.drop(hold.tree);
+      } else {
+        tracker_.ack(hold.tree);
+      }
+    }
     holds.erase(holds.begin(), later);
     if (holds.empty()) by_record.erase(ending.record);
   }
@@ -59,7 +66,7 @@ std::map<size_t, std::vector<RemoteTrees::Ending>> RemoteTrees::collect_endings(
       const uint64_t record = Origin(static_cast<uint16_t>(source), outcome.position).key();
       const auto [first, end] = waiting.equal_range(outcome.position);
       for (auto at = first; at != end; ++at)
-        endings[at->second.first].push_back({record, at->second.second, outcome.failed});
+        endings[at->second.first].push_back({record, at->second.second, outcome.failed, outcome.dropped});
       waiting.erase(first, end);
     }
   }

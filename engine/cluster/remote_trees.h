@@ -18,6 +18,7 @@ class RemoteTrees {
     uint64_t record;
     uint64_t message;
     bool failed;
+    bool dropped;
   };
 
   explicit RemoteTrees(Environment& environment);

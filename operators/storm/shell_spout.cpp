@@ -86,8 +86,12 @@ class ShellSpout final : public Spout {
   }
 
   void collect() {
-    for (const Outcome& outcome : tracker_.take_outcomes())
-      untold_.push_back({std::move(ids_.extract(outcome.position).mapped()), outcome.failed});
+    for (const Outcome& outcome : tracker_.take_outcomes()) {
+      std::string id = std::move(ids_.extract(outcome.position).mapped());
+      // A tuple is dropped only once the child is asked for no more, so it cannot be replayed.
+      if (!outcome.dropped || !exited())
+        untold_.push_back({std::move(id), outcome.failed || outcome.dropped});
+    }
   }
 
   Coroutine tell_verdicts() {

@@ -132,6 +132,20 @@ class ClassesTest(unittest.TestCase):
         self.assertEqual(rows, ["10", "10"])
         self.assertIn("its last 5 tuples have filled no window", log)
 
+    def test_a_spout_that_has_run_dry_hears_that_what_is_still_held_has_failed(self):
+        spout = java("few", "Few", constructorArgs=[False], options={"until-idle": "100ms"})
+        rows, _ = self.run_it(chain(spout, java("tens", "Tens")))
+        self.assertEqual(rows, ["emitted", "failed", "failed", "failed"])
+
+    def test_what_is_still_held_at_the_end_is_not_replayed(self):
+        (self.folder / "text").write_text("a\n" * 25)
+        ours = node("read", "line-reader", options={"reliable": True})
+        theirs = java("read", "Lines", constructorArgs=["text"], options={"until-idle": "200ms"})
+        for spout in ours, theirs:
+            with self.subTest(spout):
+                rows, _ = self.run_it(chain(spout, java("tens", "Tens")), lines=range(25))
+                self.assertEqual(rows, ["10", "10"])
+
     def test_a_signal_acks_none_that_is_still_held(self):
         command = self.command(chain(java("few", "Few", constructorArgs=[False]), java("tens", "Tens")))
         with subprocess.Popen(

@@ -47,6 +47,11 @@ void TaskTracker::fail(Origin origin) {
   changes_.released.push_back(origin);
 }
 
+void TaskTracker::drop(Origin origin) {
+  changes_.dropped.push_back(origin);
+  changes_.released.push_back(origin);
+}
+
 Origin TaskTracker::join(std::span<const Origin> trees) {
   const Origin joint = environment_.acker.join(trees);
   changes_.released.push_back(joint);
@@ -63,8 +68,9 @@ std::vector<Outcome> TaskTracker::take_outcomes() {
   if (pending_ == 0) return {};
   Acker::Report report = environment_.acker.take_report(source_);
   const auto failed = static_cast<size_t>(std::ranges::count(report.outcomes, true, &Outcome::failed));
+  const auto dropped = static_cast<size_t>(std::ranges::count(report.outcomes, true, &Outcome::dropped));
   stats_.failed += failed;
-  stats_.acked += report.outcomes.size() - failed;
+  stats_.acked += report.outcomes.size() - failed - dropped;
   stats_.complete_latency_s += to_seconds(report.latency);
   pending_ -= report.outcomes.size();
   return std::move(report.outcomes);

@@ -15,6 +15,7 @@ class TaskTracker final : public Tracker {
   void hold(Origin origin) override { changes_.held.push_back(origin); }
   void ack(Origin origin) override;
   void fail(Origin origin) override;
+  void drop(Origin origin) override;
   Origin join(std::span<const Origin> trees) override;
   void open(Origin record) override;
   std::vector<Outcome> take_outcomes() override;

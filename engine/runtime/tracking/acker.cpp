@@ -62,6 +62,7 @@ std::vector<size_t> Acker::apply(Changes& changes, Instant now) {
     Cursor trees(*this);
     for (const Origin origin : changes.held) trees.hold(origin, now);
     for (const Origin origin : changes.failed) trees.find(origin).failed = true;
+    for (const Origin origin : changes.dropped) trees.find(origin).dropped = true;
     // The end of a joint tree adds to the list.
     for (size_t i = 0; i < changes.released.size(); ++i) {
       const Origin origin = changes.released[i];
@@ -69,18 +70,21 @@ std::vector<size_t> Acker::apply(Changes& changes, Instant now) {
       if (ended && origin.is_joint()) {
         for (const Origin part : take_parts(origin)) {
           if (ended->failed) trees.find(part).failed = true;
+          if (ended->dropped) trees.find(part).dropped = true;
           changes.released.push_back(part);
         }
       } else if (ended) {
         const size_t source = numbering_.source_of(origin);
         if (news.empty() || news.back().first != source) news.emplace_back(source, Report());
-        news.back().second.outcomes.push_back({origin.position(), ended->failed});
-        if (!ended->failed) news.back().second.latency += now - ended->opened;
+        news.back().second.outcomes.push_back(
+            {origin.position(), ended->failed, ended->dropped && !ended->failed});
+        if (!ended->failed && !ended->dropped) news.back().second.latency += now - ended->opened;
       }
     }
   }
   changes.held.clear();
   changes.failed.clear();
+  changes.dropped.clear();
   changes.released.clear();
   return file(news);
 }

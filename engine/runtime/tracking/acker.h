@@ -23,6 +23,7 @@ class Acker {
   struct Changes {
     Buffer<Origin> held;
     std::vector<Origin> failed;
+    std::vector<Origin> dropped;
     Buffer<Origin> released;
 
     bool empty() const { return held.empty() && released.empty(); }
@@ -31,7 +32,7 @@ class Acker {
   /// The trees of one source that have ended.
   struct Report {
     std::vector<Outcome> outcomes;
-    /// From first hold to last release, summed over those that did not fail.
+    /// From first hold to last release, summed over those that were acked.
     Duration latency{};
   };
 
@@ -55,6 +56,7 @@ class Acker {
     Instant opened{};
     uint32_t holds = 0;
     bool failed = false;
+    bool dropped = false;
   };
 
   /// Trees with consecutive origins. It exists while one of them is open.

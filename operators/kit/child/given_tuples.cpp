@@ -81,6 +81,18 @@ void GivenTuples::presume_done(uint64_t number) {
   while (first_ <= number) close_unanswered(false);
 }
 
+void GivenTuples::drop_all() {
+  for (; !tuples_.empty(); ++first_, tuples_.pop_front()) {
+    const Tuple& tuple = tuples_.front();
+    if (!tuple.open) continue;
+    if (tracker_.tracks(tuple.origin)) {
+      tracker_.drop(tuple.origin);
+    } else {
+      last_presumed_ = first_;
+    }
+  }
+}
+
 Origin GivenTuples::origin_for(std::span<const uint64_t> anchors, Instant now) {
   std::vector<Origin> trees;
   Origin record;

@@ -54,6 +54,8 @@ class GivenTuples {
   void start_clock(uint64_t number, Instant now);
   /// For a child that never acks: takes all up to this one, which it has passed, as done.
   void presume_done(uint64_t number);
+  /// The child will answer for no more: drops the tracked ones, and takes the others as done.
+  void drop_all();
 
   /// The origin of a row that is emitted with these anchors; unknown if none is open.
   Origin origin_for(std::span<const uint64_t> anchors, Instant now);

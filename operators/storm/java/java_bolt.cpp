@@ -119,10 +119,8 @@ class JavaBolt final : public Bolt {
     link_.send(request);
     co_await until_done(out, false);
     is_settled_ = is_last;
-    if (!is_last) co_return;
     // Storm would fail the rest in time, but a spout that has run dry would then replay it for ever.
-    if (config_.jvm->is_stopping) given_.abandon(now());
-    given_.presume_done(given_.last());
+    if (is_last) given_.drop_all();
   }
 
   Coroutine until_done(Output& out, bool is_work) {

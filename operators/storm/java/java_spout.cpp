@@ -52,7 +52,7 @@ class JavaSpout final : public Spout {
     link_.write_last_lines();
   }
 
-  void stop() override { is_stopped_ = config_.jvm->is_stopping = true; }
+  void stop() override { is_stopped_ = true; }
   bool exhausted() const override { return is_stopped_ || is_idle_; }
 
  private:
@@ -77,6 +77,8 @@ class JavaSpout final : public Spout {
     request.put_flag(is_stopped_);
     request.put_count(room);
     for (const Outcome& outcome : outcomes) {
+      // Its thread fails these as it closes the spout, when they cannot be replayed any more.
+      if (outcome.dropped) continue;
       request.put_count(outcome.position);
       request.put_flag(outcome.failed);
     }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <optional>
 
 #include "engine/base/scratch_folder.h"
@@ -22,9 +21,6 @@ class Jvm {
   const std::string& answer();
   /// A socket to a thread of its own there.
   FileDescriptor connect();
-
-  /// A spout has been stopped rather than run dry, so what is failed now is left for the next run.
-  std::atomic<bool> is_stopping = false;
 
  private:
   void start();

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import org.apache.storm.Config;
 import org.apache.storm.spout.ISpoutOutputCollector;
@@ -51,6 +52,7 @@ final class SpoutRunner implements Runner, ISpoutOutputCollector {
         giveMore(request.in());
       } else {
         deactivate();
+        failPending();
         spout.close();
       }
     }
@@ -88,6 +90,16 @@ final class SpoutRunner implements Runner, ISpoutOutputCollector {
       untracked.clear();
     }
     ids.forEach(spout::ack);
+  }
+
+  /** Those that a bolt still held at the end, which the spout must not take as processed. */
+  private void failPending() {
+    List<Object> ids;
+    synchronized (link) {
+      ids = List.copyOf(new TreeMap<>(pending).values());
+      pending.clear();
+    }
+    ids.forEach(spout::fail);
   }
 
   private void deactivate() {
