@@ -196,7 +196,7 @@ class Binder {
       const std::string text = value_of_string(token.text);
       return spells_number(Value::of_text(text)) ? Known::UntypedText : Known::OtherConstant;
     }
-    if (end == first + 1 && token.is_one_of({"nil", "true", "false"})) return Known::OtherConstant;
+    if (end == first + 1 && token.text == "nil") return Known::OtherConstant;
     if (token.text == "(" && tokens_[end - 1].text == ")" && fields_at_.contains({first + 1, end - 1}))
       return known_of(first + 1, end - 1);
     // Without calls and the like, only a calculation has a numeral or an operator in it.

@@ -102,6 +102,11 @@ std::optional<std::partial_ordering> order_of(const Step& step, const Value& a, 
     return a.as_text() <=> b.as_text();
   if (is_undecided(a) || is_undecided(b) || (a.is_nested() && b.is_nested())) return std::nullopt;
   if (step.comparing != Comparing::AsLua && (a.is_text() || b.is_text())) {
+    if (const Value& flag = a.is_text() ? b : a; is_equality && flag.kind() == Kind::Bool) {
+      const std::optional<Value> spelt = as_bool((a.is_text() ? a : b).as_text());
+      const bool are_equal = spelt && spelt->as_bool() == flag.as_bool();
+      return are_equal ? std::partial_ordering::equivalent : std::partial_ordering::unordered;
+    }
     const std::optional<Value> one = as_number(a);
     const std::optional<Value> other = as_number(b);
     if (one && other && !one->is_null() && !other->is_null()) return compare_numbers(*one, *other);

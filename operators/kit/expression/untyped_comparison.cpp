@@ -1,5 +1,6 @@
 #include "operators/kit/expression/untyped_comparison.h"
 
+#include "operators/kit/lua/stack.h"
 #include "operators/kit/lua/values.h"
 #include "operators/kit/types/untyped.h"
 
@@ -20,8 +21,15 @@ struct Operand {
   std::optional<Value> number;
 };
 
+bool is_text_for_bool(lua_State* lua, int text, int flag) {
+  if (lua_type(lua, text) != LUA_TSTRING || lua_type(lua, flag) != LUA_TBOOLEAN) return false;
+  const std::optional<Value> spelt = as_bool(text_at(lua, text));
+  return spelt && spelt->as_bool() == (lua_toboolean(lua, flag) != 0);
+}
+
 int equals(lua_State* lua) {
   if (lua_type(lua, 1) != lua_type(lua, 2)) {
+    if (is_text_for_bool(lua, 1, 2) || is_text_for_bool(lua, 2, 1)) return 1;
     const Operand left(lua, 1);
     const Operand right(lua, 2);
     if (left.has_number() && right.has_number())

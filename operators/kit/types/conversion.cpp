@@ -43,17 +43,6 @@ std::optional<Value> read_int(std::string_view text, const Notation& notation) {
   return number && number->is_int() ? number : std::nullopt;
 }
 
-std::optional<Value> read_bool(std::string_view text) {
-  const std::string word = ascii_lower(text);
-  for (const std::string_view yes : {"true", "t", "yes", "y", "1"}) {
-    if (word == yes) return Value::of_bool(true);
-  }
-  for (const std::string_view no : {"false", "f", "no", "n", "0"}) {
-    if (word == no) return Value::of_bool(false);
-  }
-  return std::nullopt;
-}
-
 std::optional<Value> read_time(std::string_view text, const Notation& notation) {
   std::optional<int64_t> ms =
       notation.time_format ? notation.time_format->parse(text, notation.zone) : parse_epoch_time(text);
@@ -64,7 +53,7 @@ std::optional<Value> read_time(std::string_view text, const Notation& notation) 
 std::optional<Value> read_plain(std::string_view text, FieldType type, const Notation& notation) {
   if (type == FieldType::Int) return read_int(text, notation);
   if (type == FieldType::Float) return read_float(text, notation);
-  return type == FieldType::Bool ? read_bool(text) : read_time(text, notation);
+  return type == FieldType::Bool ? as_bool(text) : read_time(text, notation);
 }
 
 std::optional<Value> from_text(std::string_view text, FieldType type, const Notation& notation,
@@ -84,7 +73,7 @@ std::optional<Value> from_text(std::string_view text, FieldType type, const Nota
 std::optional<Value> from_number(const Value& number, FieldType type, const Notation& notation) {
   if (type == FieldType::Float) return Value::of_float(number.as_number());
   const Value whole = as_key(number);
-  if (type == FieldType::Bool) return read_bool(to_text(whole));
+  if (type == FieldType::Bool) return as_bool(to_text(whole));
   if (type == FieldType::Int) return whole.is_int() ? std::optional(whole) : std::nullopt;
   if (!notation.time_format && whole.is_int() && is_milliseconds(whole.as_int())) return whole;
   return read_time(to_text(whole), notation);

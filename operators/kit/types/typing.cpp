@@ -94,7 +94,7 @@ OptionSpec time_format_option() {
 OptionSpec year_option() {
   return {.name = "year",
           .type = OptionType::Integer,
-          .help = "The year of times that have none; by default the latest that is not in the future.",
+          .help = "The year of times that have none; by default the latest that is at most a day ahead.",
           .least = 1000,
           .most = 9999};
 }

@@ -53,6 +53,17 @@ bool spells_number(const Value& value) {
   return !as_number(value).value_or(Value()).is_null();
 }
 
+std::optional<Value> as_bool(std::string_view text) {
+  const std::string word = ascii_lower(unpadded(text));
+  for (const std::string_view yes : {"true", "t", "yes", "y", "1"}) {
+    if (word == yes) return Value::of_bool(true);
+  }
+  for (const std::string_view no : {"false", "f", "no", "n", "0"}) {
+    if (word == no) return Value::of_bool(false);
+  }
+  return std::nullopt;
+}
+
 std::weak_ordering compare_numbers(const Value& left, const Value& right) {
   if (!left.is_text() && !right.is_text()) return compare(left, right);
   std::string left_key;

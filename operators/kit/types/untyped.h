@@ -27,6 +27,9 @@ std::optional<Value> as_number(const Value& value);
 /// Whether as_number gives a number for it.
 bool spells_number(const Value& value);
 
+/// The bool that the text spells, as `true`, `Y` or `0` do.
+std::optional<Value> as_bool(std::string_view text);
+
 /// The exact order of two values that as_number gave.
 std::weak_ordering compare_numbers(const Value& left, const Value& right);
 
