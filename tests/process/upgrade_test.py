@@ -89,6 +89,15 @@ class ChangeTest(Resuming):
         self.assertIn('did you mean "count"', self.refused(counting(), "--reset=cuont"))
         self.assertIn("needs --state", self.finish(self.start(counting(), "--reset=count"), 2)[1])
 
+    def test_a_refusal_names_all_resets_and_the_rows_that_they_lose(self):
+        write = node("write", "printer", options={"path": "out.csv"})
+        self.resume(chain(READ, COUNT, write))
+        changed = chain(READ, {**COUNT, "options": {"window": {"length": "1m"}}}, write)
+        errors = self.refused(changed)
+        self.assertIn("--reset count --reset write", errors)
+        self.assertIn('the rows that "write" has written are then lost', errors)
+        self.resume(changed, "--reset=count", "--reset=write")
+
     def test_a_total_may_not_move_to_another_source(self):
         self.add("x\n", "names.txt")
         topology = counting()

@@ -4,7 +4,7 @@
 
 #include "engine/runtime/checkpoint/checkpoint.h"
 
-// The bytes of a checkpoint file, as docs/state.md describes them.
+// The bytes of a checkpoint file, as docs/contributing/storage.md describes them.
 
 namespace storm {
 

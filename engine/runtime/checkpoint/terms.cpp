@@ -13,6 +13,7 @@ namespace {
 constexpr std::string_view kTimekeeperPrefix = "__time of ";
 constexpr const char* kTypeTerm = "the type";
 constexpr const char* kKeyKindTerm = "the kind of the key ";
+constexpr const char* kWindowTerm = "the window";
 constexpr const char* kVariablesTerm = "variables";
 
 std::string as_list(const std::vector<std::string>& items) {
@@ -95,7 +96,7 @@ void add_key_terms(const Keying& keying, Terms& terms) {
 
 void add_state_terms(const Plan& plan, const Component& component, Terms& terms) {
   if (component.keying()) add_key_terms(*component.keying(), terms);
-  if (component.window()) terms.emplace_back("the window", component.window()->describe());
+  if (component.window()) terms.emplace_back(kWindowTerm, component.window()->describe());
   for (const OptionSpec& option : component.spec->options) {
     if (option.may_change || !component.options.has(option.name)) continue;
     // Defaults are left out, so that a later release can add options.
@@ -157,6 +158,11 @@ Terms binding(Terms terms, const Plan& plan, const Component& component) {
   return terms;
 }
 
+std::string shown_term(const std::string& name, const std::optional<std::string>& value) {
+  if (!value) return "left out";
+  return quote(name == kWindowTerm ? shown_window(*value) : *value);
+}
+
 std::optional<std::string> first_change(const std::string& id, const Terms& before, const Terms& now,
                                         const Terms& defaults) {
   for (const Terms* terms : {&now, &before}) {
@@ -164,8 +170,8 @@ std::optional<std::string> first_change(const std::string& id, const Terms& befo
       const std::optional<std::string> was = value_of(name, before, defaults);
       const std::optional<std::string> is = value_of(name, now, defaults);
       if (was == is) continue;
-      return fmt::format("{} of {} was {} and is now {}", name, quote(id), was ? quote(*was) : "left out",
-                         is ? quote(*is) : "left out");
+      return fmt::format("{} of {} was {} and is now {}", name, quote(id), shown_term(name, was),
+                         shown_term(name, is));
     }
   }
   return std::nullopt;
