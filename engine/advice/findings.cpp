@@ -197,9 +197,18 @@ class Diagnosis {
     if (obstacle_ == SizingObstacle::SplitResults)
       return "More tasks would change its results, unless it is grouped by its key and a last step merges "
              "them.";
-    if (has_input(GroupingType::Fields) && !keyed_.keys.heavy.empty())
-      return "To get further, group by more fields, or by partial-key with a step behind it that merges.";
-    return "Only a cheaper step gets further.";
+    if (!has_input(GroupingType::Fields) || keyed_.keys.heavy.empty())
+      return "Only a cheaper step gets further.";
+    if (needs_whole_keys())
+      return "All tuples of a key must meet in one task, so only a finer key or a cheaper step gets further.";
+    return "To get further, group by more fields, or by partial-key with a step behind it that merges.";
+  }
+
+  bool needs_whole_keys() const {
+    const Component& bolt = *stage_.component;
+    if (bolt.window() && bolt.window()->shape == WindowSpec::Shape::Sessions) return true;
+    const std::optional<Keying>& keying = bolt.keying();
+    return keying && (keying->result == Keying::Result::Sequence || keying->result == Keying::Result::Join);
   }
 
   std::string remedy(double load) const {

@@ -86,6 +86,15 @@ TEST_CASE_METHOD(Advising, "a hot key that cannot be combined or spread is admit
   check_holds(sentences("--rate 900"), "stand-ins of the measured costs, this does not hold");
 }
 
+TEST_CASE_METHOD(Advising, "a hot key whose tuples must meet is not to be split") {
+  const std::string step =
+      GENERATE("type: dedupe, options: {by: key}", "type: counter, options: {window: {gap: 1s}}");
+  given("hot: {big: 0.5}", step + ", cost: 4ms", kByKey);
+  const std::string text = sentences();
+  check_holds(text, "must meet in one task");
+  CHECK(text.find("partial-key") == std::string::npos);
+}
+
 TEST_CASE_METHOD(Advising, "a pending limit that is too low is named, and shows as backlog") {
   given("keys: 9", "type: work, cost: 5ms, parallelism: 8");
   const std::string limit = "--set config.topology.max.spout.pending=2";
