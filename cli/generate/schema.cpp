@@ -25,6 +25,17 @@ Json explained(const std::string& name, const std::string& summary) {
   return {{"const", name}, {"description", summary}};
 }
 
+Json value_schema(const OptionSpec& option);
+
+Json map_schema(const OptionSpec& option) {
+  Json schema = {{"type", "object"}};
+  for (const EntrySpec& entry : option.entries) {
+    schema["additionalProperties"] = false;
+    schema["properties"][entry.name] = entry.type ? value_schema({.type = *entry.type}) : Json::object();
+  }
+  return schema;
+}
+
 Json value_schema(const OptionSpec& option) {
   switch (option.type) {
     case OptionType::Text:
@@ -49,11 +60,12 @@ Json value_schema(const OptionSpec& option) {
     case OptionType::Choice:
       return or_placeholder(Json::array({{{"enum", option.choices}}}));
     case OptionType::List:
-      return {{"type", "array"}};
+      if (option.entries.empty()) return {{"type", "array"}};
+      return {{"type", "array"}, {"items", map_schema(option)}};
     case OptionType::Map:
-      return {{"type", "object"}};
+      return map_schema(option);
     case OptionType::MapOrNone:
-      return or_placeholder(Json::array({{{"type", "object"}}, {{"const", "none"}}}));
+      return or_placeholder(Json::array({map_schema(option), {{"const", "none"}}}));
     case OptionType::FieldsOrMap:
     case OptionType::TextsOrMap:
       break;

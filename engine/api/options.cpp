@@ -50,6 +50,10 @@ bool fits(const Node& node, const OptionSpec& spec, const NodeReader& read) {
 
 }  // namespace
 
+std::vector<std::string> entry_names(std::span<const EntrySpec> entries) {
+  return collect(entries, [](const EntrySpec& entry) { return entry.name; });
+}
+
 std::string describe_type(const OptionSpec& spec) {
   static const std::vector<std::string> kNames = {
       "text",     "list of text", "true | false",  "whole number", "number",

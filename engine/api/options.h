@@ -40,6 +40,15 @@ enum class OptionType : uint8_t {
   TextsOrMap,
 };
 
+/// A key of an option's map, or of each map in its list.
+struct EntrySpec {
+  std::string name;
+  /// Absent if no one type says what it takes.
+  std::optional<OptionType> type;
+};
+
+std::vector<std::string> entry_names(std::span<const EntrySpec> entries);
+
 struct OptionSpec {
   std::string name;
   OptionType type = OptionType::Text;
@@ -52,6 +61,8 @@ struct OptionSpec {
   int64_t most = INT64_MAX;
   /// Saved state does not depend on it, so it may differ from one run to the next and no checkpoint holds it.
   bool may_change = false;
+  /// Where its keys are fixed. The operator still reads them itself.
+  std::vector<EntrySpec> entries;
 };
 
 /// What to write for an option, in words: "duration", "words | whitespace".

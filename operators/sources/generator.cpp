@@ -12,6 +12,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
+const std::vector<EntrySpec> kPhaseEntries = {{"rate", OptionType::Number}, {"for", OptionType::Period}};
+
 constexpr int64_t kMostTuples = int64_t{1} << 47;
 constexpr int64_t kMostKeys = 1'000'000'000'000;
 /// A skewed distribution keeps a table of its keys.
@@ -141,7 +143,7 @@ std::vector<Pace> plan_schedule(const Planning& planning) {
   double tuples = 0;
   double seconds = 0;
   for (const Node& entry : planning.options().node("phases").items) {
-    if (!read.map(entry, "a phase", {"rate", "for"})) continue;
+    if (!read.map(entry, "a phase", entry_names(kPhaseEntries))) continue;
     std::optional<double> rate;
     std::optional<Duration> length;
     if (const Node* node = read.required(entry, "a phase", "rate")) rate = read.number(*node, "\"rate\"");
@@ -210,7 +212,8 @@ OperatorSpec generator_operator() {
                        .most = kMostTuples},
                       {.name = "phases",
                        .type = OptionType::List,
-                       .help = "Or a list of {rate, for}: tuples a second over all tasks, and for how long."},
+                       .help = "Or a list of {rate, for}: tuples a second over all tasks, and for how long.",
+                       .entries = kPhaseEntries},
                       {.name = "keys",
                        .type = OptionType::Integer,
                        .help = "The number of keys: k0, k1, … They follow --seed.",

@@ -6,6 +6,9 @@
 namespace storm {
 namespace {
 
+const std::vector<EntrySpec> kMultilineEntries = {{"start", OptionType::Text},
+                                                  {"timeout", OptionType::Period}};
+
 class LineReader final : public FileReader {
  public:
   LineReader(const LineOptions& options, Context& context)
@@ -42,7 +45,7 @@ std::optional<Multiline> plan_multiline(const Planning& planning) {
   if (!planning.options().has("multiline")) return std::nullopt;
   const Node& option = planning.options().node("multiline");
   const NodeReader read = planning.read();
-  read.map(option, "\"multiline\"", {"start", "timeout"});
+  read.map(option, "\"multiline\"", entry_names(kMultilineEntries));
   Multiline multiline;
   if (const Node* timeout = option.find("timeout"))
     multiline.timeout = read.duration(*timeout, "\"timeout\"").value_or(multiline.timeout);
@@ -95,7 +98,8 @@ OperatorSpec line_reader_operator() {
                        .type = OptionType::Map,
                        .help = "{start: RE2, timeout: 1s}: emit records, which go from a line that matches "
                                "to the next. On a live input, the last one ends after the timeout.",
-                       .may_change = true},
+                       .may_change = true,
+                       .entries = kMultilineEntries},
                       encoding_option(),
                       {.name = "follow",
                        .type = OptionType::Flag,

@@ -32,6 +32,8 @@ COMPLETIONS = [
     ("run t.yaml --input read=bo", "ok.txt "),
     ("operators norm", "alizer "),
     ("generate sch", "ema "),
+    ("cluster st", "atus "),
+    ("state my", "\\ topology.yaml "),
 ]
 
 # Ctrl-T prints the line between marks, and clears it.

@@ -33,6 +33,10 @@ MISTAKES = [
     ("direct: false", "direct: never"),
     ("top: 3", "top: 0"),
     ("top: 3", "top: three"),
+    ("top: 3", "top: 3, window: {lenght: 1m}"),
+    ("top: 3", "top: 3, window: {length: 1m, time: word, lag: 5}"),
+    ("type: line-reader", "type: line-reader, options: {multiline: {begin: a}}"),
+    ("type: line-reader", "type: generator, options: {phases: [{rat: 1, for: 1s}]}"),
     ("from: read, ", ""),
     ("type: shuffle", "type: shufle"),
 ]
@@ -42,6 +46,7 @@ SPELLINGS = [
     ("order-by: word", "order-by: word, by: word"),
     ("order-by: word", "order-by: word, by: [word]"),
     ("cost: 1s", "cost: 0.5 s"),
+    ("top: 3", "top: 3, window: {length: 3mo, zone: Europe/Berlin}"),
     ("streams:", "config: {topology.workers: null, my.own: [1]}\nstreams:"),
 ]
 

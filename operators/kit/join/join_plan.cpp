@@ -57,9 +57,12 @@ std::optional<size_t> find_key_column(const Node& column, const Input& input, co
   return std::nullopt;
 }
 
+const std::vector<EntrySpec> kInputEntries = {
+    {"from", OptionType::Text}, {"streamId", OptionType::Text}, {"key"}, {"prefix", OptionType::Text}};
+
 std::optional<JoinSide> read_side(const Node& entry, const Planning& planning) {
   const NodeReader read = planning.read();
-  if (!read.map(entry, kEntry, {"from", "streamId", "key", "prefix"})) return std::nullopt;
+  if (!read.map(entry, kEntry, entry_names(kInputEntries))) return std::nullopt;
   const std::optional<size_t> number = find_input(entry, planning);
   if (!number) return std::nullopt;
   const Input& input = planning.inputs()[*number];
@@ -183,7 +186,8 @@ std::vector<OptionSpec> join_options() {
        .help =
            "The streams in order, each with from, streamId, key (names or positions; [] for a cross join) "
            "and a prefix for its field names.",
-       .required = true},
+       .required = true,
+       .entries = kInputEntries},
       {.name = "self-joins",
        .type = OptionType::Integer,
        .help = "Join the only input with this many copies of itself.",

@@ -11,6 +11,18 @@ using Unit = Extent::Unit;
 
 constexpr int64_t kMostWindowsOfATuple = 100'000;
 
+/// The first three also take weeks and months, which are no durations.
+const std::vector<EntrySpec> kWindowEntries = {{"length"},
+                                               {"slide"},
+                                               {"step"},
+                                               {"gap", OptionType::Period},
+                                               {"zone", OptionType::Text},
+                                               {"time", OptionType::Field},
+                                               {"lag", OptionType::Period},
+                                               {"idle", OptionType::Period},
+                                               {"run-on", OptionType::Flag},
+                                               {"leap", OptionType::Period}};
+
 std::optional<Extent> read_extent(const Planning& planning, const Node& window, std::string_view key) {
   const Node* node = window.find(key);
   const std::string_view text = node != nullptr && node->is_scalar() ? std::string_view(node->text) : "";
@@ -92,14 +104,14 @@ OptionSpec window_option() {
           .help =
               "{length, slide, step, gap, zone, time, lag, idle, run-on, leap}: give results for each "
               "window, by the clock or by the field time. With none, take all windows of the input together.",
-          .may_change = true};
+          .may_change = true,
+          .entries = kWindowEntries};
 }
 
 std::optional<WindowPlan> plan_window(const Planning& planning) {
   if (!planning.options().has("window") || !planning.options().node("window").is_map()) return std::nullopt;
   const Node& window = planning.options().node("window");
-  planning.read().map(window, "a window",
-                      {"length", "slide", "step", "gap", "zone", "time", "lag", "idle", "run-on", "leap"});
+  planning.read().map(window, "a window", entry_names(kWindowEntries));
   WindowPlan plan{{.place = window.place}};
   const Node* zone_name = window.find("zone");
   const std::optional<Zone> zone =
