@@ -19,7 +19,8 @@ namespace {
 
 constexpr const char* kAbout =
     "Runs a YAML topology with Apache Storm's semantics. The command run may be left out:\n"
-    "  storm-run topologies/word-count.yaml < book.txt\n";
+    "  storm-run topologies/word-count.yaml < book.txt\n"
+    "The manual is in share/storm-run/docs under the prefix of the installation; begin with recipes.md.\n";
 
 /// Puts `run` before arguments that name no command.
 void imply_run(std::vector<std::string>& arguments, const CLI::App& app) {

@@ -175,7 +175,8 @@ void add_advise_options(CLI::App& command, RunArguments& run, AdviseArguments& a
   add_run_options(command, run);
   command.add_flag("--simulate", run.simulate, "Measure a simulation instead of a real run");
   add_hop(command, run);
-  add_option(command, "--rate", "R", "The tuples a second to size for (the generators' peak)",
+  add_option(command, "--rate", "R",
+             "The tuples a second to size for (the generators' peak, or else what the run calls for)",
              [&](const std::string& text) { advise.goal.rate = parse_rate(text); });
   add_option(command, "--utilization", "U", "The capacity that no executor is to pass (0.7)",
              [&](const std::string& text) { advise.goal.utilization = parse_utilization(text); });
@@ -207,7 +208,7 @@ void add_submit_options(CLI::App& command, RunArguments& run, SubmitArguments& s
   add_repeated(command, "--ship", "PATH", "Put this script, small input or folder in the jar",
                submit.shipped);
   add_text(command, "--jar", "FILE", "Only write a jar for storm jar", submit.jar);
-  add_text(command, "--state", "DIR", "Keep checkpoints in this shared folder (Storm's blob store)",
+  add_text(command, "--state", "DIR", "Keep checkpoints in this shared folder, not in Storm's blob store",
            run.state);
   add_resets(command, run);
   add_duration(command, "--checkpoint-interval", "The time between checkpoints (5s)", run.checkpoint_interval,

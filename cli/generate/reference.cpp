@@ -15,8 +15,8 @@ constexpr std::string_view kReferenceHead =
 # Operators
 
 Each operator, with its options and an example that runs. `storm-run operators TYPE` shows the same. Their
-behaviour in detail is under [counting and printing](counting.md), [parsing](parsing.md), [windows](windows.md),
-[Lua](lua.md), [joins](joins.md) and [child processes](multilang.md).
+behaviour in detail is under [parsing](parsing.md), [counting](counting.md), [windows](windows.md),
+[event time](event-time.md), [printing](output.md), [Lua](lua.md), [joins](joins.md) and [child processes](multilang.md).
 
 | Type | Role | Does |
 |---|---|---|

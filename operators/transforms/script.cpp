@@ -110,8 +110,8 @@ OperatorSpec script_operator() {
   std::vector<OptionSpec> options = {
       {.name = "lua",
        .help =
-           "Defines process(t, stream, from), and may define timer(key, ms), tick() and finish(). They have "
-           "emit(...), emit_to(stream, ...), emit_direct(index, ...), set_timer(ms), task_index, "
+           "Defines process(t, stream, from), and may define timer(key, ms, ended), tick() and finish(). "
+           "They have emit(...), emit_to(stream, ...), emit_direct(index, ...), set_timer(ms), task_index, "
            "task_count(id) and now().",
        .required = true,
        .may_change = true},

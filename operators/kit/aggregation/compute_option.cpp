@@ -54,8 +54,9 @@ class ComputePlanner {
     } else if (!read_function(call->function, computation)) {
       std::vector<std::string> names = kNames;
       std::erase(names, "");
-      planning_.diagnostics().error(written.place, "unknown function " + quote(call->function),
-                                    suggest(call->function, names));
+      planning_.diagnostics().error(
+          written.place, "unknown function " + quote(call->function),
+          call->function == "median" ? "the median is p50" : suggest(call->function, names));
     } else {
       plan_arguments(*call, written.place, computation);
     }

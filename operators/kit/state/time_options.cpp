@@ -80,8 +80,8 @@ std::vector<OptionSpec> time_options() {
            .help = "Work in order of this field's time, and measure durations by it."},
           {.name = "lag",
            .type = OptionType::Period,
-           .help = "How far a tuple's time may be behind its source's. Without it, a time waits for the end "
-                   "of input.",
+           .help = "How far a tuple's time may be behind its source's. Without it, a bolt with a time emits "
+                   "nothing until its input ends.",
            .may_change = true},
           {.name = "idle",
            .type = OptionType::Period,
