@@ -174,9 +174,10 @@ void PaneWindows::restore(StateReader& state) {
   }
   if (panes_.finder() != nullptr && (store_.first_end() || position_.end != kBeforeAllTime))
     panes_.finder()->trust_unit();
-  if (!overlaps_ || position_.end == kBeforeAllTime || !store_.first_end()) return;
+  if (!overlaps_) return;
   ByteReader::require(position_.end != kAfterAllTime && position_.start != kBeforeAllTime);
-  store_.postpone_to(gathering_.window->pane_end(position_.end));
+  if (position_.end != kBeforeAllTime && store_.first_end())
+    store_.postpone_to(gathering_.window->pane_end(position_.end));
 }
 
 }  // namespace storm
