@@ -17,16 +17,6 @@ struct DedupeConfig {
   bool by_record = false;
 };
 
-/// A key's expiry says all that there is to know.
-class NoStates final : public KeyStates {
-  void resize(size_t /*keys*/) override {}
-  void reset(uint32_t /*id*/) override {}
-  void renumber(uint32_t /*from*/, uint32_t /*to*/) override {}
-  void save(uint32_t /*id*/, std::string& /*out*/) const override {}
-  void load(uint32_t /*id*/, std::string_view /*saved*/) override {}
-  size_t bytes() const override { return 0; }
-};
-
 class Dedupe final : public KeyedBolt {
  public:
   Dedupe(const DedupeConfig& config, Context& context)

@@ -39,6 +39,17 @@ class KeyStates {
   virtual size_t bytes() const = 0;
 };
 
+/// For keys whose expiry says all that there is to know.
+class NoStates final : public KeyStates {
+ public:
+  void resize(size_t /*keys*/) override {}
+  void reset(uint32_t /*id*/) override {}
+  void renumber(uint32_t /*from*/, uint32_t /*to*/) override {}
+  void save(uint32_t /*id*/, std::string& /*out*/) const override {}
+  void load(uint32_t /*id*/, std::string_view /*saved*/) override {}
+  size_t bytes() const override { return 0; }
+};
+
 /// A State for each key. It must say which `extra_bytes` it holds.
 template <typename State>
 class StateVector : public KeyStates {

@@ -6,16 +6,6 @@
 namespace storm::test {
 namespace {
 
-class NoStates final : public KeyStates {
- public:
-  void resize(size_t /*keys*/) override {}
-  void reset(uint32_t /*id*/) override {}
-  void renumber(uint32_t /*from*/, uint32_t /*to*/) override {}
-  void save(uint32_t /*id*/, std::string& /*out*/) const override {}
-  void load(uint32_t /*id*/, std::string_view /*saved*/) override {}
-  size_t bytes() const override { return 0; }
-};
-
 StateTable table_of_ints(int64_t first, int64_t end) {
   StateTable table(std::make_unique<NoStates>(), true);
   for (int64_t key = first; key < end; ++key)
